@@ -1,0 +1,97 @@
+// Package kubetypes tells what the source of k8s.io/api says and reflection
+// cannot: which type a name stands for, which strings an enum takes, and which
+// fields are required.
+//
+// Where the source leaves doubt the tables say nothing, because refusing a
+// right value is worse than letting a wrong one in. They are built on first
+// use, and every function is safe for concurrent use.
+package kubetypes
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:generate go run ./generate tables_generated.go
+
+var (
+	enums    = sync.OnceValue(enumTable)
+	required = sync.OnceValue(requiredTable)
+
+	// packages maps an import path and a name to a type.
+	packages = sync.OnceValue(func() map[string]map[string]reflect.Type {
+		byPath := map[string]map[string]reflect.Type{}
+		add := func(path, name string, t reflect.Type) {
+			if byPath[path] == nil {
+				byPath[path] = map[string]reflect.Type{}
+			}
+			byPath[path][name] = t
+		}
+		for _, pointer := range typeTable() {
+			t := reflect.TypeOf(pointer).Elem()
+			add(t.PkgPath(), t.Name(), t)
+		}
+		for name, t := range aliasTable() {
+			add(name[0], name[1], t)
+		}
+		return byPath
+	})
+)
+
+// Lookup returns the type that the package at importPath exports under name.
+// It knows all of k8s.io/api, and the types of k8s.io/apimachinery that hold
+// data, such as metav1.LabelSelector, resource.Quantity and intstr.IntOrString.
+func Lookup(importPath, name string) (reflect.Type, bool) {
+	t, ok := packages()[importPath][name]
+	return t, ok
+}
+
+// Names returns, sorted, the names that Lookup knows in a package.
+func Names(importPath string) []string {
+	var names []string
+	for name := range packages()[importPath] {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Owns reports whether t is a named type of k8s.io/api or k8s.io/apimachinery.
+func Owns(t reflect.Type) bool {
+	return strings.HasPrefix(t.PkgPath(), "k8s.io/api/") || strings.HasPrefix(t.PkgPath(), "k8s.io/apimachinery/")
+}
+
+// Enum returns the values of a string type in the order of the source, or nil
+// if the type is not a closed set: ResourceName and SecretType have constants,
+// yet take other strings too.
+//
+// The empty string is never listed. A server reads it as "not set" in a field
+// that is no pointer, so there it is legal unless the field is required.
+func Enum(t reflect.Type) []string {
+	return words(enums()[t])
+}
+
+// Required returns the JSON names of the fields that a struct cannot do
+// without, including those of the structs inlined in it. A field whose zero
+// value a server accepts is left out, even if OpenAPI calls it required.
+func Required(t reflect.Type) []string {
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+	var names []string
+	for field := range t.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.Anonymous && name == "" {
+			names = append(names, Required(field.Type)...)
+		}
+	}
+	return append(names, words(required()[t])...)
+}
+
+func words(list string) []string {
+	if list == "" {
+		return nil
+	}
+	return strings.Split(list, "|")
+}
