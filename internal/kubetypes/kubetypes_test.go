@@ -27,6 +27,7 @@ func TestEnum(t *testing.T) {
 		{"api/networking/v1", "PathType", []string{"Exact", "Prefix", "ImplementationSpecific"}},
 		{"api/autoscaling/v2", "ScalingPolicySelect", []string{"Max", "Min", "Disabled"}},
 		{"apimachinery/pkg/apis/meta/v1", "LabelSelectorOperator", []string{"In", "NotIn", "Exists", "DoesNotExist"}},
+		{"api/discovery/v1", "AddressType", []string{"IPv4", "IPv6", "FQDN"}},
 		{"api/core/v1", "ResourceName", nil},
 		{"api/core/v1", "SecretType", nil},
 		{"api/core/v1", "StorageMedium", nil},

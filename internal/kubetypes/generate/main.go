@@ -38,11 +38,14 @@ func run(file string) error {
 		return err
 	}
 	slices.SortFunc(found, func(a, b *packages.Package) int { return cmp.Compare(a.PkgPath, b.PkgPath) })
+	in := reader{listed: found, fset: token.NewFileSet(), checked: map[string]*types.Package{}, markers: map[token.Pos][]string{}}
 	var out tables
-	for _, pkg := range found {
-		if err := out.add(pkg); err != nil {
-			return fmt.Errorf("%s: %w", pkg.PkgPath, err)
+	for _, listed := range found {
+		pkg, err := in.Import(listed.PkgPath)
+		if err != nil {
+			return fmt.Errorf("%s: %w", listed.PkgPath, err)
 		}
+		out.add(pkg, in.markers)
 	}
 	source, err := format.Source(fmt.Appendf(nil, layout, &out.imports, &out.types, &out.aliases, &out.enums, &out.required))
 	if err != nil {
@@ -89,21 +92,17 @@ type tables struct {
 	imports, types, aliases, enums, required bytes.Buffer
 }
 
-func (t *tables) add(listed *packages.Package) error {
-	pkg, markers, err := read(listed)
-	if err != nil {
-		return err
-	}
-	alias := importName(listed.PkgPath)
+func (t *tables) add(pkg *types.Package, markers map[token.Pos][]string) {
+	alias := importName(pkg.Path())
 	var pointers []string
 	for _, name := range pkg.Scope().Names() {
 		object, ok := pkg.Scope().Lookup(name).(*types.TypeName)
-		if only := machinery[listed.PkgPath]; !ok || !object.Exported() || only != nil && !slices.Contains(only, name) {
+		if only := machinery[pkg.Path()]; !ok || !object.Exported() || only != nil && !slices.Contains(only, name) {
 			continue
 		}
 		key := fmt.Sprintf("reflect.TypeFor[%s.%s]()", alias, name)
 		if object.IsAlias() {
-			fmt.Fprintf(&t.aliases, "{%q, %q}: %s,\n", listed.PkgPath, name, key)
+			fmt.Fprintf(&t.aliases, "{%q, %q}: %s,\n", pkg.Path(), name, key)
 			continue
 		}
 		switch underlying := object.Type().Underlying().(type) {
@@ -119,12 +118,11 @@ func (t *tables) add(listed *packages.Package) error {
 		pointers = append(pointers, fmt.Sprintf("(*%s.%s)(nil)", alias, name))
 	}
 	if len(pointers) > 0 {
-		fmt.Fprintf(&t.imports, "%s %q\n", alias, listed.PkgPath)
+		fmt.Fprintf(&t.imports, "%s %q\n", alias, pkg.Path())
 	}
 	for line := range slices.Chunk(pointers, typesPerLine) {
 		fmt.Fprintf(&t.types, "%s,\n", strings.Join(line, ", "))
 	}
-	return nil
 }
 
 func writeRow(table *bytes.Buffer, key string, words []string) {
@@ -143,19 +141,31 @@ func importName(path string) string {
 	return last
 }
 
-// read type-checks a package apart from its imports, and returns the markers
-// of each type and field by the position of its name.
-func read(listed *packages.Package) (*types.Package, map[token.Pos][]string, error) {
-	fset := token.NewFileSet()
-	markers := map[token.Pos][]string{}
+// reader type-checks the listed packages, and keeps the markers of each type
+// and field by the position of its name.
+type reader struct {
+	listed  []*packages.Package
+	fset    *token.FileSet
+	checked map[string]*types.Package
+	markers map[token.Pos][]string
+}
+
+func (r *reader) Import(importPath string) (*types.Package, error) {
+	if pkg, ok := r.checked[importPath]; ok {
+		return pkg, nil
+	}
+	index := slices.IndexFunc(r.listed, func(p *packages.Package) bool { return p.PkgPath == importPath })
+	if index < 0 {
+		return nil, fmt.Errorf("%s is not listed", importPath)
+	}
 	var files []*ast.File
-	for _, path := range listed.GoFiles {
+	for _, path := range r.listed[index].GoFiles {
 		if name := filepath.Base(path); strings.Contains(name, "generated") {
 			continue
 		}
-		file, err := parser.ParseFile(fset, path, nil, parser.ParseComments)
+		file, err := parser.ParseFile(r.fset, path, nil, parser.ParseComments)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		files = append(files, file)
 		ast.Inspect(file, func(node ast.Node) bool {
@@ -163,21 +173,21 @@ func read(listed *packages.Package) (*types.Package, map[token.Pos][]string, err
 			case *ast.GenDecl:
 				for _, spec := range node.Specs {
 					if spec, ok := spec.(*ast.TypeSpec); ok {
-						markers[spec.Name.Pos()] = markersIn(cmp.Or(spec.Doc, node.Doc))
+						r.markers[spec.Name.Pos()] = markersIn(cmp.Or(spec.Doc, node.Doc))
 					}
 				}
 			case *ast.Field:
 				for _, name := range node.Names {
-					markers[name.Pos()] = markersIn(node.Doc)
+					r.markers[name.Pos()] = markersIn(node.Doc)
 				}
 			}
 			return true
 		})
 	}
-	// Imported names stay unresolved, which no table depends on.
-	config := types.Config{IgnoreFuncBodies: true, Error: func(error) {}}
-	pkg, _ := config.Check(listed.PkgPath, fset, files, nil)
-	return pkg, markers, nil
+	// Names from unlisted packages stay unresolved, which no table depends on.
+	config := types.Config{Importer: r, IgnoreFuncBodies: true, Error: func(error) {}}
+	r.checked[importPath], _ = config.Check(importPath, r.fset, files, nil)
+	return r.checked[importPath], nil
 }
 
 func markersIn(doc *ast.CommentGroup) []string {
