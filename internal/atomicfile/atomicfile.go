@@ -1,0 +1,56 @@
+// Package atomicfile replaces files so that a reader, or a crash, sees either all of the old content or all of the new.
+package atomicfile
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const tempPrefix = ".chartest-tmp-"
+
+// Write replaces path with data and keeps its permissions. It replaces a symbolic link rather than following it.
+func Write(path string, data []byte) error {
+	if err := write(path, data); err != nil {
+		// The temporary file's name would only confuse.
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	return nil
+}
+
+// IsLeftover reports whether a file name is one that a killed Write left behind.
+func IsLeftover(name string) bool { return strings.HasPrefix(name, tempPrefix) }
+
+func write(path string, data []byte) error {
+	mode := fs.FileMode(0o644)
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+		mode = info.Mode().Perm()
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), tempPrefix+"*")
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err == nil {
+		err = temp.Chmod(mode)
+	}
+	if err == nil {
+		err = temp.Sync()
+	}
+	if closeErr := temp.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}

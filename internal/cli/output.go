@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/report"
+)
+
+// Output is the flags that say how findings are printed.
+type Output struct {
+	Format      report.Format
+	ShowSecrets bool
+}
+
+// Bind adds --format to cmd.
+func (o *Output) Bind(cmd *cobra.Command) {
+	o.Format = report.Text
+	cmd.Flags().Var((*formatFlag)(&o.Format), "format", "how to print findings: "+strings.Join(formatNames(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formatNames(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+// BindShowSecrets adds --show-secrets to a command that prints rendered text.
+func (o *Output) BindShowSecrets(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&o.ShowSecrets, "show-secrets", false, "show the data of Secrets in diffs and excerpts")
+}
+
+// Print writes r to standard output. It returns ErrFindings if r holds an error.
+func (o *Output) Print(cmd *cobra.Command, r report.Report) error {
+	out := cmd.OutOrStdout()
+	color := IsTerminal(out) && os.Getenv("NO_COLOR") == ""
+	if err := report.Write(out, r, report.Options{Format: o.Format, Color: color, ShowSecrets: o.ShowSecrets}); err != nil {
+		return fmt.Errorf("print the report: %w", err)
+	}
+	if finding.HasError(r.Findings) {
+		return ErrFindings
+	}
+	return nil
+}
+
+// IsTerminal reports whether w is a terminal that can show colour and progress.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+type formatFlag report.Format
+
+func (f *formatFlag) String() string { return string(*f) }
+func (f *formatFlag) Type() string   { return "name" }
+
+func (f *formatFlag) Set(name string) error {
+	if !slices.Contains(formatNames(), name) {
+		return fmt.Errorf("want one of %s", strings.Join(formatNames(), ", "))
+	}
+	*f = formatFlag(name)
+	return nil
+}
+
+func formatNames() []string {
+	var names []string
+	for _, format := range report.Formats() {
+		names = append(names, string(format))
+	}
+	return names
+}

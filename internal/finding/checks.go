@@ -1,0 +1,34 @@
+package finding
+
+// The names of the checks that are raised outside package check, which describes them all.
+const (
+	// ValuesSchema: the chart's values.schema.json refuses the values.
+	ValuesSchema = "values-schema"
+	// ValuesFile: a values file is written so that Helm loses data, or Helm versions disagree.
+	ValuesFile = "values-file"
+	// ChartRefusal: the chart's own fail, required or kubeVersion refuses the release.
+	ChartRefusal = "chart-refusal"
+	// TemplateError: a template does not parse or stops with an error.
+	TemplateError = "template-error"
+	// TemplateLimit: a template runs too long, recurses too deeply or builds too much.
+	TemplateLimit = "template-limit"
+	// YAMLSyntax: rendered text is not YAML.
+	YAMLSyntax = "yaml-syntax"
+	// IgnoredFile: a template reads a file that .helmignore hides.
+	IgnoredFile = "ignored-file"
+	// UnknownHook: Helm drops a document because its hook has no such name.
+	UnknownHook = "unknown-hook"
+
+	// GoldenMismatch: a render differs from its golden.
+	GoldenMismatch = "golden-mismatch"
+	// GoldenMissing: a case has no golden.
+	GoldenMissing = "golden-missing"
+	// GoldenOrphan: a golden has no case.
+	GoldenOrphan = "golden-orphan"
+	// ExpectedError: a case did not fail in the way that its error setting says.
+	ExpectedError = "expected-error"
+	// NothingTested: no case matched, or a case's selection of templates rendered nothing.
+	NothingTested = "nothing-tested"
+	// LowCoverage: branch coverage is under the minimum.
+	LowCoverage = "low-coverage"
+)

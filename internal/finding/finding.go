@@ -1,0 +1,115 @@
+// Package finding holds the one record of a fault in a user's chart, values or goldens.
+package finding
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+)
+
+// Severity says whether a finding fails the run.
+type Severity string
+
+// An Error fails the run; a Warning does so only under --strict.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// A Finding is one fault. Its JSON form is part of the commands' interface.
+type Finding struct {
+	Severity Severity `json:"severity"`
+	// Check is the stable name of what found the fault.
+	Check   string `json:"check"`
+	Message string `json:"message"`
+	// Hint is the next step.
+	Hint string `json:"hint,omitempty"`
+
+	// Chart is the chart as it was given. File is relative to it, unless Outside is set.
+	Chart string `json:"chart,omitempty"`
+	File  string `json:"file,omitempty"`
+	// Outside says that File is not in the chart, and is spelt as it was given.
+	Outside bool `json:"-"`
+	// Line counts in File itself, never in rendered text.
+	Line int `json:"line,omitempty"`
+	// Template is set when File is a helper: it is the template whose output holds the fault.
+	Template string `json:"template,omitempty"`
+	// RenderedLine counts in the text that the template rendered.
+	RenderedLine int `json:"renderedLine,omitempty"`
+	// Excerpt is the rendered text around RenderedLine.
+	Excerpt []ExcerptLine `json:"excerpt,omitempty"`
+
+	// Object is Kind/name, and Path a field in it or, without an Object, in the values.
+	Object string `json:"object,omitempty"`
+	Path   string `json:"path,omitempty"`
+	// Diff shows a change as lines that start with "-" (old), "+" (new) or a space.
+	Diff string `json:"diff,omitempty"`
+
+	Cases []string `json:"cases,omitempty"`
+	// Values and Settings reproduce the finding when laid over those given.
+	Values   map[string]any `json:"values,omitempty"`
+	Settings *Settings      `json:"settings,omitempty"`
+	// Command reproduces the finding or, for a golden, accepts the change.
+	Command string `json:"command,omitempty"`
+}
+
+// An ExcerptLine is one line of rendered text.
+type ExcerptLine struct {
+	Number int    `json:"line"`
+	Text   string `json:"text"`
+}
+
+// Settings is what a finding needs besides values, spelt as in chartest.yaml.
+type Settings struct {
+	KubeVersion string   `json:"kubeVersion,omitempty"`
+	APIVersions []string `json:"apiVersions,omitempty"`
+	Release     *Release `json:"release,omitempty"`
+}
+
+// Release names a release as chartest.yaml does.
+type Release struct {
+	Name      string `json:"name,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+	Upgrade   bool   `json:"upgrade,omitempty"`
+}
+
+// Position is "file:line", "file" or empty.
+func (f Finding) Position() string {
+	if f.Line == 0 {
+		return f.File
+	}
+	return f.File + ":" + strconv.Itoa(f.Line)
+}
+
+// String gives the position, object, path and message on one line.
+func (f Finding) String() string {
+	text := ""
+	for _, part := range []string{f.Position(), f.Object, f.Path} {
+		if part != "" {
+			text += part + ": "
+		}
+	}
+	return text + f.Message
+}
+
+// HasError reports whether any finding fails the run.
+func HasError(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Error })
+}
+
+// Sort puts errors first, then orders by position.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(a.Severity, b.Severity),
+			cmp.Compare(a.Chart, b.Chart),
+			cmp.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.RenderedLine, b.RenderedLine),
+			cmp.Compare(a.Object, b.Object),
+			cmp.Compare(a.Path, b.Path),
+			cmp.Compare(a.Check, b.Check),
+			cmp.Compare(a.Message, b.Message),
+		)
+	})
+}

@@ -1,0 +1,127 @@
+package manifest
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// A Cache parses each distinct text once, so equal texts give the same *Document. It forgets texts that have
+// gone unused for long. The zero Cache is ready, and safe for concurrent use.
+type Cache struct {
+	mu            sync.Mutex
+	recent, older map[string]*cached
+	recentBytes   int
+}
+
+const (
+	// generationBytes of text take about ten times as much memory once parsed.
+	generationBytes = 8 << 20
+	// From largeDocument bytes on, top-level blocks are cached too: a label then does not parse a CRD's spec again.
+	largeDocument = 16 << 10
+)
+
+type cached struct {
+	document Document
+	claimed  atomic.Bool
+	parsed   sync.Once
+}
+
+// Split parses the documents of all outputs, in order.
+func (c *Cache) Split(outputs ...Output) []Manifest {
+	var manifests []Manifest
+	var pending []*cached
+	for _, output := range outputs {
+		for line, text := range Documents(output.Text) {
+			entry := c.entry(text)
+			manifests = append(manifests, Manifest{Template: output.Template, Line: line, Document: &entry.document})
+			// Workers that meet the same new documents share them out instead of queueing behind each.
+			if entry.claimed.Swap(true) {
+				pending = append(pending, entry)
+			} else {
+				c.parse(entry)
+			}
+		}
+	}
+	for _, entry := range pending {
+		c.parse(entry)
+	}
+	return manifests
+}
+
+func (c *Cache) entry(text string) *cached {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if entry, found := c.recent[text]; found {
+		return entry
+	}
+	entry, found := c.older[text]
+	if !found {
+		entry = &cached{document: Document{Text: strings.Clone(text)}}
+	}
+	if c.recent == nil || c.recentBytes > generationBytes {
+		c.older, c.recent, c.recentBytes = c.recent, map[string]*cached{}, 0
+	}
+	c.recent[entry.document.Text] = entry
+	c.recentBytes += len(text)
+	return entry
+}
+
+func (c *Cache) parse(entry *cached) {
+	entry.parsed.Do(func() {
+		d := &entry.document
+		if fields := c.parseByBlock(d.Text); fields != nil {
+			d.addObjects(fields, nil)
+		} else {
+			d.parse()
+		}
+	})
+}
+
+// parseByBlock returns the fields of a large document, or nil if its top-level blocks do not stand alone.
+func (c *Cache) parseByBlock(text string) map[string]any {
+	if len(text) < largeDocument {
+		return nil
+	}
+	blocks := topLevelBlocks(text)
+	if len(blocks) < 2 {
+		return nil
+	}
+	fields := map[string]any{}
+	for _, block := range blocks {
+		entry := c.entry(block)
+		entry.parsed.Do(entry.document.parse)
+		d := &entry.document
+		if d.Err != nil || len(d.Duplicates) > 0 || len(d.Objects) != 1 || len(d.Objects[0].Fields) != 1 {
+			return nil
+		}
+		for key, value := range d.Objects[0].Fields {
+			if _, repeated := fields[key]; repeated {
+				return nil
+			}
+			fields[key] = value
+		}
+	}
+	return fields
+}
+
+// topLevelBlocks cuts text before each unindented key, and drops the newline there. It returns nil if an
+// unindented line is anything but a key, a list item or a comment.
+func topLevelBlocks(text string) []string {
+	var blocks []string
+	start, offset, inBlock := 0, 0, false
+	for line := range strings.Lines(text) {
+		switch first := line[0]; {
+		case first >= 'a' && first <= 'z':
+			if inBlock {
+				blocks, start = append(blocks, text[start:offset-1]), offset
+			}
+			inBlock = true
+		case first == '#' || first == '\n':
+		case !inBlock || first != ' ' && !strings.HasPrefix(line, "- "):
+			return nil
+		}
+		offset += len(line)
+	}
+	return append(blocks, text[start:])
+}

@@ -1,0 +1,166 @@
+// Package render loads charts, merges their values and renders them with Helm's own engine.
+package render
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/yamlfile"
+)
+
+// A Chart is a loaded chart or subchart. It never changes and is safe for concurrent use;
+// nobody may change what its methods return.
+type Chart struct {
+	// Path is the chart as it was given: a folder, an archive or a reference. It is empty for a subchart.
+	Path string
+	// Dir is the chart's folder. It is empty for a chart that came from an archive.
+	Dir string
+	// Prefix leads from the root chart to this one's files: "" for the root, else like "charts/db/".
+	Prefix string
+	// Key is the name under which the parent holds this chart's values: the alias, if there is one.
+	Key string
+
+	helm       *chart.Chart
+	subcharts  []*Chart
+	valuesFile func() *yamlfile.File
+}
+
+// A File is one file of a chart.
+type File struct {
+	// Name is relative to the chart that holds the file, with forward slashes.
+	Name string
+	Data []byte
+}
+
+// A Dependency is an entry under dependencies in Chart.yaml.
+type Dependency struct {
+	Name, Alias string
+	// Conditions are values paths such as "db.enabled".
+	Conditions []string
+	Tags       []string
+	// Imports are the paths in the parent's values that import-values fills. "." is the top level.
+	Imports []Import
+}
+
+// An Import is one entry of import-values.
+type Import struct{ Child, Parent string }
+
+// Key is the name under which the parent holds the dependency's values.
+func (d Dependency) Key() string {
+	if d.Alias != "" {
+		return d.Alias
+	}
+	return d.Name
+}
+
+func wrap(loaded *chart.Chart, key, prefix string) *Chart {
+	c := &Chart{helm: loaded, Key: key, Prefix: prefix}
+	c.valuesFile = sync.OnceValue(c.surveyValues)
+	for _, sub := range loaded.Dependencies() {
+		var keys []string
+		for _, dep := range loaded.Metadata.Dependencies {
+			if dep.Name == sub.Name() && chartutil.IsCompatibleRange(dep.Version, sub.Metadata.Version) {
+				keys = append(keys, Dependency{Name: dep.Name, Alias: dep.Alias}.Key())
+			}
+		}
+		if keys == nil {
+			keys = []string{sub.Name()}
+		}
+		for _, key := range keys {
+			c.subcharts = append(c.subcharts, wrap(sub, key, prefix+"charts/"+sub.Name()+"/"))
+		}
+	}
+	return c
+}
+
+// Name is the name in Chart.yaml.
+func (c *Chart) Name() string { return c.helm.Name() }
+
+// Version is the version in Chart.yaml.
+func (c *Chart) Version() string { return c.helm.Metadata.Version }
+
+// AppVersion is the appVersion in Chart.yaml.
+func (c *Chart) AppVersion() string { return c.helm.Metadata.AppVersion }
+
+// IsLibrary reports whether the chart only offers helpers to others.
+func (c *Chart) IsLibrary() bool { return strings.EqualFold(c.helm.Metadata.Type, "library") }
+
+// Defaults is the chart's own values.yaml, without its subcharts' values. It may be nil.
+func (c *Chart) Defaults() map[string]any { return c.helm.Values }
+
+// ValuesFile is values.yaml with its lines and comments. Its Root is nil if the chart has none.
+func (c *Chart) ValuesFile() *yamlfile.File { return c.valuesFile() }
+
+func (c *Chart) surveyValues() *yamlfile.File {
+	file := &yamlfile.File{Name: c.Prefix + chartutil.ValuesfileName, Data: c.helm.Values}
+	if raw, found := c.File(chartutil.ValuesfileName); found {
+		if text, err := yamlfile.Text(file.Name, raw); err == nil {
+			file.Root, file.Pitfalls = yamlfile.Survey(file.Name, text)
+		}
+	}
+	return file
+}
+
+// Schema is values.schema.json as Helm sees it: nil if it is missing or hidden by .helmignore.
+func (c *Chart) Schema() []byte { return c.helm.Schema }
+
+// Templates lists the chart's own templates and helpers by name.
+func (c *Chart) Templates() []File { return sortedFiles(c.helm.Templates) }
+
+// Files lists by name all that Helm loaded from the folder or archive, with what charts/ holds there.
+func (c *Chart) Files() []File { return sortedFiles(c.helm.Raw) }
+
+// File returns one of Files.
+func (c *Chart) File(name string) (data []byte, found bool) {
+	for _, file := range c.helm.Raw {
+		if file.Name == name {
+			return file.Data, true
+		}
+	}
+	return nil, false
+}
+
+// Subcharts lists the charts directly below this one, enabled or not. One with several aliases is there once for each.
+func (c *Chart) Subcharts() []*Chart { return c.subcharts }
+
+// Dependencies lists what Chart.yaml declares.
+func (c *Chart) Dependencies() []Dependency {
+	var deps []Dependency
+	for _, declared := range c.helm.Metadata.Dependencies {
+		dep := Dependency{Name: declared.Name, Alias: declared.Alias, Tags: declared.Tags}
+		for condition := range strings.SplitSeq(declared.Condition, ",") {
+			if condition = strings.TrimSpace(condition); condition != "" {
+				dep.Conditions = append(dep.Conditions, condition)
+			}
+		}
+		for _, entry := range declared.ImportValues {
+			switch entry := entry.(type) {
+			case string:
+				dep.Imports = append(dep.Imports, Import{Child: "exports." + entry, Parent: "."})
+			case map[string]any:
+				child, _ := entry["child"].(string)
+				parent, _ := entry["parent"].(string)
+				dep.Imports = append(dep.Imports, Import{Child: child, Parent: parent})
+			}
+		}
+		deps = append(deps, dep)
+	}
+	return deps
+}
+
+// IsHelper reports whether Helm only takes definitions from a template, and does not render it.
+func IsHelper(template string) bool { return strings.HasPrefix(path.Base(template), "_") }
+
+func sortedFiles(from []*chart.File) []File {
+	files := make([]File, len(from))
+	for i, file := range from {
+		files[i] = File{Name: file.Name, Data: file.Data}
+	}
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	return files
+}

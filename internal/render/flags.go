@@ -1,0 +1,74 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/strvals"
+
+	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/yamlfile"
+)
+
+// ValueFlags holds Helm's values flags.
+type ValueFlags struct {
+	Files, SetJSON, Set, SetString, SetFile, SetLiteral []string
+}
+
+// Read merges the flags in Helm's order, which is that of the fields. The file "-" is stdin.
+func (v ValueFlags) Read(stdin io.Reader) (valueset.Set, error) {
+	read := func(path string) ([]byte, error) {
+		if strings.TrimSpace(path) == "-" {
+			return yamlfile.ReadFrom(path, stdin, yamlfile.MaxSize)
+		}
+		return yamlfile.ReadBytes(path, yamlfile.MaxSize)
+	}
+	var set valueset.Set
+	for _, path := range v.Files {
+		raw, err := read(path)
+		if err != nil {
+			return set, err
+		}
+		file, err := yamlfile.Parse(path, raw)
+		if err != nil {
+			return set, err
+		}
+		set = set.With(valueset.FromFile(file))
+	}
+
+	contents := map[string]string{}
+	parseFile := func(text string, into map[string]any) error {
+		return strvals.ParseIntoFile(text, into, func(path []rune) (any, error) {
+			if content, seen := contents[string(path)]; seen {
+				return content, nil
+			}
+			raw, err := read(string(path))
+			contents[string(path)] = string(raw)
+			return string(raw), err
+		})
+	}
+	for _, flag := range []struct {
+		name  string
+		args  []string
+		parse func(string, map[string]any) error
+	}{
+		{"--set-json", v.SetJSON, strvals.ParseJSON},
+		{"--set", v.Set, strvals.ParseInto},
+		{"--set-string", v.SetString, strvals.ParseIntoString},
+		{"--set-file", v.SetFile, parseFile},
+		{"--set-literal", v.SetLiteral, strvals.ParseLiteralInto},
+	} {
+		for _, arg := range flag.args {
+			// A flag edits what the files gave, down to one item of a list, so it is no layer of its own.
+			edited, alone := valueset.Clone(set.Data), map[string]any{}
+			for _, into := range []map[string]any{edited, alone} {
+				if err := flag.parse(arg, into); err != nil {
+					return set, fmt.Errorf("%s %s: %w", flag.name, arg, err)
+				}
+			}
+			set = set.Edited(edited, valueset.Source{Name: flag.name, Outside: true, Data: alone})
+		}
+	}
+	return set, nil
+}

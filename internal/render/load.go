@@ -1,0 +1,155 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/yamlfile"
+)
+
+// Load reads a chart from a folder or an archive. A file:// dependency that charts/ lacks is read from its folder,
+// as `helm dependency build` would; for any other, see CheckDependencies.
+func Load(path string) (*Chart, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: no such chart folder or archive", path)
+	} else if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		loaded, err := loader.LoadFile(path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return newChart(loaded, path, ""), nil
+	}
+	loaded, err := loadDir(path, nil)
+	if err != nil {
+		return nil, err
+	}
+	return newChart(loaded, path, path), nil
+}
+
+// LoadArchive reads a chart archive. Errors and findings call it name.
+func LoadArchive(name string, archive io.Reader) (*Chart, error) {
+	loaded, err := loader.LoadArchive(archive)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return newChart(loaded, name, ""), nil
+}
+
+// IsChartDir reports whether dir holds a Chart.yaml.
+func IsChartDir(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, chartutil.ChartfileName))
+	return err == nil
+}
+
+// Save writes the archive that `helm package` would into dir, and returns its path.
+func (c *Chart) Save(dir string) (string, error) {
+	if err := c.CheckDependencies(); err != nil {
+		return "", err
+	}
+	archive, err := chartutil.Save(c.helm, dir)
+	if err != nil {
+		return "", fmt.Errorf("package %s: %w", c.Path, err)
+	}
+	return archive, nil
+}
+
+// CheckDependencies fails if Chart.yaml declares a dependency that is not there. Helm refuses to render such a chart.
+func (c *Chart) CheckDependencies() error {
+	if missing := missingDependencies(c.helm); len(missing) > 0 {
+		var names []string
+		for _, dep := range missing {
+			names = append(names, dep.Name)
+		}
+		return fmt.Errorf("%s: dependency %s is missing from charts/; run `helm dependency build %s`",
+			filepath.Join(c.Path, chartutil.ChartfileName), strings.Join(slices.Compact(names), ", "), c.Path)
+	}
+	return nil
+}
+
+func newChart(loaded *chart.Chart, path, dir string) *Chart {
+	sortSubcharts(loaded)
+	c := wrap(loaded, "", "")
+	c.Path, c.Dir = path, dir
+	return c
+}
+
+// sortSubcharts undoes the loader's map order.
+func sortSubcharts(c *chart.Chart) {
+	slices.SortFunc(c.Dependencies(), func(a, b *chart.Chart) int {
+		return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Metadata.Version, b.Metadata.Version))
+	})
+	for _, sub := range c.Dependencies() {
+		sortSubcharts(sub)
+	}
+}
+
+// loadDir loads a folder with its file:// dependencies. The charts that led here are in dependents.
+func loadDir(dir string, dependents []fs.FileInfo) (*chart.Chart, error) {
+	chartFile := filepath.Join(dir, chartutil.ChartfileName)
+	info, err := os.Stat(chartFile)
+	if err != nil {
+		return nil, fmt.Errorf("%s: not a chart: it has no %s", dir, chartutil.ChartfileName)
+	}
+	if slices.ContainsFunc(dependents, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+		return nil, fmt.Errorf("%s: the chart depends on itself through file:// dependencies", chartFile)
+	}
+	loaded, err := loader.LoadDir(dir)
+	if err != nil {
+		return nil, explainLoad(dir, err)
+	}
+	for _, dep := range missingDependencies(loaded) {
+		target, isLocal := strings.CutPrefix(dep.Repository, "file://")
+		if !isLocal || hasSubchart(loaded, dep.Name) {
+			continue
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		sub, err := loadDir(target, append(dependents, info))
+		if err != nil {
+			return nil, fmt.Errorf("%s: dependency %s: %w", chartFile, dep.Name, err)
+		}
+		if sub.Name() != dep.Name || dep.Version != "" && !chartutil.IsCompatibleRange(dep.Version, sub.Metadata.Version) {
+			return nil, fmt.Errorf("%s: dependency %s %s: %s holds %s %s", chartFile, dep.Name, dep.Version, target, sub.Name(), sub.Metadata.Version)
+		}
+		loaded.AddDependency(sub)
+	}
+	return loaded, nil
+}
+
+// explainLoad gives a YAML error of Helm's loader its file, line and cause.
+func explainLoad(dir string, err error) error {
+	for _, name := range []string{chartutil.ChartfileName, chartutil.ValuesfileName} {
+		if strings.HasPrefix(err.Error(), "cannot load "+name) {
+			if _, better := yamlfile.Read(filepath.Join(dir, name)); better != nil {
+				return better
+			}
+		}
+	}
+	return fmt.Errorf("%s: %w", dir, err)
+}
+
+func missingDependencies(c *chart.Chart) []*chart.Dependency {
+	return slices.DeleteFunc(slices.Clone(c.Metadata.Dependencies), func(dep *chart.Dependency) bool {
+		return hasSubchart(c, dep.Name)
+	})
+}
+
+func hasSubchart(c *chart.Chart, name string) bool {
+	return slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == name })
+}

@@ -1,0 +1,90 @@
+// Package report prints findings, in each of the formats that the commands offer.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/chartest/chartest/internal/finding"
+)
+
+// A Format is a way to print a report. The zero Format is Text.
+type Format string
+
+// The formats.
+const (
+	Text Format = "text"
+	JSON Format = "json"
+)
+
+// Formats lists the formats.
+func Formats() []Format { return []Format{Text, JSON} }
+
+// A Report is what one command found.
+type Report struct {
+	// Findings that differ only in their Cases are printed as one.
+	Findings []finding.Finding `json:"findings"`
+	// Cases lists every case that ran, in order.
+	Cases []Case `json:"cases,omitempty"`
+	// Unchecked counts, by apiVersion/Kind, the objects for which no schema is known.
+	Unchecked map[string]int `json:"unchecked,omitempty"`
+	// Coverage is set when branch coverage was measured.
+	Coverage *Coverage `json:"coverage,omitempty"`
+	// Summary is the lines that close a report for people.
+	Summary []string `json:"-"`
+}
+
+// A Case is the verdict on one case.
+type Case struct {
+	Chart  string `json:"chart,omitempty"`
+	Name   string `json:"name"`
+	File   string `json:"file,omitempty"`
+	Status Status `json:"status"`
+}
+
+// A Status is the verdict on a case.
+type Status string
+
+// The verdicts. An updated case passed, and its golden was written.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	Updated Status = "updated"
+	Skipped Status = "skipped"
+)
+
+// Coverage counts the branches of a chart, and those that ran.
+type Coverage struct {
+	Branches int `json:"branches"`
+	Taken    int `json:"taken"`
+}
+
+// Options say how to print. The zero value is plain text with Secret data hidden.
+type Options struct {
+	Format      Format
+	Color       bool
+	ShowSecrets bool
+}
+
+// Write prints a report.
+func Write(w io.Writer, r Report, opts Options) error {
+	if opts.Format == JSON {
+		if r.Findings == nil {
+			r.Findings = []finding.Finding{}
+		}
+		return json.NewEncoder(w).Encode(r)
+	}
+	for _, f := range r.Findings {
+		if _, err := fmt.Fprintf(w, "%s: %s [%s]\n", f.Severity, f, f.Check); err != nil {
+			return err
+		}
+		if f.Hint != "" {
+			fmt.Fprintf(w, "    %s\n", f.Hint)
+		}
+	}
+	for _, line := range r.Summary {
+		fmt.Fprintln(w, line)
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+// Package suggest finds the word that a misspelt one was meant to be.
+package suggest
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the candidate closest to word, or "" if none is close enough to be a slip.
+// The answer does not depend on the order of the candidates.
+func Nearest(word string, candidates []string) string {
+	folded := strings.ToLower(word)
+	best, bestDistance := "", min(len(word)/4+1, 3)+1
+	for _, candidate := range candidates {
+		if candidate == word || abs(len(candidate)-len(word)) > bestDistance {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(folded, strings.ToLower(candidate))
+		if distance >= max(len(word), len(candidate)) {
+			continue
+		}
+		if distance < bestDistance || distance == bestDistance && candidate < best {
+			best, bestDistance = candidate, distance
+		}
+	}
+	return best
+}
+
+// DidYouMean returns `; did you mean "x"?`, ready to end a message, or "".
+func DidYouMean(word string, candidates []string) string {
+	if nearest := Nearest(word, candidates); nearest != "" {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}
+
+func abs(n int) int { return max(n, -n) }

@@ -1,0 +1,166 @@
+package yamlfile
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	"sigs.k8s.io/yaml"
+)
+
+// MaxDepth is how deeply a file may nest maps and lists.
+const MaxDepth = 200
+
+// A File is a YAML or JSON file whose top level is a map.
+type File struct {
+	Name string
+	// Data is what Helm 3 reads: numbers are float64, and yes and no are booleans. It is never nil.
+	Data map[string]any
+	// Root serves for lines and comments only. It is nil for a file without content.
+	Root *yamlv3.Node
+	// Pitfalls are the places where Helm silently loses data, or where its versions disagree.
+	Pitfalls []*Error
+}
+
+// Read reads and parses a file. A fault in its content is an *Error.
+func Read(path string) (*File, error) {
+	raw, err := ReadBytes(path, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, raw)
+}
+
+// Parse is Read for content that is already in memory.
+func Parse(name string, raw []byte) (*File, error) {
+	text, err := Text(name, raw)
+	if err != nil {
+		return nil, err
+	}
+	// Values come from the parser that Helm uses; the other one only knows the lines.
+	var data any
+	if err := yaml.Unmarshal(text, &data); err != nil {
+		return nil, explain(name, string(text), err)
+	}
+	fields, isMap := data.(map[string]any)
+	if !isMap && data != nil {
+		return nil, &Error{File: name, Line: noBreakLine(string(text)), Message: "the top level is not a map of keys to values"}
+	}
+	if fields == nil {
+		fields = map[string]any{}
+	}
+	if deeperThan(fields, MaxDepth) {
+		return nil, &Error{File: name, Message: fmt.Sprintf("nested more than %d levels deep", MaxDepth)}
+	}
+	file := &File{Name: name, Data: fields}
+	file.Root, file.Pitfalls = Survey(name, text)
+	if line := noBreakKeyLine(file.Root); line > 0 {
+		return nil, noBreakError(name, line)
+	}
+	return file, nil
+}
+
+// Line returns the line of the entry at path or, with found false, of the nearest entry above it.
+func (f *File) Line(path []string) (line int, found bool) {
+	entry, steps := Find(f.Root, path)
+	return entry.Line, steps == len(path)
+}
+
+// Survey returns the first document of text, which may be nil, and the pitfalls in text.
+func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
+	decoder := yamlv3.NewDecoder(bytes.NewReader(text))
+	root = new(yamlv3.Node)
+	if decoder.Decode(root) != nil {
+		return nil, nil
+	}
+	for _, d := range Duplicates(root) {
+		pitfalls = append(pitfalls, &Error{File: name, Line: d.Line,
+			Message: fmt.Sprintf("duplicate key %q: it replaces all that line %d sets", d.Path, d.FirstLine),
+			Hint:    "Helm keeps the last one and does not merge them. Write the key once."})
+	}
+	for {
+		var next yamlv3.Node
+		if decoder.Decode(&next) != nil {
+			return root, pitfalls
+		}
+		if len(Entries(&next)) > 0 {
+			return root, append(pitfalls, &Error{File: name, Line: next.Line,
+				Message: "several YAML documents: only the first is read, as in Helm 3",
+				Hint:    "Helm 4 merges them all. Remove the --- line, or use one file for each."})
+		}
+	}
+}
+
+func explain(name, text string, err error) *Error {
+	line, cause := SyntaxError(err)
+	if at := UnquotedTemplateLine(text); at > 0 && (at == line || strings.HasPrefix(cause, "invalid map key")) {
+		return &Error{File: name, Line: at, Message: "unquoted {{ }} is not valid YAML",
+			Hint: "Helm does not expand templates in values files. Write the value itself, or quote it if the chart passes it to tpl."}
+	}
+	if at := noBreakLine(text); at > 0 {
+		return noBreakError(name, at)
+	}
+	explained := &Error{File: name, Line: line, Message: "invalid YAML: " + cause}
+	if lines := strings.Split(text, "\n"); line > 0 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t") {
+		explained.Hint = "The line is indented with a tab; YAML takes only spaces."
+	}
+	return explained
+}
+
+const noBreakSpaces = "\u00a0\u2007\u202f\u3000"
+
+func noBreakError(name string, line int) *Error {
+	return &Error{File: name, Line: line, Message: "a no-break space stands where YAML needs a plain space",
+		Hint: "It often comes from a web page or a chat. Helm would take it as part of the text; replace it with a space."}
+}
+
+// noBreakLine returns the first line with a no-break space in its indentation or after a key's colon, or 0.
+func noBreakLine(text string) int {
+	for i, line := range strings.Split(text, "\n") {
+		_, value, _ := strings.Cut(line, ":")
+		if startsWithNoBreak(strings.TrimLeft(line, " -")) || startsWithNoBreak(value) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// noBreakKeyLine returns the line of the first unquoted key or value that starts with a no-break space, or 0.
+func noBreakKeyLine(node *yamlv3.Node) int {
+	if node == nil {
+		return 0
+	}
+	if node.Kind == yamlv3.ScalarNode && node.Style == 0 && startsWithNoBreak(node.Value) {
+		return node.Line
+	}
+	for _, child := range node.Content {
+		if line := noBreakKeyLine(child); line > 0 {
+			return line
+		}
+	}
+	return 0
+}
+
+func startsWithNoBreak(text string) bool { return strings.TrimLeft(text, noBreakSpaces) != text }
+
+func deeperThan(value any, levels int) bool {
+	if levels < 0 {
+		return true
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		for _, child := range value {
+			if deeperThan(child, levels-1) {
+				return true
+			}
+		}
+	case []any:
+		for _, child := range value {
+			if deeperThan(child, levels-1) {
+				return true
+			}
+		}
+	}
+	return false
+}

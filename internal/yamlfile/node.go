@@ -1,0 +1,116 @@
+package yamlfile
+
+import (
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A Duplicate is a key that a map holds twice.
+type Duplicate struct {
+	// Path leads to the key, as in spec.containers[0].name.
+	Path      string
+	Key       string
+	Line      int
+	FirstLine int
+}
+
+// Duplicates lists the repeated keys under node. A key that overrides a merged one (<<) is not repeated.
+func Duplicates(node *yaml.Node) []Duplicate { return duplicates(node, nil, nil) }
+
+func duplicates(node *yaml.Node, path []string, found []Duplicate) []Duplicate {
+	switch node.Kind {
+	case yaml.DocumentNode:
+		for _, child := range node.Content {
+			found = duplicates(child, path, found)
+		}
+	case yaml.SequenceNode:
+		for i, child := range node.Content {
+			if len(child.Content) > 0 {
+				found = duplicates(child, append(path, "["+strconv.Itoa(i)+"]"), found)
+			}
+		}
+	case yaml.MappingNode:
+		firstLines := make(map[string]int, len(node.Content)/2)
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			key := node.Content[i]
+			below := append(path, "."+key.Value)
+			if first, seen := firstLines[key.Value]; seen {
+				found = append(found, Duplicate{strings.TrimPrefix(strings.Join(below, ""), "."), key.Value, key.Line, first})
+			} else if key.Kind == yaml.ScalarNode && !isMerge(key) {
+				firstLines[key.Value] = key.Line
+			}
+			found = duplicates(node.Content[i+1], below, found)
+		}
+	}
+	return found
+}
+
+func isMerge(key *yaml.Node) bool { return key.Tag == "!!merge" }
+
+// An Entry is one key of a map or one item of a list.
+type Entry struct {
+	// Name is the key, or the index in decimal.
+	Name  string
+	Line  int
+	Value *yaml.Node
+}
+
+// Entries lists what a map or list holds, through aliases and merge keys. Of two entries with one name the later wins.
+func Entries(node *yaml.Node) []Entry { return entries(node, 0) }
+
+// maxMergeDepth stops an anchor that merges itself.
+const maxMergeDepth = 16
+
+func entries(node *yaml.Node, depth int) []Entry {
+	if node == nil || depth > maxMergeDepth {
+		return nil
+	}
+	var found []Entry
+	switch node.Kind {
+	case yaml.DocumentNode:
+		if len(node.Content) > 0 {
+			return entries(node.Content[0], depth)
+		}
+	case yaml.AliasNode:
+		return entries(node.Alias, depth+1)
+	case yaml.SequenceNode:
+		for i, item := range node.Content {
+			found = append(found, Entry{strconv.Itoa(i), item.Line, item})
+		}
+	case yaml.MappingNode:
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			key, value := node.Content[i], node.Content[i+1]
+			switch {
+			case !isMerge(key):
+				found = append(found, Entry{key.Value, key.Line, value})
+			case value.Kind == yaml.SequenceNode:
+				for j := len(value.Content) - 1; j >= 0; j-- {
+					found = append(found, entries(value.Content[j], depth+1)...)
+				}
+			default:
+				found = append(found, entries(value, depth+1)...)
+			}
+		}
+	}
+	return found
+}
+
+// Find follows path, in which list indexes are decimal. It returns the last entry reached and how many steps led there.
+func Find(node *yaml.Node, path []string) (last Entry, steps int) {
+	for _, name := range path {
+		var next *Entry
+		for _, entry := range Entries(node) {
+			if entry.Name == name {
+				next = &entry
+			}
+		}
+		if next == nil {
+			break
+		}
+		last, node = *next, next.Value
+		steps++
+	}
+	return last, steps
+}
