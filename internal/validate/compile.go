@@ -1,0 +1,193 @@
+// Package validate checks values against a chart's JSON Schema, reaches the
+// verdict that Helm would, and says in plain words what is wrong.
+package validate
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// schemaURL is where Helm places a chart's schema. A fixed URL also keeps the
+// working directory out of messages.
+const (
+	folderURL = "file:///"
+	schemaURL = folderURL + "values.schema.json"
+)
+
+// A Schema is a compiled schema. It is safe for concurrent use.
+type Schema struct {
+	root *jsonschema.Schema
+	// byLocation is only needed to explain a failure.
+	byLocation func() map[string]*jsonschema.Schema
+}
+
+// An ExternalRefError says that a schema refers to another document.
+type ExternalRefError struct {
+	// File is the schema, and Ref the URL or file that it refers to.
+	File, Ref string
+}
+
+func (e *ExternalRefError) Error() string {
+	return fmt.Sprintf("%s: refers to %s, and other documents are never fetched or read; copy what it needs into the schema", e.File, e.Ref)
+}
+
+// Compile reads a schema of any draft from 4 to 2020-12. Errors start with
+// file. A schema that refers to another document gives an *ExternalRefError.
+func Compile(file string, data []byte) (schema *Schema, err error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if err := checkSyntax(file, data); err != nil {
+		return nil, err
+	}
+	// The library panics on some schemas that its metaschemas let through.
+	defer func() {
+		if cause := recover(); cause != nil {
+			schema, err = nil, fmt.Errorf("%s: not a valid schema: %v", file, cause)
+		}
+	}()
+	compiler := newCompiler(file, data)
+	if err := compiler.AddResource(schemaURL, bytes.NewReader(data)); err != nil {
+		return nil, compileError(file, err)
+	}
+	root, err := compiler.Compile(schemaURL)
+	if err != nil {
+		return nil, compileError(file, err)
+	}
+	return &Schema{root: root, byLocation: sync.OnceValue(func() map[string]*jsonschema.Schema {
+		byLocation := map[string]*jsonschema.Schema{}
+		index(byLocation, root)
+		return byLocation
+	})}, nil
+}
+
+// newCompiler returns a compiler that behaves as the one in Helm 3.19 and 4,
+// which is the next major version of this library.
+func newCompiler(file string, data []byte) *jsonschema.Compiler {
+	compiler := jsonschema.NewCompiler()
+	compiler.ExtractAnnotations = true
+	compiler.Formats["semver"] = isSemver
+	var header struct {
+		Draft string `json:"$schema"`
+	}
+	if json.Unmarshal(data, &header) != nil || !strings.Contains(header.Draft, "/draft-0") {
+		// After draft 7 a format is only a note, also where no draft is named.
+		for format := range jsonschema.Formats {
+			compiler.Formats[format] = nil
+		}
+		compiler.Formats["semver"] = nil
+	}
+	compiler.Decoders["base64"] = func(string) ([]byte, error) { return nil, nil }
+	compiler.MediaTypes["application/json"] = func([]byte) error { return nil }
+	compiler.LoadURL = func(url string) (io.ReadCloser, error) {
+		if strings.HasPrefix(url, "urn:") {
+			// Helm lets anything pass a URN that it cannot resolve.
+			return io.NopCloser(strings.NewReader("true")), nil
+		}
+		return nil, &ExternalRefError{File: file, Ref: strings.TrimPrefix(url, folderURL)}
+	}
+	return compiler
+}
+
+var semver = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		number     = `(0|[1-9]\d*)`
+		prerelease = `(0|[1-9]\d*|\d*[A-Za-z-][0-9A-Za-z-]*)`
+		build      = `[0-9A-Za-z-]+`
+	)
+	return regexp.MustCompile(`^` + number + `(\.` + number + `){2}(-` + prerelease + `(\.` + prerelease + `)*)?(\+` + build + `(\.` + build + `)*)?$`)
+})
+
+func isSemver(value any) bool {
+	text, ok := value.(string)
+	return !ok || semver().MatchString(text)
+}
+
+func checkSyntax(file string, data []byte) error {
+	if json.Valid(data) {
+		return nil
+	}
+	err := json.Unmarshal(data, new(json.RawMessage))
+	line := 1
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line += bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+	}
+	return fmt.Errorf("%s:%d: not JSON: %w", file, line, err)
+}
+
+func compileError(file string, err error) error {
+	if external, ok := errors.AsType[*ExternalRefError](err); ok {
+		return external
+	}
+	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+		cause := deepestCause(invalid)
+		return fmt.Errorf("%s: not a valid schema: at %q: %s", file, "/"+strings.Join(pathOf(cause), "/"), cause.Message)
+	}
+	if wrapped, ok := errors.AsType[*jsonschema.SchemaError](err); ok && wrapped.Err != nil {
+		err = wrapped.Err
+	}
+	return fmt.Errorf("%s: not a valid schema: %s", file, tidy(err))
+}
+
+// tidy takes the library's name and our made-up URL out of an error.
+func tidy(err error) string {
+	return strings.NewReplacer("jsonschema: ", "", schemaURL, "").Replace(err.Error())
+}
+
+// deepestCause picks one leaf, the same on every run.
+func deepestCause(err *jsonschema.ValidationError) *jsonschema.ValidationError {
+	var best *jsonschema.ValidationError
+	for _, cause := range err.Causes {
+		leaf := deepestCause(cause)
+		if best == nil || len(pathOf(leaf)) > len(pathOf(best)) ||
+			len(pathOf(leaf)) == len(pathOf(best)) && leaf.InstanceLocation+leaf.Message < best.InstanceLocation+best.Message {
+			best = leaf
+		}
+	}
+	if best == nil {
+		return err
+	}
+	return best
+}
+
+// index records schema and every schema that it holds or refers to.
+func index(byLocation map[string]*jsonschema.Schema, schema *jsonschema.Schema) {
+	if schema == nil || byLocation[schema.Location] != nil {
+		return
+	}
+	byLocation[schema.Location] = schema
+	held := []any{
+		schema.Ref, schema.RecursiveRef, schema.DynamicRef, schema.Not, schema.AllOf, schema.AnyOf, schema.OneOf,
+		schema.If, schema.Then, schema.Else, schema.PropertyNames, schema.AdditionalProperties,
+		schema.UnevaluatedProperties, schema.Items, schema.AdditionalItems, schema.PrefixItems, schema.Items2020,
+		schema.Contains, schema.UnevaluatedItems,
+	}
+	for _, child := range schema.Properties {
+		held = append(held, child)
+	}
+	for _, child := range schema.PatternProperties {
+		held = append(held, child)
+	}
+	for _, child := range schema.Dependencies {
+		held = append(held, child)
+	}
+	for _, child := range schema.DependentSchemas {
+		held = append(held, child)
+	}
+	for _, child := range held {
+		switch child := child.(type) {
+		case *jsonschema.Schema:
+			index(byLocation, child)
+		case []*jsonschema.Schema:
+			for _, item := range child {
+				index(byLocation, item)
+			}
+		}
+	}
+}
