@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Severity says whether a finding fails the run.
@@ -90,6 +91,15 @@ func (f Finding) String() string {
 		}
 	}
 	return text + f.Message
+}
+
+// InSecretData reports whether the finding is about the data of a Secret.
+func (f Finding) InSecretData() bool {
+	field := f.Path
+	if end := strings.IndexAny(field, ".["); end >= 0 {
+		field = field[:end]
+	}
+	return strings.HasPrefix(f.Object, "Secret/") && (field == "data" || field == "stringData")
 }
 
 // HasError reports whether any finding fails the run.

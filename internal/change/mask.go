@@ -1,0 +1,150 @@
+package change
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// Masked stands in for a value that a mask hides.
+const Masked = "<masked>"
+
+// anyDepth is the key that stands for any number of steps.
+const anyDepth = "**"
+
+// A Mask hides the values of some fields. The fields must still be there.
+type Mask struct {
+	source maskSource
+	path   Path
+}
+
+type maskSource struct{ object, path string }
+
+// ParseMask returns the mask for a field path in the objects that a selector picks: Kind/name, Kind, or "" for all.
+// A * stands for any text in the selector, a key or a name; [*] for every item of a list; and ** for any path.
+func ParseMask(object, path string) (Mask, error) {
+	parsed, err := ParsePath(path)
+	if object == "" {
+		object = "*"
+	} else if !strings.Contains(object, "/") {
+		object += "/*"
+	}
+	return Mask{source: maskSource{object, path}, path: parsed}, err
+}
+
+// Hide returns manifests with every masked value replaced. A manifest that a mask touches keeps only its objects.
+func Hide(manifests []manifest.Manifest, masks []Mask) []manifest.Manifest {
+	if len(masks) == 0 {
+		return manifests
+	}
+	hidden := slices.Clone(manifests)
+	for i, m := range hidden {
+		objects := slices.Clone(m.Objects)
+		for j, o := range m.Objects {
+			for _, mask := range masks {
+				// The selector sees the name as it was rendered, even if another mask hides it.
+				if matches(mask.source.object, o.String()) {
+					objects[j] = mask.hide(objects[j])
+				}
+			}
+		}
+		if !slices.Equal(objects, m.Objects) {
+			hidden[i].Document = &manifest.Document{Objects: objects}
+		}
+	}
+	return hidden
+}
+
+func (m Mask) hide(o *manifest.Object) *manifest.Object {
+	return manifest.Memo(o, m.source, func() *manifest.Object {
+		value, changed := hide(o.Fields, m.path)
+		if fields, isMap := value.(map[string]any); changed && isMap {
+			return manifest.NewObject(fields)
+		}
+		return o
+	})
+}
+
+func hide(value any, path Path) (result any, changed bool) {
+	if len(path) == 0 {
+		return Masked, true
+	}
+	first, rest := path[0], path[1:]
+	if first != key(anyDepth) {
+		return hideChildren(value, first.picks, rest)
+	}
+	if len(rest) == 0 {
+		return hideChildren(value, func(step, any) bool { return true }, rest)
+	}
+	value, here := hide(value, rest)
+	value, below := hideChildren(value, func(step, any) bool { return true }, path)
+	return value, here || below
+}
+
+// hideChildren hides rest in each picked child, and copies value only if that changes something.
+func hideChildren(value any, picks func(at step, child any) bool, rest Path) (result any, changed bool) {
+	switch value := value.(type) {
+	case map[string]any:
+		copied := value
+		for k, child := range value {
+			if !picks(key(k), child) {
+				continue
+			}
+			if child, ok := hide(child, rest); ok {
+				if !changed {
+					copied, changed = maps.Clone(value), true
+				}
+				copied[k] = child
+			}
+		}
+		return copied, changed
+	case []any:
+		copied := value
+		for i, item := range value {
+			if !picks(step{by: byIndex, index: i}, item) {
+				continue
+			}
+			if item, ok := hide(item, rest); ok {
+				if !changed {
+					copied, changed = slices.Clone(value), true
+				}
+				copied[i] = item
+			}
+		}
+		return copied, changed
+	}
+	return value, false
+}
+
+// picks reports whether s, as a pattern, fits the child at a key or position.
+func (s step) picks(at step, child any) bool {
+	switch {
+	case at.by == byKey:
+		return s.by == byKey && matches(s.text, at.text)
+	case s.by == byName || s.by == byValue:
+		found, ok := label(child)
+		return ok && found.by == s.by && matches(s.text, found.text)
+	}
+	return s == at || s.by == everyItem || s == key("*")
+}
+
+// matches is path.Match for text in which slashes and brackets are nothing special.
+func matches(pattern, text string) bool {
+	prefix, pattern, wild := strings.Cut(pattern, "*")
+	text, ok := strings.CutPrefix(text, prefix)
+	if !wild || !ok {
+		return ok && text == ""
+	}
+	for {
+		part, rest, more := strings.Cut(pattern, "*")
+		if !more {
+			return strings.HasSuffix(text, part)
+		}
+		if _, text, ok = strings.Cut(text, part); !ok {
+			return false
+		}
+		pattern = rest
+	}
+}

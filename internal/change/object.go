@@ -1,0 +1,84 @@
+// Package change is the one model of how rendered objects differ: object, field path, old and new.
+package change
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// An identity is what a cluster tells objects apart by.
+type identity struct{ group, kind, namespace, name string }
+
+func identify(o *manifest.Object) identity {
+	group, _, grouped := strings.Cut(o.APIVersion, "/")
+	if !grouped {
+		group = ""
+	}
+	return identity{group, o.Kind, o.Namespace, o.Name}
+}
+
+// namesakes lists the positions of the objects that share each Kind/name.
+func namesakes(objects []*manifest.Object) map[identity][]int {
+	positions := make(map[identity][]int, len(objects))
+	for i, o := range objects {
+		short := identity{kind: o.Kind, name: o.Name}
+		positions[short] = append(positions[short], i)
+	}
+	return positions
+}
+
+// Pair returns for each object of after the position of the same object in before, or -1, and the positions of
+// those in before that are left over. Where each side has one object of a kind and name, those two are the same,
+// so that a new namespace is one changed field. Otherwise group and namespace must agree too.
+func Pair(before, after []*manifest.Object) (sources, removed []int) {
+	was, is := namesakes(before), namesakes(after)
+	taken := make([]bool, len(before))
+	sources = make([]int, len(after))
+	for i, o := range after {
+		short := identity{kind: o.Kind, name: o.Name}
+		alone := len(was[short]) == 1 && len(is[short]) == 1
+		sources[i] = -1
+		for _, from := range was[short] {
+			if !taken[from] && (alone || identify(before[from]) == identify(o)) {
+				sources[i], taken[from] = from, true
+				break
+			}
+		}
+	}
+	for from := range before {
+		if !taken[from] {
+			removed = append(removed, from)
+		}
+	}
+	return sources, removed
+}
+
+// Names returns a different name for each object: Kind/name, with more only where that is not enough, as in
+// "Role/reader (namespace web)", "Gateway/main (group networking.istio.io)" and "Job/migrate #2".
+func Names(objects []*manifest.Object) []string {
+	positions := namesakes(objects)
+	names := make([]string, len(objects))
+	used := make(map[string]bool, len(objects))
+	for i, o := range objects {
+		id := identify(o)
+		var group, namespace string
+		for _, at := range positions[identity{kind: o.Kind, name: o.Name}] {
+			other := identify(objects[at])
+			if other.group != id.group && id.group != "" {
+				group = " (group " + id.group + ")"
+			}
+			if other.namespace != id.namespace && id.namespace != "" {
+				namespace = " (namespace " + id.namespace + ")"
+			}
+		}
+		name := o.String() + group + namespace
+		names[i] = name
+		for n := 2; used[names[i]]; n++ {
+			names[i] = name + " #" + strconv.Itoa(n)
+		}
+		used[names[i]] = true
+	}
+	return names
+}
