@@ -1,0 +1,385 @@
+package usage
+
+import (
+	"slices"
+	"text/template/parse"
+)
+
+const (
+	// maxSteps bounds the work for one template; past it, all values are Lost.
+	maxSteps = 1_000_000
+	// maxPieces bounds a text that is handed on, since texts can double.
+	maxPieces = 50_000
+	// maxGuards bounds the ways to reach a branch that are kept.
+	maxGuards = 4
+	// maxUnrolled bounds the items of a constant list that get a pass each.
+	maxUnrolled = 32
+)
+
+// An evaluator runs templates on terms in place of data, taking every branch.
+type evaluator struct {
+	analysis *Analysis
+	defined  map[string]*definition
+	branches map[branchKey]*Branch
+	template string // the file being rendered
+
+	running []*definition // the stack of includes
+	vars    []variable
+	guard   *Cond
+	at      Position
+	steps   int
+}
+
+type variable struct {
+	name  string
+	term  term
+	guard *Cond // under which it was declared
+}
+
+type branchKey struct {
+	at     Position
+	isElse bool
+}
+
+// under runs f with one more condition in the guard.
+func (e *evaluator) under(c *Cond, f func()) {
+	outer := e.guard
+	e.guard = and(outer, c)
+	f()
+	e.guard = outer
+}
+
+func (e *evaluator) moveTo(node parse.Node) {
+	e.at = e.running[len(e.running)-1].position(node)
+}
+
+// record notes a use of v here.
+func (e *evaluator) record(v *Value, use Use) {
+	use.At, use.Template, use.Guard = e.at, e.template, e.guard
+	v.Uses = append(v.Uses, use)
+}
+
+// mark notes a use of each value that t may be, as it came from the user.
+func (e *evaluator) mark(t term, use Use) {
+	for _, o := range options(t) {
+		if r, ok := o.term.(ref); ok {
+			own := use
+			if slices.ContainsFunc(r.via, changesShape) {
+				own.Wants = Unknown
+			}
+			e.under(o.when, func() { e.record(r.value, own) })
+		}
+	}
+}
+
+// markWithin notes a use of each value that the terms contain.
+func (e *evaluator) markWithin(use Use, terms ...term) {
+	visit(terms, func(t term) {
+		if r, ok := t.(ref); ok {
+			e.record(r.value, use)
+		}
+	})
+}
+
+// lose gives up on the terms.
+func (e *evaluator) lose(terms ...term) term {
+	e.markWithin(Use{How: Lost}, terms...)
+	return opaqueOf(terms...)
+}
+
+// run returns the output of a template for a dot.
+func (e *evaluator) run(d *definition, dot term) text {
+	if slices.Contains(e.running, d) {
+		return e.print(e.lose(dot), false)
+	}
+	vars, at := e.vars, e.at
+	e.running, e.vars = append(e.running, d), []variable{{"$", dot, e.guard}}
+	out := e.list(d.tree.Root, dot)
+	e.running, e.vars, e.at = e.running[:len(e.running)-1], vars, at
+	return out
+}
+
+func (e *evaluator) include(name string, dot term) text {
+	d := e.defined[name]
+	if d == nil {
+		return text{slot{term: opaque{}}}
+	}
+	return e.run(d, dot)
+}
+
+func (e *evaluator) list(nodes *parse.ListNode, dot term) text {
+	if nodes == nil {
+		return nil
+	}
+	var out text
+	for _, node := range nodes.Nodes {
+		if e.steps++; e.steps > maxSteps {
+			return nil
+		}
+		switch node := node.(type) {
+		case *parse.TextNode:
+			out = append(out, verbatim(node.Text))
+		case *parse.ActionNode:
+			if result := e.pipeline(node.Pipe, dot); len(node.Pipe.Decl) == 0 {
+				e.moveTo(node)
+				out = append(out, e.print(result, false)...)
+			}
+		case *parse.TemplateNode:
+			out = append(out, e.include(node.Name, e.pipeline(node.Pipe, dot))...)
+		case *parse.IfNode:
+			out = append(out, e.conditional(&node.BranchNode, dot))
+		case *parse.WithNode:
+			out = append(out, e.conditional(&node.BranchNode, dot))
+		case *parse.RangeNode:
+			out = append(out, e.loop(&node.BranchNode, dot)...)
+		}
+	}
+	return out
+}
+
+// test returns the truth of t, and notes that its values are tested.
+func (e *evaluator) test(t term) *Cond {
+	e.mark(simplify(t), Use{How: Tested})
+	return truth(t)
+}
+
+func (e *evaluator) conditional(node *parse.BranchNode, dot term) fork {
+	defer e.forget(len(e.vars))
+	subject := e.pipeline(node.Pipe, dot)
+	e.moveTo(node)
+	holds, inner := e.test(subject), dot
+	if node.NodeType == parse.NodeWith {
+		inner = subject
+	}
+	arms := e.arm(node, false, holds, func() text { return e.list(node.List, inner) })
+	otherwise := e.arm(node, true, not(holds), func() text { return e.list(node.ElseList, dot) })
+	if node.ElseList != nil {
+		arms = append(arms, otherwise...)
+	}
+	return arms
+}
+
+// arm runs one arm of a branch, unless it cannot be taken.
+func (e *evaluator) arm(node *parse.BranchNode, isElse bool, when *Cond, body func() text) (taken fork) {
+	defer e.forget(len(e.vars))
+	e.under(when, func() {
+		if e.guard.never() {
+			return
+		}
+		e.moveTo(node)
+		if !e.running[len(e.running)-1].inline {
+			e.reach(branchKey{e.at, isElse}, when)
+		}
+		taken = fork{{when, body()}}
+	})
+	return taken
+}
+
+func (e *evaluator) reach(key branchKey, when *Cond) {
+	b := e.branches[key]
+	if b == nil {
+		b = &Branch{At: key.at, Else: key.isElse, Test: when}
+		e.branches[key] = b
+		e.analysis.Branches = append(e.analysis.Branches, b)
+	}
+	if len(b.Guards) < maxGuards && !slices.Contains(b.Guards, e.guard) {
+		b.Guards = append(b.Guards, e.guard)
+	}
+}
+
+func (e *evaluator) forget(kept int) { e.vars = e.vars[:kept] }
+
+// A pass is one run of a loop's body.
+type pass struct {
+	when      *Cond
+	key, item term
+}
+
+func (e *evaluator) loop(node *parse.BranchNode, dot term) text {
+	subject := e.commands(node.Pipe, dot)
+	e.moveTo(node)
+	var out text
+	for _, p := range e.passes(subject, nil, maxNesting) {
+		out = append(out, e.arm(node, false, p.when, func() text {
+			bound := []term{p.key, p.item}
+			for i, v := range node.Pipe.Decl {
+				e.vars = append(e.vars, variable{v.Ident[0], bound[i+2-len(node.Pipe.Decl)], e.guard})
+			}
+			return e.list(node.List, p.item)
+		}))
+	}
+	return append(out, e.arm(node, true, not(truth(subject)), func() text { return e.list(node.ElseList, dot) }))
+}
+
+// passes returns the items of t that a loop meets, one standing for all those of a value.
+func (e *evaluator) passes(t term, when *Cond, depth int) (found []pass) {
+	var others []term
+	switch t := t.(type) {
+	case literal:
+		if t.data == nil {
+			return nil
+		}
+	case ref:
+		e.under(when, func() { e.record(t.value, Use{How: Ranged}) })
+		return []pass{{and(when, truthy(t.value)), ref{value: t.value.key()}, ref{value: t.value.elem()}}}
+	case choice:
+		for _, o := range t.options {
+			found = append(found, e.passes(o.term, and(when, o.when), depth)...)
+		}
+		return found
+	case *list:
+		for _, item := range t.items {
+			found = append(found, pass{and(when, item.when), opaque{}, item.term})
+		}
+		others = t.joined
+	case *dict:
+		for _, name := range t.names() {
+			found = append(found, pass{when, literal{name}, t.fields[name]})
+		}
+		others = t.merged
+	}
+	if len(found)+len(others) == 0 || len(found) > maxUnrolled || depth == 0 {
+		if _, empty := constantOf(t); empty && truth(t).never() {
+			return nil
+		}
+		unknown := e.lose(t)
+		return []pass{{and(when, truth(t)), unknown, unknown}}
+	}
+	for _, other := range others {
+		found = append(found, e.passes(other, when, depth-1)...)
+	}
+	return found
+}
+
+// pipeline evaluates a pipeline and declares or assigns its variables.
+func (e *evaluator) pipeline(pipe *parse.PipeNode, dot term) term {
+	if pipe == nil {
+		return literal{}
+	}
+	result := e.commands(pipe, dot)
+	for _, declared := range pipe.Decl {
+		if v := e.lookup(declared.Ident[0]); pipe.IsAssign && v != nil {
+			v.term = e.replace(v.term, result, v.guard)
+		} else {
+			e.vars = append(e.vars, variable{declared.Ident[0], result, e.guard})
+		}
+	}
+	return result
+}
+
+// replace returns what something holds once it is assigned here, given that
+// it was made under the guard outer.
+func (e *evaluator) replace(old, assigned term, outer *Cond) term {
+	when := since(e.guard, outer)
+	if before, ok := old.(*list); ok {
+		if after, ok := assigned.(*list); ok && after.extends(before) {
+			return after.onlyIf(when, before)
+		}
+	}
+	return e.choose(option{when, assigned}, option{not(when), old})
+}
+
+func (e *evaluator) lookup(name string) *variable {
+	for i := range slices.Backward(e.vars) {
+		if e.vars[i].name == name {
+			return &e.vars[i]
+		}
+	}
+	return nil
+}
+
+func (e *evaluator) commands(pipe *parse.PipeNode, dot term) term {
+	var piped []term
+	for _, command := range pipe.Cmds {
+		result := e.command(command, dot, piped)
+		if t, ok := result.(text); ok && t.size(maxPieces) > maxPieces {
+			result = e.lose(t)
+		}
+		piped = []term{result}
+	}
+	if len(piped) == 0 {
+		return literal{}
+	}
+	return piped[0]
+}
+
+func (e *evaluator) command(command *parse.CommandNode, dot term, piped []term) term {
+	e.steps++
+	name, isFunction := command.Args[0].(*parse.IdentifierNode)
+	if isFunction && (name.Ident == "and" || name.Ident == "or") {
+		return e.logic(name.Ident, command.Args[1:], dot, piped)
+	}
+	var args []term
+	for _, arg := range command.Args[1:] {
+		args = append(args, e.operand(arg, dot))
+	}
+	args = append(args, piped...)
+	if isFunction {
+		e.moveTo(command)
+		return e.call(name.Ident, args)
+	}
+	head := e.operand(command.Args[0], dot)
+	if len(args) == 0 {
+		return head
+	}
+	return e.apply(head, func(receiver term) term { return e.method(receiver, args) })
+}
+
+// logic evaluates "and" or "or", whose later arguments run only if they matter.
+func (e *evaluator) logic(name string, nodes []parse.Node, dot term, piped []term) term {
+	var args []term
+	var reached *Cond
+	for i := range len(nodes) + len(piped) {
+		var holds *Cond
+		e.under(reached, func() {
+			if i < len(nodes) {
+				args = append(args, e.operand(nodes[i], dot))
+			} else {
+				args = append(args, piped[0])
+			}
+			holds = e.test(args[i])
+		})
+		if name == "or" {
+			holds = not(holds)
+		}
+		reached = and(reached, holds)
+	}
+	if name == "or" || len(args) == 0 {
+		return e.firstNonEmpty(args)
+	}
+	if last, ok := e.choose(option{reached, args[len(args)-1]}, option{not(reached), literal{false}}).(choice); ok {
+		last.nonEmpty = &test{reached}
+		return last
+	}
+	return test{reached}
+}
+
+func (e *evaluator) operand(node parse.Node, dot term) term {
+	switch node := node.(type) {
+	case *parse.DotNode:
+		return dot
+	case *parse.StringNode:
+		return literal{node.Text}
+	case *parse.NumberNode:
+		return literal{node.Float64}
+	case *parse.BoolNode:
+		return literal{node.True}
+	case *parse.PipeNode:
+		return e.pipeline(node, dot)
+	case *parse.IdentifierNode:
+		return e.call(node.Ident, nil)
+	case *parse.FieldNode:
+		e.moveTo(node)
+		return e.read(dot, node.Ident)
+	case *parse.ChainNode:
+		base := e.operand(node.Node, dot)
+		e.moveTo(node)
+		return e.read(base, node.Field)
+	case *parse.VariableNode:
+		if v := e.lookup(node.Ident[0]); v != nil {
+			e.moveTo(node)
+			return e.read(v.term, node.Ident[1:])
+		}
+	}
+	return literal{}
+}
