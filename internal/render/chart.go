@@ -10,6 +10,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/validate"
 	"github.com/chartest/chartest/internal/yamlfile"
 )
 
@@ -28,6 +29,7 @@ type Chart struct {
 	helm       *chart.Chart
 	subcharts  []*Chart
 	valuesFile func() *yamlfile.File
+	schema     func() (*validate.Schema, error)
 }
 
 // A File is one file of a chart.
@@ -61,6 +63,7 @@ func (d Dependency) Key() string {
 func wrap(loaded *chart.Chart, key, prefix string) *Chart {
 	c := &Chart{helm: loaded, Key: key, Prefix: prefix}
 	c.valuesFile = sync.OnceValue(c.surveyValues)
+	c.schema = sync.OnceValues(c.compileSchema)
 	for _, sub := range loaded.Dependencies() {
 		var keys []string
 		for _, dep := range loaded.Metadata.Dependencies {
