@@ -10,6 +10,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/validate"
 	"github.com/chartest/chartest/internal/yamlfile"
 )
@@ -29,6 +30,7 @@ type Chart struct {
 	helm       *chart.Chart
 	subcharts  []*Chart
 	valuesFile func() *yamlfile.File
+	crdFiles   func() []manifest.Output
 	schema     func() (*validate.Schema, error)
 }
 
@@ -63,6 +65,7 @@ func (d Dependency) Key() string {
 func wrap(loaded *chart.Chart, key, prefix string) *Chart {
 	c := &Chart{helm: loaded, Key: key, Prefix: prefix}
 	c.valuesFile = sync.OnceValue(c.surveyValues)
+	c.crdFiles = sync.OnceValue(c.readCRDs)
 	c.schema = sync.OnceValues(c.compileSchema)
 	for _, sub := range loaded.Dependencies() {
 		var keys []string

@@ -1,0 +1,197 @@
+package render
+
+import (
+	"errors"
+	"iter"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+	helmengine "helm.sh/helm/v3/pkg/engine"
+
+	"github.com/chartest/chartest/internal/rewrite"
+)
+
+// An engine is one call of Helm's engine that stays open, so that it parses the templates once for many renders.
+// Its first template, the driver, loops over the calls that we feed it and includes each. An error ends the call.
+type engine struct {
+	key     engineKey
+	tasks   chan task
+	results chan error
+	cluster cluster
+}
+
+// An engineKey says what an engine has parsed. Which subcharts are enabled changes which definitions exist.
+type engineKey struct {
+	mode      rewrite.Mode
+	templates string
+}
+
+// A task is one render.
+type task struct {
+	cluster cluster
+	calls   iter.Seq[*call]
+}
+
+// A call is one template to render. The driver uses its exported names.
+type call struct {
+	Name  string
+	Scope chartutil.Values
+	text  string
+}
+
+// Done takes the rendered text, and prints nothing.
+func (c *call) Done(text string) string {
+	c.text = text
+	return ""
+}
+
+const (
+	// ownAPI is the apiVersion under which this package's own templates look up their Go value.
+	ownAPI   = "chartest.internal/render"
+	ownValue = `(lookup "` + ownAPI + `" "value" "" "-").` + rewrite.GatewayKey
+
+	// The driver ends by failing, or Helm would go on to render the other templates itself.
+	driver = rewrite.Prelude + `{{range ` + ownValue + `}}{{.Done (include .Name .Scope)}}{{end}}{{fail "closed"}}`
+)
+
+func renderChart(c *chart.Chart, top chartutil.Values, provider *cluster) (map[string]string, error) {
+	return helmengine.RenderWithClientProvider(c, top, provider)
+}
+
+func startEngine(key engineKey, program *rewrite.Program, templates []template) *engine {
+	e := &engine{key: key, tasks: make(chan task), results: make(chan error, 1)}
+	host := &chart.Chart{Metadata: &chart.Metadata{Name: "chartest"}}
+	depth := 0
+	for _, t := range templates {
+		// Helm joins the name to the host's, which the dots take away again.
+		host.Templates = append(host.Templates, &chart.File{Name: "../" + t.name, Data: []byte(program.Rewrite(t.source, key.mode).Text)})
+		depth = max(depth, strings.Count(t.name, "/"))
+	}
+	// The deepest template is rendered first.
+	host.Templates = append(host.Templates, &chart.File{Name: strings.Repeat("driver/", depth) + "driver", Data: []byte(driver)})
+
+	e.cluster.own = func(yield func(*call) bool) {
+		for t := range e.tasks {
+			e.cluster = t.cluster
+			t.calls(yield)
+			e.cluster = cluster{}
+			e.results <- nil
+		}
+	}
+	go func() {
+		_, err := renderChart(host, chartutil.Values{}, &e.cluster)
+		e.results <- err
+	}()
+	return e
+}
+
+// render runs a task. After an error the engine is gone.
+func (e *engine) render(t task) error {
+	select {
+	case e.tasks <- t:
+		return <-e.results
+	case parseErr := <-e.results:
+		return parseErr
+	}
+}
+
+// An enginePool keeps engines between renders. The zero pool is ready.
+type enginePool struct {
+	mu     sync.Mutex
+	idle   []*engine // Least recently used first.
+	closed bool
+}
+
+func (p *enginePool) take(program *rewrite.Program, templates []template, mode rewrite.Mode) *engine {
+	var names strings.Builder
+	for _, t := range templates {
+		names.WriteString(t.name)
+		names.WriteByte(0)
+	}
+	key := engineKey{mode, names.String()}
+
+	p.mu.Lock()
+	for i, e := range slices.Backward(p.idle) {
+		if e.key == key {
+			p.idle = slices.Delete(p.idle, i, i+1)
+			p.mu.Unlock()
+			return e
+		}
+	}
+	p.mu.Unlock()
+	return startEngine(key, program, templates)
+}
+
+func (p *enginePool) put(e *engine) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, e)
+	if p.closed || len(p.idle) > 4*runtime.GOMAXPROCS(0) {
+		close(p.idle[0].tasks)
+		p.idle = slices.Delete(p.idle, 0, 1)
+	}
+}
+
+func (p *enginePool) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, e := range p.idle {
+		close(e.tasks)
+	}
+	p.idle, p.closed = nil, true
+}
+
+// scope returns the dot of the root chart's templates. Helm builds it, from types that it does not export,
+// for a twin of the release whose only template hands it to us.
+func (j *job) scope() (map[string]any, error) {
+	top, err := j.topValues()
+	if err != nil {
+		return nil, err
+	}
+	twin := withoutTemplates(j.tree)
+	twin.Templates = []*chart.File{{Name: "scope", Data: []byte(`{{call ` + ownValue + ` .}}`)}}
+	var scope map[string]any
+	keep := func(dot chartutil.Values) string {
+		scope = dot
+		return ""
+	}
+	if _, err := renderChart(twin, top, &cluster{own: keep}); err != nil || scope == nil {
+		return nil, errors.Join(errors.New("the engine gave no scope"), err)
+	}
+	return scope, nil
+}
+
+func withoutTemplates(c *chart.Chart) *chart.Chart {
+	twin := &chart.Chart{Metadata: c.Metadata, Files: c.Files}
+	for _, sub := range c.Dependencies() {
+		twin.AddDependency(withoutTemplates(sub))
+	}
+	return twin
+}
+
+// scopeFor returns the dot of a template. As in Helm, a chart's templates share one map.
+func scopeFor(root map[string]any, t template) chartutil.Values {
+	scope := root
+	for _, key := range t.keys {
+		subcharts, _ := scope["Subcharts"].(map[string]any)
+		if sub, found := subcharts[key].(map[string]any); found {
+			scope = sub
+		}
+	}
+	steps := strings.SplitAfterN(t.name, "/", 2+2*len(t.keys))
+	scope["Template"] = chartutil.Values{"Name": t.name, "BasePath": path.Join(strings.Join(steps[:len(steps)-1], ""), chartutil.TemplatesDir)}
+	return scope
+}
+
+// A collectingLock starts its holder on a heap without garbage, so that growth is measured from what is live.
+type collectingLock struct{ sync.Locker }
+
+func (l collectingLock) Lock() {
+	l.Locker.Lock()
+	runtime.GC()
+}

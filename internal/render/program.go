@@ -1,0 +1,161 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/rewrite"
+)
+
+// CheckForProgram fails for a request that a Helm program cannot honour.
+func (q Request) CheckForProgram() error {
+	switch {
+	case q.WithDefaults().Capabilities != HelmAPIs:
+		return errors.New("--helm needs `capabilities: helm`, because `helm template` cannot leave out APIs that a cluster lacks")
+	case len(q.Lookup) > 0:
+		return errors.New("--helm cannot honour `lookup`: `helm template` looks nothing up")
+	case q.Cover:
+		return errors.New("--helm cannot measure coverage: that takes the built-in engine")
+	}
+	return nil
+}
+
+// renderWithProgram runs `helm template`. The program judges the values, since Helm versions merge nulls differently.
+func (r *Renderer) renderWithProgram(ctx context.Context, j *job, result *Result) (*Result, error) {
+	if err := j.CheckForProgram(); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "chartest-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	args, err := r.stage(j, dir)
+	if err != nil {
+		return nil, err
+	}
+
+	allowed := cmp.Or(r.opts.Limits.Time, rewrite.DefaultTime)
+	limited, cancel := context.WithTimeout(ctx, allowed)
+	defer cancel()
+	var stdout, stderr bytes.Buffer
+	program := exec.CommandContext(limited, r.opts.Helm, args...)
+	program.Stdout, program.Stderr, program.WaitDelay = &stdout, &stderr, time.Second
+	err = program.Run()
+	_, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case limited.Err() != nil:
+		result.Findings = []finding.Finding{{Severity: finding.Error, Check: finding.TemplateLimit,
+			Message: fmt.Sprintf("%s is still running after %s", r.opts.Helm, allowed)}}
+	case exited && result.Failed():
+		// Our findings name the same fault, and with its line.
+	case exited:
+		result.Findings = []finding.Finding{r.programFinding(j, stderr.String())}
+	case err != nil:
+		return nil, fmt.Errorf("--helm: %w", err)
+	case j.tree != nil:
+		result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
+		r.collect(j, splitStream(stdout.String()), result)
+	}
+	return result, nil
+}
+
+// stage writes the chart, with its pins, and the values into dir. It returns Helm's arguments.
+func (r *Renderer) stage(j *job, dir string) ([]string, error) {
+	tree := copyTree(r.chart.helm)
+	var settle func(c *chart.Chart)
+	settle = func(c *chart.Chart) {
+		r.settle(c, j.Request)
+		if !j.Random {
+			c.Templates = slices.Clone(c.Templates)
+			for i, file := range c.Templates {
+				c.Templates[i] = withLF(file)
+			}
+		}
+		// An old chart's requirements.yaml would bring the real versions back.
+		if c.Metadata.APIVersion == chart.APIVersionV1 {
+			c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *chart.File) bool { return f.Name == "requirements.yaml" })
+			requirements, _ := json.Marshal(map[string][]*chart.Dependency{"dependencies": c.Metadata.Dependencies})
+			c.Files = append(c.Files, &chart.File{Name: "requirements.yaml", Data: requirements})
+		}
+		for _, sub := range c.Dependencies() {
+			settle(sub)
+		}
+	}
+	settle(tree)
+	archive, err := chartutil.Save(tree, dir)
+	if err != nil {
+		return nil, fmt.Errorf("package %s: %w", r.chart.Path, err)
+	}
+	values, err := json.Marshal(j.Values.Data)
+	if err != nil {
+		return nil, err
+	}
+	valuesFile := filepath.Join(dir, "values.json")
+	args := []string{"template", j.ReleaseName, archive, "--values=" + valuesFile, "--namespace=" + j.Namespace, "--kube-version=" + j.KubeVersion}
+	for _, api := range j.APIVersions {
+		args = append(args, "--api-versions="+api)
+	}
+	if j.Upgrade {
+		args = append(args, "--is-upgrade")
+	}
+	return args, os.WriteFile(valuesFile, append(values, '\n'), 0o600)
+}
+
+// splitStream reads the output of `helm template`. A template's documents become one text again, in Helm's order.
+func splitStream(stream string) []manifest.Output {
+	var outputs []manifest.Output
+	for _, text := range manifest.Documents(stream) {
+		header, body, _ := strings.Cut(text, "\n")
+		name, found := strings.CutPrefix(strings.TrimSpace(header), "# Source: ")
+		switch {
+		case found:
+			outputs = append(outputs, manifest.Output{Template: template{name: name}.output(), Text: body})
+		case len(outputs) > 0:
+			outputs[len(outputs)-1].Text += "\n---\n" + text
+		}
+	}
+	return outputs
+}
+
+func (r *Renderer) programFinding(j *job, stderr string) finding.Finding {
+	_, text, found := strings.Cut(stderr, "Error: ")
+	if !found {
+		text = stderr
+	}
+	text, _, _ = strings.Cut(text, "\nUse --debug flag")
+	text = strings.TrimSpace(text)
+	if rest, found := strings.CutPrefix(text, "YAML parse error on "); found {
+		name, cause, _ := strings.Cut(rest, ": ")
+		return finding.Finding{Severity: finding.Error, Check: finding.YAMLSyntax, File: template{name: name}.output(),
+			Message: "YAML parse error: " + cause, Hint: "The line counts in the rendered document. Run without --helm for the template's line."}
+	}
+	if strings.HasPrefix(text, "values don't meet the specifications") {
+		return finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: text}
+	}
+	// Helm 4 spreads each link of a template error over lines.
+	link := regexp.MustCompile(`(?m)^\s*(\S+:\d+(?::\d+)?)\n\s+(executing .*>:)\n\s+`)
+	f := r.templateFinding(j, errors.New(link.ReplaceAllString(text, "template: $1: $2 ")), template{}, nil)
+	if strings.Contains(f.Hint, "--helm") {
+		f.Hint = ""
+	}
+	return f
+}

@@ -1,0 +1,271 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+// Options say how a Renderer renders. The zero value uses the built-in Helm within the default limits.
+type Options struct {
+	Limits rewrite.Limits
+	// Helm is a Helm program to render with instead.
+	Helm string
+}
+
+// A Renderer renders one chart many times. It is safe for concurrent use, and must be closed.
+type Renderer struct {
+	chart *Chart
+	opts  Options
+
+	program     *rewrite.Program
+	sourceIndex map[*chart.File]int
+	engines     enginePool
+	documents   manifest.Cache
+	// alone is held for writing by a render that must have the heap to itself.
+	alone sync.RWMutex
+
+	capabilities sync.Map // Target's version and APIs to *chartutil.Capabilities
+	plainFiles   sync.Map // *chart.File to its twin with LF line endings
+	hidden       func() []string
+}
+
+// NewRenderer fails for a chart that Helm would not render: a library, or one that lacks a dependency.
+func NewRenderer(c *Chart, opts Options) (*Renderer, error) {
+	if c.IsLibrary() {
+		return nil, fmt.Errorf("%s: a library chart renders nothing; test a chart that uses it", c.Path)
+	}
+	if err := c.CheckDependencies(); err != nil {
+		return nil, err
+	}
+	r := &Renderer{chart: c, opts: opts, sourceIndex: map[*chart.File]int{}, hidden: sync.OnceValue(c.hiddenFiles)}
+	r.program = rewrite.NewProgram(r.parseTemplates())
+	return r, nil
+}
+
+func (r *Renderer) parseTemplates() []*rewrite.Source {
+	var files []*chart.File
+	var names []string
+	var collect func(c *Chart)
+	collect = func(c *Chart) {
+		for _, file := range c.helm.Templates {
+			if _, seen := r.sourceIndex[file]; !seen && c.uses(file) {
+				r.sourceIndex[file] = len(files)
+				files, names = append(files, file), append(names, c.Prefix+file.Name)
+			}
+		}
+		for _, sub := range c.subcharts {
+			collect(sub)
+		}
+	}
+	collect(r.chart)
+
+	sources := make([]*rewrite.Source, len(files))
+	var parsing sync.WaitGroup
+	for i, file := range files {
+		parsing.Go(func() { sources[i] = rewrite.Parse(names[i], string(file.Data)) })
+	}
+	parsing.Wait()
+	return sources
+}
+
+// uses reports whether Helm parses a template: of a library it takes only the helpers.
+func (c *Chart) uses(template *chart.File) bool { return !c.IsLibrary() || IsHelper(template.Name) }
+
+// Chart returns the chart that r renders.
+func (r *Renderer) Chart() *Chart { return r.chart }
+
+// Sources lists the templates of the chart and its subcharts.
+func (r *Renderer) Sources() []*rewrite.Source { return r.program.Sources() }
+
+// Branches lists the branches of Sources, in the order of Result.Hits.
+func (r *Renderer) Branches() []rewrite.Branch { return r.program.Branches() }
+
+// Close stops the engines that wait for another render.
+func (r *Renderer) Close() { r.engines.close() }
+
+// Render merges, validates and renders. A fault of the chart or the values is a finding; an error means that the
+// request is bad or ctx is done. A template error has its file and line, but see Confirm for Helm's own words.
+func (r *Renderer) Render(ctx context.Context, request Request) (*Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	j, err := r.prepare(request)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Values: j.values, Findings: j.findings}
+	if r.opts.Helm != "" {
+		return r.renderWithProgram(ctx, j, result)
+	}
+	if result.Failed() {
+		return result, nil
+	}
+	run, err := r.run(ctx, j, request.mode())
+	if err != nil {
+		return nil, err
+	}
+	result.Hits = run.runtime.Hits
+	result.Findings = append(result.Findings, r.ignoredReads(j, run.runtime.Reads)...)
+	if run.failure != nil {
+		result.Findings = append(result.Findings, *run.failure)
+		return result, nil
+	}
+	r.collect(j, run.outputs, result)
+	return result, nil
+}
+
+// A job is a request with its values merged and validated.
+type job struct {
+	Request
+	release
+	capabilities *chartutil.Capabilities
+	findings     []finding.Finding
+	// templates are in the order in which Helm parses and renders them.
+	templates []template
+}
+
+// A template is one file of a release. A subchart with two aliases has each of its files twice.
+type template struct {
+	// name is Helm's, as in app/charts/db/templates/service.yaml. Without the first step it names the output.
+	name   string
+	source int
+	chart  *Chart
+	// keys lead to the chart's values, and through .Subcharts to its scope.
+	keys []string
+}
+
+func (t template) output() string {
+	_, rest, _ := strings.Cut(t.name, "/")
+	return rest
+}
+
+func (r *Renderer) prepare(request Request) (*job, error) {
+	request.Target = request.WithDefaults()
+	capabilities, err := r.capabilitiesOf(request.Target)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{Request: request, capabilities: capabilities}
+	if j.release, err = r.chart.resolve(request.Values.Data); err != nil {
+		j.release, j.findings = release{}, []finding.Finding{mergeFinding(request.Values, err)}
+		return j, nil
+	}
+	j.findings = r.chart.validate(j.release, request.Values)
+	if wanted := j.tree.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
+		j.findings = append(j.findings, finding.Finding{Severity: finding.Error, Check: finding.ChartRefusal, File: chartutil.ChartfileName,
+			Message: fmt.Sprintf("the chart requires kubeVersion %s, which %s is not", wanted, request.KubeVersion)})
+	}
+	r.chart.visit(j.tree, nil, func(c *Chart, resolved *chart.Chart, keys []string) {
+		r.settle(resolved, request)
+		home := r.chart.Name()
+		for _, key := range keys {
+			home += "/charts/" + key
+		}
+		for _, file := range c.helm.Templates {
+			if c.uses(file) {
+				j.templates = append(j.templates, template{home + "/" + file.Name, r.sourceIndex[file], c, keys})
+			}
+		}
+	})
+	slices.SortFunc(j.templates, func(a, b template) int { return helmOrder(a.name, b.name) })
+	return j, nil
+}
+
+// helmOrder is deepest first, then backwards by name. It decides which definition of a name wins,
+// and which template sees what another has set.
+func helmOrder(a, b string) int {
+	if depth := strings.Count(b, "/") - strings.Count(a, "/"); depth != 0 {
+		return depth
+	}
+	return strings.Compare(b, a)
+}
+
+func (r *Renderer) capabilitiesOf(t Target) (*chartutil.Capabilities, error) {
+	key := [4]string{t.ReleaseName, t.KubeVersion, string(t.Capabilities), strings.Join(t.APIVersions, ",")}
+	if known, found := r.capabilities.Load(key); found {
+		return known.(*chartutil.Capabilities), nil
+	}
+	capabilities, err := t.capabilities()
+	if err == nil {
+		r.capabilities.Store(key, capabilities)
+	}
+	return capabilities, err
+}
+
+// settle removes from one chart of a release what would make its goldens move: versions, and a checkout's line endings.
+func (r *Renderer) settle(c *chart.Chart, request Request) {
+	if request.PinVersion {
+		c.Metadata.Version = PinnedVersion
+		for _, dep := range c.Metadata.Dependencies {
+			dep.Version = PinnedVersion
+		}
+	}
+	if request.PinAppVersion && c.Metadata.AppVersion != "" {
+		c.Metadata.AppVersion = PinnedVersion
+	}
+	if !request.Random {
+		c.Files = slices.Clone(c.Files)
+		for i, file := range c.Files {
+			plain, found := r.plainFiles.Load(file)
+			if !found {
+				plain, _ = r.plainFiles.LoadOrStore(file, withLF(file))
+			}
+			c.Files[i] = plain.(*chart.File)
+		}
+	}
+}
+
+// topValues is what Helm's engine takes. Templates can change values, so each render has a copy.
+func (j *job) topValues() (chartutil.Values, error) {
+	options := chartutil.ReleaseOptions{Name: j.ReleaseName, Namespace: j.Namespace, Revision: 1, IsInstall: !j.Upgrade, IsUpgrade: j.Upgrade}
+	top, err := chartutil.ToRenderValuesWithSchemaValidation(&chart.Chart{Metadata: j.tree.Metadata}, nil, options, j.capabilities, true)
+	if err != nil {
+		return nil, err
+	}
+	top["Values"] = chartutil.Values(valueset.Clone(j.values))
+	return top, nil
+}
+
+// collect turns the outputs of a render into the manifests that Helm would install.
+func (r *Renderer) collect(j *job, outputs []manifest.Output, result *Result) {
+	const notes = "NOTES.txt"
+	outputs = slices.DeleteFunc(outputs, func(output manifest.Output) bool {
+		if output.Template == path.Join(chartutil.TemplatesDir, notes) {
+			result.Notes = output.Text
+		}
+		return strings.HasSuffix(output.Template, notes)
+	})
+	slices.SortStableFunc(outputs, func(a, b manifest.Output) int { return strings.Compare(a.Template, b.Template) })
+	for _, m := range r.documents.Split(outputs...) {
+		if f, dropped := unknownHook(m); dropped {
+			result.Findings = append(result.Findings, f)
+		} else {
+			result.Manifests = append(result.Manifests, m)
+		}
+	}
+	result.CRDs = r.crds(j)
+}
+
+func (r *Renderer) crds(j *job) []manifest.Manifest {
+	var files []manifest.Output
+	r.chart.visit(j.tree, nil, func(c *Chart, _ *chart.Chart, _ []string) {
+		for _, file := range c.crdFiles() {
+			if !slices.ContainsFunc(files, func(seen manifest.Output) bool { return seen.Template == file.Template }) {
+				files = append(files, file)
+			}
+		}
+	})
+	return r.documents.Split(files...)
+}

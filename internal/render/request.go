@@ -1,0 +1,123 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+// Goldens depend on these, so they never change.
+const (
+	DefaultKubeVersion = "1.34.0"
+	DefaultReleaseName = "release-name"
+	DefaultNamespace   = "default"
+	// PinnedVersion stands for a chart's version or appVersion where that is pinned.
+	PinnedVersion = "0.0.0"
+)
+
+// Capabilities says which APIs .Capabilities.APIVersions lists.
+type Capabilities string
+
+const (
+	// ClusterAPIs are those that a cluster of the Kubernetes version serves. It is the default.
+	ClusterAPIs Capabilities = "cluster"
+	// HelmAPIs are those that `helm template` claims.
+	HelmAPIs Capabilities = "helm"
+)
+
+// A Target is the release and the cluster that a chart is rendered for. Each zero field has its default.
+type Target struct {
+	ReleaseName, Namespace string
+	Upgrade                bool
+	KubeVersion            string
+	Capabilities           Capabilities
+	// APIVersions are served besides those of Capabilities.
+	APIVersions []string
+}
+
+// WithDefaults returns t with its zero fields filled in.
+func (t Target) WithDefaults() Target {
+	t.ReleaseName = cmp.Or(t.ReleaseName, DefaultReleaseName)
+	t.Namespace = cmp.Or(t.Namespace, DefaultNamespace)
+	t.KubeVersion = cmp.Or(t.KubeVersion, DefaultKubeVersion)
+	t.Capabilities = cmp.Or(t.Capabilities, ClusterAPIs)
+	return t
+}
+
+// Check fails if Helm would not take the target.
+func (t Target) Check() error {
+	t = t.WithDefaults()
+	if err := chartutil.ValidateReleaseName(t.ReleaseName); err != nil {
+		return fmt.Errorf("release name %q: want at most 53 lower-case letters, digits, '-' and '.'", t.ReleaseName)
+	}
+	if t.Capabilities != ClusterAPIs && t.Capabilities != HelmAPIs {
+		return fmt.Errorf("capabilities %q: want %s or %s", t.Capabilities, ClusterAPIs, HelmAPIs)
+	}
+	_, err := kube.ParseVersion(t.KubeVersion)
+	return err
+}
+
+func (t Target) capabilities() (*chartutil.Capabilities, error) {
+	if err := t.Check(); err != nil {
+		return nil, err
+	}
+	parsed, err := chartutil.ParseKubeVersion(t.KubeVersion)
+	if err != nil {
+		return nil, fmt.Errorf("kubeVersion %q: %w", t.KubeVersion, err)
+	}
+	served := []string(chartutil.DefaultVersionSet)
+	if t.Capabilities == ClusterAPIs {
+		version, _ := kube.ParseVersion(t.KubeVersion)
+		served = kube.APIVersions(version)
+	} else {
+		// Helm builds its list from a map.
+		served = slices.Sorted(slices.Values(served))
+	}
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	capabilities.KubeVersion, capabilities.APIVersions = *parsed, append(served, t.APIVersions...)
+	// A template that prints this must not depend on the compiler.
+	capabilities.HelmVersion.GoVersion = ""
+	return capabilities, nil
+}
+
+// A Request is one render. The zero Request renders the defaults, repeatably.
+type Request struct {
+	Target
+	Values valueset.Set
+	// Lookup holds the objects that the lookup function finds.
+	Lookup []*manifest.Object
+	// PinVersion and PinAppVersion give every chart of the release the PinnedVersion.
+	PinVersion, PinAppVersion bool
+	// Random keeps Helm's own random and clock functions. Without it they are seeded, and CRLF is read as LF.
+	Random bool
+	// Cover fills Result.Hits.
+	Cover bool
+}
+
+// A Result is what one render gave. If Findings holds an error, there are no Manifests.
+type Result struct {
+	// Manifests are in the order of their templates' names, hooks among them. Their YAML may be broken: see Document.Err.
+	Manifests []manifest.Manifest
+	// CRDs are the files in crds/ of the chart and its enabled subcharts.
+	CRDs []manifest.Manifest
+	// Notes is the root chart's rendered NOTES.txt.
+	Notes string
+	// Values is what the templates were given, defaults included. It is nil if merging failed.
+	Values map[string]any
+	// Hits says which of the Renderer's Branches ran, up to the error if there was one. It may be nil.
+	Hits     []bool
+	Findings []finding.Finding
+}
+
+// Failed reports whether Helm would have stopped before it parsed the output.
+func (r *Result) Failed() bool { return finding.HasError(r.Findings) }
+
+func (q Request) mode() rewrite.Mode { return rewrite.Mode{Seeded: !q.Random, Probes: q.Cover} }

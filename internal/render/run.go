@@ -1,0 +1,129 @@
+package render
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/rewrite"
+)
+
+// A run is one pass over the templates of a job.
+type run struct {
+	runtime *rewrite.Runtime
+	outputs []manifest.Output
+	frames  map[string]*rewrite.Frame
+	// failure is set if a template stopped the pass, and err is then the engine's error.
+	failure *finding.Finding
+	err     error
+}
+
+// run renders the templates, again where the first pass calls for that.
+func (r *Renderer) run(ctx context.Context, j *job, mode rewrite.Mode) (*run, error) {
+	lock := r.alone.RLocker()
+	for alone := false; ; {
+		lock.Lock()
+		pass, err := r.runOnce(ctx, j, mode)
+		lock.Unlock()
+		if err != nil || pass.err == nil {
+			return pass, err
+		}
+		limit, isLimit := errors.AsType[*rewrite.LimitError](pass.err)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case errors.Is(pass.err, rewrite.ErrCycle):
+			mode.Guarded = true
+		case isLimit && limit.Memory && !alone:
+			// All renders share the heap. Only one that outgrows it on its own is to blame.
+			alone, lock = true, collectingLock{&r.alone}
+		default:
+			return pass, nil
+		}
+	}
+}
+
+func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run, error) {
+	scope, err := j.scope()
+	if err != nil {
+		return nil, err
+	}
+	e := r.engines.take(r.program, j.templates, mode)
+	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
+	var current template
+	pass.err = e.render(task{
+		cluster: cluster{answer: pass.runtime.Lookup, objects: j.Lookup},
+		calls: func(yield func(*call) bool) {
+			for _, current = range j.templates {
+				if IsHelper(current.name) {
+					continue
+				}
+				pass.runtime.Begin(current.output())
+				c := &call{Name: current.name, Scope: scopeFor(scope, current)}
+				if !yield(c) {
+					return
+				}
+				// Helm blanks what text/template prints for a missing value.
+				pass.outputs = append(pass.outputs, manifest.Output{Template: current.output(), Text: strings.ReplaceAll(c.text, "<no value>", "")})
+				if mode.Trace {
+					pass.frames[current.output()] = pass.runtime.TakeFrame()
+				}
+			}
+		},
+	})
+	if pass.err == nil {
+		r.engines.put(e)
+		return pass, nil
+	}
+	pass.failure = new(r.templateFinding(j, pass.err, current, func(t template, line int) int {
+		return r.program.Rewrite(t.source, mode).SourceLine(line)
+	}))
+	return pass, nil
+}
+
+// Trace renders again, and returns for each template's output the pieces that it is made of.
+// It is slow, and serves to locate findings.
+func (r *Renderer) Trace(ctx context.Context, request Request) (map[string]*rewrite.Frame, error) {
+	j, err := r.prepare(request)
+	if err != nil || j.tree == nil {
+		return nil, err
+	}
+	pass, err := r.run(ctx, j, rewrite.Mode{Seeded: !request.Random, Trace: true})
+	if err != nil {
+		return nil, err
+	}
+	return pass.frames, nil
+}
+
+// Confirm renders the untouched chart, as Helm itself would, with its random functions. That parses the templates
+// anew, and has no limits: call it only for a request that Render has finished without a template-limit finding.
+func (r *Renderer) Confirm(ctx context.Context, request Request) (*Result, error) {
+	if r.opts.Helm != "" {
+		return r.Render(ctx, request)
+	}
+	j, err := r.prepare(request)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Values: j.values, Findings: j.findings}
+	if result.Failed() {
+		return result, nil
+	}
+	top, err := j.topValues()
+	if err != nil {
+		return nil, err
+	}
+	texts, err := renderChart(j.tree, top, &cluster{objects: j.Lookup})
+	if err != nil {
+		result.Findings = append(result.Findings, r.templateFinding(j, err, template{}, nil))
+		return result, nil
+	}
+	var outputs []manifest.Output
+	for name, text := range texts {
+		outputs = append(outputs, manifest.Output{Template: template{name: name}.output(), Text: text})
+	}
+	r.collect(j, outputs, result)
+	return result, nil
+}

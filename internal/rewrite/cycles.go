@@ -1,0 +1,96 @@
+package rewrite
+
+import (
+	"errors"
+	"reflect"
+	"unsafe"
+)
+
+// ErrCycle stops a render in which a dict has come to contain itself. That is harmless until the dict is printed or
+// copied, which would overflow the stack and end the process. So the render must start again with Mode.Guarded.
+var ErrCycle = errors.New("a dict contains itself")
+
+// Set replaces set.
+func (s standIns) Set(dict map[string]any, key string, value any) (map[string]any, error) {
+	dict[key] = value
+	return dict, s.noteCycle(value)
+}
+
+// Merged passes on the result of a merge.
+func (s standIns) Merged(result any) (any, error) { return result, s.noteCycle(result) }
+
+func (s standIns) noteCycle(value any) error {
+	if !s.runtime.mode.Guarded && weigh(value).cyclic {
+		return ErrCycle
+	}
+	return nil
+}
+
+// Finite passes on a value that is about to be walked to its leaves.
+func (s standIns) Finite(value any) (any, error) {
+	if weigh(value).cyclic {
+		return nil, s.limit("the template prints or copies a dict that contains itself")
+	}
+	return value, nil
+}
+
+// Bounded passes on a value that may just have doubled.
+func (s standIns) Bounded(value any) (any, error) { return value, s.size(weigh(value).bytes) }
+
+// A scale finds the size that a value would have if it were printed.
+type scale struct {
+	bytes  float64
+	cyclic bool
+	// known holds the maps and lists met so far: their bytes, or beingWeighed.
+	known map[identity]float64
+}
+
+type identity struct {
+	at     unsafe.Pointer
+	length int
+}
+
+const beingWeighed = -1
+
+func weigh(value any) scale {
+	var s scale
+	s.bytes = s.add(value)
+	return s
+}
+
+func (s *scale) add(value any) float64 {
+	const overhead = 16
+	switch value := value.(type) {
+	case string:
+		return overhead + float64(len(value))
+	case nil, bool, int, int64, float64:
+		return overhead
+	}
+	container := reflect.ValueOf(value)
+	if kind := container.Kind(); kind != reflect.Map && kind != reflect.Slice || container.Len() == 0 {
+		return overhead
+	}
+	id := identity{container.UnsafePointer(), container.Len()}
+	if bytes, met := s.known[id]; met {
+		s.cyclic = s.cyclic || bytes == beingWeighed
+		return max(bytes, 0)
+	}
+	if s.known == nil {
+		s.known = map[identity]float64{}
+	}
+	s.known[id] = beingWeighed
+	bytes := float64(overhead)
+	// Helm's Values is a named type, and chunk returns a list of lists.
+	switch dictType := reflect.TypeFor[map[string]any](); {
+	case container.CanConvert(dictType):
+		for _, child := range container.Convert(dictType).Interface().(map[string]any) {
+			bytes += s.add(child)
+		}
+	case container.Kind() == reflect.Slice && container.Type().Elem().Kind() != reflect.Uint8:
+		for i := range container.Len() {
+			bytes += s.add(container.Index(i).Interface())
+		}
+	}
+	s.known[id] = bytes
+	return bytes
+}

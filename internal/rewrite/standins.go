@@ -1,0 +1,152 @@
+package rewrite
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+	"sync"
+
+	"github.com/Masterminds/sprig/v3"
+	"sigs.k8s.io/yaml"
+)
+
+// standIns holds the methods that rewritten source calls at one site. One that replaces a function has that
+// function's signature, so that the engine converts and refuses the same arguments.
+type standIns struct {
+	runtime *Runtime
+	site    string
+}
+
+var sprigFunctions = sync.OnceValue(sprig.GenericFuncMap)
+
+func (s standIns) limit(format string, args ...any) error {
+	return s.runtime.locate(&LimitError{Reason: fmt.Sprintf(format, args...)}, s.site)
+}
+
+// Count passes on the length of a list or string that is about to be generated.
+func (s standIns) Count(n int) (int, error) { return n, s.count(float64(n)) }
+
+func (s standIns) count(n float64) error {
+	if math.Abs(n) > maxCount {
+		return s.limit("the template asks for %.0f items; the limit is %d", math.Abs(n), maxCount)
+	}
+	return s.runtime.locate(s.runtime.meter.step(), s.site)
+}
+
+func (s standIns) size(bytes float64) error {
+	if bytes > maxBytes {
+		return s.limit("the template builds a value of more than %d MiB", maxBytes>>20)
+	}
+	return s.runtime.locate(s.runtime.meter.step(), s.site)
+}
+
+// Width passes on a depth of indentation.
+func (s standIns) Width(n int) (int, error) {
+	if n > maxWidth {
+		return 0, s.limit("the template indents by %d spaces; the limit is %d", n, maxWidth)
+	}
+	return n, nil
+}
+
+// Repeat replaces repeat.
+func (s standIns) Repeat(count int, text string) (string, error) {
+	if err := s.size(float64(count) * float64(len(text))); err != nil {
+		return "", err
+	}
+	return strings.Repeat(text, count), nil
+}
+
+// Replace replaces replace.
+func (s standIns) Replace(old, replacement, text string) (string, error) {
+	if err := s.size(float64(strings.Count(text, old)) * float64(len(replacement))); err != nil {
+		return "", err
+	}
+	return strings.ReplaceAll(text, old, replacement), nil
+}
+
+// UntilStep replaces untilStep.
+func (s standIns) UntilStep(start, stop, step int) ([]int, error) {
+	if err := s.span(start, stop, step); err != nil {
+		return nil, err
+	}
+	return sprigFunctions()["untilStep"].(func(int, int, int) []int)(start, stop, step), nil
+}
+
+// Seq replaces seq.
+func (s standIns) Seq(bounds ...int) (string, error) {
+	var err error
+	switch len(bounds) {
+	case 1:
+		err = s.count(float64(bounds[0]))
+	case 2:
+		err = s.count(float64(bounds[1]) - float64(bounds[0]))
+	case 3:
+		err = s.span(bounds[0], bounds[2], bounds[1])
+	}
+	if err != nil {
+		return "", err
+	}
+	return sprigFunctions()["seq"].(func(...int) string)(bounds...), nil
+}
+
+func (s standIns) span(start, stop, step int) error {
+	if step == 0 {
+		return nil
+	}
+	if math.Abs(float64(stop))+math.Abs(float64(step)) >= math.MaxInt64 {
+		return s.limit("the template counts past the largest integer")
+	}
+	return s.count(max((float64(stop)-float64(start))/float64(step), 0))
+}
+
+// ToYaml replaces toYaml. Helm's goes through JSON too; the second half is slow, and sees the same input in most cases.
+func (s standIns) ToYaml(value any) string {
+	asJSON, err := json.Marshal(value)
+	if err != nil {
+		return ""
+	}
+	return s.runtime.program.yaml.get(string(asJSON), func() string {
+		text, _ := yaml.JSONToYAML(asJSON)
+		return strings.TrimSuffix(string(text), "\n")
+	})
+}
+
+// Reads passes on the name or pattern that a template gives to .Files.
+func (s standIns) Reads(isGlob bool, name string) string {
+	const enough = 10_000
+	if r := s.runtime; len(r.Reads) < enough {
+		r.Reads = append(r.Reads, Read{Template: r.template, At: r.position(parseSite(s.site)), Name: name, IsGlob: isGlob})
+	}
+	return name
+}
+
+// A tplCall is the argument of the Prelude's definition.
+type tplCall struct {
+	Text  string
+	Scope any
+	Plain bool
+
+	runtime *Runtime
+}
+
+// Tpl prepares a call of tpl, whose text is rewritten like any other source.
+func (s standIns) Tpl(text string, scope any) (*tplCall, error) {
+	if !strings.Contains(text, "{{") {
+		return &tplCall{Text: strings.ReplaceAll(text, "<no value>", ""), Plain: true}, nil
+	}
+	r := s.runtime
+	if r.tplDepth++; r.tplDepth > maxTplDepth {
+		return nil, s.limit("tpl calls itself more than %d levels deep", maxTplDepth)
+	}
+	if err := s.size(float64(len(text))); err != nil {
+		return nil, err
+	}
+	return &tplCall{Text: r.program.rewriteString(text, r.mode), Scope: scope, runtime: r}, nil
+}
+
+// Leave ends the call, and prints nothing.
+func (c *tplCall) Leave() string {
+	c.runtime.tplDepth--
+	return ""
+}
