@@ -36,13 +36,22 @@ func (o *Output) BindShowSecrets(cmd *cobra.Command) {
 func (o *Output) Print(cmd *cobra.Command, r report.Report) error {
 	out := cmd.OutOrStdout()
 	color := IsTerminal(out) && os.Getenv("NO_COLOR") == ""
-	if err := report.Write(out, r, report.Options{Format: o.Format, Color: color, ShowSecrets: o.ShowSecrets}); err != nil {
+	opts := report.Options{Format: o.Format, Color: color, ShowSecrets: o.ShowSecrets, Workspace: os.Getenv("GITHUB_WORKSPACE")}
+	if err := report.Write(out, r, opts); err != nil {
 		return fmt.Errorf("print the report: %w", err)
 	}
 	if finding.HasError(r.Findings) {
 		return ErrFindings
 	}
 	return nil
+}
+
+// Progress returns a status line on standard error, or nil, which shows nothing, if that is no terminal.
+func Progress(cmd *cobra.Command) *report.Progress {
+	if !IsTerminal(cmd.ErrOrStderr()) {
+		return nil
+	}
+	return report.NewProgress(cmd.ErrOrStderr())
 }
 
 // IsTerminal reports whether w is a terminal that can show colour and progress.

@@ -31,4 +31,11 @@ const (
 	NothingTested = "nothing-tested"
 	// LowCoverage: branch coverage is under the minimum.
 	LowCoverage = "low-coverage"
+
+	// ObjectChanged: two charts render an object differently.
+	ObjectChanged = "object-changed"
+	// FileChanged: two charts differ in a file.
+	FileChanged = "file-changed"
+	// RendersOnOneSide: of two charts, only one renders a case.
+	RendersOnOneSide = "renders-on-one-side"
 )

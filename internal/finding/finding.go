@@ -39,6 +39,8 @@ type Finding struct {
 	RenderedLine int `json:"renderedLine,omitempty"`
 	// Excerpt is the rendered text around RenderedLine.
 	Excerpt []ExcerptLine `json:"excerpt,omitempty"`
+	// Secret says that Excerpt is from a Secret, where no Object tells: the text may not have parsed.
+	Secret bool `json:"-"`
 
 	// Object is Kind/name, and Path a field in it or, without an Object, in the values.
 	Object string `json:"object,omitempty"`

@@ -14,12 +14,15 @@ type Format string
 
 // The formats.
 const (
-	Text Format = "text"
-	JSON Format = "json"
+	Text     Format = "text"
+	JSON     Format = "json"
+	JUnit    Format = "junit"
+	GitHub   Format = "github"
+	Markdown Format = "markdown"
 )
 
 // Formats lists the formats.
-func Formats() []Format { return []Format{Text, JSON} }
+func Formats() []Format { return []Format{Text, JSON, JUnit, GitHub, Markdown} }
 
 // A Report is what one command found.
 type Report struct {
@@ -65,26 +68,36 @@ type Options struct {
 	Format      Format
 	Color       bool
 	ShowSecrets bool
+	// Workspace is the folder that GitHub annotations name files from. It defaults to the current one.
+	Workspace string
 }
 
-// Write prints a report.
+// Write prints a report, with the findings in the order given.
 func Write(w io.Writer, r Report, opts Options) error {
-	if opts.Format == JSON {
-		if r.Findings == nil {
-			r.Findings = []finding.Finding{}
-		}
-		return json.NewEncoder(w).Encode(r)
-	}
-	for _, f := range r.Findings {
-		if _, err := fmt.Fprintf(w, "%s: %s [%s]\n", f.Severity, f, f.Check); err != nil {
-			return err
-		}
-		if f.Hint != "" {
-			fmt.Fprintf(w, "    %s\n", f.Hint)
+	r.Findings = Merge(r.Findings)
+	if !opts.ShowSecrets {
+		for i := range r.Findings {
+			r.Findings[i] = hideSecrets(r.Findings[i])
 		}
 	}
-	for _, line := range r.Summary {
-		fmt.Fprintln(w, line)
+	var text string
+	switch opts.Format {
+	case Text, "":
+		text = asText(r, opts.Color)
+	case JSON:
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(r)
+	case JUnit:
+		return writeJUnit(w, r)
+	case GitHub:
+		text = asGitHub(r, opts.Workspace)
+	case Markdown:
+		text = asMarkdown(r)
+	default:
+		return fmt.Errorf("unknown format %q", opts.Format)
 	}
-	return nil
+	_, err := io.WriteString(w, text)
+	return err
 }

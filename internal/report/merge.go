@@ -1,0 +1,111 @@
+package report
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/chartest/chartest/internal/finding"
+)
+
+// Merge makes one finding, with all their Cases, of those that are the same fault. The first of them gives the
+// place in the order, and the excerpt and command, which may differ by case. The result is never nil.
+func Merge(findings []finding.Finding) []finding.Finding {
+	type fault struct {
+		severity                                           finding.Severity
+		check, message, hint, chart, file, template, input string
+		object, path, diff                                 string
+		line, renderedLine                                 int
+	}
+	merged := []finding.Finding{}
+	for _, same := range groupBy(findings, func(f finding.Finding) fault {
+		key := fault{severity: f.Severity, check: f.Check, message: f.Message, hint: f.Hint, chart: f.Chart, file: f.File,
+			template: f.Template, object: f.Object, path: f.Path, diff: f.Diff, line: f.Line}
+		if f.Line == 0 && f.Object == "" {
+			key.renderedLine = f.RenderedLine // Nothing else says where it is.
+		}
+		if f.Values != nil || f.Settings != nil {
+			input, _ := json.Marshal([]any{f.Values, f.Settings})
+			key.input = string(input)
+		}
+		return key
+	}) {
+		first := same[0]
+		first.Cases = casesOf(same)
+		merged = append(merged, first)
+	}
+	return merged
+}
+
+// An entry is what people see as one finding: it may be the same change to many objects.
+type entry struct {
+	finding.Finding
+	// objects is set, and Object and File are not, when there are several.
+	objects []string
+	// first has a place to point to even then.
+	first finding.Finding
+}
+
+// entries groups merged findings.
+func entries(findings []finding.Finding) []entry {
+	type sameChange struct {
+		severity                                finding.Severity
+		check, message, hint, chart, path, diff string
+		apart                                   int
+	}
+	count := 0
+	groups := groupBy(findings, func(f finding.Finding) sameChange {
+		if count++; f.Object == "" || !isChange(f) {
+			return sameChange{apart: count}
+		}
+		return sameChange{f.Severity, f.Check, f.Message, f.Hint, f.Chart, f.Path, f.Diff, 0}
+	})
+	grouped := make([]entry, len(groups))
+	for i, same := range groups {
+		e := entry{Finding: same[0], first: same[0]}
+		e.Cases = casesOf(same)
+		if objects := distinct(same, func(f finding.Finding) []string { return []string{f.Object} }); len(objects) > 1 {
+			e.objects, e.Object, e.File, e.Line, e.RenderedLine, e.Excerpt = objects, "", "", 0, 0, nil
+		}
+		grouped[i] = e
+	}
+	return grouped
+}
+
+// isChange reports whether a finding tells of a difference rather than a fault at one place.
+func isChange(f finding.Finding) bool {
+	return f.Check == finding.GoldenMismatch || f.Check == finding.ObjectChanged
+}
+
+func casesOf(findings []finding.Finding) []string {
+	return distinct(findings, func(f finding.Finding) []string { return f.Cases })
+}
+
+// distinct returns each of the texts that the findings yield once, in order of appearance.
+func distinct(findings []finding.Finding, textsOf func(finding.Finding) []string) []string {
+	var texts []string
+	seen := map[string]bool{}
+	for _, f := range findings {
+		for _, text := range textsOf(f) {
+			if !seen[text] {
+				seen[text], texts = true, append(texts, text)
+			}
+		}
+	}
+	return slices.Clip(texts)
+}
+
+// groupBy keeps the order of first appearance.
+func groupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
+	var groups [][]T
+	positions := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		at, found := positions[key]
+		if !found {
+			at, groups = len(groups), append(groups, nil)
+			positions[key] = at
+		}
+		groups[at] = append(groups[at], item)
+	}
+	return groups
+}
