@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"strconv"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -9,7 +10,8 @@ import (
 )
 
 // Line returns the line of the object's document that holds a field or, if it is missing, the nearest field above.
-// A path is spelt as Kubernetes does: spec.ports[0].name, metadata.labels[a.b/c] or metadata.labels.a.b/c.
+// A path is spelt as Kubernetes does: spec.ports[0].name, metadata.labels[a.b/c] or metadata.labels.a.b/c;
+// or as package change does: spec.ports[name=http].
 // It parses the document again, so call it only for a finding.
 func (o *Object) Line(path string) int {
 	entry, _ := o.find(path)
@@ -38,8 +40,10 @@ func (o *Object) find(path string) (last yamlfile.Entry, rest string) {
 		var next yamlfile.Entry
 		remaining := path
 		for _, entry := range yamlfile.Entries(last.Value) {
-			if after, ok := cutStep(path, entry.Name); ok && len(after) <= len(remaining) {
-				next, remaining = entry, after
+			for _, name := range namesOf(entry, last.Value.Kind == yamlv3.SequenceNode) {
+				if after, ok := cutStep(path, name); ok && len(after) <= len(remaining) {
+					next, remaining = entry, after
+				}
 			}
 		}
 		if next.Value == nil || remaining == path {
@@ -48,6 +52,21 @@ func (o *Object) find(path string) (last yamlfile.Entry, rest string) {
 		last, path = next, remaining
 	}
 	return last, path
+}
+
+// namesOf returns the ways to name an entry. A list item also goes by its text or one of its fields.
+func namesOf(entry yamlfile.Entry, inList bool) []string {
+	names := []string{entry.Name}
+	add := func(field string, value *yamlv3.Node) {
+		if inList && value.Kind == yamlv3.ScalarNode {
+			names = append(names, field+"="+value.Value, field+"="+strconv.Quote(value.Value))
+		}
+	}
+	add("value", entry.Value)
+	if name, steps := yamlfile.Find(entry.Value, []string{"name"}); steps == 1 {
+		add("name", name.Value)
+	}
+	return names
 }
 
 func cutStep(path, name string) (rest string, ok bool) {

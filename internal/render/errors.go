@@ -40,21 +40,25 @@ func (r *Renderer) templateFinding(j *job, err error, current template, sourceLi
 		}
 	}
 
+	place := func(at rewrite.Position) {
+		if at.File != "" {
+			f.File, f.Line = at.File, at.Line
+		}
+	}
 	limit, isLimit := errors.AsType[*rewrite.LimitError](err)
-	_, refusal, isRefusal := strings.Cut(text, "HELM_ERR_START")
+	refusal, isRefusal := errors.AsType[*rewrite.RefusalError](err)
 	switch {
 	case isLimit:
 		f.Check, f.Message = finding.TemplateLimit, limit.Reason
-		if limit.At.File != "" {
-			f.File, f.Line = limit.At.File, limit.At.Line
-		}
+		place(limit.At)
 	case strings.Contains(text, "rendering template has a nested reference name"):
 		f.Check, f.Message = finding.TemplateLimit, "a template includes itself more than 1000 levels deep"
 	case isRefusal:
-		f.Check, f.Message = finding.ChartRefusal, strings.TrimSpace(strings.TrimSuffix(refusal, "HELM_ERR_END"))
+		f.Check, f.Message = finding.ChartRefusal, strings.TrimSpace(refusal.Message)
+		place(refusal.At)
 	case strings.HasPrefix(text, "execution error at"):
 		f.Check, f.Message = finding.ChartRefusal, strings.TrimSpace(cause)
-	case expression == "" || strings.Contains(expression, "lookup \"chartest"):
+	case expression == "" || strings.Contains(expression, rewrite.Gateway):
 		f.Message, f.Hint = cause, errorHint(cause)
 	default:
 		f.Message, f.Hint = fmt.Sprintf("at <%s>: %s", expression, cause), errorHint(cause+" "+expression)

@@ -112,6 +112,28 @@ func (s standIns) ToYaml(value any) string {
 	})
 }
 
+// A RefusalError is the chart's own fail or required. Helm's would name the outermost template, which is ours.
+type RefusalError struct {
+	Message string
+	// At is the zero Position inside a string given to tpl.
+	At Position
+}
+
+func (e *RefusalError) Error() string { return e.Message }
+
+// Fail replaces fail.
+func (s standIns) Fail(message string) (string, error) {
+	return "", &RefusalError{Message: message, At: s.runtime.position(parseSite(s.site))}
+}
+
+// Required replaces required.
+func (s standIns) Required(message string, value any) (any, error) {
+	if text, isText := value.(string); value == nil || isText && text == "" {
+		return s.Fail(message)
+	}
+	return value, nil
+}
+
 // Reads passes on the name or pattern that a template gives to .Files.
 func (s standIns) Reads(isGlob bool, name string) string {
 	const enough = 10_000

@@ -1,0 +1,49 @@
+// Package helmignore adds rules to a chart's .helmignore.
+package helmignore
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/atomicfile"
+)
+
+// Name is the file's name in a chart.
+const Name = ".helmignore"
+
+// GoRules hides the Go files that describe a chart's values. They are anchored, so Go files that the chart ships stay.
+func GoRules() []string { return []string{"/*.go", "/values/*.go", "/go.mod", "/go.sum"} }
+
+// Add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings.
+func Add(dir string, rules ...string) (added []string, err error) {
+	path := filepath.Join(dir, Name)
+	content, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var present []string
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+		present = append(present, strings.TrimSpace(line))
+	}
+	added = slices.DeleteFunc(slices.Clone(rules), func(rule string) bool { return slices.Contains(present, rule) })
+	if len(added) == 0 {
+		return nil, nil
+	}
+	newline := "\n"
+	if bytes.Contains(content, []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	if len(content) > 0 && !bytes.HasSuffix(content, []byte("\n")) {
+		content = append(content, newline...)
+	}
+	// Charts in one repository often share the file through a link.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return added, atomicfile.Write(path, append(content, strings.Join(added, newline)+newline...))
+}
