@@ -13,9 +13,13 @@ import (
 	"github.com/chartest/chartest/internal/valueset"
 )
 
-// WantPrefix starts a $comment that puts a schema's pattern, const or "not" into
-// words, as in "want a quantity such as 500m". Messages then use those words.
-const WantPrefix = "want "
+// A $comment with one of these prefixes lends its words to messages.
+const (
+	// WantPrefix words a pattern, a const or a "not", as in "want a quantity such as 500m".
+	WantPrefix = "want "
+	// RequiredPrefix says why keys are required, as in "required when type is Pods".
+	RequiredPrefix = "required "
+)
 
 // An explainer turns the library's tree of errors into faults. The errors hold
 // only prose, so it looks each one's schema and value up again.
@@ -101,7 +105,7 @@ func keyFaults(at fault, schema *jsonschema.Schema, keyword string) []fault {
 	}
 	switch keyword {
 	case "required":
-		if why, ok := strings.CutPrefix(schema.Comment, "required "); ok {
+		if why, ok := strings.CutPrefix(schema.Comment, RequiredPrefix); ok {
 			missing(schema.Required, why)
 		} else {
 			missing(schema.Required)

@@ -1,0 +1,120 @@
+// Package gotype describes Go types as far as a schema needs them, in one form
+// whether they were compiled in or read as source.
+//
+// Package reflect cannot build named or recursive types, and knows nothing of
+// comments, constants or positions; hence a form of our own.
+package gotype
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/kubetypes"
+)
+
+// A Type is a Go type. Types refer to each other, and may do so in a cycle.
+type Type struct {
+	// Kind is reflect.Invalid for a type that could not be worked out, and Problem says why.
+	Kind    reflect.Kind
+	Problem string
+
+	// PkgPath and Name are empty unless the type is declared. The Name of a
+	// generic type ends with its arguments in brackets.
+	PkgPath, Name string
+	// Pos is "file:line", and empty without source.
+	Pos, Doc string
+
+	Key, Elem *Type
+	Len       int
+	Fields    []Field
+	// Constants are the strings or json.Numbers that make the type an enum.
+	Constants []any
+	// Methods are those that the type or a pointer to it has, among JSONMethods.
+	Methods []string
+	// Compiled is nil for a type that was read as source.
+	Compiled reflect.Type
+}
+
+// A Field is a field of a struct. Its Type is nil if it is neither exported nor embedded.
+type Field struct {
+	Name               string
+	Pos, Doc           string
+	Tag                reflect.StructTag
+	Embedded, Exported bool
+	Type               *Type
+}
+
+// JSONMethods lists the methods by which a type takes its JSON form, or its
+// schema, into its own hands.
+func JSONMethods() []string {
+	return []string{
+		"JSONSchema", "JSONSchemaAlias", "JSONSchemaExtend", "JSONSchemaProperty",
+		"UnmarshalJSON", "MarshalJSON", "UnmarshalText", "MarshalText",
+	}
+}
+
+// Has reports whether t has one of JSONMethods.
+func (t *Type) Has(method string) bool { return slices.Contains(t.Methods, method) }
+
+// BaseName is Name without type arguments.
+func (t *Type) BaseName() string {
+	name, _, _ := strings.Cut(t.Name, "[")
+	return name
+}
+
+// Target returns the type behind any pointers.
+func (t *Type) Target() *Type {
+	for seen := []*Type{}; t.Kind == reflect.Pointer; t = t.Elem {
+		if slices.Contains(seen, t) {
+			return &Type{Problem: t.Name + " points to itself"}
+		}
+		seen = append(seen, t)
+	}
+	return t
+}
+
+// A Compiled turns compiled types into Types, each of them once.
+type Compiled map[reflect.Type]*Type
+
+// Of describes a compiled type. Only Kubernetes' enums get their Constants.
+func (c Compiled) Of(from reflect.Type) *Type {
+	if t, ok := c[from]; ok {
+		return t
+	}
+	t := &Type{Kind: from.Kind(), Compiled: from}
+	c[from] = t
+	if from.PkgPath() != "" {
+		t.PkgPath, t.Name = from.PkgPath(), from.Name()
+	}
+	t.Methods = MethodsOf(from)
+	for _, value := range kubetypes.Enum(from) {
+		t.Constants = append(t.Constants, value)
+	}
+	switch from.Kind() {
+	case reflect.Pointer, reflect.Slice:
+		t.Elem = c.Of(from.Elem())
+	case reflect.Array:
+		t.Elem, t.Len = c.Of(from.Elem()), from.Len()
+	case reflect.Map:
+		t.Key, t.Elem = c.Of(from.Key()), c.Of(from.Elem())
+	case reflect.Struct:
+		for f := range from.Fields() {
+			field := Field{Name: f.Name, Tag: f.Tag, Embedded: f.Anonymous, Exported: f.IsExported()}
+			if field.Exported || field.Embedded {
+				field.Type = c.Of(f.Type)
+			}
+			t.Fields = append(t.Fields, field)
+		}
+	}
+	return t
+}
+
+// MethodsOf returns which of JSONMethods a compiled type, or a pointer to it, has.
+func MethodsOf(t reflect.Type) []string {
+	pointer := reflect.PointerTo(t)
+	return slices.DeleteFunc(JSONMethods(), func(name string) bool {
+		_, ok := pointer.MethodByName(name)
+		return !ok
+	})
+}
