@@ -1,0 +1,94 @@
+// Package source opens the chart that a command's argument names, wherever it is.
+// Only commands import it, so that a Go suite does not link Helm's network code.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/render"
+)
+
+// Help describes the forms of a chart argument, for a command's long help.
+const Help = `A chart is a folder, an archive, REPO/NAME[@VERSION] from a repository that Helm
+knows, an https:// or oci:// address, or a git revision as REVISION:FOLDER.`
+
+// Options say how to find a chart that is not a local file. As in Helm, other charts ignore them.
+type Options struct {
+	// Version is the version, or range of versions, of a chart in a repository or registry. The default is the latest.
+	Version string
+	// PlainHTTP talks to a registry without TLS.
+	PlainHTTP bool
+	// Dir is the chart's folder for a git revision that names none. The default is the current folder.
+	Dir string
+}
+
+// Bind adds --version and --plain-http to cmd.
+func (o *Options) Bind(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.Version, "version", "", "version, or range of versions, of a chart in a repository or registry (default: the latest)")
+	cmd.Flags().BoolVar(&o.PlainHTTP, "plain-http", false, "talk to an oci:// registry without TLS")
+}
+
+// Open loads the chart that ref names. It takes the first of these readings that fits:
+//
+//	a folder or archive
+//	a URL, such as https://… or oci://…
+//	REPO/NAME or REPO/NAME@VERSION, where Helm's configuration has a repository REPO
+//	REVISION:FOLDER or REVISION of the git repository here; "git:" before it rules out the other readings
+//
+// The chart's Path is ref, less any password. Only a local folder gives it a Dir.
+func Open(ctx context.Context, ref string, opts Options) (*render.Chart, error) {
+	if _, err := os.Lstat(ref); err == nil || errors.Is(err, fs.ErrPermission) {
+		return render.Load(ref)
+	}
+	if strings.Contains(ref, "://") {
+		return download(ctx, ref, opts)
+	}
+	revision, onlyGit := strings.CutPrefix(ref, "git:")
+	if !onlyGit {
+		if known, err := inRepository(ref); err != nil {
+			return nil, err
+		} else if known {
+			return download(ctx, ref, opts)
+		}
+	}
+	chart, err := openRevision(ctx, ref, revision, opts.Dir)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if errors.Is(err, errNoRevision) && !onlyGit && !strings.Contains(ref, ":") {
+		return nil, fmt.Errorf("%s: no such chart folder or archive, and no Helm repository or git revision has that name", ref)
+	}
+	return chart, err
+}
+
+// Package returns the chart as those who install it get it: packaged as by `helm package`, and loaded again.
+// It keeps its Path and Dir, so that its tests are still found.
+func Package(chart *render.Chart) (*render.Chart, error) {
+	dir, err := os.MkdirTemp("", "chartest-package-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	path, err := chart.Save(dir)
+	if err != nil {
+		return nil, err
+	}
+	archive, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer archive.Close()
+	packaged, err := render.LoadArchive(chart.Path, archive)
+	if err != nil {
+		return nil, fmt.Errorf("the packaged chart does not load: %w", err)
+	}
+	packaged.Dir = chart.Dir
+	return packaged, nil
+}
