@@ -1,6 +1,7 @@
 package yamlfile
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,8 @@ type Duplicate struct {
 	Key       string
 	Line      int
 	FirstLine int
+	// Harmless is set when the later value holds all that the earlier one did.
+	Harmless bool
 }
 
 // Duplicates lists the repeated keys under node. A key that overrides a merged one (<<) is not repeated.
@@ -32,19 +35,43 @@ func duplicates(node *yaml.Node, path []string, found []Duplicate) []Duplicate {
 			}
 		}
 	case yaml.MappingNode:
-		firstLines := make(map[string]int, len(node.Content)/2)
+		earlier := make(map[string]int, len(node.Content)/2)
 		for i := 0; i+1 < len(node.Content); i += 2 {
 			key := node.Content[i]
 			below := append(path, "."+key.Value)
-			if first, seen := firstLines[key.Value]; seen {
-				found = append(found, Duplicate{strings.TrimPrefix(strings.Join(below, ""), "."), key.Value, key.Line, first})
+			if j, seen := earlier[key.Value]; seen {
+				found = append(found, Duplicate{strings.TrimPrefix(strings.Join(below, ""), "."), key.Value, key.Line,
+					node.Content[j].Line, covers(node.Content[i+1], node.Content[j+1])})
 			} else if key.Kind == yaml.ScalarNode && !isMerge(key) {
-				firstLines[key.Value] = key.Line
+				earlier[key.Value] = i
 			}
 			found = duplicates(node.Content[i+1], below, found)
 		}
 	}
 	return found
+}
+
+// covers reports whether nothing is lost when later replaces earlier.
+func covers(later, earlier *yaml.Node) bool {
+	switch {
+	case earlier.Tag == "!!null":
+		return true
+	case later.Kind != earlier.Kind:
+		return false
+	case earlier.Kind == yaml.SequenceNode:
+		return len(earlier.Content) == 0 || slices.EqualFunc(later.Content, earlier.Content, covers)
+	case earlier.Kind == yaml.MappingNode:
+		values := map[string]*yaml.Node{}
+		for i := 0; i+1 < len(later.Content); i += 2 {
+			values[later.Content[i].Value] = later.Content[i+1]
+		}
+		for i := 0; i+1 < len(earlier.Content); i += 2 {
+			if value := values[earlier.Content[i].Value]; value == nil || !covers(value, earlier.Content[i+1]) {
+				return false
+			}
+		}
+	}
+	return later.Value == earlier.Value
 }
 
 func isMerge(key *yaml.Node) bool { return key.Tag == "!!merge" }

@@ -1,0 +1,126 @@
+// Package fault holds what the parts of package check report to it: something wrong at a place in one object.
+package fault
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Fault is one thing wrong in an object. Package check adds the severity and the position, to make a finding.
+type Fault struct {
+	Check   string
+	Path    *Path
+	Message string
+	// Hint is set when there is better advice than the check's general remedy.
+	Hint string
+}
+
+// The checks that judge a single object. Package check describes them.
+const (
+	UnknownField      = "unknown-field"
+	WrongType         = "wrong-type"
+	RequiredField     = "required-field"
+	InvalidName       = "invalid-name"
+	InvalidLabel      = "invalid-label"
+	InvalidAnnotation = "invalid-annotation"
+	InvalidValue      = "invalid-value"
+	UnsupportedValue  = "unsupported-value"
+	OutOfRange        = "out-of-range"
+	TooLarge          = "too-large"
+	DuplicateItem     = "duplicate-item"
+	ConflictingFields = "conflicting-fields"
+	MinOverMax        = "min-over-max"
+	RequestOverLimit  = "request-over-limit"
+	SelectorMismatch  = "selector-mismatch"
+	MissingVolume     = "missing-volume"
+	CRDSchema         = "crd-schema"
+	CRDRule           = "crd-rule"
+)
+
+// Quote returns a user's text for a message: quoted, on one line, and cut short if it is long.
+func Quote(text string) string {
+	const most = 100
+	count := 0
+	for offset := range text {
+		if count++; count > most {
+			return strconv.Quote(text[:offset] + "…")
+		}
+	}
+	return strconv.Quote(text)
+}
+
+// Either lists alternatives as "A, B or C".
+func Either(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
+
+// Reasons joins the messages of apimachinery's validators, without the regular expressions that end them.
+func Reasons(reasons []string) string {
+	short := make([]string, len(reasons))
+	for i, reason := range reasons {
+		reason, _, _ = strings.Cut(reason, " (e.g. ")
+		short[i], _, _ = strings.Cut(reason, " (regex used ")
+	}
+	return strings.Join(short, "; ")
+}
+
+// TypeName returns the JSON type of a value.
+func TypeName(value any) string {
+	switch value.(type) {
+	case string:
+		return "string"
+	case bool:
+		return "boolean"
+	case int64:
+		return "integer"
+	case float64:
+		return "number"
+	case []any:
+		return "array"
+	case map[string]any:
+		return "object"
+	}
+	return "null"
+}
+
+// Scalar returns a value for a message, or "" if it is no scalar.
+func Scalar(value any) string {
+	switch value := value.(type) {
+	case string:
+		return Quote(value)
+	case bool:
+		return strconv.FormatBool(value)
+	case int64:
+		return strconv.FormatInt(value, 10)
+	case float64:
+		return strconv.FormatFloat(value, 'g', -1, 64)
+	}
+	return ""
+}
+
+// Mistyped returns the fault of a value that is not of the JSON type wanted, with advice for the usual causes.
+func Mistyped(path *Path, value any, want string) Fault {
+	got := TypeName(value)
+	f := Fault{Check: WrongType, Path: path, Message: "got " + got + ", want " + want}
+	scalar := Scalar(value)
+	if scalar != "" {
+		f.Message += ": " + scalar
+	}
+	text, _ := value.(string)
+	_, notNumber := strconv.ParseFloat(text, 64)
+	switch {
+	case strings.Contains(text, "{{"):
+		f.Hint = "Helm does not expand templates in values; substitute the value before running Helm, or pass it through tpl."
+	case want == "string" && scalar != "":
+		f.Hint = "YAML reads the bare text as " + got + "; pipe it through quote."
+	case want == "boolean" && (text == "true" || text == "false"), want == "integer" && notNumber == nil:
+		f.Hint = "Print the value without quotes."
+	case want == "array" && got == "object":
+		f.Hint = `Start each item with "- ".`
+	}
+	return f
+}

@@ -1,0 +1,188 @@
+package check
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/chartest/chartest/internal/check/fault"
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// suspect is text in an object that looks like an accident of templating. The release's values decide whether it is.
+type suspect struct {
+	trace *trace
+	path  *fault.Path
+	text  string
+	// secret is set in a Secret's data, whose text stays out of messages.
+	secret bool
+}
+
+// trace is what one kind of accident leaves behind.
+type trace struct {
+	check string
+	// marker is in every match, and far quicker to look for than the pattern, whose first group is the suspect text.
+	marker  string
+	pattern *regexp.Regexp
+	// meaning follows the text in a message.
+	meaning string
+	hint    string
+}
+
+var traces = sync.OnceValue(func() []*trace {
+	const missing = "is what a value that is not set prints as"
+	const guard = "Give the value a default, or demand it with required."
+	return []*trace{
+		{TemplateLeftover, "{{",
+			regexp.MustCompile(`(\$?\{\{[^{}\n]*?[-{\s($]\.(?:Values\.\w|Release\.(?:Name|Namespace)\b|Chart\.(?:Name|Version|AppVersion)\b)[^{}\n]*\}\}|\$?\{\{\.Values\.[^{}\n]*\}\})`),
+			"was never expanded", ""},
+		{FormatLeftover, "<no value>", regexp.MustCompile(`(<no value>)`), missing, guard},
+		{FormatLeftover, "<nil>", regexp.MustCompile(`(<nil>)`), missing, guard},
+		{FormatLeftover, "%!", regexp.MustCompile(`(%![a-zA-Z]?\((?:[\w.\[\]* {}]+=[^)\n]*|MISSING|<nil>|NOVERB)\))`),
+			"is printf's complaint that an argument does not fit its verb", "Use %v, or convert the argument with toString or int."},
+		{FormatLeftover, "map[", regexp.MustCompile(`(?:^|[^\w.$-])(map\[(?:[a-zA-Z_][\w./-]*:[^\]\n]*)?\])`),
+			"is how Go prints a map", "Print the map with toYaml or toJson."},
+		{ExponentNumber, "e+", regexp.MustCompile(`(?:^|[^\d.])(\d(?:\.\d+)?e\+\d\d)`), "", ""},
+	}
+})
+
+func suspectsIn(o *manifest.Object) []suspect {
+	if o.Kind == "CustomResourceDefinition" {
+		return nil
+	}
+	s := scan{forHelm: slices.Contains([]string{"Application", "ApplicationSet", "HelmRelease", "HelmChart", "HelmChartConfig"}, o.Kind)}
+	for key, value := range o.Fields {
+		s.secret = o.Kind == "Secret" && key != "metadata"
+		s.encoded = s.secret && key == "data"
+		s.value(at(key), value)
+	}
+	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.path.String(), b.path.String()) })
+	return s.found
+}
+
+type scan struct {
+	// forHelm is set in an object that passes values to another chart, which may expand templates in them.
+	forHelm         bool
+	secret, encoded bool
+	found           []suspect
+}
+
+func (s *scan) value(path *fault.Path, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, child := range value {
+			s.value(path.Key(key), child)
+		}
+	case []any:
+		for i, item := range value {
+			s.value(path.Item(i), item)
+		}
+	case string:
+		if s.encoded {
+			decoded, _ := base64.StdEncoding.DecodeString(value)
+			value = string(decoded)
+		}
+		s.text(path, value)
+	}
+}
+
+func (s *scan) text(path *fault.Path, text string) {
+	for _, t := range traces() {
+		if !strings.Contains(text, t.marker) {
+			continue
+		}
+		if t.check == TemplateLeftover && (s.forHelm || strings.HasSuffix(path.String(), `values.yaml"]`)) {
+			continue
+		}
+		for line := range strings.Lines(text) {
+			if !strings.Contains(line, t.marker) || !t.worthMatching(line) {
+				continue
+			}
+			for _, match := range t.pattern.FindAllStringSubmatch(line, -1) {
+				s.found = append(s.found, suspect{trace: t, path: path, text: match[1], secret: s.secret})
+			}
+		}
+	}
+}
+
+func (t *trace) worthMatching(line string) bool {
+	if t.check == TemplateLeftover {
+		return strings.Contains(line, ".Values.") || strings.Contains(line, ".Release.") || strings.Contains(line, ".Chart.")
+	}
+	// Another program's template, or a script, may well compare its own results with what Go prints for nothing.
+	return t.marker[0] != '<' || !strings.Contains(line, "{{") && !strings.Contains(line, "==") && !strings.Contains(line, "!=")
+}
+
+// leftovers reports the first accident of each kind in each string.
+func (r *release) leftovers(m *member) {
+	var last suspect
+	for _, s := range m.suspects {
+		if s.path == last.path && s.trace.check == last.trace.check {
+			continue
+		}
+		if message := r.accident(s); message != "" {
+			r.report(m, fault.Fault{Check: s.trace.check, Path: s.path, Message: message, Hint: s.trace.hint})
+			last = s
+		}
+	}
+}
+
+// accident explains a suspect, or returns "" if it is innocent.
+func (r *release) accident(s suspect) string {
+	shown := fault.Quote(s.text)
+	if s.secret {
+		shown = fault.Quote(s.trace.marker + "…")
+	}
+	switch s.trace.check {
+	case ExponentNumber:
+		number, _ := strconv.ParseFloat(s.text, 64)
+		// The user may have written the number so, in a string.
+		path, found := findValue(nil, r.Values, func(v any) bool { return v == number && fmt.Sprint(v) == s.text })
+		switch {
+		case !found:
+			return ""
+		case s.secret:
+			return "a number from the values is printed with an exponent"
+		}
+		return fmt.Sprintf("%s is %s, but is printed as %s", path, strconv.FormatFloat(number, 'f', -1, 64), s.text)
+	case TemplateLeftover:
+		// Grafana's alert templates have .Values too, keyed by capital letters.
+		if _, key, ok := strings.Cut(s.text, ".Values."); ok && unicode.IsUpper(rune(key[0])) && s.text[0] != '$' &&
+			!slices.ContainsFunc(slices.Collect(maps.Keys(r.Values)), func(ours string) bool { return strings.HasPrefix(key, ours) }) {
+			return ""
+		}
+	default:
+		if _, written := findValue(nil, r.Values, func(v any) bool { return strings.Contains(get[string](v), s.text) }); written {
+			return ""
+		}
+	}
+	return shown + " " + s.trace.meaning
+}
+
+// findValue returns the path of the first scalar in the values that meets a condition.
+func findValue(path *fault.Path, value any, matches func(any) bool) (*fault.Path, bool) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if found, ok := findValue(path.Key(key), value[key], matches); ok {
+				return found, true
+			}
+		}
+		return nil, false
+	case []any:
+		for i, item := range value {
+			if found, ok := findValue(path.Item(i), item, matches); ok {
+				return found, true
+			}
+		}
+		return nil, false
+	}
+	return path, matches(value)
+}

@@ -1,0 +1,127 @@
+package server
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+)
+
+var sysctlPattern = sync.OnceValue(func() *regexp.Regexp {
+	const word = `[a-z0-9]([-_a-z0-9]*[a-z0-9])?`
+	return regexp.MustCompile(`^` + word + `([./]` + word + `)*$`)
+})
+
+func sysctlName(name string) []string {
+	return unless(len(name) <= 253 && sysctlPattern().MatchString(name), "must be lower-case words joined by '.' or '/'")
+}
+
+func podSecurity(p at, spec *corev1.PodSpec) {
+	p.key("shareProcessNamespace").forbid(spec.HostPID && ptr.Deref(spec.ShareProcessNamespace, false), "together with hostPID")
+	if !ptr.Deref(spec.HostUsers, true) {
+		p.key("hostNetwork").forbid(spec.HostNetwork, "when hostUsers is false")
+		p.key("hostPID").forbid(spec.HostPID, "when hostUsers is false")
+		p.key("hostIPC").forbid(spec.HostIPC, "when hostUsers is false")
+	}
+	if spec.OS != nil {
+		oneOf(p.key("os", "name"), spec.OS.Name, "linux", "windows")
+	}
+	if runsOn(spec, corev1.Windows) {
+		p.linuxOnly(choice{"hostPID", spec.HostPID}, choice{"hostIPC", spec.HostIPC}, choice{"hostUsers", spec.HostUsers != nil},
+			choice{"shareProcessNamespace", spec.ShareProcessNamespace != nil})
+	}
+	c := spec.SecurityContext
+	if c == nil {
+		return
+	}
+	p = p.key("securityContext")
+	unixID(p.key("runAsUser"), c.RunAsUser)
+	unixID(p.key("runAsGroup"), c.RunAsGroup)
+	unixID(p.key("fsGroup"), c.FSGroup)
+	each(p.key("supplementalGroups"), c.SupplementalGroups, unixID)
+	nilOr(p.key("fsGroupChangePolicy"), c.FSGroupChangePolicy, "OnRootMismatch", "Always")
+	nilOr(p.key("supplementalGroupsPolicy"), c.SupplementalGroupsPolicy, "Merge", "Strict")
+	nilOr(p.key("seLinuxChangePolicy"), c.SELinuxChangePolicy, "Recursive", "MountOption")
+	names := seen{}
+	each(p.key("sysctls"), c.Sysctls, func(p at, sysctl *corev1.Sysctl) {
+		p.key("name").needName(sysctl.Name, sysctlName)
+		names.once(p.key("name"), sysctl.Name)
+	})
+	ifSet(p.key("seccompProfile"), c.SeccompProfile, seccompProfile)
+	ifSet(p.key("appArmorProfile"), c.AppArmorProfile, appArmorProfile)
+	windowsOptions(p.key("windowsOptions"), c.WindowsOptions, spec)
+	if runsOn(spec, corev1.Windows) {
+		p.linuxOnly(choice{"runAsUser", c.RunAsUser != nil}, choice{"runAsGroup", c.RunAsGroup != nil},
+			choice{"fsGroup", c.FSGroup != nil}, choice{"fsGroupChangePolicy", c.FSGroupChangePolicy != nil},
+			choice{"supplementalGroups", c.SupplementalGroups != nil}, choice{"sysctls", len(c.Sysctls) > 0},
+			choice{"seLinuxOptions", c.SELinuxOptions != nil}, choice{"seccompProfile", c.SeccompProfile != nil},
+			choice{"appArmorProfile", c.AppArmorProfile != nil})
+	}
+}
+
+func (s podScope) containerSecurity(p at, c *corev1.SecurityContext) {
+	unixID(p.key("runAsUser"), c.RunAsUser)
+	unixID(p.key("runAsGroup"), c.RunAsGroup)
+	nilOr(p.key("procMount"), c.ProcMount, "Default", "Unmasked")
+	if p.version >= 33 {
+		p.key("procMount").forbid(ptr.Deref(c.ProcMount, "") == corev1.UnmaskedProcMount && ptr.Deref(s.spec.HostUsers, true),
+			"to Unmasked unless the pod's hostUsers is false")
+	}
+	if !ptr.Deref(c.AllowPrivilegeEscalation, true) {
+		p := p.key("allowPrivilegeEscalation")
+		p.forbid(ptr.Deref(c.Privileged, false), "to false when privileged is true")
+		p.forbid(c.Capabilities != nil && slices.Contains(c.Capabilities.Add, "CAP_SYS_ADMIN"), "to false when CAP_SYS_ADMIN is added")
+	}
+	ifSet(p.key("seccompProfile"), c.SeccompProfile, seccompProfile)
+	ifSet(p.key("appArmorProfile"), c.AppArmorProfile, appArmorProfile)
+	windowsOptions(p.key("windowsOptions"), c.WindowsOptions, s.spec)
+	if runsOn(s.spec, corev1.Windows) {
+		p.linuxOnly(choice{"runAsUser", c.RunAsUser != nil}, choice{"runAsGroup", c.RunAsGroup != nil},
+			choice{"capabilities", c.Capabilities != nil}, choice{"privileged", c.Privileged != nil},
+			choice{"allowPrivilegeEscalation", c.AllowPrivilegeEscalation != nil}, choice{"procMount", c.ProcMount != nil},
+			choice{"readOnlyRootFilesystem", c.ReadOnlyRootFilesystem != nil}, choice{"seLinuxOptions", c.SELinuxOptions != nil},
+			choice{"seccompProfile", c.SeccompProfile != nil}, choice{"appArmorProfile", c.AppArmorProfile != nil})
+	}
+}
+
+func runsOn(spec *corev1.PodSpec, os corev1.OSName) bool {
+	return spec.OS != nil && spec.OS.Name == os
+}
+
+func (p at) linuxOnly(fields ...choice) {
+	for _, field := range fields {
+		p.key(field.name).forbid(field.set, "when os.name is windows")
+	}
+}
+
+func windowsOptions(p at, options *corev1.WindowsSecurityContextOptions, spec *corev1.PodSpec) {
+	if options == nil {
+		return
+	}
+	p.forbid(runsOn(spec, corev1.Linux), "when os.name is linux")
+	ifSet(p.key("gmsaCredentialSpecName"), options.GMSACredentialSpecName, objectName)
+	if options.RunAsUserName != nil {
+		p.key("runAsUserName").need(*options.RunAsUserName != "")
+	}
+	p.key("hostProcess").forbid(ptr.Deref(options.HostProcess, false) && !spec.HostNetwork, "unless hostNetwork is true")
+}
+
+func seccompProfile(p at, profile *corev1.SeccompProfile) {
+	if securityProfile(p, string(profile.Type), profile.LocalhostProfile) {
+		p.key("localhostProfile").text(*profile.LocalhostProfile, relativePath)
+	}
+}
+
+func appArmorProfile(p at, profile *corev1.AppArmorProfile) {
+	if securityProfile(p, string(profile.Type), profile.LocalhostProfile) {
+		p.key("localhostProfile").needText(*profile.LocalhostProfile, unpadded)
+	}
+}
+
+// securityProfile reports whether the profile is one on the node, with its name given.
+func securityProfile(p at, kind string, onNode *string) bool {
+	oneOf(p.key("type"), kind, "RuntimeDefault", "Unconfined", "Localhost")
+	return p.key("localhostProfile").onlyFor(onNode != nil, kind == "Localhost", "type is Localhost")
+}

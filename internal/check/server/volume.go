@@ -1,0 +1,160 @@
+package server
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/chartest/chartest/internal/kubetypes"
+)
+
+// addVolumes judges the pod's volumes and makes them known to its containers.
+func (s podScope) addVolumes(p at) {
+	names := seen{}
+	each(p, s.spec.Volumes, func(p at, v *corev1.Volume) {
+		// A StatefulSet's claim replaces the volume of its name.
+		if s.volumes[v.Name] && !names[v.Name] {
+			return
+		}
+		p.key("name").needName(v.Name, dnsLabel)
+		names.once(p.key("name"), v.Name)
+		s.volumes[v.Name] = v.PersistentVolumeClaim != nil || v.Ephemeral != nil
+		volumeSource(p, &v.VolumeSource)
+	})
+}
+
+// volumeSource allows a volume with no source, which the server makes an emptyDir.
+func volumeSource(p at, v *corev1.VolumeSource) {
+	p.atMostOne(sources(p, v, "hostPath", "emptyDir", "nfs", "secret", "configMap", "persistentVolumeClaim", "downwardAPI",
+		"projected", "csi", "ephemeral")...)
+	ifSet(p.key("hostPath"), v.HostPath, hostPath)
+	ifSet(p.key("nfs"), v.NFS, nfs)
+	if o := v.EmptyDir; o != nil {
+		ifSet(p.key("emptyDir", "sizeLimit"), o.SizeLimit, nonNegative)
+	}
+	if o := v.Secret; o != nil {
+		p.key("secret", "secretName").need(o.SecretName != "")
+		fileMode(p.key("secret", "defaultMode"), o.DefaultMode)
+		each(p.key("secret", "items"), o.Items, keyToPath)
+	}
+	if o := v.ConfigMap; o != nil {
+		p.key("configMap", "name").need(o.Name != "")
+		fileMode(p.key("configMap", "defaultMode"), o.DefaultMode)
+		each(p.key("configMap", "items"), o.Items, keyToPath)
+	}
+	if o := v.PersistentVolumeClaim; o != nil {
+		p.key("persistentVolumeClaim", "claimName").need(o.ClaimName != "")
+	}
+	if o := v.DownwardAPI; o != nil {
+		fileMode(p.key("downwardAPI", "defaultMode"), o.DefaultMode)
+		each(p.key("downwardAPI", "items"), o.Items, downwardFile)
+	}
+	ifSet(p.key("projected"), v.Projected, projected)
+	if o := v.CSI; o != nil {
+		p.key("csi", "driver").needName(o.Driver, driverName)
+		if o.NodePublishSecretRef != nil {
+			objectName(p.key("csi", "nodePublishSecretRef", "name"), &o.NodePublishSecretRef.Name)
+		}
+	}
+	if o := v.Ephemeral; o != nil {
+		if p := p.key("ephemeral", "volumeClaimTemplate"); p.need(o.VolumeClaimTemplate != nil) {
+			labelsAndAnnotations(p.key("metadata"), &o.VolumeClaimTemplate.ObjectMeta)
+			p.key("metadata", "name").forbid(o.VolumeClaimTemplate.Name != "", "here: the claim is named after the pod")
+			claimSpec(p.key("spec"), &o.VolumeClaimTemplate.Spec)
+		}
+	}
+}
+
+// sources returns the blocks that are set in a struct of alternatives. Those that the caller has no rules of its own
+// for, the storage vendors' above all, are held to their required fields.
+func sources(p at, alternatives any, ownRules ...string) []choice {
+	var set []choice
+	for field, block := range reflect.ValueOf(alternatives).Elem().Fields() {
+		if block.IsNil() {
+			continue
+		}
+		name := jsonName(field)
+		set = append(set, choice{name, true})
+		if slices.Contains(ownRules, name) {
+			continue
+		}
+		required := kubetypes.Required(field.Type.Elem())
+		for inner, value := range block.Elem().Fields() {
+			if slices.Contains(required, jsonName(inner)) {
+				p.key(name, jsonName(inner)).need(!value.IsZero() || value.CanInt())
+			}
+		}
+	}
+	return set
+}
+
+func jsonName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return name
+}
+
+func hostPath(p at, o *corev1.HostPathVolumeSource) {
+	p.key("path").needText(o.Path, noBacksteps)
+	if o.Type != nil {
+		emptyOr(p.key("type"), *o.Type, "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice")
+	}
+}
+
+func nfs(p at, o *corev1.NFSVolumeSource) {
+	p.key("server").need(o.Server != "")
+	p.key("path").needText(o.Path, absolutePath)
+}
+
+func keyToPath(p at, item *corev1.KeyToPath) {
+	p.key("key").need(item.Key != "")
+	p.key("path").needText(item.Path, projectedPath)
+	fileMode(p.key("mode"), item.Mode)
+}
+
+func downwardFile(p at, file *corev1.DownwardAPIVolumeFile) {
+	p.key("path").needText(file.Path, projectedPath)
+	fileMode(p.key("mode"), file.Mode)
+	p.exactlyOne(choice{"fieldRef", file.FieldRef != nil}, choice{"resourceFieldRef", file.ResourceFieldRef != nil})
+	if file.FieldRef != nil {
+		fieldRef(p.key("fieldRef"), file.FieldRef,
+			"metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations")
+	}
+	if ref := file.ResourceFieldRef; ref != nil {
+		p.key("resourceFieldRef", "containerName").need(ref.ContainerName != "")
+		resourceFieldRef(p.key("resourceFieldRef"), ref)
+	}
+}
+
+func projected(p at, v *corev1.ProjectedVolumeSource) {
+	fileMode(p.key("defaultMode"), v.DefaultMode)
+	paths := seen{}
+	keys := func(p at, name string, items []corev1.KeyToPath) {
+		p.key("name").need(name != "")
+		each(p.key("items"), items, func(p at, item *corev1.KeyToPath) {
+			keyToPath(p, item)
+			paths.once(p.key("path"), item.Path)
+		})
+	}
+	each(p.key("sources"), v.Sources, func(p at, source *corev1.VolumeProjection) {
+		p.atMostOne(choice{"secret", source.Secret != nil}, choice{"configMap", source.ConfigMap != nil},
+			choice{"downwardAPI", source.DownwardAPI != nil}, choice{"serviceAccountToken", source.ServiceAccountToken != nil})
+		if o := source.Secret; o != nil {
+			keys(p.key("secret"), o.Name, o.Items)
+		}
+		if o := source.ConfigMap; o != nil {
+			keys(p.key("configMap"), o.Name, o.Items)
+		}
+		if o := source.DownwardAPI; o != nil {
+			each(p.key("downwardAPI", "items"), o.Items, func(p at, file *corev1.DownwardAPIVolumeFile) {
+				downwardFile(p, file)
+				paths.once(p.key("path"), file.Path)
+			})
+		}
+		if o := source.ServiceAccountToken; o != nil {
+			p.key("serviceAccountToken", "path").needText(o.Path, projectedPath)
+			between(p.key("serviceAccountToken", "expirationSeconds"), o.ExpirationSeconds, 600, 1<<32)
+		}
+	})
+}
