@@ -2,6 +2,7 @@ package change
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -135,7 +136,8 @@ func equal(a, b any) bool {
 	switch a := a.(type) {
 	case map[string]any:
 		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, equal)
+		// Objects share their unchanged parts, such as the large spec of a CRD.
+		return ok && (reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer() || maps.EqualFunc(a, b, equal))
 	case []any:
 		b, ok := b.([]any)
 		return ok && slices.EqualFunc(a, b, equal)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chartest/chartest/internal/change"
 	"github.com/chartest/chartest/internal/manifest"
@@ -22,11 +23,22 @@ type document struct {
 	// text is empty for an object that was worked out rather than read.
 	text   string
 	digest func() [sha256.Size]byte
-	object func() (*manifest.Object, error)
+	parse  func() (*manifest.Object, error)
+	// known is the object, where it is known without parsing.
+	known atomic.Pointer[manifest.Object]
+}
+
+func (d *document) object() (*manifest.Object, error) {
+	if o := d.known.Load(); o != nil {
+		return o, nil
+	}
+	return d.parse()
 }
 
 func documentOf(file string, o *manifest.Object) *document {
-	return &document{file: file, head: o, object: func() (*manifest.Object, error) { return o, nil }}
+	d := &document{file: file, head: o}
+	d.known.Store(o)
+	return d
 }
 
 // readDocuments returns the objects in text, which starts on the given line of file: none, one, or a List's items.
@@ -44,7 +56,7 @@ func readDocuments(file string, line int, text string) ([]*document, error) {
 	if head := readHead(text); head != nil {
 		return []*document{{file: file, head: head, text: text,
 			digest: sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256([]byte(text)) }),
-			object: sync.OnceValues(func() (*manifest.Object, error) {
+			parse: sync.OnceValues(func() (*manifest.Object, error) {
 				objects, err := parse()
 				if err != nil {
 					return nil, err
@@ -99,7 +111,8 @@ func (d *document) changesTo(o *manifest.Object) ([]change.Field, error) {
 		r := compare()
 		return r.fields, r.err
 	}
-	if d.text == encode(o) {
+	if d.known.Load() == o || d.text == encode(o) {
+		d.known.CompareAndSwap(nil, o)
 		return nil, nil
 	}
 	type comparedWith [sha256.Size]byte
