@@ -30,7 +30,10 @@ func Findings(before, after []manifest.Manifest) []finding.Finding {
 		case from < 0:
 			findings = append(findings, Added(is[i], names[i], templates[i]))
 		case was[from] != is[i]:
-			findings = append(findings, Changed(Fields(was[from].Fields, is[i].Fields), names[i], templates[i])...)
+			// Most cases of a chart share most objects.
+			type comparedWith struct{ before *manifest.Object }
+			fields := manifest.Memo(is[i], comparedWith{was[from]}, func() []Field { return Fields(was[from].Fields, is[i].Fields) })
+			findings = append(findings, Changed(fields, names[i], templates[i])...)
 		}
 	}
 	names, templates = Names(was), Templates(before)

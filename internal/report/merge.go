@@ -39,7 +39,7 @@ func Merge(findings []finding.Finding) []finding.Finding {
 // An entry is what people see as one finding: it may be the same change to many objects.
 type entry struct {
 	finding.Finding
-	// objects is set, and Object and File are not, when there are several.
+	// objects is set, and Object is not, when there are several.
 	objects []string
 	// first has a place to point to even then.
 	first finding.Finding
@@ -64,7 +64,11 @@ func entries(findings []finding.Finding) []entry {
 		e := entry{Finding: same[0], first: same[0]}
 		e.Cases = casesOf(same)
 		if objects := distinct(same, func(f finding.Finding) []string { return []string{f.Object} }); len(objects) > 1 {
-			e.objects, e.Object, e.File, e.Line, e.RenderedLine, e.Excerpt = objects, "", "", 0, 0, nil
+			e.objects, e.Object, e.Template, e.RenderedLine, e.Excerpt = objects, "", "", 0, nil
+			// One line of a helper may have written them all.
+			if slices.ContainsFunc(same, func(f finding.Finding) bool { return f.Position() != e.Position() }) {
+				e.File, e.Line = "", 0
+			}
 		}
 		grouped[i] = e
 	}

@@ -3,6 +3,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,6 +67,27 @@ func Open(ctx context.Context, ref string, opts Options) (*render.Chart, error) 
 		return nil, fmt.Errorf("%s: no such chart folder or archive, and no Helm repository or git revision has that name", ref)
 	}
 	return chart, err
+}
+
+// Folder returns the local chart folder that ref is, or that it names a revision of. It returns "" if there is none.
+func Folder(ref string) string {
+	_, ofRevision, _ := strings.Cut(strings.TrimPrefix(ref, "git:"), ":")
+	for _, dir := range []string{ref, ofRevision} {
+		if dir != "" && render.IsChartDir(dir) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// OpenBoth opens two charts that are to be compared. A git revision without a folder takes the other's.
+func OpenBoth(ctx context.Context, oldRef, newRef string, opts Options) (before, after *render.Chart, err error) {
+	opts.Dir = cmp.Or(Folder(newRef), Folder(oldRef))
+	if before, err = Open(ctx, oldRef, opts); err != nil {
+		return nil, nil, err
+	}
+	after, err = Open(ctx, newRef, opts)
+	return before, after, err
 }
 
 // Package returns the chart as those who install it get it: packaged as by `helm package`, and loaded again.
