@@ -11,6 +11,12 @@ import (
 	"github.com/chartest/chartest/internal/suggest"
 )
 
+// The messages for a key that is absent, and for one that should be, start with these words.
+const (
+	Missing = "missing required key"
+	Unknown = "unknown key"
+)
+
 // A fault is a violation before it is put into words.
 type fault struct {
 	kind  faultKind
@@ -57,9 +63,9 @@ func (f fault) violation() Violation {
 			message += suggest.DidYouMean(text, stringsIn(f.known))
 		}
 	case unknownKey:
-		message = "unknown key" + suggest.DidYouMean(f.key(), stringsIn(f.known))
+		message = Unknown + suggest.DidYouMean(f.key(), stringsIn(f.known))
 	case missingKey:
-		message = strings.Join(append([]string{"missing required key"}, f.want...), " ")
+		message = strings.Join(append([]string{Missing}, f.want...), " ")
 	}
 	if f.hint == "" {
 		f.hint = f.trap()

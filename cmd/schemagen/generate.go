@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/report"
+)
+
+// toStdout is the value of --output that prints the schema.
+const toStdout = "-"
+
+type generateCommand struct {
+	source chartschema.Source
+	check  bool
+	file   string
+	output cli.Output
+}
+
+func newGenerate() *cobra.Command {
+	var c generateCommand
+	cmd := &cobra.Command{
+		Use:   "generate [CHART...]",
+		Short: "Write values.schema.json from the chart's Go types",
+		Long: `Generate reads the type Values from the chart's values.go, or its values/ package, and writes
+values.schema.json. It runs none of the code, and a lone values.go needs no Go toolchain.
+
+Nothing is written if the schema refuses the chart's own values.yaml or ci/*-values.yaml.`,
+		Example: `  schemagen generate ./mychart
+  schemagen generate ./charts/* --check
+  schemagen generate ./mychart --from ./api/config --type Settings
+  schemagen generate ./mychart --preset application`,
+		RunE: c.run,
+	}
+	bindSource(cmd, &c.source)
+	cmd.Flags().BoolVar(&c.check, "check", false, "write nothing; fail and show the difference if the schema is out of date")
+	cmd.Flags().StringVarP(&c.file, "output", "o", "", "file to write instead of the chart's values.schema.json, or - for standard output")
+	c.output.Bind(cmd)
+	return cmd
+}
+
+// bindSource adds the flags that say where the Go types are.
+func bindSource(cmd *cobra.Command, source *chartschema.Source) {
+	cmd.Flags().StringVar(&source.From, "from", "", "Go file or package folder (default: the chart's values.go or values/)")
+	cmd.Flags().StringVar(&source.Type, "type", "", "name of the type that describes the values (default Values)")
+	cmd.Flags().StringVar(&source.Preset, "preset", "", "use built-in types and no Go source: "+chartschema.Preset)
+	cmd.MarkFlagsMutuallyExclusive("preset", "from")
+	cmd.MarkFlagsMutuallyExclusive("preset", "type")
+	_ = cmd.RegisterFlagCompletionFunc("preset", cobra.FixedCompletions([]string{chartschema.Preset}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
+	switch {
+	case c.file != "" && len(args) > 1:
+		return errors.New("--output takes one chart")
+	case c.file == toStdout && c.check:
+		return errors.New("--check needs a file to compare with, and --output is -")
+	}
+	// With both ends named, a chart is not needed.
+	chartless := len(args) == 0 && c.file != "" && (c.source.From != "" || c.source.Preset != "") && !render.IsChartDir(".")
+
+	var result report.Report
+	var files []generatedFile
+	for _, path := range cli.ChartArgs(args) {
+		file, findings, err := c.prepare(path, chartless)
+		if err != nil {
+			return err
+		}
+		result.Findings = append(result.Findings, findings...)
+		if finding.HasError(findings) {
+			result.Summary = append(result.Summary, fmt.Sprintf("%s: no schema was written, because it refuses the chart's own values", path))
+		} else {
+			files = append(files, file)
+		}
+	}
+	if c.file == toStdout && len(files) == 1 {
+		_, err := cmd.OutOrStdout().Write(files[0].content)
+		return err
+	}
+	if err := settle(cmd, files, c.check, &result); err != nil {
+		return err
+	}
+	return c.output.Print(cmd, result)
+}
+
+// prepare builds a chart's schema and tries it on the chart's own values.
+func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, []finding.Finding, error) {
+	file := generatedFile{chart: path, name: chartschema.FileName, check: chartschema.Stale}
+	file.path = cmp.Or(c.file, filepath.Join(path, file.name))
+	var chart *render.Chart
+	var err error
+	if !chartless {
+		if chart, err = loadFolder(path); err != nil {
+			return file, nil, err
+		}
+	}
+	if file.content, err = chartschema.Build(chart, c.source); err != nil || chartless {
+		return file, nil, err
+	}
+	findings, err := chartschema.Try(chart, file.content)
+	return file, inChart(path, findings), err
+}
+
+func loadFolder(path string) (*render.Chart, error) {
+	chart, err := render.Load(path)
+	if err == nil && chart.Dir == "" {
+		return nil, fmt.Errorf("%s: an archive cannot be written to; unpack it first", path)
+	}
+	return chart, err
+}
+
+func inChart(path string, findings []finding.Finding) []finding.Finding {
+	for i := range findings {
+		findings[i].Chart = path
+	}
+	return findings
+}

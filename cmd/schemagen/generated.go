@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/yamlfile"
+)
+
+// A generatedFile is what a file of a chart should hold.
+type generatedFile struct {
+	// chart is as it was given, and name is the file's usual place in it.
+	chart, name string
+	path        string
+	// content has LF line endings, whatever the file has.
+	content []byte
+	// check names the finding for a file that is out of date.
+	check string
+}
+
+// settle brings files up to date or, with onlyCheck, adds a finding for each that is not.
+// It runs after every file has been worked out, so that bad input changes none.
+func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *report.Report) error {
+	for _, file := range files {
+		raw, current, err := readText(file.path)
+		switch {
+		case err != nil:
+			return err
+		case bytes.Equal(current, file.content):
+			result.Summary = append(result.Summary, file.path+" is up to date")
+		case onlyCheck:
+			result.Findings = append(result.Findings, file.stale(raw != nil, current, remedy(cmd, file.chart)))
+		default:
+			content := file.content
+			if bytes.Contains(raw, []byte("\r\n")) {
+				content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
+			}
+			if err := atomicfile.Write(file.path, content); err != nil {
+				return err
+			}
+			result.Summary = append(result.Summary, "wrote "+file.path)
+		}
+	}
+	return nil
+}
+
+// readText returns a file as it is and as plain UTF-8 with LF line endings. Both are nil if it does not exist.
+func readText(path string) (raw, text []byte, err error) {
+	raw, err = yamlfile.ReadBytes(path, yamlfile.MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	text, err = yamlfile.Text(path, raw)
+	return raw, text, err
+}
+
+func (g generatedFile) stale(exists bool, current []byte, command string) finding.Finding {
+	f := finding.Finding{Severity: finding.Error, Check: g.check, Chart: g.chart, File: g.name, Message: "the file is missing", Command: command}
+	if g.path != filepath.Join(g.chart, g.name) {
+		f.File, f.Outside = g.path, true
+	}
+	if exists {
+		f.Message = "the file is out of date"
+		// The two lines that name the sides come before the first hunk.
+		_, hunks, _ := strings.Cut(udiff.Unified("old", "new", string(current), string(g.content)), "+++ new\n")
+		f.Diff = hunks
+		f.Line = 1 + bytes.Count(current[:commonPrefix(current, g.content)], []byte("\n"))
+	}
+	return f
+}
+
+func commonPrefix(a, b []byte) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// remedy is the command that was run, for one chart and without --check.
+func remedy(cmd *cobra.Command, chart string) string {
+	words := []string{cmd.CommandPath(), shellWord(chart)}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if flag.Name != "check" && flag.Name != "format" {
+			words = append(words, "--"+flag.Name, shellWord(flag.Value.String()))
+		}
+	})
+	return strings.Join(words, " ")
+}
+
+func shellWord(word string) string {
+	if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./") == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

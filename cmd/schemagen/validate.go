@@ -1,0 +1,88 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/source"
+	"github.com/chartest/chartest/internal/validate"
+)
+
+type validateCommand struct {
+	values render.ValueFlags
+	source source.Options
+	output cli.Output
+}
+
+func newValidate() *cobra.Command {
+	var c validateCommand
+	cmd := &cobra.Command{
+		Use:   "validate [CHART]",
+		Short: "List every value that the chart's schema refuses",
+		Long: `Validate merges values as Helm does, and lists all that the schemas of the chart and its
+subcharts refuse, each at the line that set it. It renders no template.
+
+` + source.Help,
+		Example: `  schemagen validate ./mychart -f prod.yaml
+  schemagen validate ./mychart --set application.replicaCount=3 --format json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: c.run,
+	}
+	cli.BindValues(cmd, &c.values)
+	c.source.Bind(cmd)
+	c.output.Bind(cmd)
+	return cmd
+}
+
+func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
+	chart, err := source.Open(cmd.Context(), cli.ChartArgs(args)[0], c.source)
+	if err != nil {
+		return err
+	}
+	if err := requireSchemas(chart); err != nil {
+		return err
+	}
+	values, err := c.values.Read(cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	result := report.Report{Findings: inChart(chart.Path, chart.Validate(values))}
+	finding.Sort(result.Findings)
+	if !finding.HasError(result.Findings) {
+		result.Summary = []string{"the values are valid"}
+	}
+	return c.output.Print(cmd, result)
+}
+
+// requireSchemas fails where passing would mean that nothing was checked.
+func requireSchemas(chart *render.Chart) error {
+	if err := chart.CheckDependencies(); err != nil {
+		return err
+	}
+	if chart.Schema() != nil {
+		_, err := validate.Compile(filepath.Join(chart.Path, chartschema.FileName), chart.Schema())
+		return err
+	}
+	if file := filepath.Join(chart.Dir, chartschema.FileName); chart.Dir != "" {
+		if _, err := os.Stat(file); err == nil {
+			return fmt.Errorf("%s: .helmignore hides the file, so Helm validates nothing", file)
+		}
+	}
+	if !hasSchema(chart) {
+		return fmt.Errorf("%s: the chart has no %s; 'schemagen generate' writes one", chart.Path, chartschema.FileName)
+	}
+	return nil
+}
+
+func hasSchema(chart *render.Chart) bool {
+	return chart.Schema() != nil || slices.ContainsFunc(chart.Subcharts(), hasSchema)
+}
