@@ -155,6 +155,8 @@ func Catalogue() []Section {
 				"Build the selector and the pods' labels from the same helper."),
 			warning(ServicePort, "A Service's targetPort names a port that none of its pods has.",
 				"Give the container's port that name, or use its number."),
+			warning(fault.NodePortRange, "A nodePort is outside the default range. A dry run passes, and the install fails unless the cluster has widened it.",
+				"Use a port from 30000 to 32767, or leave it to the cluster."),
 			warning(IngressPort, "An Ingress names a port that its Service, in the same release, lacks.",
 				"Use the name or number of one of the Service's ports, not the container's."),
 			warning(ProbePort, "A probe names a port that its container lacks.",

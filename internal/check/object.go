@@ -91,7 +91,8 @@ func serverFaults(o *manifest.Object, api kube.API, v kube.Version) []fault.Faul
 	if decoded.Partial {
 		return faults
 	}
-	if meta := typed.GetObjectMeta(); meta.GetName() == "" && meta.GetGenerateName() == "" {
+	// The server makes up a name for a LimitRange, and for no other kind.
+	if meta := typed.GetObjectMeta(); meta.GetName() == "" && meta.GetGenerateName() == "" && o.Kind != "LimitRange" {
 		faults = append(faults, fault.Fault{Check: MissingName, Path: at("metadata", "name"), Message: "the object has no name"})
 	}
 	for _, f := range server.Validate(typed, api, v) {

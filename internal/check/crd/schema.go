@@ -78,6 +78,8 @@ func (w *schemaWalk) node(path *fault.Path, value any, strict bool) {
 	}
 	w.keywords(path, schema, strict)
 	w.shape(path, schema)
+	w.listType(path, schema)
+	w.defaultValue(path, schema)
 	if properties := get[map[string]any](schema, "properties"); properties != nil {
 		path := path.Key("properties")
 		for name, property := range properties {
@@ -96,11 +98,11 @@ func (w *schemaWalk) keywords(path *fault.Path, schema map[string]any, strict bo
 	types := keywords()
 	for name, value := range schema {
 		want, known := types[name]
-		switch got := fault.TypeName(value); {
+		switch {
 		case !known && (strict || name == "$ref"):
 			w.fail(path.Key(name), "a CRD's schema has no keyword %s%s", fault.Quote(name),
 				suggest.DidYouMean(name, slices.Collect(maps.Keys(types))))
-		case want != "" && got != want && got != "null" && (got != "integer" || want != "number"):
+		case want != "" && !fits(value, want):
 			w.faults = append(w.faults, fault.Mistyped(path.Key(name), value, want))
 		}
 	}
@@ -127,9 +129,57 @@ func (w *schemaWalk) shape(path *fault.Path, schema map[string]any) {
 	if get[bool](schema, "uniqueItems") {
 		w.fail(path.Key("uniqueItems"), "may not be true: use x-kubernetes-list-type")
 	}
+	if schema["x-kubernetes-preserve-unknown-fields"] == false {
+		w.fail(path.Key("x-kubernetes-preserve-unknown-fields"), "must be true or left out")
+	}
+	for i, name := range get[[]any](schema, "required") {
+		if _, ok := name.(string); !ok && name != nil {
+			w.faults = append(w.faults, fault.Mistyped(path.Key("required").Item(i), name, "string"))
+		}
+	}
+	for i, rule := range get[[]any](schema, "x-kubernetes-validations") {
+		if fields, _ := rule.(map[string]any); get[string](fields, "rule") == "" {
+			w.fail(path.Key("x-kubernetes-validations").Item(i).Key("rule"), "required, as a string")
+		}
+	}
 	if pattern := get[string](schema, "pattern"); pattern != "" {
 		if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
 			w.fail(path.Key("pattern"), "%v", err)
 		}
+	}
+}
+
+func fits(value any, jsonType string) bool {
+	got := fault.TypeName(value)
+	return got == jsonType || got == "null" || (got == "integer" && jsonType == "number")
+}
+
+func (w *schemaWalk) listType(path *fault.Path, schema map[string]any) {
+	listType, typed := schema["x-kubernetes-list-type"].(string)
+	keys := get[[]any](schema, "x-kubernetes-list-map-keys")
+	if typed && listType != "atomic" && listType != "set" && listType != "map" {
+		w.fail(path.Key("x-kubernetes-list-type"), "got %s, want atomic, set or map", fault.Quote(listType))
+	} else if (listType == "map") != (len(keys) > 0) {
+		w.fail(path.Key("x-kubernetes-list-map-keys"), "must be set exactly when x-kubernetes-list-type is map")
+	}
+	item := get[map[string]any](schema, "items")
+	for i, key := range keys {
+		name, _ := key.(string)
+		property := get[map[string]any](get[map[string]any](item, "properties"), name)
+		if property == nil || (property["default"] == nil && !slices.Contains(get[[]any](item, "required"), any(name))) {
+			w.fail(path.Key("x-kubernetes-list-map-keys").Item(i), "must name a property of the items that is required or has a default")
+		}
+	}
+}
+
+func (w *schemaWalk) defaultValue(path *fault.Path, schema map[string]any) {
+	value := schema["default"]
+	if value == nil {
+		return
+	}
+	if jsonType := get[string](schema, "type"); jsonType != "" && !fits(value, jsonType) {
+		w.faults = append(w.faults, fault.Mistyped(path.Key("default"), value, jsonType))
+	} else if enum := get[[]any](schema, "enum"); len(enum) > 0 && fault.Scalar(value) != "" && !slices.Contains(enum, value) {
+		w.fail(path.Key("default"), "got %s, which is not in enum", fault.Scalar(value))
 	}
 }

@@ -33,6 +33,7 @@ const (
 	RequestOverLimit  = "request-over-limit"
 	SelectorMismatch  = "selector-mismatch"
 	MissingVolume     = "missing-volume"
+	NodePortRange     = "node-port-range"
 	CRDSchema         = "crd-schema"
 	CRDRule           = "crd-rule"
 )

@@ -5,35 +5,49 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/google/cel-go/common"
-	"github.com/google/cel-go/parser"
+	"github.com/google/cel-go/cel"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apiserver/pkg/cel/environment"
 	"k8s.io/utils/ptr"
 
 	"github.com/chartest/chartest/internal/check/fault"
 )
 
-var celParser = sync.OnceValues(func() (*parser.Parser, error) {
-	return parser.NewParser(parser.EnableOptionalSyntax(true), parser.EnableIdentEscapeSyntax(true))
+// admissionEnv has the libraries of the newest server. Its variables are untyped, so that whatever compiles on some
+// server compiles here.
+var admissionEnv = sync.OnceValues(func() (*cel.Env, error) {
+	var variables []cel.EnvOption
+	for _, name := range []string{"object", "oldObject", "request", "params", "namespaceObject", "variables", "authorizer"} {
+		variables = append(variables, cel.Variable(name, cel.DynType))
+	}
+	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv().Extend(variables...)
 })
 
-// expression judges the syntax of CEL. Its names and types depend on the libraries of the server's version.
+// expression reports only faults of syntax and unknown names: a mismatch of types may stem from the untyped variables.
 func expression(p at, text string) {
-	cel, err := celParser()
-	if !p.need(strings.TrimSpace(text) != "") || err != nil {
+	if !p.need(strings.TrimSpace(text) != "") {
 		return
 	}
-	if _, issues := cel.Parse(common.NewTextSource(text)); len(issues.GetErrors()) > 0 {
-		p.fail(fault.InvalidValue, "not a CEL expression: %s", issues.GetErrors()[0].Message)
+	env, err := admissionEnv()
+	if err != nil {
+		return
+	}
+	_, issues := env.Compile(text)
+	for _, issue := range issues.Errors() {
+		if strings.HasPrefix(issue.Message, "Syntax error") || strings.HasPrefix(issue.Message, "undeclared reference") {
+			p.fail(fault.InvalidValue, "the CEL does not compile: %s", strings.TrimSuffix(issue.Message, " (in container '')"))
+			return
+		}
 	}
 }
 
 func admissionPolicy(p at, spec *admissionv1.ValidatingAdmissionPolicySpec) {
 	nilOr(p.key("failurePolicy"), spec.FailurePolicy, "Fail", "Ignore")
 	if kind := spec.ParamKind; kind != nil {
-		p.key("paramKind", "apiVersion").need(kind.APIVersion != "")
-		p.key("paramKind", "kind").needName(strings.ToLower(kind.Kind), dnsLabel)
+		p.key("paramKind", "apiVersion").needName(kind.APIVersion[strings.LastIndex(kind.APIVersion, "/")+1:], validation.IsDNS1035Label)
+		p.key("paramKind", "kind").needName(strings.ToLower(kind.Kind), validation.IsDNS1035Label)
 	}
 	if match, p := spec.MatchConstraints, p.key("matchConstraints"); p.need(match != nil) {
 		matchResources(p, match)

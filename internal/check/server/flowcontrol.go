@@ -1,7 +1,11 @@
 package server
 
 import (
+	"cmp"
+
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
+
+	"github.com/chartest/chartest/internal/check/fault"
 )
 
 func flowSchema(p at, spec *flowcontrolv1.FlowSchemaSpec) {
@@ -72,6 +76,9 @@ func priorityLevel(p at, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
 	if q, p := response.Queuing, p.key("queuing"); p.onlyFor(q != nil, response.Type == "Queue", "type is Queue") {
 		atLeast(p.key("queues"), &q.Queues, 0)
 		atLeast(p.key("handSize"), &q.HandSize, 0)
+		if hand, queues := cmp.Or(q.HandSize, 8), cmp.Or(q.Queues, 64); hand > queues && queues > 0 {
+			p.key("handSize").fail(fault.MinOverMax, "got %d, want at most queues (%d)", hand, queues)
+		}
 		atLeast(p.key("queueLengthLimit"), &q.QueueLengthLimit, 0)
 	}
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // A time zone must get the same verdict on a machine that has no zone files.
@@ -16,7 +17,11 @@ import (
 )
 
 func job(p at, o *batchv1.Job) {
-	spec := &o.Spec
+	spec := new(o.Spec)
+	// With neither number given, the server sets both to 1. It does not do so in a CronJob's template.
+	if spec.Completions == nil && spec.Parallelism == nil {
+		spec.Completions = new(int32(1))
+	}
 	jobSpec(p.key("spec"), spec)
 	if ptr.Deref(spec.ManualSelector, false) {
 		if p.key("spec", "selector").needFor(spec.Selector != nil, "when manualSelector is true") {
@@ -27,6 +32,12 @@ func job(p at, o *batchv1.Job) {
 	if len(o.Name) > validation.LabelValueMaxLength {
 		p.key("metadata", "name").fail(fault.InvalidName,
 			"got %s: must be no more than 63 characters, because it becomes a label of the pods", fault.Quote(o.Name))
+	}
+	if ptr.Deref(spec.CompletionMode, "") == batchv1.IndexedCompletion && o.Name != "" {
+		// Each pod's hostname is the Job's name and an index.
+		p.key("metadata", "name").name(o.Name, func(name string) []string {
+			return dnsLabel(name + "-" + strconv.Itoa(max(int(ptr.Deref(spec.Completions, 1))-1, 0)))
+		})
 	}
 	// The server labels the pods with the Job's name and UID, and a selector may ask for nothing else.
 	nameLabels := []string{"job-name", batchv1.JobNameLabel}
@@ -79,8 +90,7 @@ func indexedJob(p at, spec *batchv1.JobSpec) {
 		p.key("successPolicy").forbid(spec.SuccessPolicy != nil, "unless completionMode is Indexed")
 		return
 	}
-	// With neither number given, the server sets both to 1.
-	p.key("completions").needFor(spec.Completions != nil || spec.Parallelism == nil, "when completionMode is Indexed")
+	p.key("completions").needFor(spec.Completions != nil, "when completionMode is Indexed")
 	completions := ptr.Deref(spec.Completions, 1)
 	if failed := ptr.Deref(spec.MaxFailedIndexes, 0); failed > completions && completions >= 0 {
 		p.key("maxFailedIndexes").fail(fault.MinOverMax, "got %d, want at most completions (%d)", failed, completions)

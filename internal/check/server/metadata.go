@@ -53,7 +53,9 @@ func objectMeta(p at, meta *metav1.ObjectMeta, api kube.API) {
 	valid := nameFormat(api, p.version)
 	p.key("name").name(meta.Name, valid)
 	if prefix := meta.GenerateName; prefix != "" {
-		p.key("generateName").name(prefix, func(string) []string { return valid(prefix[:min(len(prefix), 58)] + "xxxxx") })
+		p.key("generateName").name(prefix, func(string) []string {
+			return append(atMostBytes(253)(prefix), valid(prefix[:min(len(prefix), 58)]+"xxxxx")...)
+		})
 	}
 	// The server drops the namespace of an object that lives in none.
 	if api.Namespaced {

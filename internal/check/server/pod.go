@@ -28,6 +28,7 @@ type podScope struct {
 func pod(p at, o *corev1.Pod) {
 	podAnnotations(p.key("metadata"), &o.ObjectMeta, &o.Spec)
 	podSpec(p.key("spec"), podScope{spec: &o.Spec, bare: true, volumes: map[string]bool{}})
+	p.key("spec", "nodeName").forbid(o.Spec.NodeName != "" && len(o.Spec.SchedulingGates) > 0, "together with schedulingGates")
 }
 
 // podTemplate judges a workload's pods. Each of a StatefulSet's claims gives them a volume of its name.
@@ -54,6 +55,10 @@ func podAnnotations(p at, meta *metav1.ObjectMeta, spec *corev1.PodSpec) {
 				p.fail(fault.InvalidAnnotation, "the pod has no container %s", fault.Quote(name))
 			}
 			profile("", "runtime/default", "unconfined")
+			if field := appArmorType(spec, name); field != "" && value != "" {
+				legacy := map[string]string{"RuntimeDefault": "runtime/default", "Unconfined": "unconfined", "Localhost": "localhost/"}
+				p.forbid(!strings.HasPrefix(value, legacy[field]), "to another profile than the container's appArmorProfile")
+			}
 		}
 		if key == "seccomp.security.alpha.kubernetes.io/pod" || strings.HasPrefix(key, "container.seccomp.security.alpha.kubernetes.io/") {
 			profile("runtime/default", "docker/default", "unconfined")
@@ -95,7 +100,9 @@ func podSpec(p at, scope podScope) {
 		ifSet(p.key("resourceClaimName"), claim.ResourceClaimName, objectName)
 		ifSet(p.key("resourceClaimTemplateName"), claim.ResourceClaimTemplateName, objectName)
 	})
-	ifSet(p.key("resources"), spec.Resources, resources)
+	if p.version >= 34 {
+		ifSet(p.key("resources"), spec.Resources, podResources)
+	}
 	podNetwork(p, spec)
 	podSecurity(p, spec)
 	scheduling(p, spec)
@@ -144,7 +151,8 @@ func (s podScope) containers(p at) {
 		names.once(p.key("name"), c.Name)
 		s.container(p, c)
 		s.hostPorts(p.key("ports"), c.Ports, hostPorts)
-		if p.version < 35 {
+		// 1.34 drops the field here, and later versions give it a meaning.
+		if p.version < 34 {
 			p.key("restartPolicy").forbid(c.RestartPolicy != nil, "except on an init container")
 		}
 		if s.spec.HostNetwork {
@@ -161,7 +169,7 @@ func (s podScope) containers(p at) {
 		s.container(p, c)
 		// Init containers run one at a time, so each may take the same host port.
 		s.hostPorts(p.key("ports"), c.Ports, seen{})
-		if p.version < 35 {
+		if p.version < 34 {
 			nilOr(p.key("restartPolicy"), c.RestartPolicy, "Always")
 		}
 		if ptr.Deref(c.RestartPolicy, "") != corev1.ContainerRestartPolicyAlways {

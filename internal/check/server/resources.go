@@ -32,6 +32,19 @@ func resources(p at, r *corev1.ResourceRequirements) {
 	}
 }
 
+// podResources judges the resources that a pod's containers share.
+func podResources(p at, r *corev1.ResourceRequirements) {
+	resources(p, r)
+	p.key("claims").forbid(len(r.Claims) > 0, "except on a container")
+	for i, list := range []corev1.ResourceList{r.Limits, r.Requests} {
+		for _, name := range sortedKeys(list) {
+			if !hugePages(name) {
+				oneOf(p.key([]string{"limits", "requests"}[i], string(name)), name, "cpu", "memory")
+			}
+		}
+	}
+}
+
 // compareAmounts compares as the server does, which first rounds amounts up to a thousandth.
 func compareAmounts(a, b resource.Quantity) int {
 	a, b = a.DeepCopy(), b.DeepCopy()
@@ -47,6 +60,12 @@ func resourceList(p at, list corev1.ResourceList, validName format) {
 		nonNegative(p, &quantity)
 		if (extendedResource(string(name)) || countedResource(string(name))) && quantity.MilliValue()%1000 != 0 {
 			p.fail(fault.InvalidValue, "got %s, want a whole number", &quantity)
+		}
+		if hugePages(name) {
+			size := strings.TrimPrefix(string(name), corev1.ResourceHugePagesPrefix)
+			if page, err := resource.ParseQuantity(size); err != nil || page.Value() <= 0 || quantity.Value()%page.Value() != 0 {
+				p.fail(fault.InvalidValue, "got %s, want a multiple of the page size (%s)", &quantity, size)
+			}
 		}
 	}
 }
@@ -115,7 +134,9 @@ func resourceQuota(p at, spec *corev1.ResourceQuotaSpec) {
 func limitRange(p at, spec *corev1.LimitRangeSpec) {
 	types := seen{}
 	each(p.key("limits"), spec.Limits, func(p at, item *corev1.LimitRangeItem) {
-		if !strings.Contains(string(item.Type), "/") {
+		if strings.Contains(string(item.Type), "/") {
+			p.key("type").text(string(item.Type), qualifiedName)
+		} else {
 			oneOf(p.key("type"), item.Type, "Container", "Pod", "PersistentVolumeClaim")
 		}
 		types.once(p.key("type"), string(item.Type))
@@ -145,7 +166,8 @@ func limitOrder(p at, item *corev1.LimitRangeItem, validName format) {
 			p := p.key(fields[i], string(name))
 			p.matches(fault.InvalidName, string(name), validName)
 			for j := i + 1; j < len(lists); j++ {
-				if low, high := list[name], lists[j][name]; high.Format != "" && compareAmounts(low, high) > 0 {
+				high, bounded := lists[j][name]
+				if low := list[name]; bounded && compareAmounts(low, high) > 0 {
 					p.fail(fault.MinOverMax, "got %s, want at most %s (%s)", &low, fields[j], &high)
 					break
 				}

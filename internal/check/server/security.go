@@ -3,6 +3,7 @@ package server
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -48,6 +49,8 @@ func podSecurity(p at, spec *corev1.PodSpec) {
 	each(p.key("sysctls"), c.Sysctls, func(p at, sysctl *corev1.Sysctl) {
 		p.key("name").needName(sysctl.Name, sysctlName)
 		names.once(p.key("name"), sysctl.Name)
+		name := strings.ReplaceAll(sysctl.Name, "/", ".")
+		p.key("name").forbid(spec.HostNetwork && strings.HasPrefix(name, "net."), "to a network setting when hostNetwork is true")
 	})
 	ifSet(p.key("seccompProfile"), c.SeccompProfile, seccompProfile)
 	ifSet(p.key("appArmorProfile"), c.AppArmorProfile, appArmorProfile)
@@ -57,7 +60,8 @@ func podSecurity(p at, spec *corev1.PodSpec) {
 			choice{"fsGroup", c.FSGroup != nil}, choice{"fsGroupChangePolicy", c.FSGroupChangePolicy != nil},
 			choice{"supplementalGroups", c.SupplementalGroups != nil}, choice{"sysctls", len(c.Sysctls) > 0},
 			choice{"seLinuxOptions", c.SELinuxOptions != nil}, choice{"seccompProfile", c.SeccompProfile != nil},
-			choice{"appArmorProfile", c.AppArmorProfile != nil})
+			choice{"appArmorProfile", c.AppArmorProfile != nil}, choice{"seLinuxChangePolicy", c.SELinuxChangePolicy != nil},
+			choice{"supplementalGroupsPolicy", c.SupplementalGroupsPolicy != nil})
 	}
 }
 
@@ -118,6 +122,16 @@ func appArmorProfile(p at, profile *corev1.AppArmorProfile) {
 	if securityProfile(p, string(profile.Type), profile.LocalhostProfile) {
 		p.key("localhostProfile").needText(*profile.LocalhostProfile, unpadded)
 	}
+}
+
+// appArmorType returns the type of the profile that a container's own securityContext sets, or "".
+func appArmorType(spec *corev1.PodSpec, container string) string {
+	for _, c := range slices.Concat(spec.Containers, spec.InitContainers) {
+		if c.Name == container && c.SecurityContext != nil && c.SecurityContext.AppArmorProfile != nil {
+			return string(c.SecurityContext.AppArmorProfile.Type)
+		}
+	}
+	return ""
 }
 
 // securityProfile reports whether the profile is one on the node, with its name given.

@@ -70,13 +70,18 @@ func servicePorts(p at, spec *corev1.ServiceSpec) {
 		if o.NodePort != 0 {
 			p := p.key("nodePort")
 			p.forbid(cmp.Or(spec.Type, corev1.ServiceTypeClusterIP) == corev1.ServiceTypeClusterIP, "when type is ClusterIP")
-			// Which ports a cluster hands out is its own setting, so only what none can is refused.
-			if spec.Type != corev1.ServiceTypeExternalName {
-				port(p, &o.NodePort)
-			}
+			nodePortRange(p, o.NodePort)
 			nodePorts.once(p, fmt.Sprintf("%d/%s", o.NodePort, protocol))
 		}
 	})
+}
+
+// nodePortRange is no refusal: the range is each cluster's own setting, which a server consults only when it hands the
+// port out, and not in a dry run.
+func nodePortRange(p at, number int32) {
+	if number < 30000 || number > 32767 {
+		p.fail(fault.NodePortRange, "got %d, but clusters hand out 30000 to 32767 by default", number)
+	}
 }
 
 func portName(p at, name string, ports int) {

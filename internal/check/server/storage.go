@@ -25,6 +25,8 @@ func claimSpec(p at, spec *corev1.PersistentVolumeClaimSpec) {
 	if ref := spec.DataSource; ref != nil && (ref.Kind == "PersistentVolumeClaim" || ref.Kind == "VolumeSnapshot") {
 		if group := ptr.Deref(ref.APIGroup, ""); (ref.Kind == "PersistentVolumeClaim" && group == "") || group == "snapshot.storage.k8s.io" {
 			p.key("dataSource", "name").need(ref.Name != "")
+			other := spec.DataSourceRef
+			p.key("dataSource").forbid(other != nil && (other.Kind != ref.Kind || other.Name != ref.Name), "to another object than dataSourceRef")
 		}
 	}
 }
@@ -93,6 +95,7 @@ func storageClass(p at, o *storagev1.StorageClass) {
 	}
 	nilOr(p.key("volumeBindingMode"), o.VolumeBindingMode, "Immediate", "WaitForFirstConsumer")
 	each(p.key("allowedTopologies"), o.AllowedTopologies, func(p at, term *corev1.TopologySelectorTerm) {
+		p.key("matchLabelExpressions").need(len(term.MatchLabelExpressions) > 0)
 		keys := seen{}
 		each(p.key("matchLabelExpressions"), term.MatchLabelExpressions, func(p at, r *corev1.TopologySelectorLabelRequirement) {
 			labelKey(p.key("key"), &r.Key)

@@ -61,7 +61,10 @@ func statefulSet(p at, spec *appsv1.StatefulSetSpec) {
 		p.key("metadata", "name").needName(claim.Name, dnsLabel)
 		claimSpec(p.key("spec"), &claim.Spec)
 	})
-	longRunning(p, spec.Selector, &spec.Template, spec.VolumeClaimTemplates)
+	// The controller gives each pod a hostname and subdomain of its own.
+	template := spec.Template
+	template.Spec.Hostname, template.Spec.Subdomain = "", ""
+	longRunning(p, spec.Selector, &template, spec.VolumeClaimTemplates)
 
 	strategy, p := spec.UpdateStrategy, p.key("updateStrategy")
 	if p.version < 37 || strategy.Type != "Recreate" {
