@@ -54,6 +54,11 @@ func trim(file *ast.File) {
 			decl.Specs = slices.DeleteFunc(decl.Specs, func(spec ast.Spec) bool { return !used[likelyName(spec.(*ast.ImportSpec))] })
 		}
 	}
+	// go/types cannot place a declaration that is left with nothing.
+	file.Decls = slices.DeleteFunc(file.Decls, func(decl ast.Decl) bool {
+		general, ok := decl.(*ast.GenDecl)
+		return ok && len(general.Specs) == 0
+	})
 }
 
 func likelyName(spec *ast.ImportSpec) string {
