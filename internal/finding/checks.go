@@ -27,7 +27,7 @@ const (
 	GoldenOrphan = "golden-orphan"
 	// ExpectedError: a case did not fail in the way that its error setting says.
 	ExpectedError = "expected-error"
-	// NothingTested: no case matched, or a case's selection of templates rendered nothing.
+	// NothingTested: a run did not do its job: no case matched, none rendered an object, or no golden could be written.
 	NothingTested = "nothing-tested"
 	// LowCoverage: branch coverage is under the minimum.
 	LowCoverage = "low-coverage"

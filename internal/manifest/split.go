@@ -1,9 +1,12 @@
 package manifest
 
 import (
+	"io"
 	"iter"
 	"strings"
 	"unicode"
+
+	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // Output is the text that one template rendered, or a file of manifests.
@@ -19,6 +22,23 @@ func Split(template, text string) []Manifest {
 		manifests = append(manifests, Manifest{Template: template, Line: line, Document: Parse(part)})
 	}
 	return manifests
+}
+
+// Read parses a file of manifests, however it was saved. The path "-" is stdin, if that is not nil.
+func Read(path string, stdin io.Reader) ([]Manifest, error) {
+	const limit = 128 << 20
+	var raw []byte
+	var err error
+	if path == "-" && stdin != nil {
+		raw, err = yamlfile.ReadFrom(path, stdin, limit)
+	} else {
+		raw, err = yamlfile.ReadBytes(path, limit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, err := yamlfile.Text(path, raw)
+	return Split(path, string(text)), err
 }
 
 // Documents yields the first line and the trimmed text of each document, cut where Helm cuts: at any line that

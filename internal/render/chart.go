@@ -2,7 +2,9 @@
 package render
 
 import (
+	"errors"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +12,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/validate"
 	"github.com/chartest/chartest/internal/yamlfile"
@@ -27,7 +30,9 @@ type Chart struct {
 	// Key is the name under which the parent holds this chart's values: the alias, if there is one.
 	Key string
 
-	helm       *chart.Chart
+	helm *chart.Chart
+	// linked lists the folders of file:// dependencies that were read.
+	linked     []string
 	subcharts  []*Chart
 	valuesFile func() *yamlfile.File
 	crdFiles   func() []manifest.Output
@@ -129,6 +134,56 @@ func (c *Chart) File(name string) (data []byte, found bool) {
 		}
 	}
 	return nil, false
+}
+
+// Outputs lists the names that manifests of the chart and its subcharts can have as their Template.
+func (c *Chart) Outputs() []string {
+	var names []string
+	for _, file := range c.helm.Templates {
+		if !IsHelper(file.Name) {
+			names = append(names, file.Name)
+		}
+	}
+	for _, crd := range c.crdFiles() {
+		names = append(names, strings.TrimPrefix(crd.Template, c.Prefix))
+	}
+	for _, sub := range c.subcharts {
+		for _, name := range sub.Outputs() {
+			names = append(names, "charts/"+sub.Key+"/"+name)
+		}
+	}
+	return names
+}
+
+// Folders lists the folders that the chart was read from: its own, and those of file:// dependencies.
+func (c *Chart) Folders() []string {
+	if c.Dir == "" {
+		return nil
+	}
+	return append([]string{c.Dir}, c.linked...)
+}
+
+// Claim marks findings as the chart's, and spells the files that lie in its folder relative to it.
+func (c *Chart) Claim(findings []finding.Finding) []finding.Finding {
+	for i := range findings {
+		f := &findings[i]
+		f.Chart = c.Path
+		if name, within := c.Relative(f.File); f.Outside && within {
+			f.File, f.Outside = name, false
+		}
+	}
+	return findings
+}
+
+// Relative returns a path as the chart's own files are named, if it lies in the chart's folder.
+func (c *Chart) Relative(file string) (name string, within bool) {
+	if c.Dir == "" || file == "" || strings.HasPrefix(file, "-") {
+		return "", false
+	}
+	dir, dirErr := filepath.Abs(c.Dir)
+	file, fileErr := filepath.Abs(file)
+	name, err := filepath.Rel(dir, file)
+	return filepath.ToSlash(name), errors.Join(dirErr, fileErr, err) == nil && filepath.IsLocal(name)
 }
 
 // Subcharts lists the charts directly below this one, enabled or not. One with several aliases is there once for each.

@@ -34,11 +34,14 @@ func Load(path string) (*Chart, error) {
 		}
 		return newChart(loaded, path, ""), nil
 	}
-	loaded, err := loadDir(path, nil)
+	var linked []string
+	loaded, err := loadDir(path, nil, &linked)
 	if err != nil {
 		return nil, err
 	}
-	return newChart(loaded, path, path), nil
+	c := newChart(loaded, path, path)
+	c.linked = linked
+	return c, nil
 }
 
 // LoadArchive reads a chart archive. Errors and findings call it name.
@@ -98,8 +101,9 @@ func sortSubcharts(c *chart.Chart) {
 	}
 }
 
-// loadDir loads a folder with its file:// dependencies. The charts that led here are in dependents.
-func loadDir(dir string, dependents []fs.FileInfo) (*chart.Chart, error) {
+// loadDir loads a folder with its file:// dependencies, whose folders it adds to linked.
+// The charts that led here are in dependents.
+func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*chart.Chart, error) {
 	chartFile := filepath.Join(dir, chartutil.ChartfileName)
 	info, err := os.Stat(chartFile)
 	if err != nil {
@@ -120,7 +124,7 @@ func loadDir(dir string, dependents []fs.FileInfo) (*chart.Chart, error) {
 		if !filepath.IsAbs(target) {
 			target = filepath.Join(dir, target)
 		}
-		sub, err := loadDir(target, append(dependents, info))
+		sub, err := loadDir(target, append(dependents, info), linked)
 		if err != nil {
 			return nil, fmt.Errorf("%s: dependency %s: %w", chartFile, dep.Name, err)
 		}
@@ -128,6 +132,7 @@ func loadDir(dir string, dependents []fs.FileInfo) (*chart.Chart, error) {
 			return nil, fmt.Errorf("%s: dependency %s %s: %s holds %s %s", chartFile, dep.Name, dep.Version, target, sub.Name(), sub.Metadata.Version)
 		}
 		loaded.AddDependency(sub)
+		*linked = append(*linked, target)
 	}
 	return loaded, nil
 }

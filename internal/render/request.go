@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -51,6 +52,9 @@ func (t Target) WithDefaults() Target {
 	t.Capabilities = cmp.Or(t.Capabilities, ClusterAPIs)
 	return t
 }
+
+// IsSet reports whether any field is not zero.
+func (t Target) IsSet() bool { return !reflect.ValueOf(t).IsZero() }
 
 // Check fails if Helm would not take the target.
 func (t Target) Check() error {

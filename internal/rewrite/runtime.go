@@ -28,7 +28,9 @@ func gatewayCall(op, argument string) string {
 	return fmt.Sprintf(`lookup %q %q "" %q`, Gateway, op, argument)
 }
 
-func gatewayValue(op, argument string) string { return "(" + gatewayCall(op, argument) + ")." + GatewayKey }
+func gatewayValue(op, argument string) string {
+	return "(" + gatewayCall(op, argument) + ")." + GatewayKey
+}
 
 const tplDefinition = "chartest.internal.tpl"
 

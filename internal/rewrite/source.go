@@ -8,9 +8,11 @@ package rewrite
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"text/template/parse"
 )
 
@@ -33,7 +35,8 @@ const bodyName = "\x00body"
 // A Branch is one arm of an if, with or range.
 type Branch struct {
 	File string
-	Line int
+	// Line opens the arm, and EndLine closes it.
+	Line, EndLine int
 	// Offset is the parse.Pos of the if, with or range node, and Else says which of its arms this is.
 	Offset int
 	Else   bool
@@ -78,19 +81,41 @@ func (s *Source) findBranches(list *parse.ListNode) {
 		if branch == nil {
 			continue
 		}
-		add := func(isElse bool, line int) {
+		add := func(isElse bool, opens parse.Pos, body *parse.ListNode) {
 			s.branchAt[arm{branch.Pos, isElse}] = len(s.branches)
-			s.branches = append(s.branches, Branch{File: s.Name, Line: line, Offset: int(branch.Pos), Else: isElse,
-				Keyword: keyword, Condition: branch.Pipe.String()})
+			s.branches = append(s.branches, Branch{File: s.Name, Line: s.line(opens), EndLine: s.line(s.closing(body)),
+				Offset: int(branch.Pos), Else: isElse, Keyword: keyword, Condition: branch.Pipe.String()})
 		}
-		add(false, s.line(branch.Pos))
+		add(false, branch.Pos, branch.List)
 		s.findBranches(branch.List)
 		if branch.ElseList != nil && !s.isChained(branch.ElseList) {
-			add(true, s.line(s.elseBefore(branch.ElseList.Pos)))
+			add(true, s.elseBefore(branch.ElseList.Pos), branch.ElseList)
 		}
 		s.findBranches(branch.ElseList)
 	}
 }
+
+// closing finds the else or end that closes a list, of which the parser keeps no trace.
+func (s *Source) closing(list *parse.ListNode) parse.Pos {
+	from := list.Pos
+	if len(list.Nodes) > 0 {
+		last := list.Nodes[len(list.Nodes)-1]
+		from = last.Position()
+		if _, branch := asBranch(last); branch != nil {
+			inner := cmp.Or(branch.ElseList, branch.List)
+			if from = s.closing(inner); s.isChained(list) {
+				return from
+			}
+			from = min(from+1, parse.Pos(len(s.Text)))
+		}
+	}
+	if at := closingAction().FindStringIndex(s.Text[from:]); at != nil {
+		return from + parse.Pos(at[0])
+	}
+	return from
+}
+
+var closingAction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{-?\s*(end|else)\b`) })
 
 // elseBefore finds the else that opens a list. The parser keeps only the position of the list's first node.
 func (s *Source) elseBefore(list parse.Pos) parse.Pos {
@@ -103,7 +128,11 @@ func (s *Source) isChained(list *parse.ListNode) bool {
 		return false
 	}
 	_, branch := asBranch(list.Nodes[0])
-	return branch != nil && !strings.Contains(s.Text[s.elseBefore(branch.Pos):branch.Pos], "}}")
+	if branch == nil {
+		return false
+	}
+	opening := s.Text[max(strings.LastIndex(s.Text[:branch.Pos], "{{"), 0):branch.Pos]
+	return strings.HasPrefix(strings.TrimLeft(opening, "{- \t\r\n"), "else")
 }
 
 func asBranch(node parse.Node) (keyword string, branch *parse.BranchNode) {
@@ -118,7 +147,9 @@ func asBranch(node parse.Node) (keyword string, branch *parse.BranchNode) {
 	return "", nil
 }
 
-func (s *Source) line(offset parse.Pos) int { return max(sort.SearchInts(s.lineStarts, int(offset)+1), 1) }
+func (s *Source) line(offset parse.Pos) int {
+	return max(sort.SearchInts(s.lineStarts, int(offset)+1), 1)
+}
 
 // A Position is a line of a template file.
 type Position struct {

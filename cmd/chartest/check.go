@@ -1,0 +1,167 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/check"
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/inspect"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/source"
+	"github.com/chartest/chartest/internal/suite"
+)
+
+type checkCommand struct {
+	values    render.ValueFlags
+	plan      suite.PlanOptions
+	helm      string
+	manifests bool
+	crds      []string
+	strict    bool
+	source    source.Options
+	output    cli.Output
+
+	result  report.Report
+	objects int
+}
+
+func newCheck() *cobra.Command {
+	var c checkCommand
+	cmd := &cobra.Command{
+		Use:   "check [CHART] | --manifests FILE...",
+		Short: "Render once, and check the output as a cluster would",
+		Long: `Render a chart once and judge the output as a Kubernetes API server would, offline and with
+no goldens. The suite's settings in tests/chartest.yaml apply, apart from its values.
+With --manifests, each file is one release, and - is standard input.
+
+` + source.Help,
+		Example: `  chartest check ./mychart -f prod.yaml --kube-version 1.31.0
+  kustomize build . | chartest check --manifests -`,
+		RunE: c.execute,
+	}
+	cmd.Flags().BoolVar(&c.manifests, "manifests", false, "check files of manifests instead of a chart")
+	cmd.Flags().StringArrayVar(&c.crds, "crds", nil, "file or folder of CustomResourceDefinitions to check custom resources against")
+	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on warnings")
+	cli.BindValues(cmd, &c.values)
+	bindPlan(cmd, &c.plan)
+	bindHelm(cmd, &c.helm)
+	c.source.Bind(cmd)
+	c.output.Bind(cmd)
+	c.output.BindShowSecrets(cmd)
+	for _, flag := range []string{"values", "set", "set-string", "set-json", "set-file", "set-literal", "helm", "version"} {
+		cmd.MarkFlagsMutuallyExclusive("manifests", flag)
+	}
+	return cmd
+}
+
+func (c *checkCommand) execute(cmd *cobra.Command, args []string) error {
+	var err error
+	switch {
+	case c.manifests && len(args) == 0:
+		return errors.New("--manifests needs at least one file, or - for standard input")
+	case c.manifests:
+		err = c.checkFiles(cmd, args)
+	case len(args) > 1:
+		return fmt.Errorf("check takes one chart, and got %d; for files of manifests add --manifests", len(args))
+	default:
+		err = c.checkChart(cmd, cli.ChartArgs(args)[0])
+	}
+	if err != nil {
+		return err
+	}
+	if c.strict {
+		inspect.Strict(c.result.Findings)
+	}
+	errorCount := len(slices.DeleteFunc(slices.Clone(c.result.Findings), func(f finding.Finding) bool { return f.Severity != finding.Error }))
+	c.result.Summary = []string{fmt.Sprintf("Objects: %d, errors: %d, warnings: %d", c.objects, errorCount, len(c.result.Findings)-errorCount)}
+	return c.output.Print(cmd, c.result)
+}
+
+// readPlan returns the suite's settings, with the CRDs of the command line added.
+func (c *checkCommand) readPlan(chart *render.Chart) (*suite.Plan, error) {
+	plan, err := suite.ReadSettings(chart, c.plan)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range c.crds {
+		crds, err := suite.ReadCRDs(path)
+		if err != nil {
+			return nil, fmt.Errorf("--crds: %w", err)
+		}
+		plan.Base.CRDs = append(plan.Base.CRDs, crds...)
+	}
+	return plan, nil
+}
+
+func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
+	chart, err := source.Open(cmd.Context(), ref, c.source)
+	if err != nil {
+		return err
+	}
+	plan, err := c.readPlan(chart)
+	if err != nil {
+		return err
+	}
+	request := plan.Base
+	if request.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
+		return err
+	}
+	inspector, err := inspect.New(chart, render.Options{Limits: plan.Limits, Helm: c.helm})
+	if err != nil {
+		return err
+	}
+	defer inspector.Close()
+	outcome, findings, err := inspector.Report(cmd.Context(), request)
+	if err != nil {
+		return err
+	}
+	c.objects = len(manifest.Objects(outcome.Manifests))
+	if c.objects == 0 && !finding.HasError(findings) {
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.NothingTested, Message: "the chart renders no object with these values"})
+	}
+	c.result = report.Report{Findings: chart.Claim(findings), Unchecked: outcome.Unchecked}
+	return nil
+}
+
+func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
+	plan, err := c.readPlan(nil)
+	if err != nil {
+		return err
+	}
+	opts, err := plan.Base.Options(plan.Base.Target)
+	if err != nil {
+		return err
+	}
+	checker := check.New()
+	c.result.Unchecked = map[string]int{}
+	for _, path := range paths {
+		if err := cmd.Context().Err(); err != nil {
+			return err
+		}
+		manifests, err := manifest.Read(path, cmd.InOrStdin())
+		if err != nil {
+			return err
+		}
+		checked, objects := checker.Release(manifests, opts), len(manifest.Objects(manifests))
+		// The command before us in a pipe may have failed and printed nothing.
+		if objects == 0 && !finding.HasError(checked.Findings) {
+			checked.Findings = []finding.Finding{{Severity: finding.Error, Check: finding.NothingTested, Message: "there is no object to check"}}
+		}
+		for _, f := range checked.Findings {
+			f.File, f.Outside, f.Line, f.RenderedLine = path, true, f.RenderedLine, 0
+			c.result.Findings = append(c.result.Findings, f)
+		}
+		for kind, count := range inspect.UncheckedKinds(checked) {
+			c.result.Unchecked[kind] += count
+		}
+		c.objects += objects
+	}
+	return nil
+}

@@ -1,0 +1,36 @@
+// Command chartest tests Helm charts: it compares their output with goldens, checks it as a cluster would,
+// and searches for values that break it.
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/cli"
+)
+
+func main() { os.Exit(cli.Main(newRoot())) }
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "chartest",
+		Short: "Stop broken Helm charts before a cluster sees them",
+		Long: `chartest renders a Helm chart over cases of values, checks the output as a cluster
+would, compares it with goldens, and searches for values that break the chart.
+
+Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the job.`,
+		Example: `  chartest explore ./mychart   # find broken branches, with no setup
+  chartest init ./mychart      # record the first goldens
+  chartest run ./mychart       # compare with them`,
+	}
+	root.AddCommand(
+		newInit(),
+		newRun(),
+		newRender(),
+		newCheck(),
+		newCover(),
+		newSchema(),
+	)
+	return root
+}

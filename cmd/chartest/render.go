@@ -1,0 +1,93 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/inspect"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/source"
+)
+
+type renderCommand struct {
+	values      render.ValueFlags
+	target      render.Target
+	opts        render.Options
+	includeCRDs bool
+	source      source.Options
+	output      cli.Output
+}
+
+func newRender() *cobra.Command {
+	var c renderCommand
+	cmd := &cobra.Command{
+		Use:   "render [CHART]",
+		Short: "Print a chart's manifests, as 'helm template' does",
+		Long: `Print a chart's manifests in Helm's order, with no checks. A render that fails is reported
+at the template's line, on standard error. Passwords and certificates are random, as in Helm.
+
+` + source.Help,
+		Example: `  chartest render ./mychart -f prod.yaml --set image.tag=1.4.2`,
+		Args:    cobra.MaximumNArgs(1),
+		RunE:    c.execute,
+	}
+	cli.BindValues(cmd, &c.values)
+	cli.BindTarget(cmd, &c.target)
+	cmd.Flags().BoolVar(&c.includeCRDs, "include-crds", false, "print the files of crds/ first")
+	bindHelm(cmd, &c.opts.Helm)
+	c.source.Bind(cmd)
+	c.output.Bind(cmd)
+	c.output.BindShowSecrets(cmd)
+	return cmd
+}
+
+func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
+	values, err := c.values.Read(cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	chart, err := source.Open(cmd.Context(), cli.ChartArgs(args)[0], c.source)
+	if err != nil {
+		return err
+	}
+	inspector, err := inspect.New(chart, c.opts)
+	if err != nil {
+		return err
+	}
+	defer inspector.Close()
+
+	request := inspect.Request{Request: render.Request{Target: c.target, Values: values, Random: true}}
+	result, err := inspector.Render(cmd.Context(), request.Request)
+	if err != nil {
+		return err
+	}
+	findings := append(result.Findings, chart.Pitfalls(values)...)
+	for _, m := range result.Manifests {
+		if m.Err != nil {
+			findings = append(findings, m.SyntaxFinding())
+		}
+	}
+	if findings, err = inspector.Explain(cmd.Context(), request, &inspect.Outcome{Result: *result}, findings); err != nil {
+		return err
+	}
+	if !finding.HasError(findings) {
+		if !c.includeCRDs {
+			result.CRDs = nil
+		}
+		stream, err := chart.Stream(result.CRDs, result.Manifests)
+		if err != nil {
+			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.YAMLSyntax, Message: err.Error()})
+		} else if _, err := io.WriteString(cmd.OutOrStdout(), stream); err != nil || len(findings) == 0 {
+			return err
+		}
+	}
+	// Standard output is the manifests', unless there are none and a program is to read why.
+	if c.output.Format == report.Text || !finding.HasError(findings) {
+		cmd.SetOut(cmd.ErrOrStderr())
+	}
+	return c.output.Print(cmd, report.Report{Findings: chart.Claim(findings)})
+}

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/cover"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/shell"
+	"github.com/chartest/chartest/internal/source"
+	"github.com/chartest/chartest/internal/suite"
+)
+
+type runCommand struct {
+	suite    suite.Options
+	run      suite.Run
+	pattern  string
+	packaged bool
+	source   source.Options
+	coverage coverageFlags
+	output   cli.Output
+}
+
+func newRun() *cobra.Command {
+	var c runCommand
+	cmd := &cobra.Command{
+		Use:   "run [CHART...]",
+		Short: "Render each case, check it, and compare it with its golden",
+		Long: `Render each case of each chart, check the output as a cluster would, and compare it with
+the case's golden. Only --update writes. A folder of charts stands for all charts in it.
+
+` + source.Help,
+		Example: `  chartest run ./mychart
+  chartest run ./mychart --update
+  chartest run charts/ --shard 1/4 --format github
+  chartest run mychart-1.2.0.tgz --tests mychart/tests`,
+		RunE: c.execute,
+	}
+	flags := cmd.Flags()
+	flags.BoolVarP(&c.suite.Update, "update", "u", false, "write the goldens of the cases that pass")
+	flags.StringVar(&c.pattern, "run", "", "run only the cases whose name matches this regular expression")
+	flags.StringSliceVar(&c.run.Selection.Labels, "label", nil, "run only the cases with one of these labels")
+	flags.Var(&c.run.Selection.Shard, "shard", "run only the Ith of N shares of the cases")
+	flags.BoolVar(&c.run.FailFast, "fail-fast", false, "stop at the first case that fails")
+	flags.BoolVar(&c.packaged, "package", false, "package the chart as 'helm package' would, and test that")
+	flags.BoolVar(&c.suite.Strict, "strict", false, "fail on warnings")
+	flags.BoolVar(&c.suite.Cover, "cover", false, "report the branches and values that no case reaches")
+	c.coverage.bind(cmd)
+	bindPlan(cmd, &c.suite.PlanOptions)
+	bindHelm(cmd, &c.suite.Helm)
+	c.source.Bind(cmd)
+	c.output.Bind(cmd)
+	c.output.BindShowSecrets(cmd)
+	return cmd
+}
+
+func (c *runCommand) execute(cmd *cobra.Command, args []string) error {
+	if c.pattern != "" {
+		var err error
+		if c.run.Selection.Name, err = regexp.Compile(c.pattern); err != nil {
+			return fmt.Errorf("--run: %w", err)
+		}
+	}
+	if c.coverage.least > 0 && c.run.Selection.Shard.Count > 1 {
+		return errors.New("--cover-min cannot judge one shard: write each shard's --cover-profile, and gate with `chartest cover`")
+	}
+	c.suite.Cover = c.suite.Cover || c.coverage.wanted()
+	c.suite.Accept = acceptCommand(cmd, args)
+	c.run.Progress = cli.Progress(cmd)
+
+	charts, err := c.openCharts(cmd.Context(), cli.ChartArgs(args))
+	if err != nil {
+		return err
+	}
+	// Bad input in any chart must stop the run before a golden is written.
+	var suites []*suite.Suite
+	for _, chart := range charts {
+		s, err := suite.Open(chart, c.suite)
+		if err != nil {
+			return err
+		}
+		suites = append(suites, s)
+	}
+	var profile cover.Profile
+	for i, s := range suites {
+		err := c.run.Add(cmd.Context(), s)
+		if err == nil && c.suite.Cover {
+			err = profile.Add(s.Coverage())
+		}
+		s.Close()
+		if suites[i] = nil; err != nil {
+			return err
+		}
+	}
+	result := c.run.Report()
+	if c.suite.Cover {
+		if err := c.coverage.apply(&profile, &result); err != nil {
+			return err
+		}
+	}
+	return c.output.Print(cmd, result)
+}
+
+func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*render.Chart, error) {
+	var charts []*render.Chart
+	for _, ref := range refs {
+		found, err := c.open(ctx, ref)
+		if err != nil {
+			return nil, err
+		}
+		charts = append(charts, found...)
+	}
+	if c.suite.Tests != "" && len(charts) > 1 {
+		return nil, fmt.Errorf("--tests holds the goldens of one chart, and there are %d", len(charts))
+	}
+	for i := 0; c.packaged && i < len(charts); i++ {
+		var err error
+		if charts[i], err = source.Package(charts[i]); err != nil {
+			return nil, err
+		}
+	}
+	return charts, nil
+}
+
+// open returns the chart that ref names or, for a folder of charts, those of them that render.
+func (c *runCommand) open(ctx context.Context, ref string) ([]*render.Chart, error) {
+	if info, err := os.Stat(ref); err != nil || !info.IsDir() || render.IsChartDir(ref) {
+		chart, err := source.Open(ctx, ref, c.source)
+		return []*render.Chart{chart}, err
+	}
+	dirs, err := suite.FindCharts(ref)
+	if err != nil {
+		return nil, err
+	}
+	var charts []*render.Chart
+	for _, dir := range dirs {
+		chart, err := render.Load(dir)
+		if err != nil {
+			return nil, err
+		}
+		if !chart.IsLibrary() {
+			charts = append(charts, chart)
+		}
+	}
+	if len(charts) == 0 {
+		return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application", ref)
+	}
+	return charts, nil
+}
+
+// acceptCommand is this command again, as an update, with the flags that bear on what is rendered.
+func acceptCommand(cmd *cobra.Command, args []string) string {
+	words := slices.Concat([]string{"chartest", "run"}, args)
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		switch flag.Name {
+		case "tests", "run", "version", "kube-version", "capabilities", "namespace", "release-name":
+			words = append(words, "--"+flag.Name, flag.Value.String())
+		case "api-versions", "label":
+			for _, value := range flag.Value.(pflag.SliceValue).GetSlice() {
+				words = append(words, "--"+flag.Name, value)
+			}
+		case "is-upgrade", "plain-http":
+			words = append(words, "--"+flag.Name+"="+flag.Value.String())
+		}
+	})
+	return shell.Join(append(words, "--update")...)
+}

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/settings"
+)
+
+func newSchema() *cobra.Command {
+	return &cobra.Command{
+		Use:   "schema",
+		Short: "Print the JSON Schema of chartest.yaml, for editors",
+		Example: `  chartest schema > tests/chartest.schema.json
+  # then start tests/chartest.yaml with this line:
+  # yaml-language-server: $schema=chartest.schema.json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := io.WriteString(cmd.OutOrStdout(), settings.Schema)
+			return err
+		},
+	}
+}

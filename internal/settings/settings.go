@@ -1,0 +1,106 @@
+// Package settings reads tests/chartest.yaml.
+package settings
+
+import (
+	"github.com/chartest/chartest/internal/check"
+)
+
+// A File is the settings of a chart's tests. Paths in it are relative to it.
+type File struct {
+	Shared
+
+	// Timeout is how long one render may take, such as 45s. The default is 20s.
+	Timeout string `json:"timeout,omitempty"`
+	// Cases holds settings for the files in cases/ and ci/, and cases of their own.
+	Cases map[string]*Case `json:"cases,omitempty"`
+}
+
+// A Case is the settings of one case. Its values and set are laid over the suite's; any other replaces the suite's.
+type Case struct {
+	Shared
+
+	// Error makes the case pass only if it fails with a finding that contains this text. It then has no golden.
+	Error string `json:"error,omitempty" jsonschema:"minLength=1"`
+}
+
+// Shared is what both the suite and a case may set.
+type Shared struct {
+	// Values lists values files, lowest first.
+	Values []string `json:"values,omitempty"`
+	// Set holds values, laid over those files.
+	Set map[string]any `json:"set,omitempty"`
+
+	// KubeVersion is the version of Kubernetes to render and check for. The default is 1.34.0.
+	KubeVersion string `json:"kubeVersion,omitempty"`
+	// Capabilities says which APIs templates are told of: those that a cluster serves (the default),
+	// or those that `helm template` claims.
+	Capabilities string `json:"capabilities,omitempty" jsonschema:"enum=cluster,enum=helm"`
+	// APIVersions lists further APIs, as group/version or group/version/Kind.
+	APIVersions []string `json:"apiVersions,omitempty"`
+	// Release describes the release.
+	Release *Release `json:"release,omitempty"`
+	// Lookup lists the objects that the lookup function finds. Each needs apiVersion, kind and metadata.name.
+	Lookup []map[string]any `json:"lookup,omitempty"`
+
+	// Golden says what a case's golden holds: its changes from the case default (the default), the full output, or none.
+	Golden string `json:"golden,omitempty" jsonschema:"enum=changes,enum=full,enum=none"`
+	// PinVersion renders goldens with version 0.0.0 for the chart and its subcharts. The default is true.
+	PinVersion *bool `json:"pinVersion,omitempty"`
+	// PinAppVersion does the same for appVersion. The default is false.
+	PinAppVersion *bool `json:"pinAppVersion,omitempty"`
+	// IncludeCRDs adds the files of crds/ to the golden.
+	IncludeCRDs *bool `json:"includeCRDs,omitempty"`
+	// IncludeNotes adds the rendered NOTES.txt to the golden.
+	IncludeNotes *bool `json:"includeNotes,omitempty"`
+	// Templates keeps only these templates in the golden: paths or patterns such as templates/rbac/*.
+	Templates []string `json:"templates,omitempty"`
+	// Mask lists fields whose values the golden hides.
+	Mask []Mask `json:"mask,omitempty"`
+
+	// CRDs lists files or folders of CustomResourceDefinitions to check custom resources against.
+	CRDs []string `json:"crds,omitempty"`
+	// Checks turns checks off or changes their severity.
+	Checks *check.Rules `json:"checks,omitempty"`
+	// Assert lists rules of your own, in CEL.
+	Assert []check.Assert `json:"assert,omitempty"`
+
+	// Labels select cases: with --label, or with Ginkgo's label filter.
+	Labels []string `json:"labels,omitempty" jsonschema:"pattern=^[A-Za-z0-9][A-Za-z0-9._:-]*$"`
+	// Matrix runs each case once for every combination of its entries.
+	Matrix *Matrix `json:"matrix,omitempty"`
+}
+
+// The values of Shared.Golden.
+const (
+	GoldenChanges = "changes"
+	GoldenFull    = "full"
+	GoldenNone    = "none"
+)
+
+// A Release is what .Release holds.
+type Release struct {
+	// Name is release-name by default.
+	Name string `json:"name,omitempty"`
+	// Namespace is default by default.
+	Namespace string `json:"namespace,omitempty"`
+	// Upgrade renders an upgrade instead of an install.
+	Upgrade bool `json:"upgrade,omitempty"`
+}
+
+// A Mask hides the value of a field.
+type Mask struct {
+	// Object is Kind/name or Kind, in which * stands for any text. Without it, the mask is for all objects.
+	Object string `json:"object,omitempty"`
+	// Path leads to the field, as in data.token or spec.containers[*].image.
+	Path string `json:"path" jsonschema:"required"`
+}
+
+// A Matrix multiplies cases. Its values are laid over a case's own.
+type Matrix struct {
+	// KubeVersion lists versions of Kubernetes.
+	KubeVersion []string `json:"kubeVersion,omitempty"`
+	// Values lists values files, one for each variant.
+	Values []string `json:"values,omitempty"`
+	// Set holds the values of variants, by their names.
+	Set map[string]map[string]any `json:"set,omitempty"`
+}

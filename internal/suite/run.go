@@ -1,0 +1,182 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/report"
+)
+
+// A Run runs the cases of one suite after another on all cores, and gathers one report.
+type Run struct {
+	Selection Selection
+	// FailFast starts no case after one has failed.
+	FailFast bool
+	// Progress may be nil.
+	Progress *report.Progress
+
+	report report.Report
+	// matched counts the cases that the filters let through, in all shards.
+	matched int
+	notes   []string
+}
+
+// Add runs the selected cases of a suite. The report is the same at any number of cores.
+func (r *Run) Add(ctx context.Context, s *Suite) error {
+	var cases []*Case
+	for _, c := range s.Cases {
+		if r.Selection.matches(c) {
+			if r.Selection.Shard.holds(r.matched) {
+				cases = append(cases, c)
+			}
+			r.matched++
+		}
+	}
+	results, err := r.runCases(ctx, s, cases)
+	if err != nil {
+		return err
+	}
+	objects := 0
+	for i, c := range cases {
+		// Under FailFast, which later cases were under way is chance.
+		if result := results[i]; result == nil || r.stopped() && !result.Updated {
+			r.addCase(s, c, report.Skipped)
+		} else {
+			r.addResult(s, c, result)
+			objects += result.Objects
+		}
+	}
+	if objects == 0 && r.Selection.IsAll() && !finding.HasError(r.report.Findings) {
+		r.report.Findings = append(r.report.Findings, finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
+			Chart: s.Chart().Path, Message: "no case renders any object", Hint: "Add a case with the values that switch the chart on."})
+	}
+	return r.finish(ctx, s)
+}
+
+func (r *Run) stopped() bool { return r.FailFast && finding.HasError(r.report.Findings) }
+
+func (r *Run) runCases(ctx context.Context, s *Suite, cases []*Case) ([]*Result, error) {
+	results := make([]*Result, len(cases))
+	var failed atomic.Bool
+	var done atomic.Int64
+	failed.Store(r.stopped())
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, c := range cases {
+		if r.FailFast && failed.Load() {
+			break
+		}
+		run := func() error {
+			result, err := s.RunCase(ctx, c)
+			results[i] = &result
+			failed.CompareAndSwap(false, result.Failed())
+			r.Progress.Show("%s: %d of %d cases", s.Chart().Name(), done.Add(1), len(cases))
+			return err
+		}
+		// The other goldens are stored as changes to default's, so that is written first.
+		if s.opts.Update && c == s.Cases[0] {
+			if err := run(); err != nil {
+				return nil, err
+			}
+		} else {
+			group.Go(run)
+		}
+	}
+	defer r.Progress.Clear()
+	return results, group.Wait()
+}
+
+func (r *Run) addResult(s *Suite, c *Case, result *Result) {
+	status := report.Passed
+	if result.Failed() {
+		status = report.Failed
+	} else if result.Updated {
+		status = report.Updated
+	}
+	r.addCase(s, c, status)
+	r.report.Findings = append(r.report.Findings, result.Findings...)
+	for kind, count := range result.Unchecked {
+		if r.report.Unchecked == nil {
+			r.report.Unchecked = map[string]int{}
+		}
+		r.report.Unchecked[kind] = max(r.report.Unchecked[kind], count)
+	}
+}
+
+func (r *Run) addCase(s *Suite, c *Case, status report.Status) {
+	file, within := s.Chart().Relative(c.File)
+	if !within {
+		file = c.File
+	}
+	r.report.Cases = append(r.report.Cases, report.Case{Chart: s.Chart().Path, Name: c.Name, File: file, Status: status})
+}
+
+// finish deals with the goldens that have no case. Of several shards, the first reports them.
+func (r *Run) finish(ctx context.Context, s *Suite) error {
+	if r.stopped() {
+		return nil
+	}
+	if !s.opts.Update {
+		if r.Selection.filters() || r.Selection.Shard.Index > 1 {
+			return nil
+		}
+		orphans, err := s.Orphans()
+		r.report.Findings = append(r.report.Findings, orphans...)
+		return err
+	}
+	frozen, err := s.Frozen(ctx)
+	if frozen != nil || err != nil {
+		r.report.Findings = append(r.report.Findings, frozen...)
+		return err
+	}
+	if !r.Selection.IsAll() || s.opts.KeepGoldens {
+		return nil
+	}
+	pruned, err := s.Prune(ctx)
+	for _, path := range pruned {
+		r.notes = append(r.notes, "Removed "+path+", which no case has.")
+	}
+	return err
+}
+
+// Report returns what the run found.
+func (r *Run) Report() report.Report {
+	result := r.report
+	if r.matched == 0 {
+		result.Findings = append(slices.Clip(result.Findings), finding.Finding{Severity: finding.Error, Check: finding.NothingTested,
+			Message: "no case matches the filter", Hint: "A case is named after its file, without the extension; those of ci/ start with ci-."})
+	}
+	// Faults come before the changes that they may have caused, and both before warnings.
+	slices.SortStableFunc(result.Findings, func(a, b finding.Finding) int { return rank(a) - rank(b) })
+
+	counts := map[report.Status]int{}
+	for _, c := range result.Cases {
+		counts[c.Status]++
+	}
+	parts := []string{fmt.Sprintf("%d passed", counts[report.Passed]+counts[report.Updated]), fmt.Sprintf("%d failed", counts[report.Failed])}
+	for _, status := range slices.Sorted(maps.Keys(counts)) {
+		if status == report.Skipped || status == report.Updated {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
+		}
+	}
+	result.Summary = append(slices.Clone(r.notes), "Cases: "+strings.Join(parts, ", "))
+	return result
+}
+
+func rank(f finding.Finding) int {
+	switch {
+	case f.Severity == finding.Warning:
+		return 2
+	case f.Check == finding.GoldenMismatch:
+		return 1
+	}
+	return 0
+}
