@@ -1,0 +1,90 @@
+package specs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/gomega/types"
+
+	"github.com/chartest/chartest/pkg/cases"
+)
+
+// Render renders a chart within a spec, as cases.Suite.Render does. It fails the spec only if the chart or its
+// tests cannot be read; a release that has errors is returned, for FailWith.
+func Render(chart string, values ...any) *cases.Release {
+	ginkgo.GinkgoHelper()
+	suite, err := cases.Open(chart, cases.Options{})
+	if err != nil {
+		ginkgo.Fail(err.Error())
+	}
+	defer suite.Close()
+	release, err := suite.Render(context.Background(), values...)
+	if err != nil {
+		ginkgo.Fail(err.Error())
+	}
+	return release
+}
+
+// Object is cases.Object within a spec, which it fails instead of returning an error.
+func Object[T any](release *cases.Release, name string) *T {
+	ginkgo.GinkgoHelper()
+	object, err := cases.Object[T](release, name)
+	if err != nil {
+		ginkgo.Fail(err.Error())
+	}
+	return object
+}
+
+// Pass matches a *cases.Release or a cases.Result without errors.
+func Pass() types.GomegaMatcher {
+	return verdict{want: "pass", holds: func(result cases.Result) bool { return !result.Failed() }}
+}
+
+// FailWith matches a *cases.Release or a cases.Result with an error whose check, object, path or message holds text.
+func FailWith(text string) types.GomegaMatcher {
+	return verdict{want: fmt.Sprintf("fail with %q", text), holds: func(result cases.Result) bool {
+		return slices.ContainsFunc(result.Findings, func(f cases.Finding) bool {
+			return f.Severity == "error" && strings.Contains(strings.Join([]string{f.Check, f.Object, f.Path, f.Message}, ": "), text)
+		})
+	}}
+}
+
+// A verdict matches results. Its messages show findings as the command does, not as Go values.
+type verdict struct {
+	want  string
+	holds func(cases.Result) bool
+}
+
+func (v verdict) Match(actual any) (bool, error) {
+	result, err := resultOf(actual)
+	return err == nil && v.holds(result), err
+}
+
+func (v verdict) FailureMessage(actual any) string { return message("to "+v.want, actual) }
+
+func (v verdict) NegatedFailureMessage(actual any) string { return message("not to "+v.want, actual) }
+
+func message(expectation string, actual any) string {
+	result, _ := resultOf(actual)
+	if len(result.Findings) == 0 {
+		return "Expected the chart " + expectation + ", and nothing was found."
+	}
+	return "Expected the chart " + expectation + ", and found:\n" + result.String()
+}
+
+func resultOf(actual any) (cases.Result, error) {
+	switch actual := actual.(type) {
+	case cases.Result:
+		return actual, nil
+	case *cases.Release:
+		if actual == nil {
+			return cases.Result{}, errors.New("the release is nil")
+		}
+		return actual.Result, nil
+	}
+	return cases.Result{}, fmt.Errorf("want a *cases.Release or a cases.Result, got %T", actual)
+}
