@@ -29,8 +29,10 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
 		newRun(),
 		newRender(),
 		newCheck(),
+		newDiff(),
 		newCover(),
 		newSchema(),
 	)
+	adaptToHelm(root)
 	return root
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -79,6 +81,10 @@ func Write(w io.Writer, r Report, opts Options) error {
 		for i := range r.Findings {
 			r.Findings[i] = hideSecrets(r.Findings[i])
 		}
+	}
+	if len(r.Unchecked) > 0 {
+		kinds := listed("kind", slices.Sorted(maps.Keys(r.Unchecked)))
+		r.Summary = append([]string{"Unchecked, for want of a schema: " + kinds}, r.Summary...)
 	}
 	var text string
 	switch opts.Format {

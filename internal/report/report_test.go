@@ -26,7 +26,7 @@ func printed(t testing.TB, r Report, opts Options) string {
 }
 
 func sample() Report {
-	r := Report{Summary: []string{"100 cases failed"}, Findings: []finding.Finding{
+	r := Report{Summary: []string{"100 cases failed"}, Unchecked: map[string]int{"a.io/v1/Thing": 2}, Findings: []finding.Finding{
 		{Severity: finding.Error, Check: finding.YAMLSyntax, Message: "YAML parse error", Hint: "Indent it.", Chart: "web",
 			File: "templates/_a.tpl", Line: 7, Template: "templates/a.yaml", RenderedLine: 10, Cases: []string{"c0"},
 			Excerpt: []finding.ExcerptLine{{Number: 9, Text: "a:"}, {Number: 10, Text: "- b: c: d"}},

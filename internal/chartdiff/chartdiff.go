@@ -1,0 +1,172 @@
+// Package chartdiff says how two charts differ: in the objects that they render for the same cases, and in their files.
+package chartdiff
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/chartest/chartest/internal/change"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/inspect"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/suite"
+)
+
+// A Comparison is two charts and the cases to render both with.
+type Comparison struct {
+	Old, New *render.Chart
+	// OldFiles and NewFiles are the charts' files as they would ship.
+	OldFiles, NewFiles []render.File
+	Cases              []*suite.Case
+	Options            render.Options
+	// Progress may be nil.
+	Progress *report.Progress
+}
+
+// An outcome is how one case fared.
+type outcome int
+
+const (
+	alike outcome = iota
+	differs
+	oneSided
+	neither
+)
+
+type result struct {
+	outcome  outcome
+	findings []finding.Finding
+}
+
+// Run reports the cases that only one chart renders, then changed objects, then changed files. Each is an error.
+func (c Comparison) Run(ctx context.Context) (report.Report, error) {
+	results, err := c.compareCases(ctx)
+	if err != nil {
+		return report.Report{}, err
+	}
+	var r report.Report
+	counts := map[outcome]int{}
+	findings := map[outcome][]finding.Finding{}
+	for i, result := range results {
+		counts[result.outcome]++
+		findings[result.outcome] = append(findings[result.outcome], result.findings...)
+		status := map[outcome]report.Status{alike: report.Passed, differs: report.Failed, oneSided: report.Failed, neither: report.Skipped}
+		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: c.Cases[i].Name, Status: status[result.outcome]})
+	}
+	if counts[neither] == len(results) {
+		inspect.Strict(findings[neither])
+		findings[neither] = append(findings[neither], finding.Finding{Severity: finding.Error, Check: finding.NothingTested,
+			Message: "no objects were compared, because neither chart renders any case", Hint: "Give the values that the charts need."})
+	}
+	files := changedFiles(c.OldFiles, c.NewFiles)
+	r.Findings = c.New.Claim(slices.Concat(findings[oneSided], findings[differs], files, findings[neither]))
+
+	summary := fmt.Sprintf("Cases: %d alike, %d different", counts[alike], counts[differs])
+	if counts[oneSided] > 0 {
+		summary += fmt.Sprintf(", %d rendered by only one chart", counts[oneSided])
+	}
+	if counts[neither] > 0 {
+		summary += fmt.Sprintf(", %d rendered by neither", counts[neither])
+	}
+	r.Summary = []string{"Old: " + describe(c.Old), "New: " + describe(c.New), summary, fmt.Sprintf("Files: %d different", len(files))}
+	return r, nil
+}
+
+func describe(chart *render.Chart) string {
+	return fmt.Sprintf("%s (%s %s)", chart.Path, chart.Name(), chart.Version())
+}
+
+func (c Comparison) compareCases(ctx context.Context) ([]result, error) {
+	before, err := inspect.New(c.Old, c.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer before.Close()
+	after, err := inspect.New(c.New, c.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer after.Close()
+
+	defer c.Progress.Clear()
+	var done atomic.Int64
+	results := make([]result, len(c.Cases))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, one := range c.Cases {
+		group.Go(func() (err error) {
+			results[i], err = compareCase(ctx, before, after, one)
+			for j := range results[i].findings {
+				results[i].findings[j].Cases = []string{one.Name}
+			}
+			c.Progress.Show("%d of %d cases", done.Add(1), len(c.Cases))
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+func compareCase(ctx context.Context, before, after *inspect.Inspector, c *suite.Case) (result, error) {
+	was, oldFault, err := renderCase(ctx, before, c)
+	if err != nil {
+		return result{}, err
+	}
+	is, newFault, err := renderCase(ctx, after, c)
+	switch {
+	case err != nil:
+		return result{}, err
+	case oldFault != nil && newFault != nil && c.Error != "":
+		return result{outcome: neither}, nil
+	case oldFault != nil && newFault != nil:
+		return failure(neither, *newFault, "neither chart renders the case: "), nil
+	case newFault != nil:
+		return failure(oneSided, *newFault, "only the old chart renders the case: "), nil
+	case oldFault != nil:
+		// Its place is in the old chart, and a report's files are those of the new.
+		return failure(oneSided, finding.Finding{Message: oldFault.String()}, "only the new chart renders the case; in the old one: "), nil
+	}
+	findings := change.Findings(c.Recorded(was), c.Recorded(is))
+	if findings == nil {
+		return result{outcome: alike}, nil
+	}
+	for i := range findings {
+		findings[i].Severity, findings[i].Check = finding.Error, finding.ObjectChanged
+	}
+	return result{differs, findings}, nil
+}
+
+func failure(o outcome, fault finding.Finding, intro string) result {
+	fault.Severity, fault.Check, fault.Message = finding.Error, finding.RendersOnOneSide, intro+strings.TrimSpace(fault.Message)
+	if o == neither {
+		fault.Severity, fault.Check = finding.Warning, finding.NothingTested
+	}
+	return result{o, []finding.Finding{fault}}
+}
+
+// renderCase returns the first fault at which Helm would stop, if there is one. It runs no checks.
+func renderCase(ctx context.Context, chart *inspect.Inspector, c *suite.Case) (*render.Result, *finding.Finding, error) {
+	rendered, err := chart.Render(ctx, c.Request.Request)
+	if err != nil {
+		return nil, nil, err
+	}
+	faults := slices.DeleteFunc(slices.Clone(rendered.Findings), func(f finding.Finding) bool { return f.Severity != finding.Error })
+	for _, m := range rendered.Manifests {
+		if m.Err != nil {
+			faults = append(faults, m.SyntaxFinding())
+		}
+	}
+	if len(faults) == 0 {
+		return rendered, nil, nil
+	}
+	if faults, err = chart.Explain(ctx, c.Request, &inspect.Outcome{Result: *rendered}, faults[:1]); err != nil {
+		return nil, nil, err
+	}
+	return rendered, &faults[0], nil
+}
