@@ -47,7 +47,7 @@ func Build(chart *render.Chart, source Source) ([]byte, error) {
 	}
 	var opts generate.Options
 	if chart != nil {
-		opts.SubchartKeys = subchartKeys(chart)
+		opts.SubchartKeys = SubchartKeys(chart)
 	}
 	return generate.Schema(root, opts)
 }
@@ -68,8 +68,8 @@ func (s Source) load(chart *render.Chart) (*gotype.Type, error) {
 	return gosource.Load(s.From, cmp.Or(s.Type, "Values"))
 }
 
-// subchartKeys returns the top-level keys that exist for the sake of other charts.
-func subchartKeys(chart *render.Chart) []string {
+// SubchartKeys returns the top-level keys that exist for the sake of other charts.
+func SubchartKeys(chart *render.Chart) []string {
 	keys := map[string]bool{}
 	for _, sub := range chart.Subcharts() {
 		keys[sub.Key] = true

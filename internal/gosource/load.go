@@ -96,6 +96,20 @@ func Load(path, name string) (*gotype.Type, error) {
 	return l.convert(declared.Type(), declared.Pos()), nil
 }
 
+// LoadSource is Load for a lone file that is in memory.
+func LoadSource(path string, source []byte, name string) (*gotype.Type, error) {
+	l := newLoader()
+	files, err := l.parse([]string{path}, func(string) ([]byte, error) { return source, nil })
+	if err != nil {
+		return nil, err
+	}
+	declared, err := l.findType(path, files, name)
+	if err != nil {
+		return nil, err
+	}
+	return l.convert(declared.Type(), declared.Pos()), nil
+}
+
 func (l *loader) loadRoot(path, name string) (*types.TypeName, error) {
 	paths, err := l.goFiles(path)
 	if err != nil {
@@ -105,6 +119,10 @@ func (l *loader) loadRoot(path, name string) (*types.TypeName, error) {
 	if err != nil {
 		return nil, err
 	}
+	return l.findType(path, files, name)
+}
+
+func (l *loader) findType(path string, files []*ast.File, name string) (*types.TypeName, error) {
 	// A folder may hold files of other packages, such as a generator's main.
 	var names []string
 	for _, file := range files {

@@ -89,6 +89,39 @@ func Required(t reflect.Type) []string {
 	return append(names, words(required()[t])...)
 }
 
+// JSONTypes returns what a field of type t holds, in the words of JSON Schema.
+// It returns nil for a type that holds anything.
+func JSONTypes(t reflect.Type) []string {
+	if t.Kind() == reflect.Pointer {
+		return JSONTypes(t.Elem())
+	}
+	switch t.String() {
+	case "resource.Quantity":
+		return []string{"string", "number"}
+	case "intstr.IntOrString":
+		return []string{"integer", "string"}
+	case "v1.Time", "v1.MicroTime", "v1.Duration", "[]uint8":
+		return []string{"string"}
+	case "runtime.RawExtension", "v1.FieldsV1":
+		return nil
+	}
+	switch kind := t.Kind(); {
+	case kind == reflect.String:
+		return []string{"string"}
+	case kind == reflect.Bool:
+		return []string{"boolean"}
+	case reflect.Int <= kind && kind <= reflect.Uint64:
+		return []string{"integer"}
+	case kind == reflect.Float32 || kind == reflect.Float64:
+		return []string{"number"}
+	case kind == reflect.Slice:
+		return []string{"array"}
+	case kind == reflect.Map || kind == reflect.Struct && Owns(t):
+		return []string{"object"}
+	}
+	return nil
+}
+
 func words(list string) []string {
 	if list == "" {
 		return nil

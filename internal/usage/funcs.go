@@ -246,6 +246,9 @@ func (e *evaluator) scalarFunc(name string, args []term) term {
 	if !known || len(args) == 0 {
 		return nil
 	}
+	if parts := e.splitConstant(name, args); parts != nil {
+		return parts
+	}
 	subject := len(args) - 1
 	switch {
 	case strings.HasPrefix(name, "regexReplaceAll") && len(args) == 3:
@@ -266,6 +269,26 @@ func (e *evaluator) scalarFunc(name string, args []term) term {
 		return opaqueOf(args...)
 	}
 	return e.apply(args[subject], func(t term) term { return transform(name, args[:subject], t) })
+}
+
+// splitConstant returns the parts of a constant, which helpers follow as a path into the values. It returns nil for anything else.
+func (e *evaluator) splitConstant(name string, args []term) term {
+	if name != "splitList" || len(args) != 2 {
+		return nil
+	}
+	separator, ok := stringOf(args[0])
+	subject := simplify(args[1])
+	if !ok || slices.ContainsFunc(options(subject), func(o option) bool { _, known := stringOf(o.term); return !known }) {
+		return nil
+	}
+	return e.apply(subject, func(t term) term {
+		whole, _ := stringOf(t)
+		parts := &list{}
+		for part := range strings.SplitSeq(whole, separator) {
+			parts.items = append(parts.items, option{term: literal{part}})
+		}
+		return parts
+	})
 }
 
 // scalarArgument returns the shape that a scalar function needs, if it needs one.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/kubetypes"
 )
 
 // A Form says what part of a field a value makes.
@@ -41,6 +42,8 @@ type Landing struct {
 	// built in or has no such field. Owner is the struct that has the field, or
 	// nil if the last step is an item or a map's key.
 	Type, Owner reflect.Type
+	// Varies means that the object may be of another kind, in which the field has another type.
+	Varies bool
 
 	Form   Form
 	Quoted bool     // written inside quotes or a block scalar
@@ -68,6 +71,31 @@ func (l *Landing) Verbatim() bool {
 	})
 }
 
+// Target returns the type that the value has to have, or nil if the landing
+// does not tell. In quotes any scalar makes a string, so there only an enum or
+// a quantity does.
+func (l *Landing) Target() reflect.Type {
+	if l.Type == nil || l.Varies || !l.Verbatim() {
+		return nil
+	}
+	target := l.Type
+	if target.Kind() == reflect.Pointer {
+		target = target.Elem()
+	}
+	takes := kubetypes.JSONTypes(target)
+	switch {
+	case takes == nil:
+		return nil
+	case l.Form == Structure:
+		return target
+	case takes[0] == "array" || takes[0] == "object":
+		return nil
+	case l.Quoted && kubetypes.Enum(target) == nil && target.Name() != "Quantity":
+		return nil
+	}
+	return target
+}
+
 // land notes where the slots of a rendered file are written.
 func (e *evaluator) land(out text) {
 	for _, p := range layOut(out) {
@@ -89,7 +117,12 @@ func (p *placement) landing() *Landing {
 		l.Beside = slices.Sorted(maps.Keys(p.node.keys))
 		l.Partial = len(l.Beside) > 0 || p.node.writes > 1
 	}
-	l.identify(object.wordsAt("apiVersion"), object.wordsAt("kind"))
+	kinds := object.wordsAt("kind")
+	workloads := []string{"Deployment", "StatefulSet", "DaemonSet"}
+	if len(kinds) > 0 && object.keys["kind"].computed && slices.Contains(workloads, kinds[0]) {
+		kinds = slices.Concat(kinds, workloads)
+	}
+	l.identify(object.wordsAt("apiVersion"), kinds)
 	return l
 }
 
@@ -130,6 +163,10 @@ func (l *Landing) identify(versions, kinds []string) {
 			l.APIVersion, l.Kind, l.Owner, l.Type = api.APIVersion, api.Kind, owner, field
 		}
 		if field != nil {
+			l.Varies = slices.ContainsFunc(candidates[i+1:], func(other kube.API) bool {
+				_, rival := resolve(other.Type, l.Field)
+				return other.Kind != api.Kind && rival != nil && rival != field
+			})
 			return
 		}
 	}
@@ -181,7 +218,7 @@ func (l *Landing) beneath(step string) *Landing {
 	if l == nil || l.Form != Structure {
 		return l
 	}
-	part := &Landing{APIVersion: l.APIVersion, Kind: l.Kind, Field: append(slices.Clip(l.Field), step), Form: Structure}
+	part := &Landing{APIVersion: l.APIVersion, Kind: l.Kind, Field: append(slices.Clip(l.Field), step), Form: Structure, Varies: l.Varies}
 	part.Owner, part.Type = Descend(l.Type, step)
 	return part
 }

@@ -13,8 +13,9 @@ type node struct {
 	words  []string // the constant scalars written here
 	writes int      // items, and values written as whole blocks
 
-	inline bool // something follows the key on its own line
-	nested bool // something is written beneath the key, indented further
+	computed bool // a value is written here as a scalar
+	inline   bool // something follows the key on its own line
+	nested   bool // something is written beneath the key, indented further
 }
 
 const (
@@ -284,6 +285,7 @@ func (c *cursor) readValue(value string) {
 	case value == hole && c.holes[0].slot.encoded && !quoted:
 		c.place(1, top.node, Structure, false)
 	case value == hole && !c.holes[0].slot.encoded:
+		top.node.computed = true
 		if r, ok := c.holes[0].slot.term.(ref); ok {
 			if word, _ := r.value.Default.(string); word != "" {
 				top.node.words = append(top.node.words, word)

@@ -1,6 +1,10 @@
 package usage
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // A Position is a place in a template's source.
 type Position struct {
@@ -74,6 +78,19 @@ type Use struct {
 	// Maybe marks a Read that looks in several places at once, such as a key of
 	// merged maps or of "default a b". The key need be in just one of them.
 	Maybe bool
+}
+
+// PassesOn reports whether the use hands the value on in one piece, so that keys
+// which no template names may matter. A checksum does not count, nor does a
+// computed key, since [Value.Elem] tells what becomes of the member.
+func (u Use) PassesOn() bool {
+	switch u.How {
+	case Printed:
+		return u.Landing == nil || !slices.ContainsFunc(u.Landing.Via, func(function string) bool { return strings.HasSuffix(function, "sum") })
+	case Lost:
+		return u.Func != "index" && u.Func != "hasKey"
+	}
+	return false
 }
 
 // A Branch is one arm of an if, with or range.
