@@ -95,13 +95,23 @@ func (g *generator) field(mb member, nullable bool) field {
 	} else {
 		f.schema = g.value(t, tg, m, nullable)
 	}
-	tg.take("tpl", "partial")
+	if tg.take("tpl"); holdsStruct(t) {
+		tg.take("partial")
+	}
 	f.types = g.typesOf(f.schema)
 	itemTypes := g.itemTypes(f.schema)
 
 	f.schema = widen(f.schema, otherTypes, empty)
 	g.annotate(f.schema, mb, notes, f.types.with(otherTypes...), itemTypes)
 	return f
+}
+
+// holdsStruct reports whether t is a struct, or a pointer, list or map that leads to one.
+func holdsStruct(t *gotype.Type) bool {
+	for seen := map[*gotype.Type]bool{}; t.Elem != nil && !seen[t]; t = t.Elem {
+		seen[t] = true
+	}
+	return t.Kind == reflect.Struct
 }
 
 // plainTypes returns the JSON type that t has anyway, so that a type= tag that repeats it changes nothing.

@@ -29,6 +29,9 @@ type Schema struct {
 	byLocation func() map[string]*jsonschema.Schema
 }
 
+// Root returns the library's form of the schema, with references resolved. Nobody may change it.
+func (s *Schema) Root() *jsonschema.Schema { return s.root }
+
 // An ExternalRefError says that a schema refers to another document.
 type ExternalRefError struct {
 	// File is the schema, and Ref the URL or file that it refers to.

@@ -204,12 +204,12 @@ func gotAndWant(value any, schema *jsonschema.Schema, keyword string) (got, want
 	case "format":
 		return "", "the format " + schema.Format
 	case "minItems":
-		return count(len(list), "item"), fmt.Sprint("at least ", schema.MinItems)
+		return count(len(list), "item"), "at least " + count(schema.MinItems, "item")
 	case "maxItems":
-		return count(len(list), "item"), fmt.Sprint("at most ", schema.MaxItems)
+		return count(len(list), "item"), "at most " + count(schema.MaxItems, "item")
 	case "additionalItems":
 		tuple, _ := schema.Items.([]*jsonschema.Schema)
-		return count(len(list), "item"), fmt.Sprint("at most ", len(tuple))
+		return count(len(list), "item"), "at most " + count(len(tuple), "item")
 	case "uniqueItems":
 		return "", "no item twice"
 	case "minContains":
@@ -217,9 +217,9 @@ func gotAndWant(value any, schema *jsonschema.Schema, keyword string) (got, want
 	case "maxContains":
 		return "", "at most " + count(schema.MaxContains, "item") + " matching " + pointer(schema.Contains)
 	case "minProperties":
-		return count(len(object), "key"), fmt.Sprint("at least ", schema.MinProperties)
+		return count(len(object), "key"), "at least " + count(schema.MinProperties, "key")
 	case "maxProperties":
-		return count(len(object), "key"), fmt.Sprint("at most ", schema.MaxProperties)
+		return count(len(object), "key"), "at most " + count(schema.MaxProperties, "key")
 	case "oneOf":
 		return "", "a match for only one of the alternatives at " + pointer(schema) + "/oneOf"
 	case "not":

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/valuestable"
+)
+
+// staleDocs names the finding for a table that is out of date.
+const staleDocs = "stale-docs"
+
+type docsCommand struct {
+	source chartschema.Source
+	check  bool
+	output cli.Output
+}
+
+func newDocs() *cobra.Command {
+	var c docsCommand
+	cmd := &cobra.Command{
+		Use:   "docs [CHART...]",
+		Short: "Write the table of values into the chart's README.md",
+		Long: `Docs writes each key's type, default, constraints and description between the lines
+<!-- schemagen:start --> and <!-- schemagen:end --> of README.md, and adds those lines if they are missing.
+
+It reads the chart's Go types or, if there are none, its values.schema.json.`,
+		Example: `  schemagen docs ./mychart
+  schemagen docs ./charts/* --check`,
+		RunE: c.run,
+	}
+	bindSource(cmd, &c.source)
+	cmd.Flags().BoolVar(&c.check, "check", false, "write nothing; fail and show the difference if the table is out of date")
+	c.output.Bind(cmd)
+	return cmd
+}
+
+func (c *docsCommand) run(cmd *cobra.Command, args []string) error {
+	var files []generatedFile
+	for _, path := range cli.ChartArgs(args) {
+		file, err := c.prepare(path)
+		if err != nil {
+			return err
+		}
+		files = append(files, file)
+	}
+	var result report.Report
+	if err := settle(cmd, files, c.check, &result); err != nil {
+		return err
+	}
+	return c.output.Print(cmd, result)
+}
+
+func (c *docsCommand) prepare(path string) (generatedFile, error) {
+	file := generatedFile{chart: path, name: "README.md", path: filepath.Join(path, "README.md"), check: staleDocs}
+	chart, err := loadFolder(path)
+	if err != nil {
+		return file, err
+	}
+	schemaFile := filepath.Join(path, chartschema.FileName)
+	schema, err := chartschema.Build(chart, c.source)
+	if errors.Is(err, chartschema.ErrNoSource) && chart.Schema() != nil {
+		schema = chart.Schema()
+		_, err = validate.Compile(schemaFile, schema)
+	}
+	if err != nil {
+		return file, err
+	}
+	table, err := valuestable.Table(schema, chart.Defaults())
+	if err != nil {
+		return file, fmt.Errorf("%s: %w", schemaFile, err)
+	}
+	_, readme, err := readText(file.path)
+	if err != nil {
+		return file, err
+	}
+	updated, err := valuestable.Update(file.path, string(readme), table)
+	file.content = []byte(updated)
+	return file, err
+}

@@ -1,0 +1,201 @@
+// Package compat finds values that an old schema accepts and a new one refuses.
+//
+// Whether one schema includes another cannot be decided in general, so this
+// package searches. It walks the parts that differ, makes up values that could
+// tell the two apart, and reports only those that both whole schemas confirm.
+package compat
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+// maxPlaces bounds the walk, since definitions can be reached by very many paths.
+const maxPlaces = 20_000
+
+// A Side is a schema, and the chart around it if there is one.
+type Side struct {
+	Schema *validate.Schema
+	// Merge lays values over the chart's defaults. It is nil for a schema on its own.
+	Merge func(values map[string]any) (map[string]any, error)
+}
+
+// A Change is one way in which the new side is stricter.
+type Change struct {
+	// Path is spelt as in hosts[0].name.
+	Path string
+	// Message says what changed, and Hint what users can do about it.
+	Message, Hint string
+	// Example is accepted by the old side and refused by the new. It is nil
+	// for a change that may break values, though none was found.
+	Example map[string]any
+}
+
+// Compare returns the changes that break values, ordered by path.
+func Compare(before, after Side) ([]Change, error) {
+	c := comparer{old: before, new: after, reported: map[string]bool{}}
+	root := place{old: viewOf(before.Schema.Root()), new: viewOf(after.Schema.Root())}
+	if _, ok := c.complete(map[string]any{}); !ok {
+		return nil, errors.New("found no values that the old schema accepts, so nothing could be compared")
+	}
+	c.visit(root, nil)
+	// Defaults can break what the schemas alone do not.
+	c.try(root, probe{value: map[string]any{}, isDefaults: true})
+	if c.places > maxPlaces {
+		c.changes = append(c.changes, Change{Message: fmt.Sprintf("the search stopped after %d keys, so there may be more changes", maxPlaces)})
+	}
+	slices.SortStableFunc(c.changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return c.changes, nil
+}
+
+type comparer struct {
+	old, new Side
+	changes  []Change
+	reported map[string]bool
+	places   int
+}
+
+// A place is a position in the values, with what each schema says about it.
+type place struct {
+	path     path
+	old, new view
+	// renamedTo is a new key beside this one that has the same schema.
+	renamedTo string
+}
+
+func (s Side) merged(values map[string]any) (map[string]any, error) {
+	if s.Merge == nil {
+		return values, nil
+	}
+	return s.Merge(values)
+}
+
+func (s Side) check(values map[string]any) []validate.Violation {
+	merged, err := s.merged(values)
+	if err != nil {
+		return []validate.Violation{{Message: err.Error()}}
+	}
+	return s.Schema.Check(merged)
+}
+
+// visit compares a place and all below it. The places above it end a recursion.
+func (c *comparer) visit(p place, above []place) {
+	if len(p.new.all()) == 0 || sameViews(p.old, p.new) || slices.ContainsFunc(above, p.repeats) {
+		return
+	}
+	if c.places++; c.places > maxPlaces {
+		return
+	}
+	found := false
+	for _, candidate := range c.probes(p) {
+		found = c.try(p, candidate) || found
+	}
+	if rule := newStringRule(p); rule != "" && !found {
+		c.changes = append(c.changes, Change{
+			Path:    valueset.FormatPath(p.path.wrap(nil), p.path.steps()),
+			Message: "must now match " + rule + "; no value was found that this breaks, but there may be one",
+		})
+	}
+	above = append(slices.Clip(above), p)
+	if p.old.mayBe("object") && p.new.mayBe("object") {
+		for _, key := range keysToVisit(p) {
+			c.visit(place{p.path.key(key), p.old.child(key), p.new.child(key), renamedTo(p, key)}, above)
+		}
+	}
+	if p.old.mayBe("array") && p.new.mayBe("array") {
+		c.visit(place{path: p.path.item(), old: p.old.item(), new: p.new.item()}, above)
+	}
+}
+
+func (p place) repeats(earlier place) bool {
+	return slices.Equal(p.old.targets(), earlier.old.targets()) && slices.Equal(p.new.targets(), earlier.new.targets())
+}
+
+// keysToVisit returns the keys that either side names, and some that stand for the others.
+func keysToVisit(p place) []string {
+	keys := slices.Concat(p.old.keys(), p.new.keys(), p.old.otherKeys(), p.new.otherKeys())
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return p.old.child(key).refusesAll() })
+}
+
+func renamedTo(p place, key string) string {
+	if !p.new.child(key).refusesAll() {
+		return ""
+	}
+	known := p.old.keys()
+	added := slices.DeleteFunc(p.new.keys(), func(other string) bool {
+		return slices.Contains(known, other) || !sameViews(p.old.child(key), p.new.child(other))
+	})
+	if len(added) != 1 || !slices.Contains(known, key) {
+		return ""
+	}
+	return added[0]
+}
+
+// try puts a value at a place, and records what only the new side refuses about it.
+func (c *comparer) try(p place, candidate probe) (breaks bool) {
+	example, ok := c.complete(p.path.wrap(candidate.value))
+	if !ok {
+		return false
+	}
+	for _, violation := range c.new.check(example) {
+		depth := len(violation.Path) - len(p.path)
+		if !hasPrefix(violation.Path, p.path.steps()) || depth > 1 && !candidate.isDefaults {
+			continue
+		}
+		missing := strings.HasPrefix(violation.Message, validate.Missing)
+		if missing && depth == 0 {
+			// A null has deleted the default of a key that is now required; nobody relies on that.
+			continue
+		}
+		breaks = true
+		change := describe(p, candidate, violation)
+		change.Example, change.Path = example, valueset.FormatPath(example, violation.Path)
+		if id := change.Path + "\x00" + change.Message; !c.reported[id] {
+			c.reported[id] = true
+			c.changes = append(c.changes, change)
+		}
+	}
+	return breaks
+}
+
+// describe words a violation as a change. Values that break for one reason get the same words.
+func describe(p place, candidate probe, violation validate.Violation) Change {
+	message, _, _ := strings.Cut(violation.Message, "; did you mean")
+	want := message
+	if at := strings.LastIndex(message, ", want "); at >= 0 {
+		want = message[at+len(", want "):]
+	}
+	here := len(violation.Path) == len(p.path)
+	switch {
+	case strings.HasPrefix(message, validate.Missing):
+		return Change{Message: "the key is now required" + strings.TrimPrefix(message, validate.Missing)}
+	case message != validate.Unknown && here && candidate.isChoice && p.new.mayBe(jsonType(candidate.value)):
+		return Change{Message: fmt.Sprintf("the value %s was dropped", spell(candidate.value)), Hint: "The new schema wants " + want + "."}
+	case message != validate.Unknown && here && candidate.value == nil:
+		return Change{Message: "null is no longer accepted"}
+	case message != validate.Unknown:
+		return Change{Message: "narrowed: the new schema wants " + want}
+	case here && p.renamedTo != "":
+		return Change{Message: "the key was removed", Hint: fmt.Sprintf("It may have been renamed to %q.", p.renamedTo)}
+	case slices.Contains(otherKeyNames(), violation.Path[len(violation.Path)-1]):
+		return Change{Message: "keys that the schema does not name are no longer accepted"}
+	}
+	return Change{Message: "the key was removed"}
+}
+
+// newStringRule returns a pattern or format that only the new side asks of a string.
+func newStringRule(p place) string {
+	if !p.old.mayBe("string") || len(p.old.choices()) > 0 {
+		return ""
+	}
+	rules := p.new.stringRules()
+	maps.DeleteFunc(rules, func(rule string, _ bool) bool { return p.old.stringRules()[rule] })
+	return strings.Join(slices.Sorted(maps.Keys(rules)), " and ")
+}

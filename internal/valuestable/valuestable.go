@@ -1,0 +1,112 @@
+// Package valuestable writes the table of a chart's values, and keeps it between markers in a README.
+package valuestable
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The table stands between two lines that hold only these markers.
+const (
+	startMarker = "<!-- schemagen:start -->"
+	endMarker   = "<!-- schemagen:end -->"
+)
+
+// Table returns the Markdown table for a schema, with a row for each key in the
+// schema's order. The defaults are the chart's values.yaml.
+func Table(schemaJSON []byte, defaults map[string]any) (string, error) {
+	var root schema
+	if err := json.Unmarshal(schemaJSON, &root); err != nil {
+		return "", err
+	}
+	l := lister{root: &root}
+	l.below("", l.unfold(&root), defaults, nil)
+
+	var table strings.Builder
+	table.WriteString("| Key | Type | Default | Constraints | Description |\n|---|---|---|---|---|\n")
+	for _, r := range l.rows {
+		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s |\n", code(r.key), text(r.kind), code(r.fallback), strings.Join(r.constraints, "; "), text(r.description))
+	}
+	return table.String(), nil
+}
+
+// Update returns a README with table between its markers. Without markers, it
+// adds a section at the end. An error starts with name.
+func Update(name, readme, table string) (string, error) {
+	lines := strings.SplitAfter(readme, "\n")
+	var starts, ends []int
+	fence := ""
+	for i, line := range lines {
+		// A README may show the markers in a code block.
+		switch line = strings.TrimSpace(line); {
+		case fence != "":
+			if strings.HasPrefix(line, fence) {
+				fence = ""
+			}
+		case strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`"), strings.HasPrefix(line, "~~~"):
+			fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+		case line == startMarker:
+			starts = append(starts, i)
+		case line == endMarker:
+			ends = append(ends, i)
+		}
+	}
+	switch markers := slices.Concat(starts, ends); {
+	case markers == nil && fence != "":
+		return "", fmt.Errorf("%s: a code block is never closed, so the table cannot be added after it", name)
+	case markers == nil:
+		if readme != "" {
+			readme = strings.TrimRight(readme, "\n") + "\n\n"
+		}
+		return readme + "## Values\n\n" + startMarker + "\n" + table + endMarker + "\n", nil
+	case len(starts) != 1 || len(ends) != 1 || ends[0] < starts[0]:
+		return "", fmt.Errorf("%s:%d: want one line %s, and after it one line %s", name, slices.Max(markers)+1, startMarker, endMarker)
+	}
+	return strings.Join(lines[:starts[0]+1], "") + table + strings.Join(lines[ends[0]:], ""), nil
+}
+
+var escaper = sync.OnceValue(func() *strings.Replacer {
+	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "", "\n\n", "<br>", "\n", "<br>"}
+	for _, special := range "\\|`*_[]~$" {
+		pairs = append(pairs, string(special), `\`+string(special))
+	}
+	return strings.NewReplacer(pairs...)
+})
+
+// text makes a cell that shows s as it is.
+func text(s string) string { return escaper().Replace(s) }
+
+var backticks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+") })
+
+// code makes a code span that shows s as it is within a table.
+func code(s string) string {
+	if s == "" {
+		return ""
+	}
+	// Renderers disagree on a backslash before a pipe in a code span, but not in HTML.
+	if strings.Contains(s, `\|`) || strings.ContainsAny(s, "\r\n") {
+		return "<code>" + text(s) + "</code>"
+	}
+	fence := "`"
+	for _, run := range backticks().FindAllString(s, -1) {
+		fence = max(fence, run+"`")
+	}
+	if len(fence) > 1 {
+		s = " " + s + " "
+	}
+	return fence + strings.ReplaceAll(s, "|", `\|`) + fence
+}
+
+// literal spells a value as JSON, which is YAML too.
+func literal(value any) string {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // The value came from JSON or from a values file.
+	return strings.TrimSpace(out.String())
+}

@@ -1,0 +1,103 @@
+package valuestable
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func rows(t *testing.T, schema string, defaults map[string]any) []string {
+	t.Helper()
+	table, err := Table([]byte(schema), defaults)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSuffix(table, "\n"), "\n")[2:]
+}
+
+func TestTable(t *testing.T) {
+	got := rows(t, `{
+		"required": ["zone"],
+		"properties": {
+			"zone": {"type": "string", "pattern": "^a|b$", "description": "Comes first."},
+			"tree": {"$ref": "#/definitions/Node", "description": "Its own words."},
+			"mounts": {"type": ["array", "null"], "minItems": 1, "items": {"$ref": "#/definitions/corev1.VolumeMount"}},
+			"ports": {"type": "object", "additionalProperties": {"type": "integer", "minimum": 1, "maximum": 65535}},
+			"a.b": {"if": {"const": ""}, "else": {"type": "integer", "maximum": 2147483647}, "default": 3},
+			"tuple": {"type": "array", "items": [true]},
+			"global": {"type": "object"}
+		},
+		"definitions": {
+			"Node": {"type": "object", "description": "A node.", "properties": {
+				"color": {"enum": ["red", null]},
+				"children": {"type": "array", "items": {"$ref": "#/definitions/Node"}}
+			}},
+			"corev1.VolumeMount": {"type": "object", "properties": {"name": {}}}
+		}
+	}`, map[string]any{"tree": map[string]any{"color": "red"}, "ports": map[string]any{"http": 80}})
+	want := []string{
+		"| `zone` | string |  | required; matches `^a\\|b$` | Comes first. |",
+		"| `tree` | object |  |  | Its own words. |",
+		"| `tree.color` | any | `\"red\"` | `\"red\"` |  |",
+		"| `tree.children` | list of object |  |  |  |",
+		"| `mounts` | list of corev1.VolumeMount |  | at least 1 item |  |",
+		"| `ports` | map of integer | `{\"http\":80}` | each: 1 to 65535 |  |",
+		"| `\"a.b\"` | integer | `3` | or `\"\"` |  |",
+		"| `tuple` | list |  |  |  |",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestMarkupStaysText(t *testing.T) {
+	got := rows(t, `{"properties": {"a": {"description": "x | `+"`y`"+` <b>z</b>\n[link](u)"}}}`, map[string]any{"a": "`|`"})
+	want := []string{"| `a` | any | `` \"`\\|`\" `` |  | x \\| \\`y\\` &lt;b&gt;z&lt;/b&gt;<br>\\[link\\](u) |"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestUpdate(t *testing.T) {
+	const block = startMarker + "\nnew\n" + endMarker + "\n"
+	const shown = "```\n" + startMarker + "\n```\n"
+	for readme, want := range map[string]string{
+		"":        "## Values\n\n" + block,
+		"# Chart": "# Chart\n\n## Values\n\n" + block,
+		"a\n" + startMarker + "\nold\n" + endMarker + "\nb\n": "a\n" + block + "b\n",
+		shown: shown + "\n## Values\n\n" + block,
+	} {
+		if got, err := Update("README.md", readme, "new\n"); err != nil || got != want {
+			t.Errorf("%q: got %q, %v, want %q", readme, got, err, want)
+		}
+	}
+	for _, readme := range []string{startMarker + "\ntext\n", endMarker + "\n" + startMarker + "\n", block + block, "```\n"} {
+		if got, err := Update("README.md", readme, "new\n"); err == nil {
+			t.Errorf("%q: got %q and no error", readme, got)
+		}
+	}
+}
+
+// FuzzAnyTextMakesOneRow holds that text can neither add a row or a cell nor move the markers.
+func FuzzAnyTextMakesOneRow(f *testing.F) {
+	for _, seed := range []string{"a|b", `a\|b`, "`", "\n" + endMarker + "\n", "\n```"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		schema, _ := json.Marshal(map[string]any{"properties": map[string]any{"k" + s: map[string]any{"description": s, "pattern": s, "default": s}}})
+		table, err := Table(schema, nil)
+		if err != nil {
+			return
+		}
+		lines := strings.Split(strings.TrimSuffix(table, "\n"), "\n")
+		if row := lines[len(lines)-1]; len(lines) != 3 || strings.Count(row, "|")-strings.Count(row, `\|`) != 6 {
+			t.Fatalf("got %q", lines)
+		}
+		once, _ := Update("", "", table)
+		if twice, err := Update("", once, table); err != nil || twice != once {
+			t.Errorf("a second update gave %q, %v", twice, err)
+		}
+	})
+}
