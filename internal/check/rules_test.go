@@ -1,0 +1,95 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartest/chartest/internal/finding"
+)
+
+// settings is the part of chartest.yaml that this package defines.
+type settings struct {
+	Checks Rules    `json:"checks"`
+	Assert []Assert `json:"assert"`
+}
+
+func parse[T any](t *testing.T, text string) T {
+	t.Helper()
+	var value T
+	if err := yaml.UnmarshalStrict([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestRulesApply(t *testing.T) {
+	findings := []finding.Finding{
+		{Severity: finding.Warning, Check: ServiceSelector, Object: "Service/web-metrics", File: "templates/service.yaml"},
+		{Severity: finding.Warning, Check: ServiceSelector, Object: "Service/db", File: "templates/_all.tpl", Template: "charts/db/templates/service.yaml"},
+		{Severity: finding.Error, Check: finding.GoldenMismatch},
+	}
+	for text, want := range map[string]string{
+		`{}`:                            "[warning warning error]",
+		`{disable: [service-selector]}`: "[error]",
+		`{error: [service-selector]}`:   "[error error error]",
+		`{disable: [golden-mismatch]}`:  "[warning warning error]",
+		`{objects: [{select: {name: "*-metrics"}, error: [service-selector]}]}`:                                                "[error warning error]",
+		`{objects: [{select: {template: "charts/*"}, error: [service-selector]}]}`:                                             "[warning error error]",
+		`{objects: [{select: {kind: Ingress, name: db}, disable: [service-selector]}]}`:                                        "[warning warning error]",
+		`{disable: [service-selector], objects: [{select: {name: db}, warning: [service-selector]}]}`:                          "[warning error]",
+		`{objects: [{select: {kind: Service}, disable: [service-selector]}, {select: {name: db}, error: [service-selector]}]}`: "[error error]",
+	} {
+		rules := parse[Rules](t, text)
+		var got []finding.Severity
+		for _, f := range rules.Apply(rules.Apply(findings)) {
+			got = append(got, f.Severity)
+		}
+		if fmt.Sprint(got) != want {
+			t.Errorf("%s: got %v, want %s", text, got, want)
+		}
+	}
+}
+
+func TestRulesValidate(t *testing.T) {
+	for text, want := range map[string]string{
+		`{disable: [hpa-target], error: [ignored-file, yaml-syntax]}`: "",
+		`{disable: [hpa-targt]}`:                                 `disable: unknown check "hpa-targt"; did you mean "hpa-target"?`,
+		`{warning: [yaml-syntax]}`:                               "warning: yaml-syntax is always an error",
+		`{disable: [hpa-target], error: [hpa-target]}`:           "error: hpa-target is also under disable",
+		`{objects: [{disable: [hpa-target]}]}`:                   "objects[0].select: give a kind",
+		`{objects: [{select: {name: a}, error: [no-such-one]}]}`: "objects[0].error: unknown check",
+	} {
+		wantError(t, text, parse[Rules](t, text).Validate(), want)
+	}
+}
+
+func wantError(t *testing.T, input string, err error, want string) {
+	t.Helper()
+	if (err == nil) != (want == "") || (err != nil && !strings.Contains(err.Error(), want)) {
+		t.Errorf("%s: got error %v, want %q", input, err, want)
+	}
+}
+
+func FuzzGlob(f *testing.F) {
+	for _, seed := range [][2]string{{"a*b*a", "aba"}, {"a*a", "a"}, {"*", ""}, {"charts/*.yaml", "charts/a/b.yaml"}, {"a", "ab"}} {
+		f.Add(seed[0], seed[1])
+	}
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		if !utf8.ValidString(pattern) || !utf8.ValidString(text) {
+			t.Skip()
+		}
+		parts := strings.Split(pattern, "*")
+		for i, part := range parts {
+			parts[i] = regexp.QuoteMeta(part)
+		}
+		want := regexp.MustCompile(`(?s)^` + strings.Join(parts, ".*") + `$`).MatchString(text)
+		if got := glob(pattern, text); got != want {
+			t.Errorf("glob(%q, %q) = %t", pattern, text, got)
+		}
+	})
+}
