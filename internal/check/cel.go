@@ -19,8 +19,8 @@ import (
 	"github.com/chartest/chartest/internal/check/fault"
 )
 
-// costLimit stops a runaway expression. It is what an API server allows all the rules of one object.
-const costLimit = 10_000_000
+// costLimit stops a runaway expression. It is what an API server allows one validation rule.
+const costLimit = 1_000_000
 
 var releaseEnv = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(
@@ -55,7 +55,10 @@ type expression struct {
 
 type program struct {
 	cel.Program
-	root ast.Expr
+	// traced runs a second time what was found false, and keeps the value of each part. It is a program of its own
+	// because CEL does not count the cost of what it traces.
+	traced cel.Program
+	root   ast.Expr
 	// readsRelease is set if the result depends on more than one object.
 	readsRelease bool
 }
@@ -87,7 +90,10 @@ func compile(e expression) (*program, error) {
 	for _, reference := range checked.NativeRep().ReferenceMap() {
 		p.readsRelease = p.readsRelease || reference.Name == "objects" || reference.Name == "values"
 	}
-	p.Program, err = env.Program(checked, cel.CostLimit(costLimit), cel.EvalOptions(cel.OptTrackState))
+	if p.Program, err = env.Program(checked, cel.CostLimit(costLimit)); err != nil {
+		return nil, err
+	}
+	p.traced, err = env.Program(checked, cel.EvalOptions(cel.OptTrackState))
 	return p, err
 }
 
@@ -102,7 +108,7 @@ type outcome struct {
 
 // run evaluates the program. With discreet set, no string from the release gets into the outcome's got.
 func (p *program) run(variables map[string]any, discreet bool) outcome {
-	result, details, err := p.Eval(variables)
+	result, _, err := p.Eval(variables)
 	if err != nil {
 		return outcome{err: err}
 	}
@@ -110,6 +116,10 @@ func (p *program) run(variables map[string]any, discreet bool) outcome {
 		return outcome{err: errors.New("the result is " + result.Type().TypeName() + ", not bool")}
 	} else if holds {
 		return outcome{holds: true}
+	}
+	_, details, err := p.traced.Eval(variables)
+	if err != nil {
+		return outcome{err: err}
 	}
 	left := failedOperand(p.root, details.State())
 	if left == nil {

@@ -82,6 +82,38 @@ func (s *Store) Compare(name string, rendered []manifest.Manifest) ([]finding.Fi
 	return findings, nil
 }
 
+// Objects returns the whole output that a case's golden stands for, in either form.
+func (s *Store) Objects(name string) ([]*manifest.Object, error) {
+	f, err := s.readable(name)
+	if err != nil {
+		return nil, err
+	} else if f.changes == nil {
+		return f.objects()
+	}
+	base, err := s.readable(Default)
+	if err != nil {
+		return nil, err
+	}
+	expected, misfits, err := f.changes.apply(base, f.path)
+	if err != nil {
+		return nil, err
+	} else if misfits != nil {
+		return nil, fmt.Errorf("%s: the changes to %s do not fit: %w", f.path, misfits[0].object, misfits[0].cause)
+	}
+	return (&file{documents: append(expected, f.documents...)}).objects()
+}
+
+// readable is read for a golden that must exist and make sense.
+func (s *Store) readable(name string) (*file, error) {
+	f, err := s.read(name)
+	if err != nil {
+		return nil, err
+	} else if f == nil {
+		return nil, fmt.Errorf("%s: %w", s.Path(name), fs.ErrNotExist)
+	}
+	return f, f.err
+}
+
 func (s *Store) missing(name, message string) []finding.Finding {
 	return []finding.Finding{{Severity: finding.Error, Check: finding.GoldenMissing, File: s.Path(name), Outside: true, Message: message}}
 }

@@ -1,0 +1,153 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/chartest/chartest/internal/check"
+	"github.com/chartest/chartest/internal/check/checktest"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/golden"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+func TestChecksAgreeWithAnAPIServer(t *testing.T) {
+	s := startAPIServer(t)
+	// Discovery goes first, while the server has no custom resources.
+	t.Run("discovery", s.servesWhatTheTableSays)
+	t.Run("examples", s.judgesExamplesAlike)
+	t.Run("fixture goldens", s.judgesGoldensAlike)
+	t.Run("damaged objects", s.judgesDamageAlike)
+}
+
+func (s *apiServer) servesWhatTheTableSays(t *testing.T) {
+	var groups metav1.APIGroupList
+	if err := s.send(http.MethodGet, "/apis", nil, &groups); err != nil {
+		t.Fatal(err)
+	}
+	apiVersions := []string{"v1"}
+	for _, group := range groups.Groups {
+		for _, version := range group.Versions {
+			apiVersions = append(apiVersions, version.GroupVersion)
+		}
+	}
+	served := slices.Clone(apiVersions)
+	for _, apiVersion := range apiVersions {
+		for _, resource := range s.discover(apiVersion) {
+			served = append(served, apiVersion+"/"+resource.Kind)
+			if !strings.Contains(resource.Name, "/") && kube.Namespaced(apiVersion, resource.Kind) != resource.Namespaced {
+				t.Errorf("%s %s: the server says namespaced is %t", apiVersion, resource.Kind, resource.Namespaced)
+			}
+		}
+	}
+	slices.Sort(served)
+	if diff := cmp.Diff(slices.Compact(served), kube.APIVersions(s.version)); diff != "" {
+		t.Errorf("the server (-) and the table (+) differ:\n%s", diff)
+	}
+}
+
+func (s *apiServer) judgesExamplesAlike(t *testing.T) {
+	for _, e := range checktest.Examples(t) {
+		if described, _ := check.Named(e.Check); described.Severity != finding.Error {
+			// What is only warned of must not be something that the server's validation refuses.
+			t.Run(e.Name, func(t *testing.T) {
+				for _, o := range manifest.Objects(manifest.Split("", e.Failing)) {
+					if err := s.try(o); err != nil && kube.BuiltInGroup(kube.Group(o.APIVersion)) {
+						t.Errorf("the server refuses %s: %v", o, err)
+					}
+				}
+			})
+			continue
+		}
+		t.Run(e.Name+"/failing", func(t *testing.T) {
+			if s.install(t, manifest.Split("", e.Failing)) == nil {
+				t.Error("the server accepts it")
+			}
+		})
+		t.Run(e.Name+"/passing", func(t *testing.T) {
+			if err := s.install(t, manifest.Split("", e.Passing)); err != nil {
+				t.Errorf("the server refuses it: %v", err)
+			}
+		})
+	}
+}
+
+// firstError returns the first error that the checks find in one object, or nil.
+func (s *apiServer) firstError(checker *check.Checker, o *manifest.Object, crds []*manifest.Object) *finding.Finding {
+	alone := []manifest.Manifest{{Document: &manifest.Document{Objects: []*manifest.Object{o}}}}
+	for _, f := range checker.Release(alone, check.Options{KubeVersion: s.version, CRDs: crds}).Findings {
+		if f.Severity == finding.Error {
+			return &f
+		}
+	}
+	return nil
+}
+
+func (s *apiServer) judgesGoldensAlike(t *testing.T) {
+	files, err := filepath.Glob("../../fixtures/*/tests/golden/*.yaml")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("found no goldens: %v", err)
+	}
+	checker := check.New()
+	for _, file := range files {
+		objects, err := golden.Open(filepath.Dir(file)).Objects(strings.TrimSuffix(filepath.Base(file), ".yaml"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, o := range objects {
+			if _, builtIn := kube.Lookup(o.APIVersion, o.Kind); !builtIn {
+				continue
+			}
+			// A golden of another Kubernetes version may hold an API that this server rightly refuses.
+			if ours, theirs := s.firstError(checker, o, nil), s.try(o); (ours == nil) != (theirs == nil) {
+				t.Errorf("%s: %s: the checks find %v, and the server %v", file, o, ours, theirs)
+			}
+		}
+	}
+}
+
+// judgesDamageAlike holds the checks to raising no false alarm, and to catching nearly all that the server refuses.
+func (s *apiServer) judgesDamageAlike(t *testing.T) {
+	sound := checktest.Sound(t)
+	objects := manifest.Objects(sound)
+	definitions := slices.DeleteFunc(slices.Clone(sound), func(m manifest.Manifest) bool { return m.Objects[0].Kind != "CustomResourceDefinition" })
+	checker, refused, missed := check.New(), 0, 0
+	for _, o := range objects {
+		// A CRD is installed only after its own turn, or its damaged twins would clash with it.
+		if !kube.BuiltInGroup(kube.Group(o.APIVersion)) && definitions != nil {
+			if err := s.install(t, definitions); err != nil {
+				t.Fatal(err)
+			}
+			definitions = nil
+		}
+		if err := s.try(o); err != nil {
+			t.Errorf("the server refuses the sound %s: %v", o, err)
+			continue
+		}
+		for slip, damaged := range checktest.Damaged(o) {
+			ours, theirs := s.firstError(checker, damaged, objects), s.try(damaged)
+			if theirs != nil {
+				refused++
+			}
+			if theirs != nil && ours == nil {
+				missed++
+				t.Logf("missed: %s: %v", slip, theirs)
+			} else if theirs == nil && ours != nil {
+				t.Errorf("false alarm: %s: %v", slip, ours)
+			}
+		}
+	}
+	t.Logf("caught %d of %d", refused-missed, refused)
+	if missed*100 > refused {
+		t.Errorf("missed %d of the %d damaged objects that the server refuses, want at most 1%%", missed, refused)
+	}
+}
