@@ -1,9 +1,7 @@
 package render
 
 import (
-	"errors"
 	"iter"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,8 +25,8 @@ type engine struct {
 
 // An engineKey says what an engine has parsed. Which subcharts are enabled changes which definitions exist.
 type engineKey struct {
-	mode      rewrite.Mode
-	templates string
+	mode   rewrite.Mode
+	charts string
 }
 
 // A task is one render.
@@ -107,14 +105,8 @@ type enginePool struct {
 	closed bool
 }
 
-func (p *enginePool) take(program *rewrite.Program, templates []template, mode rewrite.Mode) *engine {
-	var names strings.Builder
-	for _, t := range templates {
-		names.WriteString(t.name)
-		names.WriteByte(0)
-	}
-	key := engineKey{mode, names.String()}
-
+func (p *enginePool) take(program *rewrite.Program, j *job, mode rewrite.Mode) *engine {
+	key := engineKey{mode, j.charts}
 	p.mu.Lock()
 	for i, e := range slices.Backward(p.idle) {
 		if e.key == key {
@@ -124,7 +116,7 @@ func (p *enginePool) take(program *rewrite.Program, templates []template, mode r
 		}
 	}
 	p.mu.Unlock()
-	return startEngine(key, program, templates)
+	return startEngine(key, program, j.templates)
 }
 
 func (p *enginePool) put(e *engine) {
@@ -144,48 +136,6 @@ func (p *enginePool) close() {
 		close(e.tasks)
 	}
 	p.idle, p.closed = nil, true
-}
-
-// scope returns the dot of the root chart's templates. Helm builds it, from types that it does not export,
-// for a twin of the release whose only template hands it to us.
-func (j *job) scope() (map[string]any, error) {
-	top, err := j.topValues()
-	if err != nil {
-		return nil, err
-	}
-	twin := withoutTemplates(j.tree)
-	twin.Templates = []*chart.File{{Name: "scope", Data: []byte(`{{call ` + ownValue + ` .}}`)}}
-	var scope map[string]any
-	keep := func(dot chartutil.Values) string {
-		scope = dot
-		return ""
-	}
-	if _, err := renderChart(twin, top, &cluster{own: keep}); err != nil || scope == nil {
-		return nil, errors.Join(errors.New("the engine gave no scope"), err)
-	}
-	return scope, nil
-}
-
-func withoutTemplates(c *chart.Chart) *chart.Chart {
-	twin := &chart.Chart{Metadata: c.Metadata, Files: c.Files}
-	for _, sub := range c.Dependencies() {
-		twin.AddDependency(withoutTemplates(sub))
-	}
-	return twin
-}
-
-// scopeFor returns the dot of a template. As in Helm, a chart's templates share one map.
-func scopeFor(root map[string]any, t template) chartutil.Values {
-	scope := root
-	for _, key := range t.keys {
-		subcharts, _ := scope["Subcharts"].(map[string]any)
-		if sub, found := subcharts[key].(map[string]any); found {
-			scope = sub
-		}
-	}
-	steps := strings.SplitAfterN(t.name, "/", 2+2*len(t.keys))
-	scope["Template"] = chartutil.Values{"Name": t.name, "BasePath": path.Join(strings.Join(steps[:len(steps)-1], ""), chartutil.TemplatesDir)}
-	return scope
 }
 
 // A collectingLock starts its holder on a heap without garbage, so that growth is measured from what is live.

@@ -14,7 +14,6 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/rewrite"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // Options say how a Renderer renders. The zero value uses the built-in Helm within the default limits.
@@ -37,6 +36,7 @@ type Renderer struct {
 	alone sync.RWMutex
 
 	capabilities sync.Map // Target's version and APIs to *chartutil.Capabilities
+	scopes       sync.Map // scopeKey to the scope without values
 	plainFiles   sync.Map // *chart.File to its twin with LF line endings
 	hidden       func() []string
 }
@@ -132,6 +132,8 @@ type job struct {
 	release
 	capabilities *chartutil.Capabilities
 	findings     []finding.Finding
+	// charts names the charts that are enabled.
+	charts string
 	// templates are in the order in which Helm parses and renders them.
 	templates []template
 }
@@ -173,6 +175,7 @@ func (r *Renderer) prepare(request Request) (*job, error) {
 		for _, key := range keys {
 			home += "/charts/" + key
 		}
+		j.charts += home + "\n"
 		for _, file := range c.helm.Templates {
 			if c.uses(file) {
 				j.templates = append(j.templates, template{home + "/" + file.Name, r.sourceIndex[file], c, keys})
@@ -225,17 +228,6 @@ func (r *Renderer) settle(c *chart.Chart, request Request) {
 			c.Files[i] = plain.(*chart.File)
 		}
 	}
-}
-
-// topValues is what Helm's engine takes. Templates can change values, so each render has a copy.
-func (j *job) topValues() (chartutil.Values, error) {
-	options := chartutil.ReleaseOptions{Name: j.ReleaseName, Namespace: j.Namespace, Revision: 1, IsInstall: !j.Upgrade, IsUpgrade: j.Upgrade}
-	top, err := chartutil.ToRenderValuesWithSchemaValidation(&chart.Chart{Metadata: j.tree.Metadata}, nil, options, j.capabilities, true)
-	if err != nil {
-		return nil, err
-	}
-	top["Values"] = chartutil.Values(valueset.Clone(j.values))
-	return top, nil
 }
 
 // collect turns the outputs of a render into the manifests that Helm would install.

@@ -46,11 +46,11 @@ func (r *Renderer) run(ctx context.Context, j *job, mode rewrite.Mode) (*run, er
 }
 
 func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run, error) {
-	scope, err := j.scope()
+	scope, err := r.scope(j)
 	if err != nil {
 		return nil, err
 	}
-	e := r.engines.take(r.program, j.templates, mode)
+	e := r.engines.take(r.program, j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
 	var current template
 	pass.err = e.render(task{

@@ -14,36 +14,6 @@ import (
 	"github.com/chartest/chartest/internal/valueset"
 )
 
-// A release is a chart as Helm sees it for one set of values: subcharts are switched on or off and renamed to
-// their aliases, and defaults are merged in.
-type release struct {
-	tree   *chart.Chart
-	values map[string]any
-}
-
-// resolve merges as Helm does. Helm changes the chart for that, so it gets a copy, which shares the files.
-func (c *Chart) resolve(values map[string]any) (release, error) {
-	tree := copyTree(c.helm)
-	if err := chartutil.ProcessDependenciesWithMerge(tree, values); err != nil {
-		return release{}, err
-	}
-	merged, err := chartutil.CoalesceValues(tree, values)
-	return release{tree: tree, values: merged}, err
-}
-
-func copyTree(c *chart.Chart) *chart.Chart {
-	metadata := *c.Metadata
-	metadata.Dependencies = slices.Clone(metadata.Dependencies)
-	for i, dep := range metadata.Dependencies {
-		metadata.Dependencies[i] = new(*dep)
-	}
-	tree := &chart.Chart{Metadata: &metadata, Values: c.Values, Templates: c.Templates, Files: c.Files, Schema: c.Schema, Raw: c.Raw}
-	for _, sub := range c.Dependencies() {
-		tree.AddDependency(copyTree(sub))
-	}
-	return tree
-}
-
 // visit calls f for the chart and each enabled subchart, with the keys that lead to its values.
 func (c *Chart) visit(tree *chart.Chart, keys []string, f func(c *Chart, resolved *chart.Chart, keys []string)) {
 	f(c, tree, keys)
@@ -57,12 +27,6 @@ func (c *Chart) visit(tree *chart.Chart, keys []string, f func(c *Chart, resolve
 			c.subcharts[at].visit(resolved, append(slices.Clip(keys), resolved.Name()), f)
 		}
 	}
-}
-
-// Merge returns the values that templates would see: values over the defaults of the chart and its enabled subcharts.
-func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
-	resolved, err := c.resolve(values)
-	return resolved.values, err
 }
 
 // WithSchema returns the chart as it would be with another values.schema.json.

@@ -71,7 +71,7 @@ func (e *emitter) command(command *parse.CommandNode, piped bool) []string {
 	case "tpl":
 		c.words[0] = e.standIn(at, "Tpl")
 		c.after = []string{"include " + strconv.Quote(tplDefinition)}
-	case "toYaml", "fail", "required", "set", "repeat", "untilStep", "seq":
+	case "toYaml", "fromYaml", "fromYamlArray", "fail", "required", "set", "repeat", "untilStep", "seq":
 		c.words[0] = e.standIn(at, strings.ToUpper(function[:1])+function[1:])
 	case "replace":
 		if !isLiteral(command, 2) {

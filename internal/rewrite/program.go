@@ -28,8 +28,8 @@ type Program struct {
 	branches    []Branch
 
 	files   sync.Map // fileKey to func() *Rewritten
-	strings memo[tplKey]
-	yaml    memo[string]
+	strings memo[tplKey, string]
+	yaml    yamlMemos
 	seeds   seeded.Cache
 }
 
@@ -85,7 +85,7 @@ func (p *Program) Rewrite(index int, mode Mode) *Rewritten {
 // rewriteString rewrites a string that is about to go through tpl.
 func (p *Program) rewriteString(text string, mode Mode) string {
 	mode.Probes, mode.Trace = false, false
-	return p.strings.get(tplKey{text, mode}, func() string { return emit(Parse("", text), mode, notAFile, 0).Text })
+	return p.strings.get(tplKey{text, mode}, len(text), func() string { return emit(Parse("", text), mode, notAFile, 0).Text })
 }
 
 // notAFile is the index of a string given to tpl.
@@ -102,30 +102,4 @@ func parseSite(text string) site {
 	s.source, _ = strconv.Atoi(source)
 	s.offset, _ = strconv.Atoi(offset)
 	return s
-}
-
-// A memo remembers texts, and forgets them all when they have grown large.
-type memo[K comparable] struct {
-	mu    sync.RWMutex
-	texts map[K]string
-	bytes int
-}
-
-func (m *memo[K]) get(key K, compute func() string) string {
-	const maxBytes = 8 << 20
-	m.mu.RLock()
-	text, found := m.texts[key]
-	m.mu.RUnlock()
-	if found {
-		return text
-	}
-	text = compute()
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.texts == nil || m.bytes > maxBytes {
-		m.texts, m.bytes = map[K]string{}, 0
-	}
-	m.texts[key] = text
-	m.bytes += len(text) + 64
-	return text
 }

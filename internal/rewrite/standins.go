@@ -1,14 +1,12 @@
 package rewrite
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
 	"sync"
 
 	"github.com/Masterminds/sprig/v3"
-	"sigs.k8s.io/yaml"
 )
 
 // standIns holds the methods that rewritten source calls at one site. One that replaces a function has that
@@ -98,18 +96,6 @@ func (s standIns) span(start, stop, step int) error {
 		return s.limit("the template counts past the largest integer")
 	}
 	return s.count(max((float64(stop)-float64(start))/float64(step), 0))
-}
-
-// ToYaml replaces toYaml. Helm's goes through JSON too; the second half is slow, and sees the same input in most cases.
-func (s standIns) ToYaml(value any) string {
-	asJSON, err := json.Marshal(value)
-	if err != nil {
-		return ""
-	}
-	return s.runtime.program.yaml.get(string(asJSON), func() string {
-		text, _ := yaml.JSONToYAML(asJSON)
-		return strings.TrimSuffix(string(text), "\n")
-	})
 }
 
 // A RefusalError is the chart's own fail or required. Helm's would name the outermost template, which is ours.

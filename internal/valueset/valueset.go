@@ -2,6 +2,7 @@
 package valueset
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,9 +99,24 @@ func Merge(base, over map[string]any) map[string]any {
 
 // Clone returns a copy of values that shares no map or list with it.
 func Clone(values map[string]any) map[string]any {
-	clone := make(map[string]any, len(values))
+	if values == nil {
+		return map[string]any{}
+	}
+	clone := maps.Clone(values)
 	for key, value := range values {
-		clone[key] = cloneValue(value)
+		switch value.(type) {
+		case map[string]any, []any:
+			clone[key] = cloneValue(value)
+		}
+	}
+	return clone
+}
+
+// CloneList is Clone for a list. A nil list stays nil.
+func CloneList(list []any) []any {
+	clone := slices.Clone(list)
+	for i, item := range clone {
+		clone[i] = cloneValue(item)
 	}
 	return clone
 }
@@ -110,11 +126,7 @@ func cloneValue(value any) any {
 	case map[string]any:
 		return Clone(value)
 	case []any:
-		clone := make([]any, len(value))
-		for i, item := range value {
-			clone[i] = cloneValue(item)
-		}
-		return clone
+		return CloneList(value)
 	}
 	return value
 }
