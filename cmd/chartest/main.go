@@ -30,6 +30,7 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
 		newRender(),
 		newCheck(),
 		newDiff(),
+		newExplore(),
 		newCover(),
 		newSchema(),
 	)

@@ -168,6 +168,14 @@ func Catalogue() []Section {
 			warning(ExponentNumber, "A large number from a values file is printed like 2e+06 inside a string.",
 				"Pipe the number through int64 before printing it."),
 		}},
+		{"Found by exploring", []Check{
+			warning(finding.SwallowedValue, "A 0 or false is taken for not set, and so is replaced or left out.",
+				`Test with kindIs "invalid" or hasKey instead of default, if or with.`),
+			warning(finding.GluedValue, "A value has run into the text next to it, so that two list items became one.",
+				"Use nindent for indent, and check the white space that {{- and -}} remove."),
+			warning(finding.IgnoredValue, "No template reads a key of values.yaml, so setting it does nothing.",
+				"Use the value in a template, or take it out of values.yaml."),
+		}},
 		{"Your own rules", []Check{
 			refusal(AssertFailed, "An assert in chartest.yaml does not hold.",
 				"Mend the chart, or the assert if the chart is right."),

@@ -32,6 +32,13 @@ const (
 	// LowCoverage: branch coverage is under the minimum.
 	LowCoverage = "low-coverage"
 
+	// SwallowedValue: a template takes a 0 or false for a value that is not set.
+	SwallowedValue = "swallowed-value"
+	// GluedValue: a value has run into the text next to it.
+	GluedValue = "glued-value"
+	// IgnoredValue: no template reads a key of values.yaml.
+	IgnoredValue = "unused-value"
+
 	// ObjectChanged: two charts render an object differently.
 	ObjectChanged = "object-changed"
 	// FileChanged: two charts differ in a file.

@@ -69,6 +69,16 @@ func (t Target) Check() error {
 	return err
 }
 
+// ServedAPIs returns what templates find in .Capabilities.APIVersions. The target must have its defaults.
+func (t Target) ServedAPIs() []string {
+	if t.Capabilities == ClusterAPIs {
+		version, _ := kube.ParseVersion(t.KubeVersion)
+		return append(kube.APIVersions(version), t.APIVersions...)
+	}
+	// Helm builds its list from a map.
+	return append(slices.Sorted(slices.Values(chartutil.DefaultVersionSet)), t.APIVersions...)
+}
+
 func (t Target) capabilities() (*chartutil.Capabilities, error) {
 	if err := t.Check(); err != nil {
 		return nil, err
@@ -77,16 +87,8 @@ func (t Target) capabilities() (*chartutil.Capabilities, error) {
 	if err != nil {
 		return nil, fmt.Errorf("kubeVersion %q: %w", t.KubeVersion, err)
 	}
-	served := []string(chartutil.DefaultVersionSet)
-	if t.Capabilities == ClusterAPIs {
-		version, _ := kube.ParseVersion(t.KubeVersion)
-		served = kube.APIVersions(version)
-	} else {
-		// Helm builds its list from a map.
-		served = slices.Sorted(slices.Values(served))
-	}
 	capabilities := chartutil.DefaultCapabilities.Copy()
-	capabilities.KubeVersion, capabilities.APIVersions = *parsed, append(served, t.APIVersions...)
+	capabilities.KubeVersion, capabilities.APIVersions = *parsed, t.ServedAPIs()
 	// A template that prints this must not depend on the compiler.
 	capabilities.HelmVersion.GoVersion = ""
 	return capabilities, nil

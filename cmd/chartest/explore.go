@@ -1,0 +1,152 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/cover"
+	"github.com/chartest/chartest/internal/explore"
+	"github.com/chartest/chartest/internal/inspect"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/shell"
+	"github.com/chartest/chartest/internal/source"
+)
+
+type exploreCommand struct {
+	opts                        explore.Options
+	values                      render.ValueFlags
+	save, accept, strict, cover bool
+	coverage                    coverageFlags
+	source                      source.Options
+	output                      cli.Output
+	// shared are the flags that check has too, and that a command to reproduce a finding repeats.
+	shared []*pflag.Flag
+}
+
+func newExplore() *cobra.Command {
+	var c exploreCommand
+	cmd := &cobra.Command{
+		Use:   "explore [CHART]",
+		Short: "Search for sensible values that break a chart",
+		Long: `Render the chart with values that a reasonable user could write, chosen to reach every branch,
+and report each fault once, with the fewest values that show it. It needs no cases, schema or
+settings, and uses those that are there. Values given here lie under every render.
+
+` + source.Help,
+		Example: `  chartest explore ./mychart
+  chartest explore ./mychart --save           # keep each finding as a case
+  chartest explore ./mychart --save-passing   # and a few passing cases that keep the coverage
+  chartest explore ./mychart --accept         # from now on, report only new findings`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: c.execute,
+	}
+	cli.BindValues(cmd, &c.values)
+	bindPlan(cmd, &c.opts.PlanOptions)
+	c.source.Bind(cmd)
+	flags := cmd.Flags()
+	flags.VisitAll(func(flag *pflag.Flag) { c.shared = append(c.shared, flag) })
+
+	flags.IntVar(&c.opts.Budget, "budget", 0, "number of `renders` to search with (default: by the chart's size)")
+	flags.DurationVar(&c.opts.Time, "time", explore.DefaultTime, "stop searching after this long")
+	flags.Uint64Var(&c.opts.Seed, "seed", 0, "seed of the random mixes of values")
+	flags.IntVarP(&c.opts.Workers, "jobs", "j", 0, "renders to run at once (default: one for each core)")
+	flags.BoolVar(&c.save, "save", false, "write each finding as a case in tests/cases")
+	flags.BoolVar(&c.opts.Suite, "save-passing", false, "as --save, and also write a few passing cases that keep the coverage reached")
+	flags.BoolVar(&c.accept, "accept", false, "add the findings to tests/"+explore.KnownFile+", so that only new ones are reported")
+	flags.BoolVar(&c.strict, "strict", false, "fail on warnings")
+	flags.BoolVar(&c.cover, "cover", false, "list every branch that was not reached, and the coverage of each template")
+	c.coverage.bind(cmd)
+	c.output.Bind(cmd)
+	c.output.BindShowSecrets(cmd)
+	return cmd
+}
+
+func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
+	chart, err := source.Open(cmd.Context(), cli.ChartArgs(args)[0], c.source)
+	if err != nil {
+		return err
+	}
+	c.save = c.save || c.opts.Suite
+	if (c.save || c.accept) && chart.Dir == "" && c.opts.Tests == "" {
+		return fmt.Errorf("%s: a packaged chart has no tests folder to write to; name one with --tests", chart.Path)
+	}
+	if c.opts.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
+		return err
+	}
+	progress := cli.Progress(cmd)
+	c.opts.Flags = c.givenFlags()
+	c.opts.Progress = func(p explore.Progress) {
+		progress.Show("Exploring %s: %d of %d renders, branch coverage %s, errors: %d",
+			chart.Name(), p.Renders, p.Budget, cover.Count{Branches: p.Branches, Taken: p.Taken}, p.Errors)
+	}
+	result, err := explore.Run(cmd.Context(), chart, c.opts)
+	progress.Clear()
+	if err != nil {
+		return err
+	}
+	if c.strict {
+		inspect.Strict(result.Findings)
+	}
+	printed := report.Report{Findings: result.Findings, Summary: result.Totals()}
+	if err := c.coverage.apply(&cover.Profile{Charts: []cover.Chart{result.Coverage}}, &printed); err != nil {
+		return err
+	}
+	if !c.cover {
+		printed.Summary = result.Summary()
+	}
+	if err := c.write(result, &printed); err != nil {
+		return err
+	}
+	return c.output.Print(cmd, printed)
+}
+
+// write saves and accepts the findings, if that was asked for, and says so in the report.
+func (c *exploreCommand) write(result *explore.Result, printed *report.Report) error {
+	if c.save {
+		written, err := result.Save()
+		if err != nil {
+			return err
+		}
+		for _, path := range written {
+			printed.Summary = append(printed.Summary, "Wrote "+path)
+		}
+		if len(written) > 0 {
+			printed.Summary = append(printed.Summary, "Record their goldens with: "+shell.Join(c.updateCommand(result)...))
+		}
+	}
+	if c.accept {
+		path, err := result.Accept()
+		if err != nil {
+			return err
+		}
+		printed.Findings = printed.Findings[len(result.Findings):]
+		printed.Summary = append(printed.Summary, fmt.Sprintf("Findings added to %s: %d", path, len(result.Findings)))
+	}
+	return nil
+}
+
+func (c *exploreCommand) updateCommand(result *explore.Result) []string {
+	words := []string{"chartest", "run", "--update", result.Coverage.Path}
+	if c.opts.Tests != "" {
+		words = append(words, "--tests", c.opts.Tests)
+	}
+	return words
+}
+
+func (c *exploreCommand) givenFlags() (words []string) {
+	for _, flag := range slices.DeleteFunc(slices.Clone(c.shared), func(flag *pflag.Flag) bool { return !flag.Changed }) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, "--"+flag.Name+"="+value)
+		}
+	}
+	return words
+}

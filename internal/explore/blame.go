@@ -1,0 +1,214 @@
+package explore
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/check"
+	"github.com/chartest/chartest/internal/check/fault"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// A ruling says whose fault a finding is. The zero ruling is that it is ours,
+// for making up values that nobody would write, and so is not reported.
+type ruling struct {
+	severity finding.Severity
+	hint     string // why an error of the check is only a warning here
+}
+
+func contradiction() ruling {
+	return ruling{finding.Warning, "Each value is of the right type, but together they cannot work. Have the schema or a fail refuse the combination."}
+}
+
+func incomplete(k *knob) ruling {
+	return ruling{finding.Warning, fmt.Sprintf("These values also need %s. Have the schema or required ask for it.", k.value)}
+}
+
+// A feed is a value that lands on, above or beneath the field of a finding.
+type feed struct {
+	knob   *knob
+	option *option // nil if the value has its default
+	use    usage.Use
+	// depth is how much longer the finding's path is than the landing's.
+	depth int
+	// found says that the object does hold the value there, and not the chart's own text or another value.
+	found bool
+}
+
+func (s *search) feeds(seen sighting) []feed {
+	steps, object := stepsOf(seen.finding.Path), seen.object(seen.finding)
+	if object == nil {
+		return nil
+	}
+	var feeds []feed
+	for _, landed := range s.landings[s.sourceOf(templateOf(seen.finding))] {
+		k, l := landed.knob, landed.use.Landing
+		if !overlaps(l, steps) || len(steps) == 0 && len(l.Field) > 0 {
+			continue
+		}
+		f := feed{knob: k, use: landed.use, depth: len(steps) - len(l.Field), option: seen.trial.source(k)}
+		if seen.trial.exists(k) && seen.trial.decide(f.use.Guard) != fails {
+			f.found = f.depth < 0 || isFrom(seen.trial.build(k, true), l, object.Fields, steps)
+		}
+		feeds = append(feeds, f)
+	}
+	return feeds
+}
+
+// source returns the option that gave a knob its data, or nil if it has its default.
+func (t *trial) source(k *knob) *option {
+	for above := k; above != nil; above = above.parent {
+		if o := t.chosen[above.id]; o != nil {
+			if _, changed := t.lookup(k); changed || above == k || k.inItem {
+				return o
+			}
+		}
+	}
+	for _, o := range t.choices {
+		if t.touched[k.id] > 0 && o.knob.value != nil && o.knob.value.Under(k.value) {
+			return o
+		}
+	}
+	return nil
+}
+
+// isFrom reports whether what an object holds along the steps came from data, which lands at l.
+func isFrom(data any, l *usage.Landing, object map[string]any, steps []any) bool {
+	here := dataAt(object, steps[:len(l.Field)])
+	if l.Form != usage.Structure && l.Form != usage.Source {
+		text := fmt.Sprint(here)
+		if l.Form == usage.Name {
+			text = fmt.Sprint(steps[len(l.Field)-1])
+		}
+		own := fmt.Sprint(data)
+		return isUnset(data) || len(l.Via) > 0 && !l.Verbatim() || strings.Contains(text, own) || strings.Contains(text, secondName(own))
+	}
+	if len(steps) == len(l.Field) || !l.Partial && len(l.Field) > 0 && !slices.Contains(l.Field, "[]") {
+		return !isEmpty(data)
+	}
+	next := steps[len(l.Field)]
+	switch data := data.(type) {
+	case map[string]any:
+		name, _ := next.(string)
+		_, has := data[name]
+		return has || dataAt(here, []any{next}) == nil && len(data) > 0
+	case []any:
+		item := asJSON(dataAt(here, []any{next}))
+		return slices.ContainsFunc(data, func(own any) bool { return asJSON(own) == item })
+	}
+	return !isEmpty(data)
+}
+
+func asJSON(data any) string {
+	text, _ := json.Marshal(data) // values and objects are JSON already
+	return string(text)
+}
+
+// rule decides whose fault a sighting is, from what the trial fed into the field.
+func (s *search) rule(seen sighting) ruling {
+	f, t := seen.finding, seen.trial
+	guilty := ruling{severity: f.Severity}
+	switch {
+	case isRefusal(f) || f.Check == check.AssertUnmatched || f.Check == finding.ValuesFile:
+		return ruling{}
+	case t.chosen[s.model.settings.kube.id] != nil && !masks(f):
+		// Objects for another Kubernetes are judged by its rules, which the chart need not meet.
+		return ruling{}
+	case t.chosen[s.model.settings.kube.id] != nil:
+		return ruling{finding.Warning, "This takes another version of Kubernetes. If the chart does not support it, say so with kubeVersion in Chart.yaml."}
+	case f.Check == check.AssertFailed || f.Check == finding.GluedValue:
+		return guilty
+	}
+	feeds := s.feeds(seen)
+	for _, feed := range feeds {
+		if feed.option != nil && feed.found && feed.depth >= 0 {
+			if r, decided := ruleOnFeed(f, feed); decided {
+				return r
+			}
+		}
+	}
+	if f.Severity != finding.Error || isAboutText(f.Check) {
+		return guilty
+	}
+	if f.Check == fault.MinOverMax || f.Check == fault.RequestOverLimit {
+		return contradiction()
+	}
+	for _, feed := range feeds {
+		missing := f.Check == fault.RequiredField || f.Check == check.MissingName
+		structure := feed.use.Landing.Form == usage.Structure
+		switch empty := !t.filled(feed.knob) && isUnset(t.data(feed.knob)); {
+		case empty && missing && (feed.depth <= 0 || feed.depth == 1 && structure), empty && feed.found && feed.depth == 0 && !structure:
+			if feed.option != nil && feed.option.style == emptied && t.chosen[feed.knob.id] != nil {
+				return ruling{}
+			}
+			return incomplete(feed.knob)
+		case !empty && feed.found && isAboutRelation(f.Check) && (feed.depth >= 0 || f.Check == fault.ConflictingFields):
+			return contradiction()
+		}
+	}
+	for _, o := range seen.choices {
+		// Whoever takes something away can expect to be asked for it.
+		if o.style == emptied && (f.Check == fault.RequiredField || isUnset(o.data)) {
+			return contradiction()
+		}
+	}
+	return guilty
+}
+
+// isAboutText reports whether a check finds faults in how a template writes, rather than in what the values say.
+func isAboutText(name string) bool {
+	return slices.Contains([]string{
+		finding.TemplateError, finding.TemplateLimit, finding.YAMLSyntax, check.DuplicateKey, check.MissingSeparator,
+		check.MissingKind, check.UnknownKind, check.UnservedAPI, fault.UnknownField, fault.WrongType,
+	}, name)
+}
+
+func isAboutRelation(name string) bool {
+	return slices.Contains([]string{fault.ConflictingFields, fault.MinOverMax, fault.RequestOverLimit, fault.RequiredField, fault.CRDRule}, name)
+}
+
+// ruleOnFeed rules on a finding in a field that one of our options filled, unless that leaves it to the chart.
+func ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
+	o, l := feed.option, feed.use.Landing
+	inBlock := feed.depth > 0 && (l.Form == usage.Structure || l.Form == usage.Source)
+	switch {
+	case o.style == awkward || feed.knob.misplaced:
+		return r, false
+	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Field, "volumes") }):
+		return r, false
+	case isAboutText(f.Check):
+		// A value of the type that its field or its default has should arrive as such.
+		typed := feed.knob.typ != nil || !isUnset(feed.knob.base) || l.Form == usage.Structure && feed.knob.declared
+		return r, inBlock || f.Check == fault.WrongType && (o.trust == guessed || !typed)
+	case f.Check == check.FormatLeftover || f.Check == check.RepeatedKey:
+		return r, o.trust != sure
+	case isAboutRelation(f.Check) && o.trust == sure && o.style != emptied:
+		return contradiction(), true
+	}
+	return r, true
+}
+
+// mayBeMisshapen reports whether a finding could come from our mistaking a value's shape, since another shape does not bring it.
+func (s *search) mayBeMisshapen(seen sighting) bool {
+	isScopeSlip := seen.finding.Check == finding.TemplateError && strings.Contains(seen.finding.Message, "<.Values.")
+	for _, o := range seen.trial.choices {
+		if o.trust == sure || slices.Contains(s.footing, o) {
+			continue
+		}
+		if o.trust == guessed && usage.ShapeOf(o.data) == usage.String && !isScopeSlip {
+			return true
+		}
+		for _, rival := range o.rivals() {
+			rest := slices.DeleteFunc(slices.Clone(seen.choices), func(other *option) bool { return other.knob.value != nil && other.knob.value.Under(o.knob.value) })
+			if !slices.ContainsFunc(s.observe(append(rest, rival)).findings, func(f finding.Finding) bool {
+				return !s.inBase[signatureOf(f)] && (f.Severity == finding.Error || f.Check == seen.finding.Check)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,77 @@
+package explore
+
+import (
+	"slices"
+
+	"github.com/chartest/chartest/internal/finding"
+)
+
+// findFooting renders the user's values and, if the chart stops on them, looks
+// for the least that lets it go on. It reports whether the chart then renders.
+func (s *search) findFooting() bool {
+	const maxSteps = 25
+	bare := s.render(s.model.newTrial(), nil)
+	out := bare
+	if out.stop() != nil {
+		t := s.model.newTrial()
+		t.avoidRefusals()
+		s.footing = s.model.complete(t.choices).choices
+		out = s.observe(nil)
+	}
+	for step := 0; out.stop() != nil && step < maxSteps && s.left(0) > 0; step++ {
+		o, next := s.getPast(out)
+		if next == nil {
+			break
+		}
+		s.footing, out = append(without(s.footing, o), o), next
+	}
+	if stop := bare.stop(); stop != nil {
+		s.noteStop(*stop, out.stop() == nil)
+	}
+	s.record(bare)
+	s.record(out)
+	if out.stop() != nil {
+		return false
+	}
+	for _, f := range out.findings {
+		sig := signatureOf(f)
+		r := ruling{severity: f.Severity}
+		if len(s.footing) > 0 {
+			r = s.rule(sighting{out, f, sig})
+		}
+		s.inBase[sig] = true
+		s.causes = append(s.causes, &cause{finding: f, signatures: []signature{sig}, masks: masks(f), ruling: r})
+	}
+	return true
+}
+
+// getPast returns an option with which a render no longer stops where it did, and that render.
+func (s *search) getPast(out *outcome) (*option, *outcome) {
+	const maxTries = 24
+	stuck, tries := signatureOf(*out.stop()), 0
+	for _, k := range s.model.implicated(*out.stop()) {
+		for _, o := range k.options {
+			if tries++; tries > maxTries {
+				return nil, nil
+			}
+			next := s.render(s.model.complete(append(without(s.footing, o), o)), nil)
+			if !slices.ContainsFunc(next.findings, func(f finding.Finding) bool { return signatureOf(f) == stuck }) && !slices.Contains(s.footing, o) {
+				return o, next
+			}
+		}
+	}
+	return nil, nil
+}
+
+// noteStop reports that the chart does not render as it was given.
+func (s *search) noteStop(f finding.Finding, gotPast bool) {
+	switch {
+	case !gotPast:
+		s.stopHint = "No values were found that get past this, so nothing else was explored. Give some with -f or --set."
+	case isRefusal(f):
+		f.Severity = finding.Warning
+		s.stopHint = "The chart needs values that it was not given. It was explored with these; give your own with -f or --set."
+		f.Values = s.model.complete(s.footing).values()
+	}
+	s.stop = &f
+}

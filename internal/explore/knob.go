@@ -1,0 +1,417 @@
+package explore
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+// A knob is something that a user can set: a value that templates read, or a
+// setting of the release. One under a loop stands for that key of every item.
+type knob struct {
+	id      int
+	value   *usage.Value // nil for a setting
+	parent  *knob
+	fields  []*knob
+	elem    *knob // set if the value is a collection whose items templates look into
+	key     *knob
+	options []*option
+
+	name   string // its key or, for an item, its collection's
+	label  string // a DNS label that no other knob has, to name things after
+	inItem bool
+
+	base     any // the default, under the values that the user gave
+	declared bool
+	examples []any
+	schema   schemaHint
+	// landing is where the value goes as it is, and typ what Kubernetes takes there.
+	landing *usage.Landing
+	typ     reflect.Type
+	// misplaced says that the value is taken for what its name says, though it lands where that does not fit.
+	misplaced bool
+	// volumes is the knob that supplies the volumes which this one mounts.
+	volumes *knob
+	// templates are those that use the value, or a value above or beneath it.
+	templates map[string]bool
+}
+
+// An option is one way to set a knob.
+type option struct {
+	knob *knob
+	rank int // its place among the knob's options; the plainest is 0
+	data any
+	// items, if not 0, makes a collection of so many items out of the knobs beneath.
+	items int
+	style style
+	trust trust
+}
+
+// A style is the reason for trying an option.
+type style uint8
+
+const (
+	plain   style = iota // what anybody would write
+	named                // a constant that the templates, the schema or Kubernetes name
+	awkward              // legitimate, but often mishandled
+	emptied              // false, 0, "", [] or null in place of something
+)
+
+// A trust says how sure it is that the chart means to take an option.
+type trust uint8
+
+const (
+	sure    trust = iota
+	shaped        // the shape is the default's or an example's; the content may be unfit
+	guessed       // even the shape is a guess
+)
+
+// A model is all that can be set in a chart.
+type model struct {
+	analysis *usage.Analysis
+	root     *knob
+	knobs    []*knob
+	byValue  map[*usage.Value]*knob
+	byName   map[string][]*knob
+	settings settingKnobs
+	needs    []need
+}
+
+func newModel(chart *render.Chart, given map[string]any, cases []map[string]any, target render.Target) *model {
+	m := &model{
+		analysis: usage.Analyze(chart),
+		byValue:  map[*usage.Value]*knob{},
+		byName:   map[string][]*knob{},
+	}
+	defaults, _ := m.analysis.Values.Default.(map[string]any)
+	m.root = m.add(m.analysis.Values, nil, valueset.Merge(defaults, given), true)
+	m.label()
+	m.learnFrom(chart, m.root)
+	for _, values := range cases {
+		m.root.learn(values)
+	}
+	values := slices.Clone(m.knobs)
+	for _, k := range values {
+		k.findType()
+	}
+	for _, k := range values {
+		k.volumes = m.volumesFor(k)
+	}
+	for _, k := range values[1:] {
+		m.offer(k)
+	}
+	m.addSettings(target)
+	m.findNeeds()
+	return m
+}
+
+func (m *model) register(k *knob) *knob {
+	k.id = len(m.knobs)
+	m.knobs = append(m.knobs, k)
+	return k
+}
+
+func (m *model) add(v *usage.Value, parent *knob, base any, declared bool) *knob {
+	k := m.register(&knob{value: v, parent: parent, base: base, declared: declared, templates: map[string]bool{}})
+	m.byValue[v] = k
+	switch {
+	case parent == nil:
+	case v.Step.Kind == usage.Field:
+		k.name, k.inItem = v.Step.Name, parent.inItem
+		m.byName[k.name] = append(m.byName[k.name], k)
+	default:
+		k.name, k.inItem = parent.name, true
+	}
+	for above := v; above != nil; above = above.Parent {
+		for _, use := range above.Uses {
+			if above == v || use.How == usage.Printed {
+				k.templates[use.Template] = true
+			}
+		}
+	}
+	entries, _ := base.(map[string]any)
+	for _, child := range v.Children() {
+		var added *knob
+		switch {
+		case child.Step.Kind == usage.Field && !isMisplacedScope(child):
+			data, found := entries[child.Step.Name]
+			added = m.add(child, k, data, found)
+			k.fields = append(k.fields, added)
+		case child.Step.Kind == usage.Each && k.loops():
+			_, first, found := firstMember(base)
+			added = m.add(child, k, first, found)
+			k.elem = added
+		case child.Step.Kind == usage.Key && k.loops():
+			name, _, found := firstMember(base)
+			added = m.add(child, k, name, found)
+			k.key = added
+		default:
+			continue
+		}
+		maps.Copy(k.templates, added.templates)
+	}
+	return k
+}
+
+// isMisplacedScope reports whether a key is only there because a template
+// wrote .Values where the dot is something else. Nobody would set it.
+func isMisplacedScope(v *usage.Value) bool {
+	return !v.Declared && slices.Contains([]string{"Values", "Release", "Chart", "Capabilities", "Template", "Files"}, v.Step.Name)
+}
+
+// loops reports whether the value is a collection of like items, and not a block that is looked up by a computed key.
+func (k *knob) loops() bool {
+	v := k.value
+	if v.Parent == nil || v.Subchart || v.Elem == nil {
+		return false
+	}
+	return v.Has(usage.Ranged) || usage.ShapeOf(k.base) == usage.List || isEmpty(k.base) && !v.Has(usage.Lost)
+}
+
+// label gives out the labels from the top down, so that the keys nearest to it get those without a number.
+func (m *model) label() {
+	taken := map[string]bool{}
+	for queue := m.root.children(); len(queue) > 0; queue = queue[1:] {
+		k := queue[0]
+		queue = append(queue, k.children()...)
+		if !k.isField() || k.inItem && k.name == "name" {
+			k.label = k.parent.label
+			continue
+		}
+		stem := strings.Join(wordsOf(k.name), "-")
+		if stem = strings.Trim(stem[:min(len(stem), 24)], "-"); stem == "" {
+			stem = "extra"
+		}
+		k.label = "my-" + stem
+		for n := 2; taken[k.label]; n++ {
+			k.label = "my-" + stem + "-" + strconv.Itoa(n)
+		}
+		taken[k.label] = true
+	}
+}
+
+// wordsOf splits a key in any spelling into lower-case words.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	previous := ' '
+	for _, r := range name {
+		switch {
+		case r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			r = ' '
+		case unicode.IsUpper(r) && !unicode.IsUpper(previous):
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.Fields(spaced.String())
+}
+
+// endsIn reports whether a name ends in one of the space-separated suffixes, in any spelling.
+func endsIn(name, suffixes string) bool {
+	words := wordsOf(name)
+	for i := range words {
+		if slices.Contains(strings.Fields(suffixes), strings.Join(words[i:], "")) {
+			return true
+		}
+	}
+	return false
+}
+
+// mentions reports whether a name has one of the space-separated words.
+func mentions(name, words string) bool {
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
+}
+
+func (k *knob) field(name string) *knob {
+	for _, field := range k.fields {
+		if field.name == name {
+			return field
+		}
+	}
+	return nil
+}
+
+func (k *knob) children() []*knob {
+	children := slices.Clip(k.fields)
+	for _, child := range []*knob{k.elem, k.key} {
+		if child != nil {
+			children = append(children, child)
+		}
+	}
+	return children
+}
+
+func (k *knob) isField() bool { return k.value != nil && k.value.Step.Kind == usage.Field }
+
+// collection returns the nearest knob above k whose items k is part of, or nil.
+func (k *knob) collection() *knob {
+	for ; k.inItem; k = k.parent {
+		if !k.isField() {
+			return k.parent
+		}
+	}
+	return nil
+}
+
+// learnFrom takes examples and types from the values.yaml and the schema of a chart and its subcharts.
+func (m *model) learnFrom(chart *render.Chart, top *knob) {
+	if text, found := chart.File("values.yaml"); found {
+		learnFromComments(string(text), chart.ValuesFile().Root, top)
+	}
+	top.learnSchema(parseSchema(chart.Schema()))
+	for _, sub := range chart.Subcharts() {
+		if below := top.field(sub.Key); below != nil {
+			m.learnFrom(sub, below)
+		}
+	}
+}
+
+// learn takes data as an example of the value, and its parts as examples of the value's parts.
+func (k *knob) learn(data any) {
+	if data == nil || slices.ContainsFunc(k.examples, func(known any) bool { return reflect.DeepEqual(known, data) }) {
+		return
+	}
+	k.examples = append(k.examples, data)
+	entries, _ := data.(map[string]any)
+	for _, field := range k.fields {
+		field.learn(entries[field.name])
+	}
+	if k.elem == nil {
+		return
+	}
+	items, _ := data.([]any)
+	for _, item := range items {
+		k.elem.learn(item)
+	}
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		k.elem.learn(entries[name])
+		if k.key != nil {
+			k.key.learn(name)
+		}
+	}
+}
+
+// findType settles what Kubernetes takes where the value lands, or where the value above it does.
+func (k *knob) findType() {
+	for _, l := range k.value.Landings() {
+		if fits := l.Verbatim() || l.Form == usage.Source; fits && (k.landing == nil || k.typ == nil && l.Type != nil) {
+			k.landing, k.typ = l, l.Type
+		}
+	}
+	if k.typ == nil && k.parent != nil && k.parent.landing != nil && k.parent.landing.Form == usage.Structure && k.value.Step.Kind != usage.Key {
+		step := k.name
+		if !k.isField() && kindOf(k.parent.typ) == reflect.Slice {
+			step = "[]"
+		}
+		l := *k.parent.landing
+		l.Field, l.Partial, l.Beside = append(slices.Clip(l.Field), step), false, nil
+		if l.Owner, l.Type = usage.Descend(k.parent.typ, step); l.Type != nil && !slices.Contains(l.Omitted, step) {
+			k.landing, k.typ = &l, l.Type
+		}
+	}
+	for k.typ != nil && k.typ.Kind() == reflect.Pointer {
+		k.typ = k.typ.Elem()
+	}
+}
+
+// landsIn returns a use by which the value, or its items' names, land in a list such as "volumes".
+func (k *knob) landsIn(list string) *usage.Use {
+	candidates := []*knob{k}
+	if k.elem != nil {
+		candidates = append(candidates, k.elem, k.elem.field("name"))
+	}
+	for _, c := range candidates {
+		if c == nil {
+			continue
+		}
+		for i, use := range c.value.Uses {
+			if use.Landing == nil || use.Landing.Form == usage.Fragment || c == k && use.Landing.Form == usage.Scalar {
+				continue
+			}
+			path := strings.TrimSuffix(strings.TrimSuffix(use.Landing.Path(), ".name"), "[]")
+			if strings.HasSuffix(path, "."+list) {
+				return &c.value.Uses[i]
+			}
+		}
+	}
+	return nil
+}
+
+// volumesFor finds, for a list of mounts, the list of volumes in the same pod whose path is most like its own.
+func (m *model) volumesFor(mounts *knob) (best *knob) {
+	use := mounts.landsIn("volumeMounts")
+	if use == nil || !mounts.isField() || mounts.landsIn("volumes") != nil {
+		return nil
+	}
+	bestScore := -1
+	for _, k := range m.knobs {
+		if !k.isField() || k.inItem || !k.templates[use.Template] || k.landsIn("volumes") == nil || k.landsIn("volumeMounts") != nil {
+			continue
+		}
+		a, b, score := k.value.String(), mounts.value.String(), 0
+		for score < min(len(a), len(b)) && a[score] == b[score] {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = k, score
+		}
+	}
+	return best
+}
+
+func kindOf(t reflect.Type) reflect.Kind {
+	if t == nil {
+		return reflect.Invalid
+	}
+	return t.Kind()
+}
+
+// isEmpty reports whether "if" takes data for false.
+func isEmpty(data any) bool {
+	switch data := data.(type) {
+	case []any:
+		return len(data) == 0
+	case map[string]any:
+		return len(data) == 0
+	}
+	number, isNumber := numberOf(data)
+	return data == nil || data == "" || data == false || isNumber && number == 0
+}
+
+// isUnset reports whether data is empty in the way that says nothing: unlike 0 and false.
+func isUnset(data any) bool {
+	shape := usage.ShapeOf(data)
+	return isEmpty(data) && shape != usage.Bool && shape != usage.Number
+}
+
+func numberOf(data any) (float64, bool) {
+	switch data := data.(type) {
+	case float64:
+		return data, true
+	case int64:
+		return float64(data), true
+	}
+	return 0, false
+}
+
+// firstMember returns the first item of a list, or the first entry of a map with its key.
+func firstMember(data any) (key string, member any, found bool) {
+	if items, ok := data.([]any); ok && len(items) > 0 {
+		return "", items[0], true
+	}
+	entries, _ := data.(map[string]any)
+	for name := range entries {
+		if !found || name < key {
+			key, found = name, true
+		}
+	}
+	return key, entries[key], found
+}

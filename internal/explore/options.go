@@ -1,0 +1,299 @@
+package explore
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/yamltext"
+)
+
+// offer adds an option, unless the knob has it already or the schema would refuse it.
+func (k *knob) offer(data any, style style, trust trust) {
+	known := func(o *option) bool { return o.items == 0 && reflect.DeepEqual(o.data, data) }
+	// A key of an item can go missing with the item, so its default is an option too.
+	isDefault := reflect.DeepEqual(data, k.base) && (data != nil || !k.inItem)
+	if !isDefault && !slices.ContainsFunc(k.options, known) && k.schema.allows(data) {
+		k.options = append(k.options, &option{knob: k, rank: len(k.options), data: data, style: style, trust: trust})
+	}
+}
+
+// offer works out the ways to set a knob, the plainest first.
+func (m *model) offer(k *knob) {
+	v := k.value
+	if v.Has(usage.Assigned) && !k.declared {
+		return
+	}
+	shape := k.structureShape()
+	switch {
+	case k.elem != nil:
+		k.offerItems()
+	case shape != usage.Unknown:
+		m.offerStructures(k, shape)
+	case !k.isSource():
+		m.offerScalars(k)
+	}
+	if k.isSource() {
+		m.offerSource(k)
+	}
+	for _, use := range v.Uses {
+		switch {
+		case use.How != usage.KindTested:
+		case use.Const == "string" && shape != usage.Unknown && !k.isSource():
+			k.offer(k.scalar(usage.String, k.name), named, guessed)
+		case use.Const == "map" || use.Const == "slice":
+			k.offer(k.placeholder(map[any]usage.Shape{"map": usage.Map, "slice": usage.List}[use.Const]), named, guessed)
+		}
+	}
+	switch {
+	case !k.isField() || v.Subchart:
+	case k.inItem && k.mayBeLeftOut():
+		k.offer(nil, emptied, sure)
+	case usage.ShapeOf(k.base) == usage.List && k.optional():
+		k.offer([]any{}, emptied, sure)
+	case usage.ShapeOf(k.base) == usage.Map && !isEmpty(k.base) && v.Has(usage.Tested) && k.name != "global":
+		k.offer(nil, emptied, sure)
+	}
+}
+
+// mayBeLeftOut reports whether the chart shows, by a test or by an example, that an item can do without the key.
+func (k *knob) mayBeLeftOut() bool {
+	return k.optional() && !k.parent.schema.requires(k.name)
+}
+
+// isSource reports whether the value is a string that the template writes out as YAML.
+func (k *knob) isSource() bool {
+	shape := usage.ShapeOf(k.base)
+	return (isEmpty(k.base) || shape == usage.String || k.value.Has(usage.KindTested)) &&
+		slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Form == usage.Source })
+}
+
+// structureShape returns List or Map if the value is one, and otherwise Unknown.
+func (k *knob) structureShape() usage.Shape {
+	v, landed := k.value, shapeOfType(k.typ)
+	structural := func(shape usage.Shape) usage.Shape {
+		if shape < usage.List {
+			return usage.Unknown
+		}
+		return shape
+	}
+	switch {
+	case !isUnset(k.base):
+		return structural(usage.ShapeOf(k.base))
+	case len(k.fields) > 0:
+		return usage.Map
+	case k.isSource() && !v.Has(usage.Encoded):
+		return usage.Unknown
+	case landed != usage.Unknown:
+		return structural(landed)
+	case v.Has(usage.Printed) && !v.Has(usage.Encoded) && (k.parent.landing == nil || k.landing != nil):
+		return structural(v.Implied())
+	case k.base != nil:
+		return structural(usage.ShapeOf(k.base))
+	case len(k.schema.shapes()) > 0:
+		return structural(k.schema.shapes()[0])
+	case len(k.examples) > 0:
+		return structural(usage.ShapeOf(k.examples[0]))
+	case v.Implied() != usage.Unknown || !v.Has(usage.Encoded):
+		return structural(v.Implied())
+	}
+	if sample, _ := k.sampleByName(); sample != nil {
+		return structural(usage.ShapeOf(sample))
+	}
+	if k.isField() && k.name[len(k.name)-1:] == "s" {
+		return usage.List
+	}
+	return usage.Map
+}
+
+// collectionShape returns whether the items of a looped value make a List or a Map.
+func (k *knob) collectionShape() usage.Shape {
+	for _, shape := range slices.Concat([]usage.Shape{usage.ShapeOf(k.base)}, k.schema.shapes()) {
+		if shape >= usage.List && (!isEmpty(k.base) || k.value.Implied() != usage.Map) {
+			return shape
+		}
+	}
+	if k.value.Implied() == usage.Map || len(k.examples) > 0 && usage.ShapeOf(k.examples[0]) == usage.Map {
+		return usage.Map
+	}
+	return usage.List
+}
+
+func (k *knob) offerItems() {
+	// A collection that is a string by default is one that the templates take in two shapes.
+	trust := sure
+	if shape := usage.ShapeOf(k.base); shape != usage.Unknown && shape != k.collectionShape() {
+		trust = shaped
+	}
+	for items := 1; items <= 2; items++ {
+		if items == 2 || isEmpty(k.base) {
+			k.options = append(k.options, &option{knob: k, rank: len(k.options), items: items, trust: trust})
+		}
+	}
+	if isEmpty(k.base) && k.volumes == nil {
+		k.offerExamples(k.collectionShape())
+	}
+}
+
+func (k *knob) offerExamples(shape usage.Shape) {
+	const most = 2
+	before := len(k.options)
+	for _, example := range k.examples {
+		text, isText := example.(string)
+		if usage.ShapeOf(example) == shape && !isEmpty(example) && (!isText || usableExample().MatchString(text)) && len(k.options) < before+most {
+			k.offer(example, named, shaped)
+		}
+	}
+}
+
+func (m *model) offerStructures(k *knob, shape usage.Shape) {
+	if !k.value.Whole() && k.typ == nil && len(k.fields) > 0 {
+		if !k.isField() && k.base == nil {
+			k.offer(map[string]any{}, plain, sure)
+		}
+		return
+	}
+	sample, trust := m.sampleFor(k, shape)
+	if sample == nil {
+		return
+	}
+	k.offer(sample, plain, trust)
+	if _, entry, _ := firstMember(sample); usage.ShapeOf(sample) == usage.List || kindOf(k.typ) != reflect.Struct && usage.ShapeOf(entry) == usage.String {
+		if two := doubled(sample); two != nil && (k.typ == nil || len(k.enumOf(k.typ.Elem())) == 0) {
+			k.offer(two, plain, trust)
+		}
+	}
+	if trust != sure && isEmpty(k.base) {
+		k.offerExamples(shape)
+	}
+}
+
+// sampleFor returns a list or map for a value that is passed on whole, from the best source there is.
+func (m *model) sampleFor(k *knob, shape usage.Shape) (any, trust) {
+	byName, exact := k.sampleByName()
+	switch base := usage.ShapeOf(k.base); {
+	case k.landing != nil && len(k.landing.Field) == 0 && k.landing.Kind == "" && shape == usage.Map && isEmpty(k.base):
+		return k.fill(samples().Object), sure
+	case k.typ != nil && k.landing.Form == usage.Structure && usage.ShapeOf(byName) == base && isEmpty(k.base) &&
+		(exact && base != shapeOfType(k.typ) || k.landing.Partial && base == shapeOfType(k.typ) && !hasKeysOf(k.typ, byName)):
+		// Name and default agree on what this is, so it is the landing that is wrong.
+		k.misplaced = true
+		return byName, sure
+	case k.typ != nil && shapeOfType(k.typ) == shape:
+		if sample := k.typedSample(); sample != nil || !isEmpty(k.base) {
+			return sample, sure
+		}
+	case usage.ShapeOf(byName) == shape && (isEmpty(k.base) || endsIn(k.name, "labels annotations") || shape == usage.List):
+		if k.declared || exact {
+			return byName, sure
+		}
+		return byName, shaped
+	}
+	if !isEmpty(k.base) {
+		return nil, sure
+	}
+	if sample := k.schema.sample(k, k.name, 4); usage.ShapeOf(sample) == shape {
+		return sample, sure
+	}
+	for _, source := range append([]*knob{k}, m.byName[k.name]...) {
+		for _, example := range append(slices.Clip(source.examples), source.base) {
+			if usage.ShapeOf(example) == shape && !isEmpty(example) && source.isField() == k.isField() {
+				return example, shaped
+			}
+		}
+	}
+	if len(k.fields) > 0 {
+		if k.isField() {
+			return nil, sure
+		}
+		return map[string]any{}, shaped
+	}
+	if usage.ShapeOf(k.base) == shape {
+		return k.placeholder(shape), shaped
+	}
+	return k.placeholder(shape), guessed
+}
+
+// hasKeysOf reports whether a type has a place for the keys of a map, or of the first map in a list.
+func hasKeysOf(t reflect.Type, data any) bool {
+	if items, ok := data.([]any); ok {
+		_, t = usage.Descend(t, "[]")
+		data = items[0]
+	}
+	for key := range cloneMap(data) {
+		if _, field := usage.Descend(t, key); field == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (k *knob) placeholder(shape usage.Shape) any {
+	switch shape {
+	case usage.List:
+		return []any{k.label}
+	case usage.Map:
+		return map[string]any{k.label: "text"}
+	}
+	return k.label
+}
+
+// offerSource offers YAML text for a string that is written out as YAML.
+func (m *model) offerSource(k *knob) {
+	if !isEmpty(k.base) && usage.ShapeOf(k.base) == usage.String {
+		return
+	}
+	for _, example := range k.examples {
+		if text, ok := example.(string); ok && !usableExample().MatchString(text) && text != "" {
+			defer k.offer(example, named, shaped)
+			break
+		}
+	}
+	shape := max(shapeOfType(k.typ), usage.List)
+	if k.typ == nil {
+		shape = usage.Map
+	}
+	if sample, trust := m.sampleFor(k, shape); sample != nil {
+		if k.typ == nil && len(k.landing.Field) > 0 {
+			trust = guessed
+		}
+		k.offer(yamltext.Encode(sample), plain, trust)
+	}
+}
+
+// rivals returns values of the other shapes that the chart may have meant, if the option's own is not sure.
+func (o *option) rivals() []*option {
+	k := o.knob
+	shapes := []usage.Shape{usage.List, usage.Map, usage.String}
+	if o.trust == shaped {
+		shapes = shapes[:2]
+	}
+	own := usage.ShapeOf(o.data)
+	if o.items > 0 {
+		own = k.collectionShape()
+	}
+	var found []*option
+	for _, shape := range shapes {
+		if o.trust == sure || shape == own || o.trust == shaped && own < usage.List {
+			continue
+		}
+		data := k.placeholder(shape)
+		if shape != usage.String {
+			data = doubled(data)
+		}
+		found = append(found, &option{knob: k, data: data, trust: guessed})
+	}
+	if items, ok := o.data.([]any); ok && o.trust != sure && len(items) > 0 && usage.ShapeOf(items[0]) == usage.String {
+		found = append(found, &option{knob: k, data: doubled([]any{map[string]any{"name": k.label}}), trust: guessed})
+	}
+	return found
+}
+
+func cloneMap(data any) map[string]any {
+	entries, _ := data.(map[string]any)
+	if entries == nil {
+		return map[string]any{}
+	}
+	return maps.Clone(entries)
+}

@@ -1,0 +1,145 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// longReleaseName has the 53 characters that Helm allows.
+const longReleaseName = "a-release-name-of-the-greatest-length-that-helm-takes"
+
+// oldestKube is the oldest Kubernetes that is tried, to reach branches written for it.
+const oldestKube kube.Version = 10
+
+// settingKnobs are the knobs that are not values.
+type settingKnobs struct {
+	target                 render.Target
+	upgrade, release, kube *knob
+	apis                   map[string]*knob
+	apiNames               []string
+	served                 map[string]map[string]bool // by Kubernetes version
+	constraints            map[string]*semver.Constraints
+}
+
+func (m *model) addSetting(name string, base any, style style, values ...any) *knob {
+	k := m.register(&knob{name: name, base: base})
+	for _, data := range values {
+		k.offer(data, style, sure)
+	}
+	return k
+}
+
+func (m *model) addSettings(target render.Target) {
+	s := &m.settings
+	*s = settingKnobs{
+		target: target.WithDefaults(), apis: map[string]*knob{},
+		served: map[string]map[string]bool{}, constraints: map[string]*semver.Constraints{},
+	}
+	s.upgrade = m.addSetting("upgrade", s.target.Upgrade, named, true, false)
+	s.release = m.addSetting("release name", s.target.ReleaseName, awkward)
+	if s.target.ReleaseName == render.DefaultReleaseName {
+		s.release.offer(longReleaseName, awkward, sure)
+	}
+	s.kube = m.addSetting("kubeVersion", s.target.KubeVersion, named)
+	current, _ := kube.ParseVersion(s.target.KubeVersion)
+	for v := current - 1; v >= oldestKube; v-- {
+		s.kube.offer(fmt.Sprintf("%s.0", v), named, sure)
+	}
+	for v := current + 1; v <= kube.Newest; v++ {
+		s.kube.offer(fmt.Sprintf("%s.0", v), named, sure)
+	}
+	for _, b := range m.analysis.Branches {
+		for _, atom := range b.Test.Atoms() {
+			text, _ := atom.Const.(string)
+			switch {
+			case atom.Op == usage.KubeIs:
+				s.constraints[text], _ = semver.NewConstraint(text)
+			case atom.Op == usage.HasAPI && s.apis[text] == nil && !kube.BuiltInGroup(kube.Group(text)):
+				s.apis[text] = m.addSetting(text, slices.Contains(s.target.APIVersions, text), named, true)
+				s.apiNames = append(s.apiNames, text)
+			}
+		}
+	}
+	s.noteServed(s.target.KubeVersion)
+	for _, o := range s.kube.options {
+		s.noteServed(o.data.(string))
+	}
+}
+
+func (s *settingKnobs) noteServed(version string) {
+	target := s.target
+	target.KubeVersion = version
+	s.served[version] = map[string]bool{}
+	for _, api := range target.ServedAPIs() {
+		s.served[version][api] = true
+	}
+}
+
+// knobFor returns the knob that decides an atom, or nil if none does.
+func (m *model) knobFor(atom *usage.Cond) *knob {
+	switch text, _ := atom.Const.(string); {
+	case atom.Op == usage.Upgrade:
+		return m.settings.upgrade
+	case atom.Op == usage.HasAPI && m.settings.apis[text] != nil:
+		return m.settings.apis[text]
+	case atom.Op == usage.HasAPI || atom.Op == usage.KubeIs:
+		return m.settings.kube
+	}
+	return m.byValue[atom.Value]
+}
+
+// kubeHolds decides an atom about the cluster for a version of Kubernetes.
+func (s *settingKnobs) kubeHolds(atom *usage.Cond, version string) verdict {
+	text, _ := atom.Const.(string)
+	if atom.Op == usage.HasAPI {
+		return verdictOf(s.served[version][text])
+	}
+	parsed, err := semver.NewVersion(version)
+	if s.constraints[text] == nil || err != nil {
+		return undecided
+	}
+	return verdictOf(s.constraints[text].Check(parsed))
+}
+
+// target returns the release and cluster of a trial, and how they differ from the user's, if they do.
+func (t *trial) target() (render.Target, *finding.Settings) {
+	s := &t.model.settings
+	target, changed := s.target, finding.Settings{}
+	if o := t.chosen[s.kube.id]; o != nil {
+		target.KubeVersion = o.data.(string)
+		changed.KubeVersion = target.KubeVersion
+	}
+	if t.chosen[s.release.id] != nil || t.chosen[s.upgrade.id] != nil {
+		target.ReleaseName, target.Upgrade = t.data(s.release).(string), t.data(s.upgrade).(bool)
+		changed.Release = releaseOf(target)
+	}
+	for _, api := range s.apiNames {
+		if t.chosen[s.apis[api].id] != nil {
+			target.APIVersions = append(slices.Clip(target.APIVersions), api)
+			changed.APIVersions = target.APIVersions
+		}
+	}
+	if changed.KubeVersion == "" && changed.Release == nil && changed.APIVersions == nil {
+		return target, nil
+	}
+	return target, &changed
+}
+
+// releaseOf spells a target's release as settings do, without what is the default.
+func releaseOf(target render.Target) *finding.Release {
+	release := &finding.Release{Upgrade: target.Upgrade}
+	if target.ReleaseName != render.DefaultReleaseName {
+		release.Name = target.ReleaseName
+	}
+	if target.Namespace != render.DefaultNamespace {
+		release.Namespace = target.Namespace
+	}
+	return release
+}

@@ -1,0 +1,175 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// A sighting is a finding in the outcome of a trial.
+type sighting struct {
+	*outcome
+	finding   finding.Finding
+	signature signature
+}
+
+// A shrinker looks for the fewest and plainest options that keep a finding.
+type shrinker struct {
+	search *search
+	best   sighting
+	tried  map[string]bool
+}
+
+// shrink returns the cause of a sighting. It only reads the search, so several may run at once.
+func (s *search) shrink(first sighting) *cause {
+	k := &shrinker{search: s, best: first, tried: map[string]bool{}}
+	for _, suspects := range s.suspects(first) {
+		if len(suspects) < len(k.best.choices) && k.keeps(suspects) {
+			break
+		}
+	}
+	if culprits := k.needed(nil, k.best.choices, false); !k.keeps(culprits) || len(culprits) > 2 {
+		// Taking options away can bring other failures, and mislead the halving.
+		for _, o := range slices.Backward(k.best.choices) {
+			k.keeps(without(k.best.choices, o))
+		}
+	}
+	for _, o := range k.best.choices {
+		for _, plainer := range o.knob.options[:min(o.rank, 3)] {
+			if k.keeps(append(without(k.best.choices, o), plainer)) {
+				break
+			}
+		}
+	}
+	c := &cause{
+		culprits: k.best.choices, finding: k.best.finding, signatures: []signature{first.signature},
+		fatal: stopsRender(first.finding), masks: masks(first.finding), ruling: s.rule(k.best),
+	}
+	if c.ruling.severity != "" && s.mayBeMisshapen(k.best) {
+		c.ruling = ruling{}
+	}
+	for _, f := range k.best.findings {
+		if sig := signatureOf(f); f.Check == c.finding.Check && !slices.Contains(c.signatures, sig) && !s.inBase[sig] {
+			c.signatures = append(c.signatures, sig)
+		}
+	}
+	return c
+}
+
+func without(options []*option, o *option) []*option {
+	return slices.DeleteFunc(slices.Clone(options), func(other *option) bool { return other.knob == o.knob })
+}
+
+// keeps reports whether the finding is there with just these options, and remembers the smallest such set.
+func (k *shrinker) keeps(options []*option) bool {
+	options = slices.SortedFunc(slices.Values(options), func(a, b *option) int { return a.knob.id - b.knob.id })
+	var key []byte
+	for _, o := range options {
+		key = fmt.Appendf(key, "%d.%d ", o.knob.id, o.rank)
+	}
+	kept, tried := k.tried[string(key)]
+	if tried {
+		return kept
+	}
+	out := k.search.observe(options)
+	at := slices.IndexFunc(out.findings, func(f finding.Finding) bool {
+		return f.Check == k.best.finding.Check && signatureOf(f) == k.best.signature
+	})
+	if at >= 0 && len(options) <= len(k.best.choices) {
+		k.best.outcome, k.best.finding = out, out.findings[at]
+	}
+	k.tried[string(key)] = at >= 0
+	return at >= 0
+}
+
+// needed returns those of the candidates that the finding needs besides the
+// background, by halving them. It is Junker's QuickXplain.
+func (k *shrinker) needed(background, candidates []*option, backgroundIsNew bool) []*option {
+	if backgroundIsNew && k.keeps(background) {
+		return nil
+	}
+	if len(candidates) <= 1 {
+		return candidates
+	}
+	front, back := candidates[:len(candidates)/2], candidates[len(candidates)/2:]
+	back = k.needed(slices.Concat(background, front), back, true)
+	front = k.needed(slices.Concat(background, back), front, len(back) > 0)
+	return slices.Concat(front, back)
+}
+
+// suspects returns ever wider guesses at which of a sighting's options matter.
+func (s *search) suspects(seen sighting) [][]*option {
+	f := seen.finding
+	near := map[*knob]bool{}
+	include := func(values ...*usage.Value) {
+		for _, v := range values {
+			for k := s.model.byValue[v]; k != nil; k = k.parent {
+				near[k] = true
+			}
+		}
+	}
+	for _, c := range s.causes {
+		if slices.Contains(c.signatures, seen.signature) {
+			for _, o := range c.culprits {
+				include(o.knob.value)
+			}
+		}
+	}
+	for _, feed := range s.feeds(seen) {
+		if feed.option != nil && feed.found {
+			include(append(feed.use.Guard.Values(), feed.knob.value)...)
+		}
+	}
+	if stopsRender(f) {
+		for _, k := range s.model.implicated(f) {
+			include(k.value)
+		}
+	}
+	pick := func(keep func(*knob) bool) []*option {
+		return slices.DeleteFunc(slices.Clone(seen.choices), func(o *option) bool { return o.knob.value != nil && !keep(o.knob) })
+	}
+	template := s.sourceOf(templateOf(f))
+	guesses := [][]*option{pick(func(k *knob) bool { return k.templates[template] || near[k] })}
+	if len(near) > 0 {
+		guesses = slices.Insert(guesses, 0, pick(func(k *knob) bool { return near[k] }))
+	}
+	return guesses
+}
+
+// implicated returns the knobs that are read on, or guard, the line that stopped a render, or that a schema names.
+func (m *model) implicated(f finding.Finding) []*knob {
+	var values []*usage.Value
+	if f.Check == finding.ValuesSchema {
+		k := m.root
+		for _, step := range stepsOf(f.Path) {
+			if name, _ := step.(string); k.field(name) != nil {
+				k = k.field(name)
+			} else if k.elem != nil {
+				k = k.elem
+			}
+		}
+		if k != m.root {
+			values = slices.Collect(k.value.All())
+		}
+	}
+	onLine := func(at usage.Position) bool { return at.File == f.File && at.Line == f.Line }
+	for _, refusal := range m.analysis.Refusals {
+		if onLine(refusal.At) {
+			values = append(values, refusal.Guard.Values()...)
+		}
+	}
+	for v := range m.analysis.Values.All() {
+		if at := slices.IndexFunc(v.Uses, func(use usage.Use) bool { return onLine(use.At) }); at >= 0 {
+			values = slices.Concat([]*usage.Value{v}, values, v.Uses[at].Guard.Values())
+		}
+	}
+	var knobs []*knob
+	for _, v := range values {
+		if k := m.byValue[v]; k != nil && !slices.Contains(knobs, k) {
+			knobs = append(knobs, k)
+		}
+	}
+	return knobs
+}

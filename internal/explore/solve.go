@@ -1,0 +1,223 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// A verdict is whether a condition holds.
+type verdict int8
+
+const (
+	fails verdict = iota - 1
+	undecided
+	holds
+)
+
+func verdictOf(b bool) verdict {
+	if b {
+		return holds
+	}
+	return fails
+}
+
+// A pin is an atom that must stay as it is.
+type pin struct {
+	knob *knob
+	atom *usage.Cond
+	want verdict
+}
+
+// decide evaluates a condition on the trial's values.
+func (t *trial) decide(c *usage.Cond) verdict {
+	if c == nil {
+		return holds
+	}
+	switch c.Op {
+	case usage.Never:
+		return fails
+	case usage.Not:
+		return -t.decide(c.X)
+	case usage.And:
+		if y := t.decide(c.Y); y != fails {
+			return min(y, t.decide(c.X))
+		}
+		return fails
+	case usage.Or:
+		if y := t.decide(c.Y); y != holds {
+			return max(y, t.decide(c.X))
+		}
+		return holds
+	}
+	k := t.model.knobFor(c)
+	if k == nil || k.parent != nil && k == k.parent.key && k.parent.collectionShape() == usage.List {
+		return undecided
+	}
+	return t.decideAtom(c, k)
+}
+
+func (t *trial) decideAtom(atom *usage.Cond, k *knob) verdict {
+	data := t.data(k)
+	if k == t.model.settings.kube {
+		return t.model.settings.kubeHolds(atom, data.(string))
+	}
+	number, isNumber := numberOf(data)
+	switch atom.Op {
+	case usage.Present:
+		return verdictOf(data != nil || t.filled(k))
+	case usage.Equals:
+		return verdictOf(usage.ShapeOf(data) < usage.List && data == atom.Const || isNumber && atom.Const == number)
+	case usage.Greater:
+		bound, _ := numberOf(atom.Const)
+		if usage.ShapeOf(data) >= usage.String || t.filled(k) {
+			return undecided
+		}
+		return verdictOf(number > bound)
+	case usage.Matches:
+		text, _ := data.(string)
+		part, _ := atom.Const.(string)
+		return verdictOf(strings.Contains(text, part))
+	case usage.IsKind:
+		shape := usage.ShapeOf(data)
+		if t.filled(k) && k.elem != nil {
+			shape = k.collectionShape()
+		} else if t.filled(k) {
+			shape = usage.Map
+		}
+		return verdictOf(atom.Const == [...]string{"invalid", "bool", "float64", "string", "slice", "map"}[shape])
+	}
+	return verdictOf(!t.isEmpty(k))
+}
+
+// try runs f, and takes back what it did if it fails.
+func (t *trial) try(f func() bool) bool {
+	start := t.mark()
+	if f() {
+		return true
+	}
+	t.undo(start)
+	return false
+}
+
+// satisfy sets knobs until a condition has the wanted verdict, and pins what it
+// relied on. What cannot be decided counts as met. If it fails, nothing has changed.
+func (t *trial) satisfy(c *usage.Cond, want verdict) bool {
+	return t.try(func() bool {
+		// What leaves no choice comes first, so that it can narrow the rest.
+		var open []pin
+		return t.satisfyForced(c, want, &open) && !slices.ContainsFunc(open, func(p pin) bool { return !t.satisfyEither(p.atom, p.want) })
+	})
+}
+
+func (t *trial) satisfyForced(c *usage.Cond, want verdict, open *[]pin) bool {
+	switch {
+	case c == nil:
+		return want == holds
+	case c.Op == usage.Never:
+		return want == fails
+	case c.Op == usage.Not:
+		return t.satisfyForced(c.X, -want, open)
+	case c.Op == usage.And && want == holds, c.Op == usage.Or && want == fails:
+		return t.satisfyForced(c.X, want, open) && t.satisfyForced(c.Y, want, open)
+	case c.Op == usage.And || c.Op == usage.Or:
+		*open = append(*open, pin{atom: c, want: want})
+		return true
+	}
+	return t.satisfyAtom(c, want)
+}
+
+func (t *trial) satisfyEither(c *usage.Cond, want verdict) bool {
+	first, second := c.X, c.Y
+	x, y := t.decide(first)*want, t.decide(second)*want
+	if y > x || y == x && t.rng != nil && t.rng.IntN(2) == 0 {
+		first, second = second, first
+	}
+	return t.satisfy(first, want) || t.satisfy(second, want)
+}
+
+func (t *trial) satisfyAtom(atom *usage.Cond, want verdict) bool {
+	k := t.model.knobFor(atom)
+	switch now := t.decide(atom); {
+	case now == undecided:
+		return true
+	case now != want && !t.change(k, func() bool { return t.decide(atom) != -want }):
+		return false
+	}
+	p := pin{k, atom, want}
+	if !slices.Contains(t.pinned[k], p) {
+		t.pins, t.pinned[k] = append(t.pins, p), append(t.pinned[k], p)
+	}
+	return true
+}
+
+// change sets a knob, or else something beneath it, so that enough holds.
+func (t *trial) change(k *knob, enough func() bool) bool {
+	for _, o := range k.options {
+		if t.try(func() bool { return t.set(o) && enough() }) {
+			return true
+		}
+	}
+	if !t.isEmpty(k) {
+		return false
+	}
+	// A key that the templates cannot do without makes the most natural content.
+	for _, optional := range []bool{false, true} {
+		for _, field := range k.fields {
+			if field.optional() == optional && t.change(field, func() bool { return !t.isEmpty(field) && enough() }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// set chooses an option, unless that goes against the choices and pins so far. If it fails, nothing has changed.
+func (t *trial) set(o *option) bool {
+	k := o.knob
+	if t.chosen[k.id] != nil {
+		return t.chosen[k.id] == o
+	}
+	if o.items == 0 && usage.ShapeOf(o.data) != usage.Map && t.touched[k.id] > 0 || o.items == 0 && k.elem != nil && t.touched[k.id] > 0 {
+		return false
+	}
+	for above := k.parent; above != nil; above = above.parent {
+		if a := t.chosen[above.id]; a != nil && a.items == 0 && (a.style == emptied || usage.ShapeOf(a.data) < usage.List) {
+			return false
+		}
+	}
+	return t.try(func() bool {
+		if c := k.collection(); c != nil && t.isEmpty(c) && (len(c.options) == 0 || c.options[0].items == 0 || !t.set(c.options[0])) {
+			return false
+		}
+		if t.allows != nil && !t.allows(t, o) {
+			return false
+		}
+		t.put(o)
+		for above := k.parent; above != nil; above = above.parent {
+			if !t.keepsPins(above) {
+				return false
+			}
+		}
+		return t.keepsPinsBeneath(k)
+	})
+}
+
+func (t *trial) keepsPins(k *knob) bool {
+	return !slices.ContainsFunc(t.pinned[k], func(p pin) bool { return t.decideAtom(p.atom, k) == -p.want })
+}
+
+func (t *trial) keepsPinsBeneath(k *knob) bool {
+	return t.keepsPins(k) && !slices.ContainsFunc(k.children(), func(child *knob) bool { return !t.keepsPinsBeneath(child) })
+}
+
+// avoidRefusals steers the trial around every fail that it would surely reach.
+func (t *trial) avoidRefusals() bool {
+	for _, refusal := range t.model.analysis.Refusals {
+		if t.decide(refusal.Guard) == holds && !t.satisfy(refusal.Guard, fails) {
+			return false
+		}
+	}
+	return true
+}
