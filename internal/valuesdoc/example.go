@@ -51,7 +51,7 @@ func (p *parser) readExample(g *gap, start, end int) {
 	first := g.lines[start]
 	x := example{gap: g, start: start, end: end, indent: first.indent(), leads: g.next != nil && start >= g.lastBlock()}
 	x.follows = g.prev != nil && !slices.ContainsFunc(g.lines[:start], func(l line) bool {
-		return startsDoc(l.text) && l.hash <= g.prev.column || l.blank && x.indent <= g.prev.column
+		return startsDoc(l.text) && l.hash <= g.prev.column || l.blank && first.hash <= g.prev.column
 	})
 
 	text := exampleKey + ":\n"
@@ -109,7 +109,8 @@ func (p *parser) placeKey(x example, name string, value any, line int) bool {
 		return e.key.addCommented(name, line)
 	}
 	takesKeys := x.follows && x.prev.isEmpty
-	isUnder := takesKeys && x.indent > x.prev.column
+	// A single space more is often only a matter of style.
+	isUnder := takesKeys && (x.indent > x.prev.column+1 || x.indent > x.prev.column && !sibling)
 	var key *Key
 	switch named := x.namesake(name); {
 	case takesKeys && p.isRead(x.prev.path(name)):
