@@ -1,6 +1,7 @@
 package checktest
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -69,7 +70,7 @@ func damage(path *fault.Path, value any, found func(slip string, damaged any)) {
 		others = []any{map[string]any{}, []any{value}}
 	}
 	for _, other := range append(others, nil) {
-		found(fmt.Sprintf("%s = %#.40v", path, other), other)
+		found(fmt.Sprintf("%s = %.60s", path, cmp.Or(fault.Scalar(other), fmt.Sprint(other))), other)
 	}
 	damageInside(path, value, found)
 }
