@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/generate"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 )
@@ -106,6 +108,11 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 		return file, nil, err
 	}
 	findings, err := chartschema.Try(chart, file.content)
+	if old := chart.Schema(); old != nil && c.file == "" && !c.check && !finding.HasError(findings) && !bytes.Contains(old, []byte(generate.Notice)) {
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: chartschema.Stale, File: file.name,
+			Message: "replaced a schema that schemagen had not written",
+			Hint:    "To see what it accepted and the new one refuses, run 'schemagen diff' against an earlier revision."})
+	}
 	return file, inChart(path, findings), err
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/yamlfile"
 )
 
@@ -91,18 +92,11 @@ func commonPrefix(a, b []byte) int {
 
 // remedy is the command that was run, for one chart and without --check.
 func remedy(cmd *cobra.Command, chart string) string {
-	words := []string{cmd.CommandPath(), shellWord(chart)}
+	words := append(strings.Fields(cmd.CommandPath()), chart)
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if flag.Name != "check" && flag.Name != "format" {
-			words = append(words, "--"+flag.Name, shellWord(flag.Value.String()))
+			words = append(words, "--"+flag.Name, flag.Value.String())
 		}
 	})
-	return strings.Join(words, " ")
-}
-
-func shellWord(word string) string {
-	if word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./") == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Join(words...)
 }

@@ -149,7 +149,7 @@ func (g *generator) requiredIf(f, other field, values string) node {
 			}
 			enum = append(enum, value)
 		}
-		condition, why = when(other.key, node{"enum": enum}), "when "+other.key+" is "+strings.ReplaceAll(values, ";", " or ")
+		condition, why = when(other.key, node{"enum": enum}), "when "+other.key+" is "+validate.Either(strings.Split(values, ";"))
 		if slices.Contains(enum, other.schema["default"]) {
 			condition = node{"properties": properties{{other.key, node{"enum": append(enum, nil)}}}}
 		}
@@ -166,7 +166,7 @@ func excludes(key string, others []string) node {
 	}
 	condition := when(key, isSet())
 	condition["anyOf"] = rivals
-	return then(condition, key, demand("left out when "+strings.Join(others, " or ")+" is set"))
+	return then(condition, key, demand("left out when "+validate.Either(others)+" is set"))
 }
 
 // groups demands all keys of one group, or of at least one, as invopop's oneof_required and anyof_required do.

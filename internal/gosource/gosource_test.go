@@ -124,3 +124,15 @@ func TestEndlessExpansionEnds(t *testing.T) {
 		t.Errorf("got %+v", at)
 	}
 }
+
+// FuzzLoad holds that no source makes the reader panic or hang.
+func FuzzLoad(f *testing.F) {
+	f.Add(commented)
+	f.Add("package p\nimport \"fmt\"\nimport . \"time\"\ntype Values struct{ *G[Duration]; E }\ntype G[T any] []T\ntype E int\nconst (A E = iota; B)\nfunc (E) MarshalText() { fmt.Println() }\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		file := filepath.Join(folder(t, map[string]string{"values.go": text}), "values.go")
+		if root, err := Load(file, "Values"); (root == nil) == (err == nil) {
+			t.Errorf("got %v and %v", root, err)
+		}
+	})
+}

@@ -153,7 +153,7 @@ func misplaced(schema *jsonschema.Schema, key string) string {
 	if len(homes) == 0 || len(homes) > 3 {
 		return ""
 	}
-	return fmt.Sprintf("There is such a key under %s; check the indentation.", either(homes))
+	return fmt.Sprintf("There is such a key under %s; check the indentation.", Either(homes))
 }
 
 // valueFault explains the keywords that blame a value as a whole.

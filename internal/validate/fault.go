@@ -54,9 +54,9 @@ func (f fault) violation() Violation {
 	var message string
 	switch f.kind {
 	case wrongValue:
-		message = fmt.Sprintf("got %s, want %s", got, either(f.want))
+		message = fmt.Sprintf("got %s, want %s", got, Either(f.want))
 	case wrongType:
-		message = fmt.Sprintf("got %s, want %s", describe(f.value), either(typeNames(f.want)))
+		message = fmt.Sprintf("got %s, want %s", describe(f.value), Either(typeNames(f.want)))
 	case wrongChoice:
 		message = fmt.Sprintf("got %s, want %s", got, choices(f.known))
 		if text, ok := f.value.(string); ok {
@@ -113,7 +113,8 @@ func typeNames(types []string) []string {
 	return names
 }
 
-func either(phrases []string) string {
+// Either joins alternatives, as in "a, b or c".
+func Either(phrases []string) string {
 	last := len(phrases) - 1
 	if last < 1 {
 		return strings.Join(phrases, "")
@@ -133,7 +134,7 @@ func choices(allowed []any) string {
 	if more := len(shown) - maxChoicesShown; more > 1 {
 		shown = append(shown[:maxChoicesShown], fmt.Sprintf("one of %d more", more))
 	}
-	return either(shown)
+	return Either(shown)
 }
 
 func stringsIn(values []any) []string {

@@ -61,7 +61,7 @@ func merge(at fault, branches [][]fault) (fault, bool) {
 		for _, f := range faults {
 			keys = append(keys, f.key())
 		}
-		at.got, at.want = "none of them", []string{"one of the keys " + either(keys)}
+		at.got, at.want = "none of them", []string{"one of the keys " + Either(keys)}
 		return at, true
 	}
 	merged := faults[0]

@@ -1,0 +1,140 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/validate"
+)
+
+const schemaRefusal = "specifications of the schema"
+
+// withEachHelm runs test once for each Helm version, which is $HELM in its terminal.
+func withEachHelm(t *testing.T, versions string, test func(t *testing.T, s terminal)) {
+	for version := range strings.FieldsSeq(versions) {
+		helm := "helm-" + version
+		t.Run(helm, func(t *testing.T) {
+			t.Parallel()
+			test(t, newTerminal(t).with("HELM="+helm))
+		})
+	}
+}
+
+func (s terminal) save(files map[string]string) {
+	s.t.Helper()
+	for name, text := range files {
+		s.with("NAME="+name, "TEXT="+text).run(`mkdir -p "$(dirname "$NAME")" && printf %s "$TEXT" > "$NAME"`)
+	}
+}
+
+func TestHelmEnforcesTheBuiltInSchema(t *testing.T) {
+	var verdicts []struct {
+		Name, Refused string
+		Values        json.RawMessage
+	}
+	data, err := os.ReadFile("../../pkg/values/testdata/verdicts.yaml")
+	if err != nil || yaml.Unmarshal(data, &verdicts) != nil || len(verdicts) == 0 {
+		t.Fatalf("no verdicts: %v", err)
+	}
+	withEachHelm(t, "3.14 3.19 4.2", func(t *testing.T, s terminal) {
+		const template = `echo "$VALUES" | $HELM template "$CHECKOUT/fixtures/application" -f -`
+		s.run(`$HELM lint --strict "$CHECKOUT/fixtures/application"`)
+		for _, verdict := range verdicts {
+			s := s.with("VALUES=" + string(verdict.Values))
+			if verdict.Refused == "" {
+				s.run(template+" # "+verdict.Name, "kind: Deployment")
+				continue
+			}
+			message := s.expect(1, template+" # "+verdict.Name, schemaRefusal, verdict.Refused)
+			// Every version adds lines that only say which combinator failed.
+			causes := 0
+			for line := range strings.Lines(message) {
+				if strings.Contains(line, "- ") && !strings.Contains(line, "Must validate") && !strings.HasSuffix(line, " failed\n") {
+					causes++
+				}
+			}
+			if causes < 1 || causes > 2 {
+				t.Errorf("%s: want the cause in a line or two, got:\n%s", verdict.Name, message)
+			}
+		}
+	})
+}
+
+func TestGeneratedSchemasWorkAsParentAndSubchart(t *testing.T) {
+	withEachHelm(t, "3.14 3.19 4.2", func(t *testing.T, s terminal) {
+		s.save(map[string]string{
+			"parent/Chart.yaml": `{apiVersion: v2, name: parent, version: 1.0.0, dependencies: [
+  {name: db, version: 1.0.0, alias: store, condition: store.enabled, tags: [backend], import-values: [connection]}]}`,
+			"parent/values.yaml":                 "x-size: &size 2\nstore: {size: *size}\nglobal: {region: eu}\n",
+			"parent/values.go":                   "package p\ntype Values struct {\nGlobal struct{ Region string `json:\"region\"` } `json:\"global\"`\nStore struct{ Size int `json:\"size\"` } `json:\"store\"`\n}",
+			"parent/charts/db/Chart.yaml":        "{apiVersion: v2, name: db, version: 1.0.0}",
+			"parent/charts/db/values.yaml":       "size: 1\nuser: admin\nexports: {connection: {port: 5432}}\n",
+			"parent/charts/db/values.go":         "package p\ntype Values struct {\nSize int `json:\"size\" jsonschema:\"maximum=9\"`\nUser string `json:\"user\"`\n}",
+			"parent/charts/db/templates/db.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: size-{{ .Values.size }} } }",
+			"parent/charts/common/Chart.yaml":    "{apiVersion: v2, name: common, version: 1.0.0, type: library}",
+		})
+		for _, dir := range []string{"parent/charts/db", "parent"} {
+			chart, err := render.Load(filepath.Join(s.dir, dir))
+			if err != nil {
+				t.Fatal(err)
+			}
+			schema, err := chartschema.Build(chart, chartschema.Source{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			s.save(map[string]string{dir + "/" + chartschema.FileName: string(schema)})
+		}
+		s.run(`$HELM template parent --set store.enabled=true,tags.backend=true,global.other.key=1,store.user=null`, "size-2")
+		s.run(`$HELM template parent --set store.enabled=false`)
+		// Lint wants every subchart declared.
+		s.run(`rm -r parent/charts/common && $HELM lint parent`)
+		s.expect(1, `$HELM template parent --set store.size=10`, schemaRefusal, "size")
+		s.expect(1, `$HELM template parent --set store.usr=a`, schemaRefusal, "usr")
+		s.expect(1, `$HELM template parent --set stor.size=1`, schemaRefusal, "stor")
+		s.expect(1, `$HELM template parent --set global.region=1`, schemaRefusal, "region")
+	})
+}
+
+// These are the places where our library, left alone, differs from Helm's or where drafts differ.
+func TestValidationAgreesWithHelm(t *testing.T) {
+	const draft7, draft2020 = "http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft/2020-12/schema"
+	// Helm 3.14 has another validator, which knows no draft after 7.
+	withEachHelm(t, "3.19 4.2", func(t *testing.T, s terminal) {
+		s.save(map[string]string{"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}"})
+		for _, draft := range []string{"", `"$schema": "` + draft7 + `",`, `"$schema": "` + draft2020 + `",`} {
+			for keywords, value := range map[string]string{
+				`"format": "semver"`:                        `"v1"`,
+				`"format": "uri"`:                           `""`,
+				`"format": "duration"`:                      `"5m"`,
+				`"contentEncoding": "base64"`:               `"%"`,
+				`"contentMediaType": "application/json"`:    `"{"`,
+				`"$ref": "#/definitions/any", "maximum": 1`: `2`,
+				`"unevaluatedProperties": false`:            `{"a": 1}`,
+				`"dependencies": {"a": ["b"]}`:              `{"a": 1}`,
+				`"dependentRequired": {"a": ["b"]}`:         `{"a": 1}`,
+				`"type": "integer", "multipleOf": 0.5`:      `1.0`,
+			} {
+				text := `{` + draft + `"definitions": {"any": {}}, "properties": {"v": {` + keywords + `}}}`
+				document := `{"v": ` + value + `}`
+				schema, err := validate.Compile("schema", []byte(text))
+				var values map[string]any
+				if err != nil || json.Unmarshal([]byte(document), &values) != nil {
+					t.Fatalf("%s: %v", text, err)
+				}
+				s.save(map[string]string{"c/" + chartschema.FileName: text, "c/values.yaml": document})
+				if output, status := s.try(`$HELM template c`); (status == 0) != (schema.Check(values) == nil) {
+					t.Errorf("%s on %s: we say %q, and Helm:\n%s", text, document, schema.Check(values), output)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,53 @@
+package values_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/pkg/schema"
+	"github.com/chartest/chartest/pkg/values"
+)
+
+func read[T any](t *testing.T, path string) (content T) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = yaml.Unmarshal(data, &content)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// Package conformance puts the same values to real Helm binaries.
+func TestVerdicts(t *testing.T) {
+	data, err := schema.For[values.ApplicationChart](schema.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	compiled, err := validate.Compile("schema", data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defaults := read[map[string]any](t, "../../fixtures/application/values.yaml")
+	verdicts := read[[]struct {
+		Name, Refused string
+		Values        map[string]any
+	}](t, "testdata/verdicts.yaml")
+	if len(verdicts) == 0 {
+		t.Fatal("there are no verdicts")
+	}
+	for _, verdict := range verdicts {
+		violations := compiled.Check(valueset.Merge(defaults, verdict.Values))
+		if verdict.Refused == "" && violations != nil || !strings.Contains(fmt.Sprint(violations), verdict.Refused) {
+			t.Errorf("%s: got %q, want refused: %q", verdict.Name, violations, verdict.Refused)
+		}
+	}
+}
