@@ -41,7 +41,9 @@ func extent(before, after string) string {
 	if strings.Contains(before, "\x00") || strings.Contains(after, "\x00") {
 		return "the binary content differs"
 	}
-	lines := func(text string) []string { return slices.Collect(strings.Lines(strings.ReplaceAll(text, "\r\n", "\n"))) }
+	lines := func(text string) []string {
+		return slices.Collect(strings.Lines(strings.ReplaceAll(text, "\r\n", "\n")))
+	}
 	added, removed := 0, 0
 	for _, run := range lcs.DiffLines(lines(before), lines(after)) {
 		added, removed = added+run.ReplEnd-run.ReplStart, removed+run.End-run.Start
