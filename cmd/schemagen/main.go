@@ -24,6 +24,8 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
 	root.AddCommand(
 		newGenerate(),
 		newValidate(),
+		newImport(),
+		newLint(),
 		newDocs(),
 		newDiff(),
 	)

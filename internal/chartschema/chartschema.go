@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/generate"
 	"github.com/chartest/chartest/internal/gosource"
 	"github.com/chartest/chartest/internal/gotype"
@@ -25,7 +26,7 @@ const (
 	// Preset is the name of values.ApplicationChart on the command line.
 	Preset = "application"
 	// Stale names the finding for a schema file that is not what the types give.
-	Stale = "stale-schema"
+	Stale = finding.StaleSchema
 )
 
 // ErrNoSource says that a chart has no Go types.
@@ -41,18 +42,24 @@ type Source struct {
 
 // Build returns the schema for a chart. The chart may be nil if the source does not depend on it.
 func Build(chart *render.Chart, source Source) ([]byte, error) {
-	root, err := source.load(chart)
+	root, err := source.Load(chart)
 	if err != nil {
 		return nil, err
 	}
+	return Generate(chart, root)
+}
+
+// Generate is Build for types that are already loaded.
+func Generate(chart *render.Chart, root *gotype.Type) ([]byte, error) {
 	var opts generate.Options
 	if chart != nil {
-		opts.SubchartKeys = SubchartKeys(chart)
+		opts.SubchartKeys = subchartKeys(chart)
 	}
 	return generate.Schema(root, opts)
 }
 
-func (s Source) load(chart *render.Chart) (*gotype.Type, error) {
+// Load reads the types. Its error is ErrNoSource if the chart has none.
+func (s Source) Load(chart *render.Chart) (*gotype.Type, error) {
 	switch {
 	case s.Preset == Preset:
 		root := gotype.Compiled{}.Of(reflect.TypeFor[values.ApplicationChart]())
@@ -68,8 +75,8 @@ func (s Source) load(chart *render.Chart) (*gotype.Type, error) {
 	return gosource.Load(s.From, cmp.Or(s.Type, "Values"))
 }
 
-// SubchartKeys returns the top-level keys that exist for the sake of other charts.
-func SubchartKeys(chart *render.Chart) []string {
+// subchartKeys returns the top-level keys that exist for the sake of other charts.
+func subchartKeys(chart *render.Chart) []string {
 	keys := map[string]bool{}
 	for _, sub := range chart.Subcharts() {
 		keys[sub.Key] = true

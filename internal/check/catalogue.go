@@ -176,6 +176,16 @@ func Catalogue() []Section {
 			warning(finding.IgnoredValue, "No template reads a key of values.yaml, so setting it does nothing.",
 				"Use the value in a template, or take it out of values.yaml."),
 		}},
+		{"Found by schemagen lint, which also reports unused-value", []Check{
+			warning(finding.UndeclaredValue, "A template reads a key that is not declared. It is an error if the Go types refuse the key.",
+				"Correct the name, or add the key to the Go types or to values.yaml."),
+			fixed(finding.TypeMismatch, "A Go type does not fit the Kubernetes field that it lands in. For a default, it is a warning.",
+				"Change the type, or convert the value in the template."),
+			fixed(finding.StaleSchema, "values.schema.json is missing, or is not what the Go types give.",
+				"Run schemagen generate."),
+			fixed(finding.IgnoredSchema, ".helmignore hides values.schema.json, so Helm validates nothing.",
+				"Narrow the rule in .helmignore, or remove it."),
+		}},
 		{"Your own rules", []Check{
 			refusal(AssertFailed, "An assert in chartest.yaml does not hold.",
 				"Mend the chart, or the assert if the chart is right."),

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -10,12 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	yamlv3 "go.yaml.in/yaml/v3"
-
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/lint"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // zeroMatters reports whether the value fills a field in which 0 or false means something else than nothing does.
@@ -159,31 +156,6 @@ func gluedStrings(object *manifest.Object) (found []gluedString) {
 }
 
 // findIgnored reports the keys of the root chart's values.yaml that no template reads, so that setting them does nothing.
-func (s *search) findIgnored() (found []finding.Finding) {
-	chart, top := s.inspector.Chart(), s.model.analysis.Values
-	var walk func(keys []string, data any)
-	walk = func(keys []string, data any) {
-		entries, _ := data.(map[string]any)
-		for _, name := range slices.Sorted(maps.Keys(entries)) {
-			path := append(slices.Clip(keys), name)
-			isForOthers := len(keys) == 0 && (name == "global" || name == "exports" || top.Fields[name] != nil && top.Fields[name].Subchart)
-			switch entry, _ := yamlfile.Find(chart.ValuesFile().Root, path); {
-			case isForOthers || entry.Value != nil && holdsAnchor(entry.Value):
-			case top.Reads(path...):
-				walk(path, entries[name])
-			default:
-				found = append(found, finding.Finding{
-					Severity: finding.Warning, Check: finding.IgnoredValue, File: "values.yaml", Line: entry.Line, Path: strings.Join(path, "."),
-					Message: "no template reads this value, so setting it does nothing",
-					Hint:    "Use it in a template, or take it out of values.yaml.",
-				})
-			}
-		}
-	}
-	walk(nil, chart.Defaults())
-	return found
-}
-
-func holdsAnchor(node *yamlv3.Node) bool {
-	return node.Anchor != "" || slices.ContainsFunc(node.Content, holdsAnchor)
+func (s *search) findIgnored() []finding.Finding {
+	return lint.Unused(s.inspector.Chart(), s.model.analysis)
 }

@@ -39,6 +39,15 @@ const (
 	// IgnoredValue: no template reads a key of values.yaml.
 	IgnoredValue = "unused-value"
 
+	// UndeclaredValue: a template reads a key that neither the Go types nor values.yaml have.
+	UndeclaredValue = "undeclared-value"
+	// TypeMismatch: a Go type or a default does not fit the Kubernetes field that it lands in.
+	TypeMismatch = "type-mismatch"
+	// StaleSchema: values.schema.json is not what the Go types give.
+	StaleSchema = "stale-schema"
+	// IgnoredSchema: .helmignore hides values.schema.json.
+	IgnoredSchema = "ignored-schema"
+
 	// ObjectChanged: two charts render an object differently.
 	ObjectChanged = "object-changed"
 	// FileChanged: two charts differ in a file.

@@ -24,6 +24,7 @@ type evaluator struct {
 	template string // the file being rendered
 
 	running []*definition // the stack of includes
+	dots    []term        // what each of them was given
 	vars    []variable
 	guard   *Cond
 	at      Position
@@ -89,12 +90,18 @@ func (e *evaluator) lose(terms ...term) term {
 
 // run returns the output of a template for a dot.
 func (e *evaluator) run(d *definition, dot term) text {
-	if slices.Contains(e.running, d) {
+	if at := slices.Index(e.running, d); at >= 0 {
+		// With the same context it would do nothing new.
+		if context, ok := dot.(*dict); ok && e.dots[at] == term(context) {
+			return e.print(opaque{}, false)
+		}
 		return e.print(e.lose(dot), false)
 	}
 	vars, at := e.vars, e.at
 	e.running, e.vars = append(e.running, d), []variable{{"$", dot, e.guard}}
+	e.dots = append(e.dots, dot)
 	out := e.list(d.tree.Root, dot)
+	e.dots = e.dots[:len(e.dots)-1]
 	e.running, e.vars, e.at = e.running[:len(e.running)-1], vars, at
 	return out
 }

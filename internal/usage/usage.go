@@ -59,6 +59,22 @@ func (a *Analysis) Find(keys ...string) *Value {
 	return v
 }
 
+// Names reports whether a template names the value at a path, in which "[]" leads to a list's items.
+func (a *Analysis) Names(path []string) bool {
+	v := a.Values
+	for _, step := range path {
+		if step == itemStep {
+			v = v.Elem
+		} else {
+			v = v.Fields[step]
+		}
+		if v == nil {
+			return false
+		}
+	}
+	return true
+}
+
 // A scope is a chart in its place among its parent's values.
 type scope struct {
 	chart     *render.Chart

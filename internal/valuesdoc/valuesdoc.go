@@ -14,8 +14,8 @@ import (
 	"github.com/chartest/chartest/internal/yamlfile"
 )
 
-// Item is the step of a path that leads to the items of a list.
-const Item = "[]"
+// itemStep is the step of a path that leads to the items of a list.
+const itemStep = "[]"
 
 // IgnoreMarker, in a key's comment, sets [Key.Ignored].
 const IgnoreMarker = "schemagen:ignore"
@@ -49,6 +49,14 @@ func (k *Key) Key(name string) *Key {
 	return nil
 }
 
+// Item returns the key that stands for all items of a list, or nil. k may be nil.
+func (k *Key) Item() *Key {
+	if k == nil {
+		return nil
+	}
+	return k.Items
+}
+
 func (k *Key) add(name string, line int) *Key {
 	key := k.Key(name)
 	if key == nil {
@@ -75,7 +83,8 @@ func (k *Key) addCommented(name string, line int) *Key {
 // Parse returns the top of a values file, which is empty if the file is not YAML.
 //
 // Under "labels: {}", the line "# team: a" may be an entry of labels or a key
-// beside it. isRead settles that: it says whether templates name a path.
+// beside it. isRead settles that: it says whether templates name a path, in
+// which "[]" leads to the items of a list.
 func Parse(raw []byte, isRead func(path []string) bool) *Key {
 	top := &entry{key: &Key{}, column: -1, isMap: true}
 	text, err := yamlfile.Text("", raw)
@@ -144,7 +153,7 @@ func (p *parser) survey(e *entry, node *yaml.Node, written bool, depth int) {
 		name := names[found.Value]
 		if e.isList {
 			if e.key.Items == nil {
-				e.key.Items = &Key{Name: Item, Line: found.Line}
+				e.key.Items = &Key{Name: itemStep, Line: found.Line}
 			}
 			child.key = e.key.Items
 		} else {

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/lint"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/shell"
+)
+
+type lintCommand struct {
+	source chartschema.Source
+	strict bool
+	output cli.Output
+}
+
+func newLint() *cobra.Command {
+	var c lintCommand
+	cmd := &cobra.Command{
+		Use:   "lint [CHART...]",
+		Short: "Find drift between the Go types, values.yaml and the templates",
+		Long: `Lint reports values that no template reads, keys that templates read and nothing declares, types
+that do not fit the Kubernetes field they land in, a stale schema, and one that .helmignore hides.
+It renders nothing, and also works on a chart with no Go types.
+
+To keep a value that something else reads, put schemagen:ignore in its comment.`,
+		Example: `  schemagen lint ./mychart
+  schemagen lint ./charts/* --strict --format github`,
+		RunE: c.run,
+	}
+	bindSource(cmd, &c.source)
+	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on warnings")
+	c.output.Bind(cmd)
+	return cmd
+}
+
+func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
+	var result report.Report
+	for _, path := range cli.ChartArgs(args) {
+		found, err := c.lint(path)
+		if err != nil {
+			return err
+		}
+		result.Findings = append(result.Findings, inChart(path, found.Findings)...)
+		if found.Blind != "" {
+			result.Summary = append(result.Summary, fmt.Sprintf("%s: unused values were not looked for, because %s", path, found.Blind))
+		}
+		if len(found.Findings) == 0 {
+			result.Summary = append(result.Summary, path+": no drift found")
+		}
+	}
+	for i := range result.Findings {
+		if c.strict {
+			result.Findings[i].Severity = finding.Error
+		}
+	}
+	finding.Sort(result.Findings)
+	return c.output.Print(cmd, result)
+}
+
+func (c *lintCommand) lint(path string) (lint.Result, error) {
+	chart, err := render.Load(path)
+	if err != nil {
+		return lint.Result{}, err
+	}
+	root, err := c.source.Load(chart)
+	if errors.Is(err, chartschema.ErrNoSource) && c.source.Type == "" {
+		return lint.Run(chart, nil)
+	} else if err != nil {
+		return lint.Result{}, err
+	}
+	schema, err := chartschema.Generate(chart, root)
+	if err != nil {
+		return lint.Result{}, err
+	}
+	result, err := lint.Run(chart, &lint.Types{Root: root, Schema: schema})
+	if err != nil || chart.Dir == "" {
+		return result, err
+	}
+	refusals, err := chartschema.Try(chart, schema)
+	if err != nil {
+		return result, err
+	}
+	result.Findings = append(result.Findings, refusals...)
+
+	file := generatedFile{chart: path, name: chartschema.FileName, path: filepath.Join(path, chartschema.FileName), content: schema, check: finding.StaleSchema}
+	raw, current, err := readText(file.path)
+	if err == nil && !bytes.Equal(current, schema) {
+		stale := file.stale(raw != nil, current, c.generateCommand(path))
+		// The difference is long, and "generate --check" shows it.
+		stale.Diff = ""
+		result.Findings = append(result.Findings, stale)
+	}
+	return result, err
+}
+
+func (c *lintCommand) generateCommand(path string) string {
+	words := []string{"schemagen", "generate", path}
+	for _, flag := range [][]string{{"--from", c.source.From}, {"--type", c.source.Type}, {"--preset", c.source.Preset}} {
+		if flag[1] != "" {
+			words = append(words, flag...)
+		}
+	}
+	return shell.Join(words...)
+}

@@ -1,0 +1,143 @@
+package importer
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// evidence is what a place says of its shape, by how far each source is trusted.
+type evidence struct {
+	// targets are the types of the Kubernetes fields that the value becomes, without pointers.
+	targets  []reflect.Type
+	landings []*usage.Landing
+	// given are the shapes of the chart's own values, and blank those of its
+	// empty ones, which often mean only "not set".
+	given, blank shapes
+	// demanded are the shapes that templates handle, and stated those of the existing schema.
+	demanded, stated shapes
+	// tested are those that templates ask for by name, as with kindIs.
+	tested shapes
+	// hinted come from comments and from the templates' fallbacks.
+	hinted shapes
+	// constants are what templates compare the value with.
+	constants []any
+}
+
+func gather(p *place) *evidence {
+	e := &evidence{}
+	if p.within != nil {
+		e.aim(p.within)
+	}
+	for _, value := range p.own {
+		if isBlank(value) {
+			e.blank |= shapeOf(value)
+		} else {
+			e.given |= shapeOf(value)
+		}
+	}
+	for _, value := range p.examples {
+		if !isBlank(value) {
+			e.hinted |= shapeOf(value)
+		}
+	}
+	if p.doc != nil {
+		e.hinted |= statedShape(p.doc.Type)
+	}
+	for _, old := range p.old {
+		e.stated |= old.shapes()
+	}
+	for _, v := range p.uses {
+		for _, field := range v.Fields {
+			// A key that is looked for in several values need not be in this one.
+			if len(field.Uses) == 0 || slices.ContainsFunc(field.Uses, func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe }) {
+				e.demanded |= isObject
+			}
+		}
+		for _, use := range v.Uses {
+			e.read(use)
+		}
+	}
+	return e
+}
+
+func (e *evidence) read(use usage.Use) {
+	switch {
+	case use.How == usage.KindTested:
+		kind, _ := use.Const.(string)
+		e.tested |= map[string]shapes{"string": isString, "map": isObject, "slice": isArray, "bool": isBoolean, "float64": isNumber}[kind]
+		e.demanded |= e.tested
+	case use.How == usage.Compared && use.Const != nil:
+		e.constants = append(e.constants, use.Const)
+		if use.Func == "eq" && use.Const != "" {
+			e.demanded |= shapeOf(use.Const)
+		} else {
+			e.hinted |= shapeOf(use.Const)
+		}
+	case use.How == usage.Defaulted && !isBlank(use.Const):
+		e.hinted |= shapeOf(use.Const)
+	case use.Func == "printf":
+		// It prints any scalar, if badly, and charts are careless with its verbs.
+	case use.Wants == usage.Number:
+		e.hinted |= isInteger
+	default:
+		e.demanded |= shapeFor(use.Wants)
+	}
+	if l := use.Landing; l != nil {
+		if target := l.Target(); target != nil {
+			e.aim(target)
+			e.landings = append(e.landings, l)
+		} else if l.Form == usage.Source {
+			e.demanded |= isString
+		}
+	}
+}
+
+// aim adds a target. Of one type in two versions of an API, the first is kept.
+func (e *evidence) aim(target reflect.Type) {
+	for target.Kind() == reflect.Pointer {
+		target = target.Elem()
+	}
+	if shapesOfType(target) != 0 && !slices.ContainsFunc(e.targets, func(known reflect.Type) bool { return known.String() == target.String() }) {
+		e.targets = append(e.targets, target)
+	}
+}
+
+func (e *evidence) targetShapes() (s shapes) {
+	for _, target := range e.targets {
+		s |= shapesOfType(target)
+	}
+	return s
+}
+
+// known returns the shapes that the type has to accept.
+func (e *evidence) known() shapes { return e.given | e.demanded | e.stated }
+
+func isBlank(value any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		return len(value) == 0
+	case []any:
+		return len(value) == 0
+	}
+	return value == nil || value == ""
+}
+
+// statedShape returns the shape for a type's name in a comment.
+func statedShape(name string) shapes {
+	// A "[string]" after @param only says how to print the default.
+	return map[string]shapes{
+		"bool": isBoolean, "boolean": isBoolean, "int": isInteger, "integer": isInteger, "float": isNumber, "number": isNumber,
+		"list": isArray, "array": isArray, "object": isObject, "map": isObject, "dict": isObject,
+	}[name]
+}
+
+// shapesOfType returns the JSON types of a predeclared or a Kubernetes type, or none if it takes any.
+func shapesOfType(t reflect.Type) (s shapes) {
+	for _, name := range kubetypes.JSONTypes(t) {
+		s |= shapeNamed(name)
+	}
+	return s
+}

@@ -1,0 +1,285 @@
+package importer
+
+import (
+	"fmt"
+	"math/bits"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// The reasons why a type is left open, as the author reads them.
+const (
+	doubtPassedOn = "passed on whole, to a place whose type is not known"
+	doubtComputed = "templates reach its keys without naming them"
+	doubtUnread   = "no template reads it"
+	doubtShapes   = "the chart takes it in several shapes"
+	doubtText     = "printed as text, so a number or a boolean may do as well"
+	doubtUnknown  = "neither the templates nor the defaults tell its type"
+	doubtKeys     = "it has keys that a Go tag cannot name"
+)
+
+// root returns the type Values.
+func (im *importer) root(p *place) *goType {
+	t := im.structOf(p, p.keys())
+	// A computed key at the top picks among the keys that are there.
+	if p.isPassedOn() {
+		t.leaveOpen(doubtPassedOn)
+	} else if p.has(usage.Ranged) {
+		t.leaveOpen(doubtComputed)
+	}
+	im.carry(p, t)
+	return t
+}
+
+// typeOf returns the type of a place, within the limits of the existing schema.
+func (im *importer) typeOf(p *place) *goType {
+	t := im.infer(p, gather(p))
+	// Only a field has a tag to say "or".
+	if p.isMember() && (t.also != 0 || slices.Contains(t.flags, flagEmpty)) {
+		if t.kind == reflect.Interface {
+			t.also = 0
+		} else {
+			t = anything(doubtShapes)
+		}
+	}
+	t.path = p.path
+	im.carry(p, t)
+	return t
+}
+
+func (im *importer) infer(p *place, e *evidence) *goType {
+	aimed := e.targetShapes()
+	// A value that cannot be what the field takes is proof that it lands elsewhere.
+	if given := e.given &^ isString; aimed.has(isArray|isObject) && given.has(isArray|isObject) && !given.has(aimed) ||
+		aimed.has(scalars) && aimed.has(isArray|isObject) || aimed.has(scalars) && given.has(isArray|isObject) {
+		e.targets, e.landings, e.demanded, aimed = nil, nil, e.demanded|aimed, 0
+	}
+	if aimed.has(isInteger) {
+		// Schemas that were guessed from values.yaml call every integer a number.
+		e.stated &^= isNumber
+	}
+	all := e.known()
+	if aimed == 0 {
+		all |= guess(p, e)
+	}
+
+	var t *goType
+	switch collections := all & (isArray | isObject); {
+	case aimed == 0 && e.tested != 0 && all == e.tested && bits.OnesCount8(uint8(all)) == 1:
+		t = anything(doubtShapes)
+	case aimed.has(scalars) && !e.demanded.has(isObject) || aimed|collections == 0:
+		t = scalar(p, e, all)
+	case aimed == isArray || aimed != isObject && collections == isArray:
+		t = im.list(p, e)
+	case aimed == isObject || collections == isObject:
+		t = im.object(p, e)
+	case p.isPassedOn() && !p.isIndexed() && e.known() == 0 && e.blank.has(isArray|isObject):
+		t = loosest(e.blank&^isString, doubtPassedOn)
+	default:
+		t = anything(doubtShapes)
+	}
+	if t.kind == reflect.Interface && t.also == 0 {
+		return t
+	}
+	t.also |= (all | e.blank&^isString).beyond(t.shapes())
+	if e.stated != 0 && t.kind != reflect.Interface {
+		t.also &= e.stated | e.given | e.blank&^isString
+	}
+	t.flag(flagTpl, p.has(usage.Templated) && t.refusesTemplates())
+	return t.flag(flagEmpty, e.blank.has(isString) && !t.shapes().has(isString))
+}
+
+// refusesTemplates reports whether t limits the strings within it, or is a scalar that takes no string.
+func (t *goType) refusesTemplates() bool {
+	switch inner := t.innermost(); {
+	case inner.base == nil || inner.base == reflect.TypeFor[string]() || inner.base == reflect.TypeFor[intstr.IntOrString]():
+		return false
+	case t.shapes().has(isArray | isObject):
+		return true
+	}
+	return !t.also.has(isString)
+}
+
+// guess returns the shapes that weaker evidence adds where the value lands in no known field.
+func guess(p *place, e *evidence) shapes {
+	firm := e.known()
+	if e.stated != 0 {
+		return 0
+	}
+	s := e.hinted
+	if firm == isBoolean && !p.has(usage.Printed) {
+		// Whatever a comment shows, a template that only asks "if" takes "false" for true.
+		return 0
+	}
+	// What is not of the kind that a template asks for takes the other branch.
+	if e.tested.has(isArray|isObject) && p.any(printsScalar) {
+		s |= scalars
+	}
+	if firm|s == 0 || (firm | s).has(isString) {
+		s |= e.blank &^ isString
+	}
+	if p.has(usage.Ranged) && !e.given.has(isArray|isObject) {
+		switch {
+		case slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Implied() == usage.Map }):
+			s |= isObject
+		case !(firm | s).has(isArray|isObject) || !e.hinted.has(isObject) && (firm|s).has(isObject):
+			// A loop that ignores the keys is written for a list, though the default be {}.
+			s |= isArray
+		}
+	}
+	// Under a custom resource the default's shape is believed unless the name speaks
+	// against it. In the text of a file, nothing but the program that reads it cares.
+	inFile := p.any(func(u usage.Use) bool {
+		return u.Landing != nil && u.Landing.Form == usage.Fragment && u.Landing.Quoted
+	})
+	if firm == 0 && p.isPassedOn() && !p.has(usage.Ranged) && (inFile && e.blank == isArray || e.hinted == 0 && contradictsName(p.name(), e.blank)) {
+		s |= isArray | isObject
+	}
+	return s
+}
+
+func printsScalar(u usage.Use) bool {
+	return u.How == usage.Printed && (u.Landing == nil || u.Landing.Form != usage.Structure)
+}
+
+func (im *importer) list(p *place, e *evidence) *goType {
+	items := p.members(isArray)
+	targets := e.targetsOf(isArray)
+	if len(targets) > 1 {
+		return loosest(isArray, landsInSeveral(targets))
+	}
+	if len(targets) == 1 {
+		items.within, items.passedOn = targets[0].Elem(), false
+	}
+	return collectionOf(reflect.Slice, im.typeOf(items))
+}
+
+func (e *evidence) targetsOf(s shapes) []reflect.Type {
+	return slices.DeleteFunc(slices.Clone(e.targets), func(t reflect.Type) bool { return shapesOfType(t) != s })
+}
+
+func landsInSeveral(targets []reflect.Type) string {
+	return fmt.Sprintf("lands in both %s and %s", spell(targets[0]), spell(targets[1]))
+}
+
+func (im *importer) object(p *place, e *evidence) *goType {
+	targets := e.targetsOf(isObject)
+	if len(targets) == 1 && !examplesDisagree(p, e, targets[0]) {
+		return im.kubernetesObject(p, e, targets[0])
+	}
+	keys := p.keys()
+	passedOn, indexed := p.isPassedOn(), p.isIndexed()
+	if !passedOn && !indexed && slices.ContainsFunc(keys, p.names) {
+		return im.structOf(p, keys)
+	}
+
+	// The map takes any key, so a field is only worth having for one that somebody cares about.
+	keys = slices.DeleteFunc(keys, func(key string) bool {
+		return !p.names(key) && (indexed || len(targets) > 0 || !isDocumented(p, key))
+	})
+	doubt := doubtUnread
+	switch {
+	case len(targets) > 1:
+		doubt = landsInSeveral(targets)
+	case passedOn:
+		doubt = doubtPassedOn
+	case indexed:
+		doubt = doubtComputed
+	case len(p.uses) > 0:
+		doubt = doubtUnknown
+	}
+	switch entries := p.members(isObject); {
+	case slices.ContainsFunc(keys, isSpellable):
+		return im.structOf(p, keys).leaveOpen(doubt)
+	case indexed && !passedOn || len(entries.old) > 0:
+		return collectionOf(reflect.Map, im.typeOf(entries))
+	}
+	return loosest(isObject, doubt)
+}
+
+func isDocumented(p *place, key string) bool {
+	doc := p.doc.Key(key)
+	return doc != nil && !doc.Commented && len(doc.Doc) > 0 && !p.isMember()
+}
+
+func (t *goType) leaveOpen(doubt string) *goType {
+	t.doubt = doubt
+	return t.flag(flagOpen, true)
+}
+
+func (im *importer) structOf(p *place, keys []string) *goType {
+	t := &goType{kind: reflect.Struct, path: p.path}
+	for _, key := range keys {
+		if !isSpellable(key) {
+			t.leaveOpen(doubtKeys)
+			continue
+		}
+		child := p.key(key)
+		f := &field{key: key, doc: child.comment()}
+		switch top := len(p.path) == 0; {
+		case top && slices.ContainsFunc(child.uses, func(v *usage.Value) bool { return v.Subchart }):
+			if f.typ = im.subchart(child); child.doc == nil && f.typ.fields == nil {
+				continue
+			}
+			f.doc = append(slices.Clip(f.doc), "These are the values of a subchart, which keeps its own schema.")
+		case top && isHelmsOwn(child):
+			continue
+		default:
+			f.typ = im.typeOf(child)
+		}
+		if f.typ.kind == 0 && !shapesOfType(f.typ.base).has(isString|isObject) {
+			f.pointer = child.fallback != false && child.fallback != 0.0 && !slices.ContainsFunc(f.typ.limits, refusesZero)
+		}
+		t.fields = append(t.fields, f)
+	}
+	excludeRivals(p, t)
+	return t
+}
+
+// isHelmsOwn reports whether a top-level key is one that every generated schema
+// has, and that the chart neither sets nor reads in its own way.
+func isHelmsOwn(p *place) bool {
+	readsIt := p.any(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe })
+	return (p.name() == "tags" || p.name() == "enabled") && p.doc == nil && len(p.own) == 0 && !readsIt &&
+		!slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Step.Kind == usage.Field && readsBeneath(v) })
+}
+
+func readsBeneath(v *usage.Value) bool {
+	for inner := range v.All() {
+		if inner != v && inner.Has(usage.Read) {
+			return true
+		}
+	}
+	return false
+}
+
+// subchart returns the type of a subchart's values, which holds only the switches that the parent reads.
+func (im *importer) subchart(p *place) *goType {
+	t := &goType{kind: reflect.Struct, path: p.path}
+	for _, key := range p.keys() {
+		child := p.key(key)
+		byParent := child.any(func(u usage.Use) bool { return !strings.HasPrefix(u.At.File, "charts/") })
+		isCondition := child.any(func(u usage.Use) bool { return u.At.File == "Chart.yaml" && u.Wants == usage.Bool })
+		if e := gather(child); byParent && isSpellable(key) && (e.given == isBoolean || isCondition) && (e.known()|e.blank)&^isBoolean == 0 {
+			t.fields = append(t.fields, &field{key: key, doc: child.comment(), typ: basic[bool](), pointer: true})
+		}
+	}
+	im.loseBelow(p, "a subchart keeps its own schema")
+	if len(t.fields) == 0 {
+		return loosest(isObject, "")
+	}
+	return t.flag(flagOpen, true)
+}
+
+// isSpellable reports whether encoding/json takes key as a name in a tag.
+func isSpellable(key string) bool {
+	return key != "" && key != "-" && !strings.ContainsFunc(key, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}

@@ -1,0 +1,215 @@
+package importer
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/valuesdoc"
+)
+
+// A place is one key, or all the members of one list or map, with what is known of it.
+type place struct {
+	path usage.Path
+	// uses has several entries where templates reach a key both by name and in a loop.
+	uses []*usage.Value
+	// own is what values.yaml and the chart's tests set; examples, what comments suggest.
+	own, examples []any
+	fallback      any // the default
+	doc           *valuesdoc.Key
+	old           []oldSchema
+	// within is the type that the place has as part of a value that lands in Kubernetes.
+	within reflect.Type
+	// passedOn and merged say what happens to a value above this one.
+	passedOn, merged bool
+	// isEntry marks the place of all entries of a map.
+	isEntry bool
+}
+
+// name returns the key or, for the members of a collection, the collection's key.
+func (p *place) name() string {
+	for _, step := range slices.Backward(p.path) {
+		if step.Kind == usage.Field {
+			return step.Name
+		}
+	}
+	return ""
+}
+
+func (p *place) isMember() bool { return len(p.path) > 0 && p.path[len(p.path)-1].Kind == usage.Each }
+
+func (p *place) below(step usage.Step) *place {
+	return &place{
+		path:     append(slices.Clip(p.path), step),
+		passedOn: p.isPassedOn(),
+		merged:   p.merged || p.has(usage.Merged),
+	}
+}
+
+// key returns the place of one key of a map.
+func (p *place) key(name string) *place {
+	child := p.below(usage.Step{Name: name})
+	child.own, child.examples = valuesAt(p.own, name), valuesAt(p.examples, name)
+	defaults, _ := p.fallback.(map[string]any)
+	child.fallback = defaults[name]
+	if child.doc = p.doc.Key(name); child.doc != nil {
+		child.examples = append(child.examples, child.doc.Examples...)
+	}
+	for _, v := range p.uses {
+		if v.Fields[name] != nil {
+			child.uses = append(child.uses, v.Fields[name])
+		}
+		if v.Elem != nil && (v.Parent != nil || mayBeSection(v.Elem, child.fallback, v.Fields[name])) {
+			child.uses = append(child.uses, v.Elem)
+		}
+	}
+	for _, old := range p.old {
+		child.old = append(child.old, old.property(name)...)
+	}
+	return child
+}
+
+// mayBeSection reports whether a top-level key may be what a template looks up
+// under a computed name. Nobody means all of them by that.
+func mayBeSection(computed *usage.Value, fallback any, named *usage.Value) bool {
+	defaults, _ := fallback.(map[string]any)
+	shared := 0
+	for name := range computed.Fields {
+		if _, ok := defaults[name]; ok {
+			shared++
+		}
+	}
+	return named == nil || 2*shared > len(computed.Fields)
+}
+
+func valuesAt(values []any, key string) []any {
+	var found []any
+	for _, value := range values {
+		if entries, ok := value.(map[string]any); ok && entries[key] != nil {
+			found = append(found, entries[key])
+		}
+	}
+	return found
+}
+
+// members returns the place of all items of a list, or of all entries of a map.
+func (p *place) members(of shapes) *place {
+	all := p.below(usage.Step{Kind: usage.Each})
+	all.isEntry = of == isObject
+	all.own, all.examples = membersOf(p.own, of), membersOf(p.examples, of)
+	for _, v := range p.uses {
+		if v.Elem != nil {
+			all.uses = append(all.uses, v.Elem)
+		}
+		if of == isObject {
+			for _, name := range slices.Sorted(maps.Keys(v.Fields)) {
+				all.uses = append(all.uses, v.Fields[name])
+			}
+		}
+	}
+	switch {
+	case p.doc == nil:
+	case of == isArray:
+		all.doc = p.doc.Items
+	default:
+		// The first entry stands for the others.
+		for _, entry := range slices.Backward(p.doc.Keys) {
+			all.doc = &valuesdoc.Key{Keys: entry.Keys, Items: entry.Items}
+			all.examples = append(all.examples, entry.Examples...)
+		}
+	}
+	for _, old := range p.old {
+		all.old = append(all.old, old.members(of)...)
+	}
+	return all
+}
+
+func membersOf(values []any, of shapes) []any {
+	var found []any
+	for _, value := range values {
+		if items, ok := value.([]any); ok && of == isArray {
+			found = append(found, items...)
+		} else if entries, ok := value.(map[string]any); ok && of == isObject {
+			for _, name := range slices.Sorted(maps.Keys(entries)) {
+				found = append(found, entries[name])
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(member any) bool { return member == nil })
+}
+
+// keys returns all that a map is known to have: those of values.yaml in its order, then the others by name.
+func (p *place) keys() []string {
+	others := map[string]bool{}
+	for _, value := range slices.Concat(p.own, p.examples) {
+		entries, _ := value.(map[string]any)
+		for name := range entries {
+			others[name] = true
+		}
+	}
+	for _, v := range p.uses {
+		for name := range v.Fields {
+			others[name] = true
+		}
+	}
+	for _, old := range p.old {
+		for _, name := range old.keys() {
+			others[name] = true
+		}
+	}
+	var keys []string
+	if p.doc != nil {
+		for _, key := range p.doc.Keys {
+			// Helm reads a key such as "on" as "true".
+			if others[key.Name] || key.Commented {
+				keys = append(keys, key.Name)
+				delete(others, key.Name)
+			}
+		}
+	}
+	return append(keys, slices.Sorted(maps.Keys(others))...)
+}
+
+// names reports whether a template or the existing schema names a key of the map.
+func (p *place) names(key string) bool {
+	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Fields[key] != nil }) ||
+		slices.ContainsFunc(p.old, func(old oldSchema) bool { return slices.Contains(old.keys(), key) })
+}
+
+// any reports whether some use of the place passes a test.
+func (p *place) any(test func(usage.Use) bool) bool {
+	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return slices.ContainsFunc(v.Uses, test) })
+}
+
+func (p *place) has(ways ...usage.How) bool {
+	return p.any(func(u usage.Use) bool { return slices.Contains(ways, u.How) })
+}
+
+// isPassedOn reports whether the value, or one above it, goes somewhere in one piece.
+func (p *place) isPassedOn() bool {
+	return p.passedOn || p.any(usage.Use.PassesOn)
+}
+
+// isIndexed reports whether templates reach members without naming them.
+func (p *place) isIndexed() bool {
+	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Elem != nil || v.Key != nil }) ||
+		p.any(func(u usage.Use) bool { return u.How == usage.Lost })
+}
+
+// isGuarded reports whether a template treats an empty value as none.
+func (p *place) isGuarded() bool { return p.has(usage.Tested, usage.Defaulted) }
+
+// comment returns the key's comment, or else its description in the existing schema.
+func (p *place) comment() []string {
+	if p.doc != nil && len(p.doc.Doc) > 0 {
+		return p.doc.Doc
+	}
+	for _, old := range p.old {
+		if text, ok := old.keywords["description"].(string); ok && text != "" {
+			return strings.Split(text, "\n")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,218 @@
+package importer
+
+import (
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// scalar returns the type of a value that is no list or map. all is the shapes that it is known to have.
+func scalar(p *place, e *evidence, all shapes) *goType {
+	if targets := slices.DeleteFunc(slices.Clone(e.targets), func(t reflect.Type) bool { return !shapesOfType(t).has(scalars) }); len(targets) > 0 {
+		return landedScalar(p, e, targets)
+	}
+	if e.stated != 0 {
+		return typeFor(p, all)
+	}
+	// A template that asks for the kind, or writes the value as YAML, has a use for more than the default shows.
+	takesStructure := p.any(func(u usage.Use) bool {
+		return u.How == usage.KindTested && p.has(usage.Encoded, usage.Ranged) || u.Landing != nil && u.Landing.Form == usage.Structure && e.given == 0
+	})
+	if takesStructure || e.given|e.hinted == 0 && e.demanded == 0 && p.has(usage.Encoded) && !hasTextName(p.name()) {
+		return anything(doubtPassedOn)
+	}
+	if all == 0 {
+		return untold(p, e)
+	}
+	// Entries of one map differ, and nothing but their default is known of those that are passed on.
+	if p.isMember() && e.demanded == 0 && (p.passedOn && e.given != isString || p.isEntry) {
+		return anything(doubtFor(p))
+	}
+	if e.demanded == 0 {
+		all |= alsoPrinted(p, e, all)
+	}
+	if p.any(func(u usage.Use) bool { return u.Func == "toString" }) && all == isString {
+		all |= isNumber
+	}
+	return typeFor(p, all)
+}
+
+func doubtFor(p *place) string {
+	switch {
+	case p.passedOn:
+		return doubtPassedOn
+	case len(p.uses) == 0 && !p.isMember():
+		return doubtUnread
+	case p.has(usage.Printed):
+		return doubtText
+	}
+	return doubtUnknown
+}
+
+// typeFor returns the Go type for scalar shapes, by the shape of the default. The others go in its tag.
+func typeFor(p *place, s shapes) *goType {
+	main := s
+	if own := shapeOf(p.fallback); !isBlank(p.fallback) && s.has(own) {
+		main = own | s&isNumber
+	}
+	var t *goType
+	switch {
+	case main.has(isString):
+		t = basic[string]()
+	case main.has(isBoolean):
+		t = basic[bool]()
+	case main.has(isNumber):
+		t = basic[float64]()
+	default:
+		t = basic[int]()
+	}
+	t.also = s.beyond(t.shapes())
+	return t
+}
+
+// untold returns the type of a value that has no default but "", going by its name and how it is used.
+func untold(p *place, e *evidence) *goType {
+	name, printed := p.name(), p.has(usage.Printed, usage.Converted)
+	switch {
+	case p.isEntry || p.passedOn && e.blank == 0:
+	case !p.isMember() && hasSwitchName(name) && e.blank == 0 && (p.has(usage.Tested) || printed):
+		return basic[bool]()
+	case hasTextName(name) && (printed || e.blank != 0):
+		return typeFor(p, isString|alsoPrinted(p, e, isString))
+	case hasAmountName(name) && (printed || e.blank != 0):
+		return typeFor(p, isString|isNumber)
+	}
+	t := anything(doubtFor(p))
+	if printed && !p.has(usage.Lost) && !p.passedOn {
+		if t.also = scalars; e.blank == isString && !p.isMember() {
+			t = typeFor(p, scalars)
+			t.doubt = doubtText
+		}
+	}
+	return t
+}
+
+var (
+	// amount matches what a user may also write as a bare number: "8080", "0.5", "100m", "1Gi", "30s".
+	amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d+(\.\d+)?([A-Za-z]{1,3}|%)?$`) })
+	// speaksOfText matches a comment that allows a string where the default is a number.
+	speaksOfText = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(string|quoted?|duration)\b|\d(ms|s|m|h|[KMG]i|%)(\W|$)`)
+	})
+)
+
+// alsoPrinted returns the shapes that print as well as those known, where the chart only writes a value as text.
+func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
+	name := p.name()
+	for _, value := range slices.Concat(p.own, p.examples) {
+		switch value := value.(type) {
+		case string:
+			if value == "true" || value == "false" {
+				more |= isBoolean
+			} else if amount().MatchString(value) && !hasLastWord(name, "version", "tag") {
+				more |= isNumber
+			}
+		case float64:
+			// Helm prints a million as 1e+06, so users quote it.
+			if math.Abs(value) >= 1e6 {
+				more |= isString
+			}
+		}
+	}
+	switch {
+	case known == isString && hasLastWord(name, "tag", "version", "id", "level", "revision") && !strings.HasPrefix(name, "api"):
+		more |= isInteger
+	case known == isString && e.given == 0 && !hasTextName(name) && !p.isMember():
+		more |= isNumber
+	case known == isInteger:
+		if hasFractionName(name) {
+			more |= isNumber
+		}
+		quoted := p.any(func(u usage.Use) bool { return u.Landing != nil && u.Landing.Quoted && u.Landing.Form == usage.Scalar })
+		if quoted || hasUnitName(name) || e.blank.has(isString) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
+			more |= isString
+		}
+	}
+	return more
+}
+
+// landedScalar returns the type of a value that becomes scalar fields of Kubernetes, and so must suit them all.
+func landedScalar(p *place, e *evidence, targets []reflect.Type) *goType {
+	pick := func(test func(reflect.Type) bool) reflect.Type {
+		if i := slices.IndexFunc(targets, test); i >= 0 {
+			return targets[i]
+		}
+		return nil
+	}
+	only := func(s shapes) func(reflect.Type) bool {
+		return func(t reflect.Type) bool { return shapesOfType(t) == s }
+	}
+	integer, text := pick(only(isInteger)), pick(only(isString))
+	// Where a template checks for an empty value, "" is how users say "not set".
+	mayBeEmpty := !p.isMember() && p.isGuarded() && isBlank(p.fallback)
+
+	switch {
+	case pick(only(isBoolean)) != nil:
+		return basic[bool]()
+	case slices.Contains(targets, reflect.TypeFor[resource.Quantity]()):
+		// A string that the chart gives is a quantity, and so is covered.
+		return basic[resource.Quantity]().flag(flagEmpty, mayBeEmpty || e.blank.has(isString) && !p.isMember())
+	case integer != nil && text == nil && !e.known().has(isString):
+		t := &goType{base: integer}
+		limitInteger(p, e, t)
+		return t.flag(flagEmpty, mayBeEmpty)
+	case integer != nil || text == nil:
+		return basic[intstr.IntOrString]()
+	}
+	enum := kubetypes.Enum(text)
+	isOther := func(value any) bool {
+		word, ok := value.(string)
+		return ok && word != "" && !slices.Contains(enum, word) && (!strings.Contains(word, "{{") || !p.has(usage.Templated))
+	}
+	sameEnum := pick(func(t reflect.Type) bool { return !slices.Equal(kubetypes.Enum(t), enum) && kubetypes.Enum(t) != nil }) == nil
+	if enum == nil || !sameEnum || slices.ContainsFunc(slices.Concat(p.own, e.constants), isOther) || p.any(ignoresCase) {
+		return typeFor(p, isString|e.known()&scalars)
+	}
+	return (&goType{base: text}).flag(flagEmpty, !p.isMember() && (p.isGuarded() || isBlank(p.fallback)) || e.blank.has(isString))
+}
+
+func ignoresCase(u usage.Use) bool {
+	return u.Func == "lower" || u.Func == "upper" || u.Func == "title"
+}
+
+// limitInteger gives a port or a count of pods its range.
+func limitInteger(p *place, e *evidence, t *goType) {
+	if slices.ContainsFunc(e.constants, func(c any) bool { n, ok := c.(float64); return ok && n < 0 }) {
+		return
+	}
+	for _, l := range e.landings {
+		last := l.Field[len(l.Field)-1]
+		switch optional := p.isGuarded() || len(e.constants) > 0 || slices.Contains(p.own, any(0.0)); {
+		case last == "nodePort" || last == "hostPort" || optional && isPortField(last):
+			t.limit("minimum", "0")
+			t.limit("maximum", "65535")
+		case isPortField(last):
+			t.limit("is", "port")
+		case last == "replicas" || last == "minReplicas" || last == "maxReplicas" || last == "revisionHistoryLimit":
+			t.limit("minimum", "0")
+		default:
+			continue
+		}
+		return
+	}
+}
+
+func isPortField(name string) bool {
+	return slices.Contains([]string{"port", "containerPort", "targetPort", "number"}, name)
+}
+
+func refusesZero(l limit) bool { return l.keyword == "is" }

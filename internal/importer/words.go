@@ -1,0 +1,103 @@
+package importer
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// words splits a key such as "tlsCACert" or "max_open-files" into its words, as they are written.
+func words(key string) []string {
+	var found []string
+	for part := range strings.FieldsFuncSeq(key, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		runes, start := []rune(part), 0
+		for i := 1; i < len(runes); i++ {
+			// In "CACert" a word starts at the last capital; in "CRDs" and "IPv6" none does.
+			rest := string(runes[i+1:])
+			startsWord := len(rest) > 1 && unicode.IsLower(runes[i+1]) && unicode.IsLower(runes[min(i+2, len(runes)-1)]) ||
+				len(rest) == 1 && rest != "s" && unicode.IsLower(runes[i+1])
+			if unicode.IsUpper(runes[i]) && (!unicode.IsUpper(runes[i-1]) || startsWord) {
+				found, start = append(found, string(runes[start:i])), i
+			}
+		}
+		found = append(found, string(runes[start:]))
+	}
+	return found
+}
+
+// exported returns the Go name for a key.
+func exported(key string) string {
+	var name strings.Builder
+	for _, word := range words(key) {
+		lower := strings.ToLower(word)
+		stem, plural := strings.CutSuffix(lower, "s")
+		switch runes := []rune(word); {
+		case isInitialism(lower):
+			name.WriteString(strings.ToUpper(word))
+		case plural && isInitialism(stem):
+			name.WriteString(strings.ToUpper(stem) + "s")
+		case key == strings.ToUpper(key):
+			name.WriteString(string(runes[0]) + strings.ToLower(string(runes[1:])))
+		default:
+			name.WriteString(string(unicode.ToUpper(runes[0])) + string(runes[1:]))
+		}
+	}
+	if strings.IndexFunc(name.String(), unicode.IsUpper) != 0 {
+		return "X" + name.String()
+	}
+	return name.String()
+}
+
+func isInitialism(word string) bool {
+	return slices.Contains(strings.Fields(`acl api arn aws ca cidr cli cpu crd csi db dns fqdn gcp gid gke gpg gpu grpc ha hpa
+		html http https iam id ip ipc json jvm jwt ldap mtls oidc os otlp pdb pid psp pvc qps rbac rpc sasl scc sha smtp snmp sql ssh ssl sso
+		tcp tls ttl udp ui uid uri url uuid vpa wal xml yaml`), word)
+}
+
+// hasLastWord reports whether a key ends in one of the words, or in its plural.
+func hasLastWord(key string, among ...string) bool {
+	all := words(key)
+	if len(all) > 1 && strings.EqualFold(all[len(all)-1], "override") {
+		all = all[:len(all)-1]
+	}
+	if len(all) == 0 {
+		return false
+	}
+	last := strings.ToLower(all[len(all)-1])
+	return slices.ContainsFunc(among, func(word string) bool { return last == word || last == word+"s" || last == word+"es" })
+}
+
+// hasTextName reports whether a key is named like something that is never a number.
+func hasTextName(key string) bool {
+	return hasLastWord(key, strings.Fields(`address arg arn audience branch cert certificate class command configmap digest dir directory domain
+		email endpoint file flag format fullname host hostname id image ip label name namespace path policy prefix protocol region
+		registry repository role scheme secret selector server sha strategy suffix tag type uri url user username version`)...)
+}
+
+// hasSwitchName reports whether a key is named like a boolean.
+func hasSwitchName(key string) bool {
+	all := words(key)
+	return hasLastWord(key, "enabled", "disabled", "create") ||
+		len(all) > 0 && slices.Contains([]string{"enable", "disable", "honor"}, strings.ToLower(all[0]))
+}
+
+// hasAmountName reports whether a key is named like a number, with or without a unit.
+func hasAmountName(key string) bool {
+	return hasUnitName(key) || hasLastWord(key, "port", "limit", "count", "replica", "second", "threshold", "percentage")
+}
+
+// hasUnitName reports whether a key is named like an amount that may carry a unit.
+func hasUnitName(key string) bool {
+	return hasLastWord(key, "timeout", "interval", "duration", "period", "ttl", "retention", "age", "delay", "size", "memory", "cpu", "level")
+}
+
+// hasFractionName reports whether a key is named like a number that need not be whole.
+func hasFractionName(key string) bool {
+	return hasLastWord(key, "qps", "ratio", "rate", "factor", "fraction", "probability", "multiplier", "percent", "threshold", "cpu", "value")
+}
+
+// contradictsName reports whether an empty default is a map under a name for a list, or the reverse.
+func contradictsName(key string, blank shapes) bool {
+	forMap := hasLastWord(key, "label", "annotation", "selector", "resource", "setting", "option", "param", "header") || !strings.HasSuffix(key, "s")
+	return blank == isArray && forMap || blank == isObject && !forMap
+}

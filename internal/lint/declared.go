@@ -1,0 +1,169 @@
+package lint
+
+import (
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/gotype"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// declared is all the schemas that speak of one value, whichever branch they are in. Asking the
+// schema rather than the Go type leaves the meaning of tags to the generator.
+type declared []*jsonschema.Schema
+
+func unfold(schemas ...*jsonschema.Schema) declared {
+	var d declared
+	for len(schemas) > 0 {
+		s := schemas[0]
+		if schemas = schemas[1:]; s == nil || slices.Contains(d, s) {
+			continue
+		}
+		d = append(d, s)
+		schemas = slices.Concat(schemas, s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Ref, s.Then, s.Else})
+		// The generator widens a type with an "if" that has only an "else".
+		if s.Then == nil {
+			schemas = append(schemas, s.If)
+		}
+	}
+	return d
+}
+
+func (d declared) descend(pick func(*jsonschema.Schema) any) declared {
+	var below []*jsonschema.Schema
+	for _, s := range d {
+		if child, ok := pick(s).(*jsonschema.Schema); ok {
+			below = append(below, child)
+		}
+	}
+	return unfold(below...)
+}
+
+// named returns the schemas of a key that is declared by name, or none.
+func (d declared) named(key string) declared {
+	return d.descend(func(s *jsonschema.Schema) any { return s.Properties[key] })
+}
+
+func (d declared) items() declared {
+	return d.descend(func(s *jsonschema.Schema) any { return s.Items })
+}
+
+func (d declared) entries() declared {
+	return d.descend(func(s *jsonschema.Schema) any { return s.AdditionalProperties })
+}
+
+func (d declared) step(step usage.Step) declared {
+	switch {
+	case step.Kind == usage.Each:
+		return append(d.items(), d.entries()...)
+	case step.Kind == usage.Key:
+		return nil
+	case len(d.named(step.Name)) > 0:
+		return d.named(step.Name)
+	}
+	return d.entries()
+}
+
+func (d declared) keys() []string {
+	keys := map[string]bool{}
+	for _, s := range d {
+		for key := range s.Properties {
+			keys[key] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(keys))
+}
+
+// types returns the JSON types other than null, or none if any will do.
+func (d declared) types() []string {
+	var types []string
+	for _, s := range d {
+		types = append(types, s.Types...)
+	}
+	slices.Sort(types)
+	return slices.DeleteFunc(slices.Compact(types), func(name string) bool { return name == "null" })
+}
+
+// refuses reports whether no value may have a key.
+func (d declared) refuses(key string) bool {
+	if types := d.types(); len(types) > 0 && !slices.Contains(types, "object") {
+		return true
+	}
+	closed := false
+	for _, s := range d {
+		closed = closed || s.AdditionalProperties == false
+		for pattern := range s.PatternProperties {
+			if pattern.MatchString(key) {
+				return false
+			}
+		}
+	}
+	return closed && len(d.named(key)) == 0
+}
+
+// A goField is a field of a struct, or of one that it embeds, with its key.
+type goField struct {
+	gotype.Field
+	key   string
+	owner *gotype.Type
+}
+
+// fieldsOf lists a struct's fields, those that it embeds last.
+func fieldsOf(t *gotype.Type, seen ...*gotype.Type) []goField {
+	var own, embedded []goField
+	for _, f := range t.Fields {
+		tag, ok := f.Tag.Lookup("json")
+		if !ok {
+			tag = f.Tag.Get("yaml")
+		}
+		key, options, _ := strings.Cut(tag, ",")
+		switch {
+		case f.Type == nil || tag == "-" || f.Name == "_" || f.Tag.Get("jsonschema") == "-":
+		case key == "" && (f.Embedded && f.Type.Target().Kind == reflect.Struct || strings.Contains(options, "inline")):
+			if target := f.Type.Target(); !slices.Contains(seen, target) {
+				embedded = append(embedded, fieldsOf(target, append(seen, t)...)...)
+			}
+		case key == "":
+			own = append(own, goField{f, f.Name, t})
+		default:
+			own = append(own, goField{f, key, t})
+		}
+	}
+	return append(own, embedded...)
+}
+
+// locateField puts a finding at the last field with a position on the way down a path. It reports whether there is one.
+func (l *linter) locateField(f *finding.Finding, path usage.Path) bool {
+	t, position := l.types, ""
+	for _, step := range path {
+		if t.Elem != nil {
+			t = t.Elem.Target()
+			continue
+		}
+		fields := fieldsOf(t)
+		i := slices.IndexFunc(fields, func(field goField) bool { return field.key == step.Name })
+		if i < 0 {
+			break
+		}
+		if t = fields[i].Type.Target(); fields[i].owner.Compiled == nil {
+			position = fields[i].Pos
+		}
+	}
+	colon := strings.LastIndexByte(position, ':')
+	if colon < 0 {
+		return false
+	}
+	f.File, f.Outside = position[:colon], true
+	f.Line, _ = strconv.Atoi(position[colon+1:])
+	if inside, err := filepath.Rel(l.chart.Dir, f.File); err == nil && l.chart.Dir != "" && filepath.IsLocal(inside) {
+		f.File, f.Outside = filepath.ToSlash(inside), false
+	}
+	return true
+}

@@ -1,0 +1,196 @@
+package lint
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/yamlfile"
+)
+
+// A misfit is how a type, or a part of it, fails the field that it lands in.
+type misfit struct {
+	// below leads from the value to the part.
+	below     usage.Path
+	got, want string
+}
+
+// findMisfits compares each value's Go type, or without one its default, with the fields that it lands in.
+func (l *linter) findMisfits() {
+	var walk func(v *usage.Value, schema declared)
+	walk = func(v *usage.Value, schema declared) {
+		if v.Subchart {
+			return
+		}
+		l.checkLandings(v, schema)
+		for _, child := range v.Children() {
+			walk(child, schema.step(child.Step))
+		}
+	}
+	walk(l.analysis.Values, l.schema)
+}
+
+func (l *linter) checkLandings(v *usage.Value, schema declared) {
+	var first *misfit
+	var firstUse usage.Use
+	checked := map[reflect.Type]bool{}
+	for _, use := range v.Uses {
+		if use.Landing == nil || use.Landing.Target() == nil || checked[use.Landing.Target()] || convertsScalar(use.Landing) {
+			continue
+		}
+		target := use.Landing.Target()
+		checked[target] = true
+		var found *misfit
+		if l.types != nil {
+			found = (&fitter{seen: map[fitted]bool{}}).fit(schema, target, v, use.Landing.Omitted)
+		} else {
+			found = fitDefault(v, target)
+		}
+		// A template that asks for the kind sends each kind its own way, so one fit is enough.
+		if found == nil && v.Has(usage.KindTested) {
+			return
+		}
+		if first == nil {
+			first, firstUse = found, use
+		}
+	}
+	if first != nil {
+		l.reportMisfit(v, firstUse, first)
+	}
+}
+
+// convertsScalar reports whether a scalar of one type may well print as another.
+func convertsScalar(l *usage.Landing) bool {
+	return l.Form == usage.Scalar && (l.Quoted || slices.ContainsFunc(l.Via, func(function string) bool {
+		return function == "tpl" || function == "int" || function == "int64"
+	}))
+}
+
+func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
+	path := slices.Concat(v.Path(), m.below)
+	f := finding.Finding{Severity: finding.Error, Check: finding.TypeMismatch, Path: path.String(), File: use.At.File, Line: use.At.Line,
+		Hint: "Change the field's type, or convert the value in the template."}
+	subject := "the Go type"
+	if l.types != nil {
+		l.locateField(&f, path)
+	} else {
+		var keys []string
+		for _, step := range path {
+			keys = append(keys, step.Name)
+		}
+		entry, _ := yamlfile.Find(l.chart.ValuesFile().Root, keys)
+		subject, f.Severity, f.File, f.Line = "the default", finding.Warning, valuesFile, entry.Line
+		f.Hint = "Users follow the default's shape. Change it or, if the field is the wrong one, the template's indentation."
+	}
+	f.Message = fmt.Sprintf("%s %s, but %s writes it to %s, which %s", subject, m.got, use.At,
+		strings.TrimSpace(use.Landing.Kind+" "+use.Landing.Path()), m.want)
+	l.report(f)
+}
+
+// fitDefault tells only a list from a map, and either from a scalar. A scalar default is often a placeholder.
+func fitDefault(v *usage.Value, target reflect.Type) *misfit {
+	shape := map[usage.Shape]string{usage.List: "array", usage.Map: "object"}[usage.ShapeOf(v.Default)]
+	inItem := slices.ContainsFunc(v.Path(), func(step usage.Step) bool { return step.Kind != usage.Field })
+	if wants := kubetypes.JSONTypes(target); shape != "" && !inItem && !slices.Contains(wants, shape) {
+		return &misfit{got: "is " + inWords([]string{shape}), want: "takes " + inWords(wants)}
+	}
+	return nil
+}
+
+// A fitter compares a schema with a Kubernetes type. Either may be recursive.
+type fitter struct{ seen map[fitted]bool }
+
+type fitted struct {
+	schema *jsonschema.Schema
+	target reflect.Type
+}
+
+// fit returns the first misfit, or nil. v is what templates do with this part of the value, and may be nil.
+func (f *fitter) fit(schema declared, target reflect.Type, v *usage.Value, omitted []string) *misfit {
+	if target.Kind() == reflect.Pointer {
+		target = target.Elem()
+	}
+	has, wants := schema.types(), kubetypes.JSONTypes(target)
+	if len(has) == 0 || len(wants) == 0 || f.seen[fitted{schema[0], target}] {
+		return nil
+	}
+	f.seen[fitted{schema[0], target}] = true
+	if !slices.ContainsFunc(has, func(name string) bool {
+		return slices.Contains(wants, name) || name == "integer" && slices.Contains(wants, "number")
+	}) {
+		return &misfit{got: "is " + inWords(has), want: "takes " + inWords(wants)}
+	}
+	switch wants[0] {
+	case "array":
+		return f.fit(schema.items(), target.Elem(), elemOf(v), nil).under(usage.Step{Kind: usage.Each})
+	case "object":
+		return f.fitObject(schema, target, v, omitted)
+	}
+	return fitEnum(schema, target, v)
+}
+
+func elemOf(v *usage.Value) *usage.Value {
+	if v == nil {
+		return nil
+	}
+	return v.Elem
+}
+
+func (m *misfit) under(step usage.Step) *misfit {
+	if m != nil {
+		m.below = append(usage.Path{step}, m.below...)
+	}
+	return m
+}
+
+func (f *fitter) fitObject(schema declared, target reflect.Type, v *usage.Value, omitted []string) *misfit {
+	for _, key := range schema.keys() {
+		// A key that templates name is the chart's own, in a branch where the rest is not passed on.
+		if slices.Contains(omitted, key) || v != nil && v.Fields[key] != nil {
+			continue
+		}
+		found := &misfit{got: fmt.Sprintf("has the key %q", key), want: "has no such field"}
+		if _, inner := usage.Descend(target, key); inner != nil {
+			found = f.fit(schema.named(key), inner, nil, nil)
+		}
+		if found != nil {
+			return found.under(usage.Step{Name: key})
+		}
+	}
+	if target.Kind() == reflect.Map {
+		return f.fit(schema.entries(), target.Elem(), elemOf(v), nil).under(usage.Step{Kind: usage.Each})
+	}
+	return nil
+}
+
+func fitEnum(schema declared, target reflect.Type, v *usage.Value) *misfit {
+	allowed := kubetypes.Enum(target)
+	// A template that compares the value may keep some of its choices from Kubernetes.
+	if allowed == nil || v != nil && v.Has(usage.Compared) {
+		return nil
+	}
+	for _, s := range schema {
+		for _, value := range s.Enum {
+			if word, ok := value.(string); ok && word != "" && !slices.Contains(allowed, word) {
+				return &misfit{got: fmt.Sprintf("allows %q", word), want: "takes one of " + strings.Join(allowed, ", ")}
+			}
+		}
+	}
+	return nil
+}
+
+func inWords(types []string) string {
+	words := make([]string, len(types))
+	for i, name := range types {
+		words[i] = map[string]string{
+			"string": "a string", "integer": "an integer", "number": "a number", "boolean": "a boolean", "array": "a list", "object": "a map",
+		}[name]
+	}
+	return strings.Join(words, " or ")
+}

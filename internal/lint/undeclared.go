@@ -1,0 +1,146 @@
+package lint
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/valuesdoc"
+)
+
+// An unknownKey is a key that templates read and nothing declares.
+type unknownKey struct {
+	value *usage.Value
+	// beside are the keys that its map is declared to have.
+	beside []string
+	// refused means that the Go types make it impossible to set.
+	refused bool
+}
+
+func (l *linter) findUndeclared() {
+	// A helper that serves several values reads keys that only some of them have.
+	fruitful := map[usage.Position]bool{}
+	var unknown []unknownKey
+	var walk func(v *usage.Value, doc *valuesdoc.Key, schema declared)
+	walk = func(v *usage.Value, doc *valuesdoc.Key, schema declared) {
+		for _, use := range v.Uses {
+			if use.How == usage.Read {
+				fruitful[use.At] = true
+			}
+		}
+		if v.Elem != nil {
+			walk(v.Elem, doc.Item(), schema.step(v.Elem.Step))
+		}
+		defaults, _ := v.Default.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(v.Fields)) {
+			child := v.Fields[name]
+			isDeclared := child.Declared || doc.Key(name) != nil || len(schema.named(name)) > 0
+			switch {
+			case child.Subchart:
+			case l.types != nil && schema.refuses(name) && !child.Declared:
+				unknown = append(unknown, unknownKey{child, schema.keys(), true})
+			case !isDeclared && listsItsKeys(v) && len(schema.entries()) == 0:
+				unknown = append(unknown, unknownKey{child, slices.AppendSeq(schema.keys(), maps.Keys(defaults)), false})
+			default:
+				walk(child, doc.Key(name), schema.step(child.Step))
+			}
+		}
+	}
+	walk(l.analysis.Values, l.doc, l.schema)
+
+	for _, key := range unknown {
+		if read, ok := firstRead(key.value, fruitful); ok && !l.needsNoDeclaration(key) {
+			l.reportUndeclared(key, read)
+		}
+	}
+}
+
+// listsItsKeys reports whether values.yaml can be taken to show all keys of a
+// map. One that is empty, an item, or passed on whole is the user's to fill.
+func listsItsKeys(v *usage.Value) bool {
+	defaults, _ := v.Default.(map[string]any)
+	for above := v; above.Parent != nil; above = above.Parent {
+		if above.Step.Kind != usage.Field || above.Whole() || above.Elem != nil || above.Has(usage.Assigned) {
+			return false
+		}
+	}
+	return v.Parent == nil || len(defaults) > 0
+}
+
+// firstRead returns where one of the chart's own templates expects to find v, or something within it.
+func firstRead(v *usage.Value, fruitful map[usage.Position]bool) (usage.Position, bool) {
+	for inner := range v.All() {
+		for _, use := range inner.Uses {
+			if use.How == usage.Read && !use.Maybe && !fruitful[use.At] && !strings.HasPrefix(use.At.File, "charts/") {
+				return use.At, true
+			}
+		}
+	}
+	return usage.Position{}, false
+}
+
+func (l *linter) needsNoDeclaration(key unknownKey) bool {
+	v := key.value
+	onlyTested, onlyWarned := true, true
+	for inner := range v.All() {
+		if inner.Has(usage.Assigned) {
+			return true
+		}
+		for _, use := range inner.Uses {
+			onlyTested = onlyTested && (use.How == usage.Read || use.How == usage.Tested || use.Func == "fail" || use.Func == "printf")
+			onlyWarned = onlyWarned && strings.HasSuffix(use.Template, "NOTES.txt")
+		}
+	}
+	// A key that has been removed is looked for to tell users so.
+	refuses := slices.ContainsFunc(l.analysis.Refusals, func(r usage.Refusal) bool {
+		return slices.ContainsFunc(r.Guard.Values(), func(tested *usage.Value) bool { return tested.Under(v) })
+	})
+	if onlyTested && (refuses || onlyWarned) {
+		return true
+	}
+	if key.refused {
+		return false
+	}
+	// A parent chart may set globals, and every chart is expected to take these names.
+	if top := v.Path()[0].Name; top == "global" || slices.Contains([]string{"nameOverride", "fullnameOverride", "namespaceOverride"}, top) {
+		return true
+	}
+	readme, _ := l.chart.File("README.md")
+	values, _ := l.chart.File(valuesFile)
+	return mentions(readme, "`"+v.String()+"`") || v.Parent.Parent != nil && mentions(values, v.String()) && !mentions(values, "Values."+v.String())
+}
+
+func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
+	v := key.value
+	f := finding.Finding{Severity: finding.Warning, Check: finding.UndeclaredValue, File: at.File, Line: at.Line, Path: v.String(),
+		Message: "the template reads a key that values.yaml does not have",
+		Hint:    "Correct the name, or add the key to values.yaml; a commented-out line will do."}
+	if key.refused {
+		f.Severity, f.Message = finding.Error, "the template reads a key that the Go types do not have, so nobody can set it"
+		f.Hint = "Correct the name, or add a field."
+	}
+	if advice := suggest.DidYouMean(v.Step.Name, key.beside); advice != "" {
+		f.Message += advice
+	} else if other := l.unusedNamesake(v.Step.Name); other != "" {
+		f.Message += fmt.Sprintf("; did you mean %q?", other)
+	}
+	l.report(f)
+}
+
+// unusedNamesake returns the path of the only unused value that has this name.
+func (l *linter) unusedNamesake(name string) string {
+	var paths []string
+	for _, f := range l.findings {
+		if f.Check == finding.IgnoredValue && strings.HasSuffix("."+f.Path, "."+name) {
+			paths = append(paths, f.Path)
+		}
+	}
+	if len(paths) != 1 {
+		return ""
+	}
+	return paths[0]
+}
