@@ -103,7 +103,7 @@ func unset(v *usage.Value, given []map[string]any, found []string) []string {
 			}
 		}
 		switch {
-		case len(field.Fields) > 0:
+		case len(field.Fields) > 0 || field.Subchart:
 			found = unset(field, below, found)
 		case !isSet && !field.Has(usage.Assigned):
 			found = append(found, field.String())

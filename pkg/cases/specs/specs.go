@@ -12,8 +12,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
@@ -40,6 +42,7 @@ const updateVariable = "CHARTEST_UPDATE"
 // Call it at the top level of a file, as ginkgo.Describe is called. It always returns true.
 func Describe(chart string, opts Options) bool {
 	g := &goldens{chart: chart, opts: opts}
+	g.ctx, g.cancel = context.WithCancel(context.Background())
 	// The container's body runs within the test, so Go's test cache sees what it reads.
 	ginkgo.Describe("chart "+filepath.Base(absolute(chart)), ginkgo.Offset(1), g.register)
 	return ginkgo.ReportAfterSuite("goldens", g.finish, ginkgo.Offset(1))
@@ -51,6 +54,11 @@ type goldens struct {
 	opts   Options
 	update bool
 	suite  *cases.Suite
+
+	// ctx ends when Ginkgo is interrupted, or has finished.
+	ctx     context.Context
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
 }
 
 func (g *goldens) register() {
@@ -60,17 +68,38 @@ func (g *goldens) register() {
 		return
 	}
 	all := g.suite.Cases()
-	// Under ginkgo -p any case may come first in its process, and default's golden must be written before it.
-	runDefault := sync.OnceValues(func() (cases.Result, error) { return g.suite.Run(context.Background(), all[0].Name) })
+	verdicts := make([]func() (cases.Result, error), len(all))
+	for i, c := range all {
+		verdicts[i] = sync.OnceValues(func() (cases.Result, error) { return g.suite.Run(g.ctx, c.Name) })
+	}
 	config, _ := ginkgo.GinkgoConfiguration()
-	defaultFirst := g.update && config.ParallelTotal > 1 && !isFiltered(config)
-	for _, c := range all {
+	prepare := func() {}
+	switch {
+	case isFiltered(config):
+	case g.update && config.ParallelTotal > 1:
+		// Any case may come first in its process, and default's golden must be written before it.
+		prepare = func() { _, _ = verdicts[0]() }
+	case !g.update && config.ParallelTotal == 1:
+		prepare = sync.OnceFunc(func() { g.workAhead(verdicts) })
+	}
+	for i, c := range all {
 		at := types.CodeLocation{FileName: absolute(c.File), LineNumber: c.Line}
 		ginkgo.It(c.Name, at, ginkgo.Label(c.Labels...), func(ctx context.Context) {
-			if defaultFirst {
-				_, _ = runDefault() // Its own spec reports on it.
+			defer context.AfterFunc(ctx, g.cancel)()
+			prepare()
+			conclude(verdicts[i]())
+		})
+	}
+}
+
+// workAhead reaches verdicts on all cores, since Ginkgo runs a process's specs one at a time.
+func (g *goldens) workAhead(verdicts []func() (cases.Result, error)) {
+	var next atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		g.workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(verdicts) && g.ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				_, _ = verdicts[i]() // The case's own spec reports it.
 			}
-			conclude(g.suite.Run(ctx, c.Name))
 		})
 	}
 }
@@ -86,6 +115,8 @@ func (g *goldens) open() (err error) {
 }
 
 func (g *goldens) finish(ctx ginkgo.SpecContext, report ginkgo.Report) {
+	g.cancel()
+	g.workers.Wait()
 	if report.PreRunStats.SpecsThatWillRun == 0 {
 		ginkgo.Fail("no spec matches the filters, so nothing was tested")
 	}
