@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -110,10 +111,10 @@ func asJSON(value any) (any, error) {
 	case map[any]any:
 		fields := make(map[string]any, len(value))
 		for key, child := range value {
-			if key == nil {
-				return nil, errors.New("a key is null")
+			if _, isHuge := key.(uint64); isHuge || key == nil {
+				return nil, fmt.Errorf("the key %v has no form in JSON", key)
 			}
-			if fields[scalarText(key)], err = asJSON(child); err != nil {
+			if fields[keyText(key)], err = asJSON(child); err != nil {
 				return nil, err
 			}
 		}
@@ -124,6 +125,8 @@ func asJSON(value any) (any, error) {
 				return nil, err
 			}
 		}
+	case string:
+		return validText(value), nil
 	case int:
 		return int64(value), nil
 	case uint64:
@@ -137,6 +140,23 @@ func asJSON(value any) (any, error) {
 		}
 	}
 	return value, nil
+}
+
+// keyText spells a key as Kubernetes' converter from YAML to JSON does.
+func keyText(key any) string {
+	number, isFloat := key.(float64)
+	if !isFloat {
+		return validText(scalarText(key))
+	}
+	return strings.NewReplacer("+Inf", ".inf", "-Inf", "-.inf", "NaN", ".nan").Replace(strconv.FormatFloat(number, 'g', -1, 32))
+}
+
+// validText replaces each byte that is not UTF-8, as JSON does. A !!binary scalar can hold them.
+func validText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return string([]rune(text))
 }
 
 func scalarText(value any) string {

@@ -31,8 +31,9 @@ func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
 // longer than rendering. So the blocks that they would only pass along are set aside while they work.
 func (c *Chart) resolve(values map[string]any) (release, error) {
 	tree := copyTree(c.helm)
-	var aside shelf
+	aside := shelf{shared: map[string]bool{chartutil.GlobalKey: true, "tags": true}}
 	if !c.importsValues() {
+		aside.shareSubchartKeys(tree)
 		aside.takeFrom(tree, []map[string]any{values})
 	}
 	merged, err := mergeAsHelm(tree, values)
@@ -71,9 +72,24 @@ func (c *Chart) importsValues() bool {
 }
 
 // A shelf holds blocks of defaults, each of which has left a ticket in its place.
-type shelf []any
+type shelf struct {
+	blocks []any
+	// shared holds the top-level keys that Helm merges between charts. They stay.
+	shared map[string]bool
+}
 
 type ticket int
+
+// shareSubchartKeys takes the keys of all levels, because Helm tests a subchart's conditions on the root's values.
+func (s *shelf) shareSubchartKeys(c *chart.Chart) {
+	for _, dep := range c.Metadata.Dependencies {
+		s.shared[dep.Alias] = true
+	}
+	for _, sub := range c.Dependencies() {
+		s.shared[sub.Name()] = true
+		s.shareSubchartKeys(sub)
+	}
+}
 
 // takeFrom sets aside each block in the defaults of c and its subcharts that none of the other layers has a key for.
 func (s *shelf) takeFrom(c *chart.Chart, others []map[string]any) {
@@ -87,7 +103,6 @@ func (s *shelf) takeFrom(c *chart.Chart, others []map[string]any) {
 			others = append(slices.Clip(others), layer)
 		}
 	}
-	shared := map[string]bool{chartutil.GlobalKey: true, "tags": true}
 	for _, sub := range c.Dependencies() {
 		keys := []string{sub.Name()}
 		for _, dep := range c.Metadata.Dependencies {
@@ -97,14 +112,13 @@ func (s *shelf) takeFrom(c *chart.Chart, others []map[string]any) {
 		}
 		var above []map[string]any
 		for _, key := range keys {
-			shared[key] = true
 			below, _ := layersAt(append(slices.Clip(others), c.Values), key)
 			above = append(above, below...)
 		}
 		s.takeFrom(sub, above)
 	}
 	if c.Values != nil {
-		c.Values = s.take(c.Values, others, shared)
+		c.Values = s.take(c.Values, others, s.shared)
 	}
 }
 
@@ -117,7 +131,7 @@ func (s *shelf) take(defaults map[string]any, others []map[string]any, shared ma
 			continue
 		}
 		if below, named := layersAt(others, key); !named {
-			kept[key], *s = ticket(len(*s)), append(*s, value)
+			kept[key], s.blocks = ticket(len(s.blocks)), append(s.blocks, value)
 		} else if isMap {
 			kept[key] = s.take(block, below, nil)
 		}
@@ -137,11 +151,11 @@ func layersAt(layers []map[string]any, key string) (below []map[string]any, name
 	return below, named
 }
 
-func (s shelf) putBack(values map[string]any) {
+func (s *shelf) putBack(values map[string]any) {
 	for key, value := range values {
 		switch value := value.(type) {
 		case ticket:
-			values[key] = s[value]
+			values[key] = s.blocks[value]
 		case map[string]any:
 			s.putBack(value)
 		}

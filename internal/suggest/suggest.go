@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -12,12 +13,15 @@ import (
 // The answer does not depend on the order of the candidates.
 func Nearest(word string, candidates []string) string {
 	folded := strings.ToLower(word)
-	best, bestDistance := "", min(len(word)/4+1, 3)+1
+	best, bestDistance := "", min(max((len(word)+2)/4, 1), 3)+1
 	for _, candidate := range candidates {
 		if candidate == word || abs(len(candidate)-len(word)) > bestDistance {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(folded, strings.ToLower(candidate))
+		if distance == 2 && sortedLetters(folded) == sortedLetters(strings.ToLower(candidate)) {
+			distance = 1 // Two letters changed places.
+		}
 		if distance >= max(len(word), len(candidate)) {
 			continue
 		}
@@ -35,5 +39,7 @@ func DidYouMean(word string, candidates []string) string {
 	}
 	return ""
 }
+
+func sortedLetters(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
 
 func abs(n int) int { return max(n, -n) }

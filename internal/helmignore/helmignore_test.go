@@ -1,0 +1,27 @@
+package helmignore
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestAddKeepsWhatIsThere(t *testing.T) {
+	for before, want := range map[string]string{
+		"":               "/a\n/b\n",
+		"*.bak":          "*.bak\n/a\n/b\n",
+		"\ufeff/a\r\n":   "\ufeff/a\r\n/b\r\n",
+		"/b\n# /a\n/a\n": "/b\n# /a\n/a\n",
+	} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, Name), []byte(before), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Add(dir, "/a", "/b"); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := os.ReadFile(filepath.Join(dir, Name)); string(got) != want {
+			t.Errorf("%q: got %q, want %q", before, got, want)
+		}
+	}
+}
