@@ -94,7 +94,10 @@ func (c *comparer) visit(p place, above []place) {
 	}
 	found := false
 	for _, candidate := range c.probes(p) {
-		found = c.try(p, candidate) || found
+		// That a key which took anything now refuses null too is no news.
+		if candidate.value != nil || !found || p.old.namesNull() {
+			found = c.try(p, candidate) || found
+		}
 	}
 	if rule := newStringRule(p); rule != "" && !found {
 		c.changes = append(c.changes, Change{

@@ -51,6 +51,7 @@ var changeTests = []struct{ name, before, after, want string }{
 		`v.a: the key was removed {"v":{"a":true}} It may have been renamed to "b".`},
 	{"closed", `{"type": "object"}`, closed(``), `v.example: keys that the schema does not name are no longer accepted {"v":{"example":"example"}}`},
 	{"type narrowed", `{"type": ["string", "integer"]}`, `{"type": "integer"}`, `v: narrowed: the new schema wants integer {"v":"example"}`},
+	{"typed", `{}`, `{"type": "integer"}`, `v: narrowed: the new schema wants integer {"v":"example"}`},
 	{"fractions", `{"type": "number"}`, `{"type": "integer"}`, `v: narrowed: the new schema wants integer {"v":0.5}`},
 	{"null", `{"type": ["string", "null"]}`, `{"type": "string"}`, `v: null is no longer accepted {"v":null}`},
 	{"enum value dropped", `{"enum": ["a", "b", "c"]}`, `{"enum": ["a", "c"]}`, `v: the value "b" was dropped {"v":"b"} The new schema wants "a" or "c".`},

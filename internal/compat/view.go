@@ -160,6 +160,12 @@ func (v view) mayBe(name string) bool {
 	})
 }
 
+func (v view) namesNull() bool {
+	return slices.ContainsFunc(v.all(), func(s *jsonschema.Schema) bool {
+		return slices.Contains(s.Types, "null") || slices.Contains(s.Enum, nil)
+	})
+}
+
 // refusals counts the schemas that refuse a value.
 func refusals(schemas []*jsonschema.Schema, value any) int {
 	count := 0

@@ -118,7 +118,7 @@ var valueTests = []verdicts{
 	{"Go duration", v("time.Duration", ""), "", `5m | 300000000000`, `five`},
 	{"time", v("metav1.Time", ""), "", `2030-01-31T12:00:00Z`, `today`},
 	{"toleration", v("[]corev1.Toleration", ""), "", `[{operator: Exists}] | [{effect: ""}]`, `[{effect: NoShedule}] | {key: a} | [{keys: a}]`},
-	{"required by Kubernetes", v("corev1.Container", ""), "", `{name: a, resources: {limits: {nvidia.com/gpu: 1}}}`, `{} | {name: a, ports: [{containerPort: 70000}]}`},
+	{"required by Kubernetes", v("corev1.Container", ""), "", `{name: a, resources: {limits: {nvidia.com/gpu: 1}}}`, `{} | {name: a, resources: {limits: {cpus: 1}}} | {name: a, ports: [{containerPort: 70000}]}`},
 	{"inlined by Kubernetes", v("corev1.Volume", ""), "", `{name: a, emptyDir: {medium: HugePages-2Mi}} | {name: a, hostPath: {path: /, type: ""}}`, `{name: a, hostPath: {}}`},
 	{"host", v("string", "is=host"), "", `a.example.com | "*.example.com" | localhost | 1a`, `10.0.0.1 | A.com | a.*.com | a-.com | ""`},
 	{"port", v("[]int32", "is=port"), "", `[1, 65535]`, `[0] | [65536]`},

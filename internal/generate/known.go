@@ -47,6 +47,7 @@ var sorts = sync.OnceValue(func() map[string]node {
 		"host":             matching(`(\*\.)?(`+labelPattern+`\.)*([a-z0-9][-a-z0-9]*)?[a-z]([-a-z0-9]*[a-z0-9])?`, "a lower-case host name such as example.com or *.example.com").with("maxLength", 253),
 		"qualifiedName":    matching(`(`+subdomainPattern+`/)?`+namePattern, "a name such as tier or example.com/tier"),
 		"labelValue":       matching(`(`+namePattern+`)?`, `up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end`),
+		"resourceName":     matching(`(cpu|memory|storage|ephemeral-storage|hugepages-.+|.+/.+)`, "cpu, memory, storage, ephemeral-storage, hugepages-SIZE or a name such as nvidia.com/gpu"),
 		"pathSegment":      matching(`[^/%{}]+`, `a name that is not empty and has no "/", "%" or braces`),
 		"urlPath":          matching(`/\S*`, `a path that starts with "/" and has no spaces`),
 		"apiVersion":       matching(`(`+subdomainPattern+`/)?[a-z][a-z0-9]*`, "an API version such as v1 or apps/v1"),
@@ -143,6 +144,8 @@ func tagText(owner *gotype.Type, field gotype.Field) string {
 		items = append(items, "minimum=1,maximum=100")
 	case "TopologySpreadConstraint.maxSkew":
 		items = append(items, "minimum=1")
+	case "ResourceRequirements.limits", "ResourceRequirements.requests":
+		items = append(items, "keys=resourceName")
 	case "HostPathVolumeSource.type":
 		items = append(items, "empty")
 	}

@@ -224,7 +224,8 @@ func (g *generator) mapping(t *gotype.Type, tg *tag, m mode) node {
 }
 
 func (g *generator) keys(t *gotype.Type, tg *tag) node {
-	for _, sort := range tg.take("keys") {
+	if named := tg.take("keys"); named != nil {
+		sort := named[0]
 		if sorts()[sort]["pattern"] == nil {
 			g.failf("keys=%s does not fit: keys are strings", sort)
 		}

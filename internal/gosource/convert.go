@@ -18,7 +18,7 @@ import (
 // A generic type can expand without end. These limits are far above real use.
 const (
 	maxTypes      = 20_000
-	maxNameLength = 2_000
+	maxNameLength = 1_000
 )
 
 // convert describes a type that is written in the declaration of the name at pos.

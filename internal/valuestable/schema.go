@@ -75,12 +75,12 @@ func (l *lister) unfold(schemas ...*schema) value {
 		}
 		v.parts = append(v.parts, s)
 		name := s.Ref[strings.LastIndex(s.Ref, "/")+1:]
-		switch {
-		case s.Ref == "#":
+		switch s.Ref {
+		case "#":
 			add(l.root)
-		case s.Ref == "#/definitions/"+name:
+		case "#/definitions/" + name:
 			add(l.root.Definitions[name])
-		case s.Ref == "#/$defs/"+name:
+		case "#/$defs/" + name:
 			add(l.root.Defs[name])
 		}
 		if match := kubernetesName().FindString(name); match != "" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/invopop/jsonschema"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -94,6 +95,8 @@ func (f filler) special(t reflect.Type) any {
 		return json.RawMessage(f.pick(`null`, `[1]`).(string))
 	case reflect.TypeFor[metav1.FieldsV1]():
 		return metav1.FieldsV1{}
+	case reflect.TypeFor[corev1.ResourceName]():
+		return f.pick("cpu", "hugepages-2Mi", "nvidia.com/gpu")
 	case reflect.TypeFor[sample.Level]():
 		return f.pick(sample.Quiet, sample.Loud)
 	case reflect.TypeFor[storage.Class]():
