@@ -97,7 +97,7 @@ func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
 func fitDefault(v *usage.Value, target reflect.Type) *misfit {
 	shape := map[usage.Shape]string{usage.List: "array", usage.Map: "object"}[usage.ShapeOf(v.Default)]
 	inItem := slices.ContainsFunc(v.Path(), func(step usage.Step) bool { return step.Kind != usage.Field })
-	if wants := kubetypes.JSONTypes(target); shape != "" && !inItem && !slices.Contains(wants, shape) {
+	if wants := kubetypes.JSONTypes(target); shape != "" && !inItem && !v.Has(usage.Lost) && !slices.Contains(wants, shape) {
 		return &misfit{got: "is " + inWords([]string{shape}), want: "takes " + inWords(wants)}
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/suggest"
 	"github.com/chartest/chartest/internal/usage"
@@ -24,12 +26,14 @@ type unknownKey struct {
 func (l *linter) findUndeclared() {
 	// A helper that serves several values reads keys that only some of them have.
 	fruitful := map[usage.Position]bool{}
+	namesOnLine := map[string][]string{}
 	var unknown []unknownKey
 	var walk func(v *usage.Value, doc *valuesdoc.Key, schema declared)
 	walk = func(v *usage.Value, doc *valuesdoc.Key, schema declared) {
 		for _, use := range v.Uses {
 			if use.How == usage.Read {
 				fruitful[use.At] = true
+				namesOnLine[use.At.String()] = append(namesOnLine[use.At.String()], v.Step.Name)
 			}
 		}
 		if v.Elem != nil {
@@ -53,10 +57,23 @@ func (l *linter) findUndeclared() {
 	walk(l.analysis.Values, l.doc, l.schema)
 
 	for _, key := range unknown {
-		if read, ok := firstRead(key.value, fruitful); ok && !l.needsNoDeclaration(key) {
+		read, ok := firstRead(key.value, fruitful)
+		if ok && !l.needsNoDeclaration(key) && (key.refused || !isOldName(key.value, namesOnLine)) {
 			l.reportUndeclared(key, read)
 		}
 	}
+}
+
+// isOldName reports whether a key is tried side by side with a declared one of
+// much the same name. That is how a chart keeps a renamed key working, unadvertised.
+func isOldName(v *usage.Value, namesOnLine map[string][]string) bool {
+	return slices.ContainsFunc(v.Uses, func(use usage.Use) bool {
+		return slices.ContainsFunc(namesOnLine[use.At.String()], func(name string) bool { return isSlipFor(v.Step.Name, name) })
+	})
+}
+
+func isSlipFor(word, meant string) bool {
+	return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(meant)) <= min(2, len(word)/3)
 }
 
 // listsItsKeys reports whether values.yaml can be taken to show all keys of a
@@ -123,7 +140,9 @@ func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
 		f.Severity, f.Message = finding.Error, "the template reads a key that the Go types do not have, so nobody can set it"
 		f.Hint = "Correct the name, or add a field."
 	}
-	if advice := suggest.DidYouMean(v.Step.Name, key.beside); advice != "" {
+	// A key that is read elsewhere is more likely a neighbour than what was meant.
+	beside := slices.DeleteFunc(key.beside, func(name string) bool { return v.Parent.Fields[name] != nil && !isSlipFor(v.Step.Name, name) })
+	if advice := suggest.DidYouMean(v.Step.Name, beside); advice != "" {
 		f.Message += advice
 	} else if other := l.unusedNamesake(v.Step.Name); other != "" {
 		f.Message += fmt.Sprintf("; did you mean %q?", other)

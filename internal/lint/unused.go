@@ -2,6 +2,7 @@ package lint
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -17,6 +18,8 @@ import (
 	"github.com/chartest/chartest/internal/valueset"
 	"github.com/chartest/chartest/internal/yamlfile"
 )
+
+const unusedHint = "Use the value in a template or remove it. If something else reads it, put " + valuesdoc.IgnoreMarker + " in its comment."
 
 // Unused reports the keys of the root chart's values.yaml that no template
 // reads, so that setting them does nothing. Of a map that is unread as a whole,
@@ -53,11 +56,35 @@ func (l *linter) findUnused() {
 				reported[path.String()] = true
 				l.report(finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, File: valuesFile, Line: entry.Line, Path: path.String(),
 					Message: "no template reads this value, so setting it does nothing",
-					Hint:    "Use it in a template or remove it. If something else reads it, put " + valuesdoc.IgnoreMarker + " in its comment."})
+					Hint:    unusedHint})
 			}
 		}
 	}
 	walk(nil, nil, l.chart.Defaults(), l.doc)
+	for _, key := range l.doc.Keys {
+		l.mergeUnused(key)
+	}
+}
+
+// mergeUnused makes one finding of a top-level map that is mostly unread, as is left behind by a subchart that has gone.
+func (l *linter) mergeUnused(top *valuesdoc.Key) {
+	const fewest = 5
+	isWithin := func(f finding.Finding) bool {
+		return f.Check == finding.IgnoredValue && strings.HasPrefix(f.Path, top.Name+".")
+	}
+	var unread []string
+	for _, f := range l.findings {
+		if isWithin(f) {
+			unread = append(unread, strings.TrimPrefix(f.Path, top.Name+"."))
+		}
+	}
+	if len(unread) < fewest || 2*len(unread) < len(top.Keys) {
+		return
+	}
+	l.findings = slices.DeleteFunc(l.findings, isWithin)
+	l.report(finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, File: valuesFile, Line: top.Line, Path: top.Name,
+		Message: fmt.Sprintf("no template reads %d of the values in this map: %s", len(unread), strings.Join(unread, ", ")),
+		Hint:    "If they are meant for a subchart, Chart.yaml lacks that dependency. " + unusedHint})
 }
 
 // isForOthers reports whether a top-level key is there for Helm, a subchart or a parent chart.
@@ -132,7 +159,7 @@ func (l *linter) findUnusedFields() {
 			case f.owner.PkgPath != l.types.PkgPath && f.owner.Name != "":
 			case l.isForOthers(path) || strings.Contains(f.Doc, valuesdoc.IgnoreMarker):
 				read[f.Pos] = true
-			case l.mayRead(l.analysis.Values, path):
+			case mayRead(l.analysis.Values, path):
 				read[f.Pos] = true
 				walk(f.Type, keys, path, above)
 			case hasDefault:
@@ -146,7 +173,7 @@ func (l *linter) findUnusedFields() {
 	for _, position := range slices.Sorted(maps.Keys(unread)) {
 		f := finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, Path: unread[position].String(),
 			Message: "no template reads this field, so setting it does nothing",
-			Hint:    "Use it in a template or remove it. If something else reads it, put " + valuesdoc.IgnoreMarker + " in its comment."}
+			Hint:    unusedHint}
 		if !read[position] && l.locateField(&f, unread[position]) {
 			l.report(f)
 		}
@@ -154,11 +181,11 @@ func (l *linter) findUnusedFields() {
 }
 
 // mayRead is Reads for a path in which a step may stand for any entry of a map.
-func (l *linter) mayRead(v *usage.Value, path usage.Path) bool {
+func mayRead(v *usage.Value, path usage.Path) bool {
 	if len(path) == 0 || v.Whole() {
 		return true
 	}
 	return slices.ContainsFunc(v.Children(), func(child *usage.Value) bool {
-		return (child.Step.Kind != usage.Field || path[0].Kind == usage.Each || child.Step.Name == path[0].Name) && l.mayRead(child, path[1:])
+		return (child.Step.Kind != usage.Field || path[0].Kind == usage.Each || child.Step.Name == path[0].Name) && mayRead(child, path[1:])
 	})
 }

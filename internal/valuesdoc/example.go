@@ -1,6 +1,7 @@
 package valuesdoc
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func (g *gap) exampleEnd(start int) int {
 
 // isRemark reports whether l would still be a comment if the example that begins at first were uncommented.
 func (l line) isRemark(first line) bool {
-	return l.text == "" || l.text[0] == '#' || l.hashes != first.hashes
+	return l.text == "" || l.text[0] == '#' || l.hashes != first.hashes || l.hash > first.hash && !looksLikeYAML(l.text)
 }
 
 // An example is commented-out YAML in a gap.
@@ -73,6 +74,10 @@ func (p *parser) readExample(g *gap, start, end int) {
 			}
 		}
 	}
+	// A key that templates read is declared by its line, whatever follows it.
+	if parts := keyLine().FindStringSubmatch(first.text); !placed && parts != nil && p.isRead(p.mapAt(x, parts[1]).path(parts[1])) {
+		placed = p.placeKey(x, parts[1], nil, first.number)
+	}
 	// What has several levels is code, whether or not it parses.
 	if placed || slices.ContainsFunc(g.lines[start:end], func(l line) bool { return l.column() > first.column() && looksLikeYAML(l.text) }) {
 		g.take(start, end)
@@ -102,7 +107,7 @@ func (x example) placeList(items []any) bool {
 
 // placeKey gives one top-level key of an example to the key that it most likely speaks of.
 func (p *parser) placeKey(x example, name string, value any, line int) bool {
-	beside := p.mapAt(x)
+	beside := p.mapAt(x, name)
 	sibling := beside.key.Key(name) != nil || p.isRead(beside.path(name))
 	inside := func(e *entry) *Key {
 		e.key.Examples = append(e.key.Examples, map[string]any{name: value})
@@ -128,7 +133,7 @@ func (p *parser) placeKey(x example, name string, value any, line int) bool {
 	default:
 		return false
 	}
-	if value != nil {
+	if text, _ := value.(string); value != nil && !strings.HasPrefix(text, "<") {
 		key.Examples = append(key.Examples, value)
 	}
 	return true
@@ -147,14 +152,30 @@ func (x example) namesake(name string) *entry {
 	return nil
 }
 
-// mapAt returns the map whose keys are indented like the example.
-func (p *parser) mapAt(x example) *entry {
+// mapAt returns the map whose keys are indented like the example, or nearly so if only that one is read for this name.
+func (p *parser) mapAt(x example, name string) *entry {
+	var aligned, near *entry
 	for e := x.prev; e != nil; e = e.parent {
-		if e.isMap && !e.isEmpty && e.innerColumn <= x.indent {
-			return e
+		if !e.isMap || e.isEmpty {
+			continue
+		}
+		if aligned == nil && e.innerColumn <= x.indent {
+			aligned = e
+		}
+		if near == nil && max(e.innerColumn-x.indent, x.indent-e.innerColumn) <= 2 && e.key.isLacking(name) && p.isRead(e.path(name)) {
+			near = e
 		}
 	}
-	return p.top
+	if aligned = cmp.Or(aligned, p.top); near != nil && !p.isRead(aligned.path(name)) {
+		return near
+	}
+	return aligned
+}
+
+// isLacking reports whether k has no key of that name outside comments.
+func (k *Key) isLacking(name string) bool {
+	key := k.Key(name)
+	return key == nil || key.Commented
 }
 
 // commentedKey returns a key of a map. One that is new takes the text above the

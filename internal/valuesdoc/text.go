@@ -106,5 +106,5 @@ func looksLikeYAML(text string) bool {
 
 func isSentence(value string) bool {
 	value, _, _ = strings.Cut(value, " #")
-	return len(strings.Fields(value)) >= 4 && !strings.ContainsAny(value[:1], `"'[{`)
+	return len(strings.Fields(value)) >= 4 && !strings.ContainsAny(value[:1], `"'[{<`)
 }
