@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/chartest/chartest/internal/check/fault"
 	"github.com/chartest/chartest/internal/finding"
@@ -30,10 +29,6 @@ type Assert struct {
 
 // Validate returns an error if the rule is incomplete or its CEL does not compile.
 func (a Assert) Validate() error {
-	return a.validate(compile)
-}
-
-func (a Assert) validate(compile func(expression) (*program, error)) error {
 	switch {
 	case a.Select == nil && (a.Where != "" || a.Count != nil):
 		return errors.New("where and count need a select; select: {} picks every object")
@@ -48,25 +43,17 @@ func (a Assert) validate(compile func(expression) (*program, error)) error {
 		if part[1] == "" {
 			continue
 		}
-		if _, err := compile(expression{text: part[1], perObject: a.Select != nil}); err != nil {
+		if _, err := compiled(expression{text: part[1], perObject: a.Select != nil}); err != nil {
 			return fmt.Errorf("%s: %w", part[0], err)
 		}
 	}
 	return nil
 }
 
-func (c *Checker) compiled(e expression) (*program, error) {
-	once, ok := c.programs.Load(e)
-	if !ok {
-		once, _ = c.programs.LoadOrStore(e, sync.OnceValues(func() (*program, error) { return compile(e) }))
-	}
-	return once.(func() (*program, error))()
-}
-
 func (r *release) assert() {
 	for _, a := range r.Asserts {
 		rule := cmp.Or(a.Message, oneLine(a.Expr))
-		if err := a.validate(r.checker.compiled); err != nil {
+		if err := a.Validate(); err != nil {
 			r.add(finding.Finding{Check: AssertFailed, Message: "invalid assert: " + err.Error()})
 		} else if a.Select != nil {
 			r.assertEach(a, rule)
@@ -116,7 +103,7 @@ func (r *release) assertEach(a Assert, rule string) {
 
 // evaluate runs an expression that is known to compile, on one member or, given nil, on the release.
 func (r *release) evaluate(text string, m *member) outcome {
-	p, _ := r.checker.compiled(expression{text: text, perObject: m != nil})
+	p, _ := compiled(expression{text: text, perObject: m != nil})
 	run := func() outcome {
 		variables := map[string]any{"values": r.Values, "objects": func() any { return r.allFields() }}
 		if m != nil {

@@ -63,6 +63,18 @@ type program struct {
 	readsRelease bool
 }
 
+// programCache maps an expression to a function that compiles it once. A suite's asserts are validated and run for
+// each of its cases.
+var programCache sync.Map
+
+func compiled(e expression) (*program, error) {
+	once, ok := programCache.Load(e)
+	if !ok {
+		once, _ = programCache.LoadOrStore(e, sync.OnceValues(func() (*program, error) { return compile(e) }))
+	}
+	return once.(func() (*program, error))()
+}
+
 func compile(e expression) (*program, error) {
 	newEnv := releaseEnv
 	if e.perObject {

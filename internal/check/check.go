@@ -7,7 +7,6 @@ package check
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/chartest/chartest/internal/check/crd"
 	"github.com/chartest/chartest/internal/check/fault"
@@ -55,8 +54,6 @@ type Unchecked struct {
 // Checker checks releases, and keeps what it has compiled for them. It is safe for concurrent use.
 type Checker struct {
 	definitions crd.Cache
-	// programs maps an expression to a function that returns its *program.
-	programs sync.Map
 }
 
 // New returns a Checker. It does no work until there is a release to check.

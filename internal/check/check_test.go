@@ -156,6 +156,23 @@ spec: {portz: [], ports: [{port: http}, {port: "443"}]}`, Options{}).Findings {
 	}
 }
 
+func TestKeyWrittenTwiceIsAnErrorOnlyIfSomethingIsLost(t *testing.T) {
+	for _, test := range [][3]string{
+		{"", "{a: b}", RepeatedKey},
+		{"{a: b}", "{c: d, a: b}", RepeatedKey},
+		{"[]", "[a]", RepeatedKey},
+		{"{a: b}", "{a: c}", DuplicateKey},
+		{"{a: b, c: d}", "{a: b}", DuplicateKey},
+		{"[a]", "[b]", DuplicateKey},
+		{"a", "", DuplicateKey},
+	} {
+		text := fmt.Sprintf("apiVersion: example.com/v1\nkind: Any\nmetadata: {name: a}\nspec: %s\nspec: %s", test[0], test[1])
+		if got := checksOf(checkText(text, Options{}).Findings); !slices.Equal(got, test[2:]) {
+			t.Errorf("%q then %q: got %v, want %s", test[0], test[1], got, test[2])
+		}
+	}
+}
+
 func TestVerdictFollowsTheCluster(t *testing.T) {
 	const (
 		budget = "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: a}}"

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/chartest/chartest/internal/check/fault"
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/manifest"
 )
 
@@ -21,6 +22,8 @@ type suspect struct {
 	trace *trace
 	path  *fault.Path
 	text  string
+	// line counts from 0 in the string.
+	line int
 	// secret is set in a Secret's data, whose text stays out of messages.
 	secret bool
 }
@@ -101,12 +104,12 @@ func (s *scan) text(path *fault.Path, text string) {
 		if t.check == TemplateLeftover && (s.forHelm || strings.HasSuffix(path.String(), `values.yaml"]`)) {
 			continue
 		}
-		for line := range strings.Lines(text) {
+		for i, line := range strings.Split(text, "\n") {
 			if !strings.Contains(line, t.marker) || !t.worthMatching(line) {
 				continue
 			}
 			for _, match := range t.pattern.FindAllStringSubmatch(line, -1) {
-				s.found = append(s.found, suspect{trace: t, path: path, text: match[1], secret: s.secret})
+				s.found = append(s.found, suspect{trace: t, path: path, text: match[1], line: i, secret: s.secret})
 			}
 		}
 	}
@@ -129,8 +132,18 @@ func (r *release) leftovers(m *member) {
 		}
 		if message := r.accident(s); message != "" {
 			r.report(m, fault.Fault{Check: s.trace.check, Path: s.path, Message: message, Hint: s.trace.hint})
+			s.pointIntoBlock(&r.Findings[len(r.Findings)-1], m.source)
 			last = s
 		}
+	}
+}
+
+// pointIntoBlock moves a finding from the key of a | block to the block's line that holds the suspect.
+func (s suspect) pointIntoBlock(f *finding.Finding, source *manifest.Manifest) {
+	key := f.RenderedLine - source.Line
+	lines := strings.SplitN(source.Text, "\n", key+s.line+3)
+	if inner := key + 1 + s.line; inner < len(lines) && !strings.Contains(lines[key], s.text) && strings.Contains(lines[inner], s.text) {
+		f.RenderedLine = source.Line + inner
 	}
 }
 

@@ -123,7 +123,7 @@ func carries(labels map[string]any, key string, want any) bool {
 			return true
 		}
 	}
-	return false
+	return want == "leader"
 }
 
 // runByOperator guesses whether an object is a custom resource for which pods will be made.

@@ -1,0 +1,49 @@
+package crd
+
+import (
+	"strings"
+	"testing"
+)
+
+func definitionWith(schema map[string]any) map[string]any {
+	version := map[string]any{"name": "v1", "schema": map[string]any{"openAPIV3Schema": schema}}
+	return map[string]any{"spec": map[string]any{"versions": []any{version}}}
+}
+
+func TestCacheSharesTheDefinitionOfOneSpec(t *testing.T) {
+	var cache Cache
+	fields := definitionWith(map[string]any{"type": "object"})
+	relabelled := map[string]any{"metadata": map[string]any{}, "spec": fields["spec"]}
+	if first := cache.Definition(fields); first != cache.Definition(relabelled) {
+		t.Error("one spec gave two definitions")
+	}
+	if other := cache.Definition(definitionWith(map[string]any{"type": "string"})); len(other.SchemaFaults()) != 1 {
+		t.Errorf("another spec has faults %v, want one", other.SchemaFaults())
+	}
+}
+
+func TestUnusableSchemaIsAnError(t *testing.T) {
+	for name, schema := range map[string]map[string]any{
+		"missing":        nil,
+		"mistyped":       {"type": "object", "required": "spec"},
+		"not structural": {"type": "object", "properties": map[string]any{"spec": map[string]any{}}},
+	} {
+		if _, err := new(Cache).Definition(definitionWith(schema)).Versions[0].Validate(map[string]any{}); err == nil {
+			t.Errorf("a schema that is %s passed an object", name)
+		}
+	}
+}
+
+func FuzzValueAtFindsAKeyWithDots(f *testing.F) {
+	f.Add("example.com/tier")
+	f.Add("a[0].b")
+	f.Fuzz(func(t *testing.T, key string) {
+		object := map[string]any{"spec": []any{map[string]any{key: "found"}}}
+		if got := valueAt(object, "spec[0]."+key); got != "found" && key != "" {
+			t.Errorf("got %v", got)
+		}
+		if got := valueAt(object, key); got != nil && key != "" && !strings.Contains(key, "spec") {
+			t.Errorf("got %v outside spec", got)
+		}
+	})
+}
