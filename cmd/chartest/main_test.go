@@ -12,4 +12,6 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"chartest": m
 
 func TestScripts(t *testing.T) { clitest.Scripts(t) }
 
-func TestEveryCommandHasAnExample(t *testing.T) { clitest.Examples(t, newRoot()) }
+//go:generate go test -count=1 -run TestReference . -write-reference
+
+func TestReference(t *testing.T) { clitest.Reference(t, newRoot()) }

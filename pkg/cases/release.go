@@ -78,7 +78,8 @@ func Object[T any](r *Release, name string) (*T, error) {
 		}
 	}
 	if len(found) != 1 {
-		return nil, fmt.Errorf("want one object %s/%s, and the release has %d among: %s", kind, name, len(found), strings.Join(r.Objects(), ", "))
+		return nil, fmt.Errorf("want one %s, and the release has %d among: %s",
+			strings.TrimSuffix(kind+"/"+name, "/"), len(found), strings.Join(r.Objects(), ", "))
 	}
 	typed := new(T)
 	asJSON, err := json.Marshal(found[0].Fields)

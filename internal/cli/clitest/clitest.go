@@ -13,19 +13,19 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/spf13/cobra"
 )
 
 // Scripts runs testdata/script/*.txtar. Besides testscript's own commands, they have:
 //
 //	status N PROGRAM ARG...   run a program, which must exit with N
 //	replace FILE OLD NEW      replace text that the file must hold; \n in either is a newline
+//	windows FILE...           give files a byte order mark and CRLF line endings
 //
 // The condition [race] holds under the race detector.
 func Scripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "replace": replace, "windows": saveAsOnWindows},
 		Condition: func(name string) (bool, error) {
 			if name != "race" {
 				return false, fmt.Errorf("unknown condition %q", name)
@@ -63,11 +63,9 @@ func replace(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(text, old, replacement)), 0o666))
 }
 
-// Examples fails for each command without an example in its help.
-func Examples(t *testing.T, root *cobra.Command) {
-	for _, cmd := range append(root.Commands(), root) {
-		if !strings.Contains(cmd.Example, cmd.CommandPath()) {
-			t.Errorf("%s has no example of itself", cmd.CommandPath())
-		}
+func saveAsOnWindows(ts *testscript.TestScript, _ bool, names []string) {
+	for _, name := range names {
+		text := "\ufeff" + strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n")
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o600))
 	}
 }

@@ -1,4 +1,4 @@
-// Command generate writes the schema of chartest.yaml into the current folder.
+// Command generate writes the schema of chartest.yaml, and its reference page. It runs in package settings' folder.
 package main
 
 import (
@@ -6,15 +6,42 @@ import (
 
 	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/settings"
+	"github.com/chartest/chartest/internal/valuestable"
 	"github.com/chartest/chartest/pkg/schema"
 )
 
+const introduction = `# chartest.yaml
+
+<!-- Generated from internal/settings by ` + "`go generate`" + `. -->
+
+[Goldens](../goldens.md#settings) has examples. Each key below may stand at the top, for the whole suite, or under
+` + "`cases.NAME`" + `, for one case. Only a case may have ` + "`error`" + `. Only the top may have ` + "`cases`" + `, and ` + "`timeout`" + `:
+how long one render may take, by default ` + "`20s`" + `.
+
+`
+
 func main() {
-	data, err := schema.For[settings.File](schema.Options{Source: ".", Plain: true})
-	if err == nil {
-		err = atomicfile.Write("chartest.schema.json", data)
-	}
-	if err != nil {
+	if err := generate(); err != nil {
 		log.Fatal(err)
 	}
+}
+
+func generate() error {
+	opts := schema.Options{Source: ".", Plain: true}
+	whole, err := schema.For[settings.File](opts)
+	if err != nil {
+		return err
+	}
+	oneCase, err := schema.For[settings.Case](opts)
+	if err != nil {
+		return err
+	}
+	table, err := valuestable.Table(oneCase, nil)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write("chartest.schema.json", whole); err != nil {
+		return err
+	}
+	return atomicfile.Write("../../docs/reference/settings.md", []byte(introduction+table))
 }

@@ -1,0 +1,98 @@
+//go:build conformance
+
+package conformance
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestCommands(t *testing.T) {
+	installer := newTerminal(t)
+	installer.run(`cd "$CHECKOUT" && GOBIN=$OLDPWD go install ./cmd/chartest ./cmd/schemagen`)
+	installed := func(s terminal) terminal {
+		return s.with("PATH=" + installer.dir + string(os.PathListSeparator) + os.Getenv("PATH"))
+	}
+	t.Run("render with each Helm", func(t *testing.T) {
+		withEachHelm(t, "3.14 3.19 4.2", func(_ *testing.T, s terminal) { renderWithOwnHelm(installed(s)) })
+	})
+	t.Run("Helm 4 functions", func(t *testing.T) { useHelm4Function(installed(newTerminal(t))) })
+	t.Run("README", func(t *testing.T) { followREADME(installed(newTerminal(t))) })
+	t.Run("Go suite in its own module", func(t *testing.T) { runGoSuite(installed(newTerminal(t))) })
+}
+
+func renderWithOwnHelm(s terminal) {
+	s.run(`cp -r "$CHECKOUT"/fixtures/* .`)
+	s.run(`diff -B <(chartest render application -f application/tests/cases/service.yaml --capabilities helm) \
+		<($HELM template application --kube-version 1.34.0 -f application/tests/cases/service.yaml)`)
+
+	const flags = ` --helm $HELM --capabilities helm`
+	s.run(`chartest run application umbrella`+flags, "0 failed")
+	s.expect(2, `chartest run secrets`+flags, "cannot honour `lookup`")
+	s.expect(1, `echo '  extra: x' >> umbrella/charts/worker/templates/config.yaml && chartest run umbrella`+flags, "data.extra: added")
+	s.expect(1, `echo '  a: {{ .Values.no.such }}' >> umbrella/charts/worker/templates/config.yaml && chartest check umbrella`+flags,
+		"charts/worker/templates/config.yaml:11: at <.Values.no.such>: nil pointer", "[template-error]")
+	s.expect(1, `echo ' broken' >> application/templates/service.yaml && chartest check application`+flags, "templates/service.yaml: YAML parse error")
+}
+
+func useHelm4Function(s terminal) {
+	s.save(map[string]string{
+		"Chart.yaml":       "{apiVersion: v2, name: app, version: 1.0.0}",
+		"templates/a.yaml": `{apiVersion: v1, kind: ServiceAccount, metadata: { {{ mustToYaml (dict "name" "app") }} }}`,
+	})
+	s.expect(1, `chartest check`, "only in Helm 4", "--helm")
+	s.run(`chartest check --helm helm-4.2 --capabilities helm`, "Objects: 1, errors: 0")
+}
+
+// followREADME runs each command of the README's console blocks. It must print the lines that stand under it,
+// and fail just if one of them is an error.
+func followREADME(s terminal) {
+	readme, err := os.ReadFile("../../README.md")
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	s.run(`helm-3.19 create mychart`)
+	blocks := strings.Split(string(readme), "```console")[1:]
+	if len(blocks) == 0 {
+		s.t.Fatal("the README has no examples")
+	}
+	for _, block := range blocks {
+		block, _, _ = strings.Cut(block, "\n```")
+		for _, example := range strings.Split(block, "\n$ ")[1:] {
+			lines, status := strings.Split(example, "\n"), 0
+			if strings.Contains(example, "\nerror: ") {
+				status = 1
+			}
+			s.expect(status, lines[0], lines[1:]...)
+		}
+	}
+	const tryIt = "go run ./cmd/schemagen generate fixtures/application && go run ./cmd/chartest run fixtures/application"
+	if !strings.Contains(string(readme), tryIt) {
+		s.t.Errorf("the README no longer says %q", tryIt)
+	}
+	s.run(`cd "$CHECKOUT" && `+tryIt, "0 failed")
+}
+
+func runGoSuite(s terminal) {
+	s.run(`helm-3.19 create web && mkdir -p web/tests/cases && echo 'replicaCount: 2' > web/tests/cases/two.yaml &&
+		echo 'cases: {two: {labels: [scaled]}}' > web/tests/chartest.yaml`)
+	// The module lies within tests/, where Go's test cache would not see the chart by itself.
+	s.run(`chartest init web --go | grep '^  go ' > commands && cd web/tests && . ../../commands`, "ok")
+	s.dir += "/web/tests"
+	s.run(`sleep 2 && go test . && go test .`, "(cached)")
+
+	s.expect(1, `sed -i 's/^  labels:/  labels:\n    team: web/' ../templates/service.yaml && go test .`,
+		"metadata.labels.team", "CHARTEST_UPDATE=1 go test", "cases/two.yaml:1", "2 Failed")
+	s.run(`CHARTEST_UPDATE=1 go test . && go test .`)
+
+	s.run(`go test -c -o ../../suite.test`)
+	s.run(`../../suite.test -ginkgo.label-filter=scaled`, "Ran 1 of 2 Specs")
+	s.expect(1, `../../suite.test -ginkgo.focus=nothing`, "nothing was tested")
+	s.expect(1, `cp golden/two.yaml golden/gone.yaml && ../../suite.test`, "no case has this golden")
+	s.run(`CHARTEST_UPDATE=1 ../../suite.test -ginkgo.focus=two && test -f golden/gone.yaml`)
+
+	s.run(`go build -mod=mod -o ../../ginkgo github.com/onsi/ginkgo/v2/ginkgo`)
+	s.run(`sed -i 's/team: web/team: shop/' ../templates/service.yaml && CHARTEST_UPDATE=1 ../../ginkgo --procs=2 &&
+		test ! -f golden/gone.yaml && ! grep team golden/two.yaml && ../../ginkgo --procs=2`, "Ran 2 of 2 Specs")
+}
