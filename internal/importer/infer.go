@@ -118,7 +118,7 @@ func guess(p *place, e *evidence) shapes {
 		return 0
 	}
 	// What is not of the kind that a template asks for takes the other branch.
-	if e.tested.has(isArray|isObject) && p.any(printsScalar) {
+	if e.tested.has(isArray|isObject) && p.anyUse(printsScalar) {
 		s |= scalars
 	}
 	if firm|s == 0 || (firm | s).has(isString) {
@@ -126,7 +126,9 @@ func guess(p *place, e *evidence) shapes {
 	}
 	if p.has(usage.Ranged) && !e.given.has(isArray|isObject) {
 		switch {
-		case slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Implied() == usage.Map }):
+		case slices.ContainsFunc(p.uses, func(v *usage.Value) bool {
+			return v.Implied() == usage.Map || e.blank == isObject && v.Key != nil && len(v.Key.Uses) > 0
+		}):
 			s |= isObject
 		case !(firm | s).has(isArray|isObject) || !e.hinted.has(isObject) && (firm|s).has(isObject):
 			// A loop that ignores the keys is written for a list, though the default be {}.
@@ -135,7 +137,7 @@ func guess(p *place, e *evidence) shapes {
 	}
 	// Under a custom resource the default's shape is believed unless the name speaks
 	// against it. In the text of a file, nothing but the program that reads it cares.
-	inFile := p.any(func(u usage.Use) bool {
+	inFile := p.anyUse(func(u usage.Use) bool {
 		return u.Landing != nil && u.Landing.Form == usage.Fragment && u.Landing.Quoted
 	})
 	if firm == 0 && p.isPassedOn() && !p.has(usage.Ranged) && (inFile && e.blank == isArray || e.hinted == 0 && contradictsName(p.name(), e.blank)) {
@@ -245,7 +247,7 @@ func (im *importer) structOf(p *place, keys []string) *goType {
 // isHelmsOwn reports whether a top-level key is one that every generated schema
 // has, and that the chart neither sets nor reads in its own way.
 func isHelmsOwn(p *place) bool {
-	readsIt := p.any(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe })
+	readsIt := p.anyUse(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe })
 	return (p.name() == "tags" || p.name() == "enabled") && p.doc == nil && len(p.own) == 0 && !readsIt &&
 		!slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Step.Kind == usage.Field && readsBeneath(v) })
 }
@@ -264,8 +266,8 @@ func (im *importer) subchart(p *place) *goType {
 	t := &goType{kind: reflect.Struct, path: p.path}
 	for _, key := range p.keys() {
 		child := p.key(key)
-		byParent := child.any(func(u usage.Use) bool { return !strings.HasPrefix(u.At.File, "charts/") })
-		isCondition := child.any(func(u usage.Use) bool { return u.At.File == "Chart.yaml" && u.Wants == usage.Bool })
+		byParent := child.anyUse(func(u usage.Use) bool { return !strings.HasPrefix(u.At.File, "charts/") })
+		isCondition := child.anyUse(func(u usage.Use) bool { return u.At.File == "Chart.yaml" && u.Wants == usage.Bool })
 		if e := gather(child); byParent && isSpellable(key) && (e.given == isBoolean || isCondition) && (e.known()|e.blank)&^isBoolean == 0 {
 			t.fields = append(t.fields, &field{key: key, doc: child.comment(), typ: basic[bool](), pointer: true})
 		}

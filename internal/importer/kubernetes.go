@@ -19,7 +19,7 @@ func (im *importer) kubernetesObject(p *place, e *evidence, target reflect.Type)
 			return !e.omits(key) || !p.names(key)
 		}
 		child := p.key(key)
-		return len(child.own) == 0 && !child.any(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe }) &&
+		return len(child.own) == 0 && !child.anyUse(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe }) &&
 			!slices.ContainsFunc(child.uses, func(v *usage.Value) bool { return v.Step.Kind == usage.Field && readsBeneath(v) }) && !e.omits(key)
 	})
 	t := &goType{}
@@ -108,7 +108,7 @@ func requiresAnything(t reflect.Type, depth int) bool {
 func excludeRivals(p *place, t *goType) {
 	lands := func(f *field, bound string) bool {
 		child := p.key(f.key)
-		return child.fallback == nil && child.any(func(u usage.Use) bool {
+		return child.fallback == nil && child.anyUse(func(u usage.Use) bool {
 			return u.Landing != nil && u.Landing.Kind == "PodDisruptionBudget" && u.Landing.Path() == "spec."+bound
 		})
 	}

@@ -46,7 +46,7 @@ func shapeFor(shape usage.Shape) shapes {
 	return [...]shapes{usage.Bool: isBoolean, usage.Number: isNumber, usage.String: isString, usage.List: isArray, usage.Map: isObject}[shape]
 }
 
-func (s shapes) has(any shapes) bool { return s&any != 0 }
+func (s shapes) has(some shapes) bool { return s&some != 0 }
 
 // beyond returns the shapes of s that other does not cover. A number covers an integer.
 func (s shapes) beyond(other shapes) shapes {

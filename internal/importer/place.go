@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -140,7 +141,7 @@ func membersOf(values []any, of shapes) []any {
 	return slices.DeleteFunc(found, func(member any) bool { return member == nil })
 }
 
-// keys returns all that a map is known to have: those of values.yaml in its order, then the others by name.
+// keys returns all that a map is known to have: those of values.yaml in its order, then the others as templates read them.
 func (p *place) keys() []string {
 	others := map[string]bool{}
 	for _, value := range slices.Concat(p.own, p.examples) {
@@ -169,7 +170,21 @@ func (p *place) keys() []string {
 			}
 		}
 	}
-	return append(keys, slices.Sorted(maps.Keys(others))...)
+	rest := slices.Sorted(maps.Keys(others))
+	slices.SortStableFunc(rest, func(a, b string) int {
+		first, second := p.firstUse(a), p.firstUse(b)
+		return cmp.Or(cmp.Compare(first.File, second.File), cmp.Compare(first.Offset, second.Offset))
+	})
+	return append(keys, rest...)
+}
+
+func (p *place) firstUse(key string) usage.Position {
+	for _, v := range p.uses {
+		if field := v.Fields[key]; field != nil && len(field.Uses) > 0 {
+			return field.Uses[0].At
+		}
+	}
+	return usage.Position{}
 }
 
 // names reports whether a template or the existing schema names a key of the map.
@@ -178,24 +193,24 @@ func (p *place) names(key string) bool {
 		slices.ContainsFunc(p.old, func(old oldSchema) bool { return slices.Contains(old.keys(), key) })
 }
 
-// any reports whether some use of the place passes a test.
-func (p *place) any(test func(usage.Use) bool) bool {
+// anyUse reports whether some use of the place passes a test.
+func (p *place) anyUse(test func(usage.Use) bool) bool {
 	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return slices.ContainsFunc(v.Uses, test) })
 }
 
 func (p *place) has(ways ...usage.How) bool {
-	return p.any(func(u usage.Use) bool { return slices.Contains(ways, u.How) })
+	return p.anyUse(func(u usage.Use) bool { return slices.Contains(ways, u.How) })
 }
 
 // isPassedOn reports whether the value, or one above it, goes somewhere in one piece.
 func (p *place) isPassedOn() bool {
-	return p.passedOn || p.any(usage.Use.PassesOn)
+	return p.passedOn || p.anyUse(usage.Use.PassesOn)
 }
 
 // isIndexed reports whether templates reach members without naming them.
 func (p *place) isIndexed() bool {
 	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Elem != nil || v.Key != nil }) ||
-		p.any(func(u usage.Use) bool { return u.How == usage.Lost })
+		p.anyUse(func(u usage.Use) bool { return u.How == usage.Lost })
 }
 
 // isGuarded reports whether a template treats an empty value as none.

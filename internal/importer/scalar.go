@@ -24,7 +24,7 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 		return typeFor(p, all)
 	}
 	// A template that asks for the kind, or writes the value as YAML, has a use for more than the default shows.
-	takesStructure := p.any(func(u usage.Use) bool {
+	takesStructure := p.anyUse(func(u usage.Use) bool {
 		return u.How == usage.KindTested && p.has(usage.Encoded, usage.Ranged) || u.Landing != nil && u.Landing.Form == usage.Structure && e.given == 0
 	})
 	if takesStructure || e.given|e.hinted == 0 && e.demanded == 0 && p.has(usage.Encoded) && !hasTextName(p.name()) {
@@ -40,7 +40,7 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 	if e.demanded == 0 {
 		all |= alsoPrinted(p, e, all)
 	}
-	if p.any(func(u usage.Use) bool { return u.Func == "toString" }) && all == isString {
+	if p.anyUse(func(u usage.Use) bool { return u.Func == "toString" }) && all == isString {
 		all |= isNumber
 	}
 	return typeFor(p, all)
@@ -131,13 +131,13 @@ func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
 	switch {
 	case known == isString && hasLastWord(name, "tag", "version", "id", "level", "revision") && !strings.HasPrefix(name, "api"):
 		more |= isInteger
-	case known == isString && e.given == 0 && !hasTextName(name) && !p.isMember():
-		more |= isNumber
+	case known == isString && hasLastWord(name, "port", "password"):
+		more |= isInteger
 	case known == isInteger:
 		if hasFractionName(name) {
 			more |= isNumber
 		}
-		quoted := p.any(func(u usage.Use) bool { return u.Landing != nil && u.Landing.Quoted && u.Landing.Form == usage.Scalar })
+		quoted := p.anyUse(func(u usage.Use) bool { return u.Landing != nil && u.Landing.Quoted && u.Landing.Form == usage.Scalar })
 		if quoted || hasUnitName(name) || e.blank.has(isString) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
 			more |= isString
 		}
@@ -179,7 +179,7 @@ func landedScalar(p *place, e *evidence, targets []reflect.Type) *goType {
 		return ok && word != "" && !slices.Contains(enum, word) && (!strings.Contains(word, "{{") || !p.has(usage.Templated))
 	}
 	sameEnum := pick(func(t reflect.Type) bool { return !slices.Equal(kubetypes.Enum(t), enum) && kubetypes.Enum(t) != nil }) == nil
-	if enum == nil || !sameEnum || slices.ContainsFunc(slices.Concat(p.own, e.constants), isOther) || p.any(ignoresCase) {
+	if enum == nil || !sameEnum || slices.ContainsFunc(slices.Concat(p.own, e.constants), isOther) || p.anyUse(ignoresCase) {
 		return typeFor(p, isString|e.known()&scalars)
 	}
 	return (&goType{base: text}).flag(flagEmpty, !p.isMember() && (p.isGuarded() || isBlank(p.fallback)) || e.blank.has(isString))

@@ -33,6 +33,7 @@ func (im *importer) settle(root *goType, own []map[string]any) (*Result, error) 
 			return nil, err
 		}
 		r := repair{importer: im, done: map[repairKey]bool{}}
+		refused := false
 		for i, values := range trials {
 			for _, violation := range schema.Check(values) {
 				_, present := valueset.Get(values, violation.Path)
@@ -43,10 +44,11 @@ func (im *importer) settle(root *goType, own []map[string]any) (*Result, error) 
 				if round == maxRounds {
 					return nil, fmt.Errorf("found no type that accepts the chart's own %s: %s", valueset.FormatPath(values, violation.Path), violation.Message)
 				}
+				refused = true
 				r.loosen(root, values, violation.Path)
 			}
 		}
-		if len(r.done) == 0 {
+		if !refused {
 			return result, nil
 		}
 	}

@@ -108,7 +108,7 @@ func singular(key string) string {
 	switch {
 	case strings.HasSuffix(key, "ies"):
 		return strings.TrimSuffix(key, "ies") + "y"
-	case strings.HasSuffix(key, "sses") || strings.HasSuffix(key, "xes") || strings.HasSuffix(key, "aliases"):
+	case strings.HasSuffix(key, "sses") || strings.HasSuffix(key, "xes") || strings.HasSuffix(key, "liases"):
 		return strings.TrimSuffix(key, "es")
 	case strings.HasSuffix(key, "s") && !strings.HasSuffix(key, "ss") && !strings.HasSuffix(key, "us") && !isInitialism(strings.ToLower(last(words(key)))):
 		return strings.TrimSuffix(key, "s")
@@ -158,11 +158,12 @@ func (d *declaration) candidates() []string {
 		name = base.Name()
 	}
 	names := []string{name}
-	// What several places share is not named after the first of them.
+	// What several places share is not named after the first of them, if that can be helped.
 	if len(paths) > 1 {
-		above = above[:min(len(above), len(commonStart(parents)))]
-		if len(above) == 0 {
-			return append(names, strings.TrimSuffix(name, "Spec")+"Spec", name+"Options", "Shared"+name)
+		if common := len(commonStart(parents)); common > 0 {
+			above = above[:min(len(above), common)]
+		} else if !strings.HasSuffix(name, "Spec") {
+			names = append(names, name+"Spec")
 		}
 	}
 	for _, key := range slices.Backward(above) {
@@ -170,6 +171,9 @@ func (d *declaration) candidates() []string {
 			name = prefix + name
 			names = append(names, name)
 		}
+	}
+	if name == rootName {
+		return append(names, name+"Spec")
 	}
 	return names
 }

@@ -52,8 +52,8 @@ func (l *linter) checkLandings(v *usage.Value, schema declared) {
 		} else {
 			found = fitDefault(v, target)
 		}
-		// A template that asks for the kind sends each kind its own way, so one fit is enough.
-		if found == nil && v.Has(usage.KindTested) {
+		// One fit is enough where a template sends each kind its own way, or a map serves several kinds of object.
+		if found == nil && (v.Has(usage.KindTested) || target.Kind() == reflect.Struct && use.Landing.Form == usage.Structure) {
 			return
 		}
 		if first == nil {

@@ -107,6 +107,12 @@ func (e *evaluator) tpl(source, dot term) term {
 	if constant, ok := stringOf(source); ok {
 		return e.runInline(constant, dot)
 	}
+	// A value that is handed to a user's template is there to be read by it.
+	visit([]term{dot}, func(t term) {
+		if r, ok := t.(ref); ok && r.value.Parent != nil && !r.value.Subchart {
+			e.record(r.value, Use{How: Lost, Func: "tpl"})
+		}
+	})
 	visit([]term{source}, func(t term) {
 		switch t := t.(type) {
 		case ref:

@@ -112,6 +112,9 @@ func (l *layout) writeFork(cursors []cursor, f fork, margin int, inQuotes bool) 
 		return cursors
 	}
 	for i := maxCursors; i < len(ends); i++ {
+		if inQuotes {
+			ends[i].line += `"`
+		}
 		ends[i].endLine()
 	}
 	return ends[:min(len(ends), maxCursors)]

@@ -128,7 +128,7 @@ func (p *parser) placeKey(x example, name string, value any, line int) bool {
 		key = x.commentedKey(beside, name, line)
 	case x.leads && x.next.isEmpty && x.next.isMap:
 		key = inside(x.next)
-	case !x.leads && !takesKeys && x.indent-beside.innerColumn <= 1:
+	case !x.leads && (x.prev == nil || !x.prev.isEmpty) && x.lines[x.start].hash == beside.innerColumn && x.indent == beside.innerColumn:
 		key = x.commentedKey(beside, name, line)
 	default:
 		return false

@@ -57,7 +57,7 @@ func (k *Key) describe(lines []string) {
 			k.Type, text = parts[1]+parts[2], text[len(parts[0]):]
 		}
 		isRule := !strings.ContainsFunc(text, func(r rune) bool { return !strings.ContainsRune("#-=*_~ ", r) })
-		if isRule {
+		if text = strings.TrimSuffix(text, " ##"); isRule {
 			text = ""
 		}
 		if text != "" || len(k.Doc) > 0 && k.Doc[len(k.Doc)-1] != "" {

@@ -1,0 +1,144 @@
+package lint_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/lint"
+	"github.com/chartest/chartest/internal/render"
+)
+
+// run lints a chart given as a txtar archive, whose comment is templates/t.yaml.
+// A file called "fields" holds those of the type Values, from line 4 of values.go.
+func run(t *testing.T, archive string) lint.Result {
+	t.Helper()
+	parsed := txtar.Parse([]byte(archive))
+	files := []txtar.File{{Name: "templates/t.yaml", Data: parsed.Comment}}
+	if !strings.Contains(archive, "-- Chart.yaml --") {
+		files = append(files, txtar.File{Name: "Chart.yaml", Data: []byte("{apiVersion: v2, name: app, version: 1.0.0}")})
+	}
+	for _, file := range parsed.Files {
+		if file.Name == "fields" {
+			source := "package values\nimport corev1 \"k8s.io/api/core/v1\"\ntype Values struct {\n" + strings.ReplaceAll(string(file.Data), "'", "`") + "}"
+			file = txtar.File{Name: "values.go", Data: []byte(source)}
+		}
+		files = append(files, file)
+	}
+	dir := t.TempDir()
+	fsys, err := txtar.FS(&txtar.Archive{Files: files})
+	must(t, err)
+	must(t, os.CopyFS(dir, fsys))
+	chart, err := render.Load(dir)
+	must(t, err)
+
+	var types *lint.Types
+	if root, err := (chartschema.Source{}).Load(chart); !errors.Is(err, chartschema.ErrNoSource) {
+		must(t, err)
+		schema, err := chartschema.Generate(chart, root)
+		must(t, err)
+		types = &lint.Types{Root: root, Schema: schema}
+	}
+	result, err := lint.Run(chart, types)
+	must(t, err)
+	return result
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+const (
+	values = "\n-- values.yaml --\n"
+	fields = "\n-- fields --\n"
+	pod    = "apiVersion: v1\nkind: Pod\nspec:\n  "
+)
+
+func TestFindings(t *testing.T) {
+	// want is the start of the one finding, and says is part of its message.
+	tests := []struct{ name, chart, want, says string }{
+		{"unused key", "{{ .Values.a.b }}" + values + "a:\n  b: 1\n  c: {d: 1}", "warning unused-value values.yaml:3 a.c", ""},
+		{"unused key of an item", "{{ range .Values.a }}{{ .b }}{{ end }}" + values + "a:\n- {b: 1}\n- {c: 1}\n- {c: 2}", "warning unused-value values.yaml:3 a[].c", ""},
+		{"read only in dead code", `{{ define "x" }}{{ .Values.a }}{{ end }}` + values + "a: 1", "warning unused-value values.yaml:1 a", ""},
+		{"left by a subchart", "{{ .Values.db.enabled }}" + values + "db: {enabled: true, a: 1, b: 1, c: 1, d: 1, e: 1}", "warning unused-value values.yaml:1 db", "a, b, c, d, e"},
+		{"unused field", "{{ .Values.a }}" + fields + "A int 'json:\"a\"'\nB int 'json:\"b\"'", "warning unused-value values.go:5 b", ""},
+		{"misspelt key", "{{ .Values.image.tag }}\n{{ .Values.image.tags }}" + values + "image: {tag: a}", "warning undeclared-value templates/t.yaml:2 image.tags", `did you mean "tag"?`},
+		{"key that the types refuse", "{{ .Values.port }}\n{{ .Values.prt }}" + fields + "Port int 'json:\"port\"'", "error undeclared-value templates/t.yaml:2 prt", `did you mean "port"?`},
+		{"key of an item", "{{ range .Values.a }}{{ .name }}{{ .z }}{{ end }}" + fields + "A []struct{ Name string 'json:\"name\"' } 'json:\"a\"'", "error undeclared-value templates/t.yaml:1 a[].z", ""},
+		{"string for an integer", pod + "priority: {{ .Values.a }}" + fields + "A string 'json:\"a\"'", "error type-mismatch values.go:4 a", "templates/t.yaml:4 writes it to Pod spec.priority, which takes an integer"},
+		{"integer for a string", pod + "hostname: {{ .Values.a }}" + fields + "A int 'json:\"a\"'", "error type-mismatch values.go:4 a", ""},
+		{"items", pod + "imagePullSecrets: {{ toJson .Values.a }}" + fields + "A []string 'json:\"a\"'", "error type-mismatch values.go:4 a[]", "takes a map"},
+		{"entries", pod + "nodeSelector: {{ toJson .Values.a }}" + fields + "A map[string]bool 'json:\"a\"'", "error type-mismatch values.go:4 a[]", ""},
+		{"another Kubernetes type", pod + "securityContext: {{ toJson .Values.a }}" + fields + "A corev1.SecurityContext 'json:\"a\"'", "error type-mismatch values.go:4 a.allowPrivilegeEscalation", "no such field"},
+		{"enum", pod + "dnsPolicy: {{ .Values.a }}" + fields + "A string 'json:\"a\" jsonschema:\"enum=None,enum=Auto\"'", "error type-mismatch values.go:4 a", `allows "Auto"`},
+		{"default", pod + "tolerations: {{ toJson .Values.a }}" + values + "a: {}", "warning type-mismatch values.yaml:1 a", "takes a list"},
+		{"hidden schema", "\n-- values.schema.json --\n{}\n-- .helmignore --\n*.md\n*.json", "error ignored-schema .helmignore:2 ", `"*.json"`},
+		{"syntax", "\n{{ if }}" + values + "a: 1", "error template-error templates/t.yaml:2 ", ""},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			found := run(t, test.chart).Findings
+			if len(found) != 1 {
+				t.Fatalf("got %v, want one finding", found)
+			}
+			f := found[0]
+			if got := fmt.Sprint(f.Severity, " ", f.Check, " ", f.Position(), " ", f.Path); got != test.want || !strings.Contains(f.Message, test.says) {
+				t.Errorf("got %s: %s\nwant %s: …%s", got, f.Message, test.want, test.says)
+			}
+		})
+	}
+}
+
+func TestMovedKey(t *testing.T) {
+	found := run(t, "{{ .Values.a.x }}{{ .Values.port }}"+values+"a: {x: 1, port: 80}").Findings
+	if len(found) != 2 || !strings.HasSuffix(found[0].Message, `did you mean "a.port"?`) {
+		t.Errorf("got %v, want the read to point to the unused a.port", found)
+	}
+}
+
+func TestCorrectCharts(t *testing.T) {
+	for name, chart := range map[string]string{
+		"passed on whole":       "{{ toYaml .Values.a }}{{ .Values.a.z }}" + values + "a: {b: {c: 1}}",
+		"computed key":          "{{ index .Values.a .Release.Name }}" + values + "a: {b: 1}",
+		"handed to tpl":         "{{ tpl .Values.text .Values.data }}" + values + "{text: '', data: {b: 1}}",
+		"read by a default":     "{{ tpl .Values.a . }}" + values + "{a: '{{ .Values.b }}', b: 1}",
+		"anchors":               "{{ .Values.b.x }}{{ .Values.c.z }}" + values + "a: &a {x: 1, z: 2}\nb: *a\nc: {<<: *a}",
+		"for other charts":      "{{ .Values.global.z }}{{ .Values.nameOverride }}" + values + "{global: {a: 1}, enabled: true, exports: {a: 1}}",
+		"marked":                values + "# schemagen:ignore\na: 1",
+		"commented-out key":     "{{ .Values.a.b }}{{ .Values.a.c }}" + values + "a:\n  b: 1\n  # c: 2",
+		"in the schema":         "{{ .Values.a }}\n-- values.schema.json --\n{\"properties\": {\"a\": {}}}",
+		"the user's to fill":    "{{ .Values.a.b }}{{ range .Values.c }}{{ .d }}{{ end }}" + values + "{a: {}, c: []}",
+		"removed key":           `{{ if .Values.old }}{{ fail "old is gone" }}{{ end }}`,
+		"renamed key":           "{{ .Values.certPath | default .Values.cert_path }}" + values + "certPath: a",
+		"set by the template":   `{{ $_ := set .Values "a" 1 }}{{ .Values.a }}`,
+		"helper for several":    `{{ define "h" }}{{ .x }}{{ .z }}{{ end }}{{ include "h" .Values.a }}{{ include "h" .Values.b }}` + values + "{a: {x: 1, z: 1}, b: {x: 1}}",
+		"library":               "\n-- Chart.yaml --\n{apiVersion: v2, name: app, version: 1.0.0, type: library}" + values + "a: 1",
+		"subchart":              values + "db: {a: 1}\n-- charts/db/Chart.yaml --\n{apiVersion: v2, name: db, version: 1.0.0}\n-- charts/db/templates/t.yaml --\n{{ .Values.z }}",
+		"quoted integer":        pod + "hostname: {{ .Values.a | quote }}" + fields + "A int 'json:\"a\"'",
+		"converted string":      pod + "priority: {{ int .Values.a }}" + fields + "A string 'json:\"a\"'",
+		"same Kubernetes type":  pod + "containers: {{ toJson .Values.a }}" + fields + "A []corev1.Container 'json:\"a\" jsonschema:\"or=string,tpl\"'",
+		"omitted key":           pod + `securityContext: {{ omit .Values.a "on" | toJson }}` + fields + "A struct{ corev1.PodSecurityContext; On bool 'json:\"on\"' } 'json:\"a\"'",
+		"open type":             pod + "priority: {{ .Values.a.b }}" + fields + "A map[string]any 'json:\"a\"'",
+		"field used in one use": "{{ .Values.a.x }}{{ .Values.b.z }}" + fields + "A T 'json:\"a\"'\nB T 'json:\"b\"'\n}\ntype T struct {\nX int 'json:\"x\"'\nZ int 'json:\"z\"'",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if found := run(t, chart).Findings; len(found) > 0 {
+				t.Errorf("got %v, want nothing", found)
+			}
+		})
+	}
+}
+
+func TestSaysWhenItIsBlind(t *testing.T) {
+	if got, want := run(t, "\n{{ toYaml .Values }}"+values+"a: 1").Blind, "templates/t.yaml:2 may read any value"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
