@@ -34,8 +34,9 @@ type feed struct {
 	use    usage.Use
 	// depth is how much longer the finding's path is than the landing's.
 	depth int
-	// found says that the object does hold the value there, and not the chart's own text or another value.
-	found bool
+	// active says that the template may have written the value, and found that the
+	// object does hold it there, and not the chart's own text or another value.
+	active, found bool
 }
 
 func (s *search) feeds(seen sighting) []feed {
@@ -50,7 +51,7 @@ func (s *search) feeds(seen sighting) []feed {
 			continue
 		}
 		f := feed{knob: k, use: landed.use, depth: len(steps) - len(l.Field), option: seen.trial.source(k)}
-		if seen.trial.exists(k) && seen.trial.decide(f.use.Guard) != fails {
+		if f.active = seen.trial.exists(k) && seen.trial.decide(f.use.Guard) != fails; f.active {
 			f.found = f.depth < 0 || isFrom(seen.trial.build(k, true), l, object.Fields, steps)
 		}
 		feeds = append(feeds, f)
@@ -130,6 +131,9 @@ func (s *search) rule(seen sighting) ruling {
 			}
 		}
 	}
+	if f.Check == check.DuplicateKey && len(setBy(feeds)) > 1 {
+		return contradiction()
+	}
 	if f.Severity != finding.Error || isAboutText(f.Check) {
 		return guilty
 	}
@@ -158,6 +162,16 @@ func (s *search) rule(seen sighting) ruling {
 	return guilty
 }
 
+// setBy returns the options that fill just the scalar of a finding.
+func setBy(feeds []feed) (options []*option) {
+	for _, f := range feeds {
+		if f.option != nil && f.active && f.depth == 0 && f.use.Landing.Form == usage.Scalar && !slices.Contains(options, f.option) {
+			options = append(options, f.option)
+		}
+	}
+	return options
+}
+
 // isAboutText reports whether a check finds faults in how a template writes, rather than in what the values say.
 func isAboutText(name string) bool {
 	return slices.Contains([]string{
@@ -175,7 +189,9 @@ func ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
 	o, l := feed.option, feed.use.Landing
 	inBlock := feed.depth > 0 && (l.Form == usage.Structure || l.Form == usage.Source)
 	switch {
-	case o.style == awkward || feed.knob.misplaced:
+	case f.Check == check.UnknownKind || f.Check == check.UnservedAPI || f.Check == check.DeprecatedAPI:
+		return r, true
+	case o.style == awkward || feed.knob.misplaced && isAboutText(f.Check) || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
 		return r, false
 	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Field, "volumes") }):
 		return r, false
@@ -201,6 +217,9 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		if o.trust == guessed && usage.ShapeOf(o.data) == usage.String && !isScopeSlip {
 			return true
 		}
+		if !masks(seen.finding) && o.isNamedIn(seen.finding) {
+			return true
+		}
 		for _, rival := range o.rivals() {
 			rest := slices.DeleteFunc(slices.Clone(seen.choices), func(other *option) bool { return other.knob.value != nil && other.knob.value.Under(o.knob.value) })
 			if !slices.ContainsFunc(s.observe(append(rest, rival)).findings, func(f finding.Finding) bool {
@@ -211,4 +230,10 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		}
 	}
 	return false
+}
+
+// isNamedIn reports whether a finding is about the name that we made up for a placeholder.
+func (o *option) isNamedIn(f finding.Finding) bool {
+	message, _, _ := strings.Cut(f.Message, " (from ")
+	return strings.Contains(asJSON(o.data), o.knob.label) && strings.Contains(f.Path+message, o.knob.label)
 }

@@ -1,7 +1,9 @@
 package explore
 
 import (
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/chartest/chartest/internal/kubetypes"
 	"github.com/chartest/chartest/internal/usage"
@@ -11,8 +13,6 @@ import (
 type need struct {
 	knob   *knob
 	guards []*usage.Cond
-	// withParent limits the need to when something else in the same map is set.
-	withParent bool
 }
 
 // findNeeds lists the values that go with others: the keys of an item, and what a feature needs once it is on.
@@ -22,21 +22,39 @@ func (m *model) findNeeds() {
 		if k.value == nil || k.parent == nil || k == k.parent.key || !k.inItem && !isUnset(k.base) {
 			continue
 		}
-		n := need{knob: k, withParent: !k.inItem && !k.isDocumented()}
+		n := need{knob: k}
 		if k == k.parent.elem || k.inItem && (k.name == "name" && !k.optional() || k.parent.schema.requires(k.name)) {
 			n.guards = append(n.guards, nil)
 		}
 		for _, use := range k.demands() {
-			// What the defaults get by without is not needed, unless the chart says so.
-			if use.How == usage.Required || k.inItem || base.decide(use.Guard) == fails {
+			// What the defaults get by without is not needed.
+			switch known := use.How == usage.Required || k.isDocumented() || use.How == usage.Converted && k.parent.declared; {
+			case k.inItem || known && base.decide(use.Guard) == fails:
 				n.guards = append(n.guards, use.Guard)
-				n.withParent = n.withParent && use.How != usage.Required
+			case use.How == usage.Required:
+				m.baseNeeds = append(m.baseNeeds, need{k, []*usage.Cond{use.Guard}})
 			}
+		}
+		if !k.inItem {
+			n.guards = append(n.guards, k.partners()...)
 		}
 		if len(n.guards) > 0 {
 			m.needs = append(m.needs, n)
 		}
 	}
+}
+
+// partners returns the conditions that the other half of a reference is set, as a Secret's name is to its key.
+func (k *knob) partners() (guards []*usage.Cond) {
+	isHalf := func(k *knob) bool {
+		return k.typ != nil && isUnset(k.base) && k.landing.Owner != nil && strings.HasSuffix(k.landing.Owner.Name(), "KeySelector") && kindOf(k.typ) == reflect.String
+	}
+	for _, other := range k.parent.fields {
+		if other != k && isHalf(k) && isHalf(other) && lastStep(other.landing) != lastStep(k.landing) && len(k.parent.fields) <= 3 {
+			guards = append(guards, &usage.Cond{Op: usage.Truthy, Value: other.value})
+		}
+	}
+	return guards
 }
 
 // isDocumented reports whether a user could know of the key: values.yaml or the
@@ -45,7 +63,8 @@ func (k *knob) isDocumented() bool {
 	if k.declared || len(k.examples) > 0 || len(k.schema.parts) > 0 {
 		return true
 	}
-	return k.parent.parent != nil && isUnset(k.parent.base) && k.parent.isDocumented()
+	// A map that templates test for is known to be there for filling, even if nothing shows it.
+	return k.parent.parent != nil && isUnset(k.parent.base) && (k.parent.optional() || k.parent.isDocumented())
 }
 
 // demands returns the uses that go wrong if the value is empty.
@@ -76,12 +95,12 @@ func (k *knob) demandedBy(use usage.Use) bool {
 	}
 	// If one template allows for a missing key, another that does not is at fault,
 	// unless it only runs for items of a certain kind.
-	if k.inItem && k.optional() && !slices.ContainsFunc(use.Guard.Values(), k.isSibling) {
+	if k.optional() && (!k.inItem && use.How != usage.Printed || k.inItem && !slices.ContainsFunc(use.Guard.Values(), k.isSibling)) {
 		return false
 	}
 	switch l := use.Landing; use.How {
-	case usage.Converted, usage.Compared:
-		return k.base == nil && use.Func != "eq" && (use.Wants == usage.String || use.Wants == usage.Number || use.How == usage.Compared || k.inItem)
+	case usage.Converted, usage.Merged, usage.Compared:
+		return k.base == nil && use.Func != "eq" && (use.Wants != usage.Unknown || use.How == usage.Compared || k.inItem)
 	case usage.Ranged:
 		if !k.inItem {
 			return k.makesIngressRules()
@@ -89,13 +108,15 @@ func (k *knob) demandedBy(use usage.Use) bool {
 		return k.makesIngressRules() || !slices.ContainsFunc(k.parent.examples, func(example any) bool { return cloneMap(example)[k.name] == nil })
 	case usage.Printed:
 		switch {
+		case !k.inItem && k.value.Has(usage.Defaulted):
+			return false
 		case l != nil && l.Owner != nil && slices.Contains(kubetypes.Required(l.Owner), lastStep(l)):
 			return true
 		case l == nil || l.Form == usage.Structure || l.Form == usage.Source:
 			return false
 		}
-		return k.inItem || !k.declared || l.Form != usage.Fragment && endsIn(lastStep(l), "name key host path port") ||
-			l.Form == usage.Fragment && endsIn(lastStep(l), "name image")
+		return k.inItem || !k.declared || l.Form != usage.Fragment && (endsIn(lastStep(l), "name key host port") || lastStep(l) == "path") ||
+			l.Form == usage.Fragment && !k.optional() && endsIn(lastStep(l), "name image")
 	}
 	return false
 }
@@ -150,7 +171,11 @@ func (m *model) complete(choices []*option) *trial {
 
 func (t *trial) supply(n need) {
 	k := n.knob
-	if t.chosen[k.id] != nil || k.isField() && t.filled(k) || n.withParent && !t.filled(k.parent) || !t.exists(k) || !isUnset(t.data(k)) {
+	if t.chosen[k.id] != nil || k.isField() && t.filled(k) || !t.exists(k) || !isUnset(t.data(k)) {
+		return
+	}
+	// The defaults' own items are as their author meant them.
+	if c := k.collection(); c != nil && (!t.involves(c) || !k.isField() && k.declared) {
 		return
 	}
 	if !slices.ContainsFunc(n.guards, func(guard *usage.Cond) bool { return t.decide(guard) != fails }) {
@@ -161,7 +186,7 @@ func (t *trial) supply(n need) {
 			return
 		}
 	}
-	if len(k.fields) > 0 && t.data(k) == nil {
+	if k.value.Implied() == usage.Map && t.data(k) == nil {
 		t.set(&option{knob: k, data: map[string]any{}})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/suite"
@@ -17,7 +18,8 @@ import (
 
 // A report is a finding as the user gets it.
 type report struct {
-	finding finding.Finding
+	finding  finding.Finding
+	culprits []*option
 	// keys are the paths of the values to blame, and source the text of the finding's line.
 	keys   []string
 	source string
@@ -30,8 +32,9 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 	causes := slices.DeleteFunc(slices.Clone(s.causes), func(c *cause) bool { return c.ruling.severity == "" })
 	// Of two causes on one line, the graver and then the simpler is told.
 	slices.SortStableFunc(causes, func(a, b *cause) int {
-		return cmp.Or(cmp.Compare(a.ruling.severity, b.ruling.severity), cmp.Compare(len(a.culprits), len(b.culprits)))
+		return cmp.Or(cmp.Compare(a.ruling.severity, b.ruling.severity), cmp.Compare(len(a.culprits), len(b.culprits)), cmp.Compare(a.order(), b.order()))
 	})
+	causes = s.mergeLongNames(causes)
 	type confirmed struct {
 		places []finding.Finding
 		err    error
@@ -64,7 +67,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 				told[place], places = append(told[place], c), append(places, f)
 			}
 		}
-		if len(places) > 0 {
+		if len(places) > 0 && !slices.ContainsFunc(reports, func(r report) bool { return r.isNextTo(c, places[0]) }) {
 			reports = append(reports, s.reportOf(c, places, plan))
 		}
 	}
@@ -75,6 +78,36 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 		reports[i].source = s.sourceLine(r.finding)
 	}
 	return reports, nil
+}
+
+// mergeLongNames keeps the first of the causes that take the long release name: what it overflows all has one cure.
+func (s *search) mergeLongNames(causes []*cause) []*cause {
+	told := map[bool]bool{}
+	return slices.DeleteFunc(causes, func(c *cause) bool {
+		if !slices.ContainsFunc(c.culprits, func(o *option) bool { return o.knob == s.model.settings.release }) {
+			return false
+		}
+		// Names that were cut until they collide need another cure than names that were not cut.
+		collides := c.finding.Check == check.DuplicateObject
+		isRepeat := told[collides]
+		told[collides] = true
+		return isRepeat
+	})
+}
+
+// order puts a fault in the text before the faults that follow from it.
+func (c *cause) order() int {
+	if isAboutText(c.finding.Check) {
+		return 0
+	}
+	return 1
+}
+
+// isNextTo reports whether a finding is another face of the report's: the same values break the same few lines.
+func (r report) isNextTo(c *cause, f finding.Finding) bool {
+	const near = 5
+	return len(c.culprits) > 0 && slices.Equal(r.culprits, c.culprits) && r.finding.File == f.File &&
+		max(r.finding.Line-f.Line, f.Line-r.finding.Line) <= near
 }
 
 // isLike reports whether two causes whose findings lie on one line are the same fault.
@@ -92,7 +125,12 @@ func (s *search) confirm(ctx context.Context, c *cause) ([]finding.Finding, erro
 	}
 	t := s.trialOf(c.culprits)
 	request := s.request(t)
-	untouched, err := s.inspector.InspectUntouched(ctx, request)
+	inspect := s.inspector.InspectUntouched
+	if c.finding.Check == finding.IgnoredFile {
+		// Only rewritten source tells which files it reads.
+		inspect = s.inspector.Inspect
+	}
+	untouched, err := inspect(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +152,7 @@ func (s *search) confirm(ctx context.Context, c *cause) ([]finding.Finding, erro
 
 func (s *search) reportOf(c *cause, places []finding.Finding, plan *suite.Plan) report {
 	const listed = 5
-	r := report{finding: places[0]}
+	r := report{finding: places[0], culprits: c.culprits}
 	f := &r.finding
 	hints := []string{f.Hint}
 	if c.ruling.hint != "" {

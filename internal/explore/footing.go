@@ -15,6 +15,9 @@ func (s *search) findFooting() bool {
 	if out.stop() != nil {
 		t := s.model.newTrial()
 		t.avoidRefusals()
+		for _, n := range s.model.baseNeeds {
+			t.supply(n)
+		}
 		s.footing = s.model.complete(t.choices).choices
 		out = s.observe(nil)
 	}

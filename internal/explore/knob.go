@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -81,7 +82,8 @@ type model struct {
 	byValue  map[*usage.Value]*knob
 	byName   map[string][]*knob
 	settings settingKnobs
-	needs    []need
+	// needs go with what a trial turns on, and baseNeeds with what is on by default.
+	needs, baseNeeds []need
 }
 
 func newModel(chart *render.Chart, given map[string]any, cases []map[string]any, target render.Target) *model {
@@ -185,10 +187,12 @@ func (m *model) label() {
 			k.label = k.parent.label
 			continue
 		}
-		stem := strings.Join(wordsOf(k.name), "-")
-		if stem = strings.Trim(stem[:min(len(stem), 24)], "-"); stem == "" {
-			stem = "extra"
+		const longest = 20
+		words := wordsOf(k.name)
+		for len(words) > 0 && len(strings.Join(words, "-")) > longest {
+			words = words[1:]
 		}
+		stem := cmp.Or(strings.Join(words, "-"), "extra")
 		k.label = "my-" + stem
 		for n := 2; taken[k.label]; n++ {
 			k.label = "my-" + stem + "-" + strconv.Itoa(n)
@@ -320,6 +324,22 @@ func (k *knob) findType() {
 	for k.typ != nil && k.typ.Kind() == reflect.Pointer {
 		k.typ = k.typ.Elem()
 	}
+	if k.misplaced = k.landsAmiss(); k.misplaced {
+		k.typ = nil
+	}
+}
+
+// landsAmiss reports whether the value's name says what it is, and a template writes it where that does not fit.
+func (k *knob) landsAmiss() bool {
+	sample, exact := k.sampleByName()
+	shape := usage.ShapeOf(sample)
+	if sample == nil || k.typ == nil || k.landing.Form != usage.Structure || !isUnset(k.base) || k.base != nil && usage.ShapeOf(k.base) != shape {
+		return false
+	}
+	if shape != shapeOfType(k.typ) {
+		return exact && k.base != nil || k.landing.Partial && k.typ.Kind() == reflect.Struct
+	}
+	return k.landing.Partial && !hasKeysOf(k.typ, sample)
 }
 
 // landsIn returns a use by which the value, or its items' names, land in a list such as "volumes".
@@ -337,7 +357,7 @@ func (k *knob) landsIn(list string) *usage.Use {
 				continue
 			}
 			path := strings.TrimSuffix(strings.TrimSuffix(use.Landing.Path(), ".name"), "[]")
-			if strings.HasSuffix(path, "."+list) {
+			if strings.HasSuffix(path, "."+list) || c.misplaced && endsIn(c.name, strings.ToLower(list)) {
 				return &c.value.Uses[i]
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/chartest/chartest/internal/usage"
 	"github.com/chartest/chartest/internal/yamltext"
@@ -22,12 +23,15 @@ func (k *knob) offer(data any, style style, trust trust) {
 // offer works out the ways to set a knob, the plainest first.
 func (m *model) offer(k *knob) {
 	v := k.value
-	if v.Has(usage.Assigned) && !k.declared {
+	if v.Has(usage.Assigned) && !k.declared && !k.inItem {
 		return
 	}
 	shape := k.structureShape()
 	switch {
 	case k.elem != nil:
+		if usage.ShapeOf(k.base) == usage.String && !k.isSource() {
+			m.offerScalars(k)
+		}
 		k.offerItems()
 	case shape != usage.Unknown:
 		m.offerStructures(k, shape)
@@ -39,7 +43,7 @@ func (m *model) offer(k *knob) {
 	}
 	for _, use := range v.Uses {
 		switch {
-		case use.How != usage.KindTested:
+		case use.How != usage.KindTested || k.elem != nil:
 		case use.Const == "string" && shape != usage.Unknown && !k.isSource():
 			k.offer(k.scalar(usage.String, k.name), named, guessed)
 		case use.Const == "map" || use.Const == "slice":
@@ -52,7 +56,7 @@ func (m *model) offer(k *knob) {
 		k.offer(nil, emptied, sure)
 	case usage.ShapeOf(k.base) == usage.List && k.optional():
 		k.offer([]any{}, emptied, sure)
-	case usage.ShapeOf(k.base) == usage.Map && !isEmpty(k.base) && v.Has(usage.Tested) && k.name != "global":
+	case usage.ShapeOf(k.base) == usage.Map && !isEmpty(k.base) && k.name != "global" && k.mayBeNull():
 		k.offer(nil, emptied, sure)
 	}
 }
@@ -60,6 +64,16 @@ func (m *model) offer(k *knob) {
 // mayBeLeftOut reports whether the chart shows, by a test or by an example, that an item can do without the key.
 func (k *knob) mayBeLeftOut() bool {
 	return k.optional() && !k.parent.schema.requires(k.name)
+}
+
+// mayBeNull reports whether a template invites the user to take a block away. A test does, unless
+// the block was looked into before it, or it is a with that only shortens the names beneath it.
+func (k *knob) mayBeNull() bool {
+	passedOn := slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return len(l.Omitted) == 0 })
+	return slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
+		return use.How == usage.Tested && (use.Func != "with" || passedOn) && use.Func != "pick" &&
+			!slices.ContainsFunc(use.Guard.Values(), func(v *usage.Value) bool { return v != k.value && v.Under(k.value) })
+	})
 }
 
 // isSource reports whether the value is a string that the template writes out as YAML.
@@ -85,6 +99,11 @@ func (k *knob) structureShape() usage.Shape {
 		return usage.Map
 	case k.isSource() && !v.Has(usage.Encoded):
 		return usage.Unknown
+	case k.misplaced:
+		sample, _ := k.sampleByName()
+		return usage.ShapeOf(sample)
+	case landed < usage.List && usage.ShapeOf(k.base) >= usage.List && v.Has(usage.Encoded):
+		return usage.ShapeOf(k.base)
 	case landed != usage.Unknown:
 		return structural(landed)
 	case v.Has(usage.Printed) && !v.Has(usage.Encoded) && (k.parent.landing == nil || k.landing != nil):
@@ -131,9 +150,6 @@ func (k *knob) offerItems() {
 			k.options = append(k.options, &option{knob: k, rank: len(k.options), items: items, trust: trust})
 		}
 	}
-	if isEmpty(k.base) && k.volumes == nil {
-		k.offerExamples(k.collectionShape())
-	}
 }
 
 func (k *knob) offerExamples(shape usage.Shape) {
@@ -141,10 +157,26 @@ func (k *knob) offerExamples(shape usage.Shape) {
 	before := len(k.options)
 	for _, example := range k.examples {
 		text, isText := example.(string)
-		if usage.ShapeOf(example) == shape && !isEmpty(example) && (!isText || usableExample().MatchString(text)) && len(k.options) < before+most {
+		if usage.ShapeOf(example) == shape && isUsable(example) && (!isText || usableExample().MatchString(text)) && len(k.options) < before+most {
 			k.offer(example, named, shaped)
 		}
 	}
+}
+
+// isUsable reports whether an example has real values, and not blanks to fill in such as <name>, a|b or a bare key.
+func isUsable(example any) bool {
+	if text, ok := example.(string); ok {
+		return text != "" && text != "..." && !strings.Contains(text, ".Values") && !(strings.Contains(text, "<") && strings.Contains(text, ">")) &&
+			(!strings.Contains(text, "|") || strings.ContainsAny(text, " ("))
+	}
+	items, _ := example.([]any)
+	entries, _ := example.(map[string]any)
+	for _, member := range slices.AppendSeq(slices.Clone(items), maps.Values(entries)) {
+		if !isUsable(member) && (member == nil || !isEmpty(member)) {
+			return false
+		}
+	}
+	return !isEmpty(example)
 }
 
 func (m *model) offerStructures(k *knob, shape usage.Shape) {
@@ -160,7 +192,7 @@ func (m *model) offerStructures(k *knob, shape usage.Shape) {
 	}
 	k.offer(sample, plain, trust)
 	if _, entry, _ := firstMember(sample); usage.ShapeOf(sample) == usage.List || kindOf(k.typ) != reflect.Struct && usage.ShapeOf(entry) == usage.String {
-		if two := doubled(sample); two != nil && (k.typ == nil || len(k.enumOf(k.typ.Elem())) == 0) {
+		if two := doubled(sample); two != nil && (kindOf(k.typ) != reflect.Slice || len(k.enumOf(k.typ.Elem())) == 0) {
 			k.offer(two, plain, trust)
 		}
 	}
@@ -172,20 +204,15 @@ func (m *model) offerStructures(k *knob, shape usage.Shape) {
 // sampleFor returns a list or map for a value that is passed on whole, from the best source there is.
 func (m *model) sampleFor(k *knob, shape usage.Shape) (any, trust) {
 	byName, exact := k.sampleByName()
-	switch base := usage.ShapeOf(k.base); {
+	switch {
 	case k.landing != nil && len(k.landing.Field) == 0 && k.landing.Kind == "" && shape == usage.Map && isEmpty(k.base):
 		return k.fill(samples().Object), sure
-	case k.typ != nil && k.landing.Form == usage.Structure && usage.ShapeOf(byName) == base && isEmpty(k.base) &&
-		(exact && base != shapeOfType(k.typ) || k.landing.Partial && base == shapeOfType(k.typ) && !hasKeysOf(k.typ, byName)):
-		// Name and default agree on what this is, so it is the landing that is wrong.
-		k.misplaced = true
-		return byName, sure
 	case k.typ != nil && shapeOfType(k.typ) == shape:
 		if sample := k.typedSample(); sample != nil || !isEmpty(k.base) {
 			return sample, sure
 		}
 	case usage.ShapeOf(byName) == shape && (isEmpty(k.base) || endsIn(k.name, "labels annotations") || shape == usage.List):
-		if k.declared || exact {
+		if k.declared || exact || k.misplaced {
 			return byName, sure
 		}
 		return byName, shaped
@@ -198,7 +225,7 @@ func (m *model) sampleFor(k *knob, shape usage.Shape) (any, trust) {
 	}
 	for _, source := range append([]*knob{k}, m.byName[k.name]...) {
 		for _, example := range append(slices.Clip(source.examples), source.base) {
-			if usage.ShapeOf(example) == shape && !isEmpty(example) && source.isField() == k.isField() {
+			if usage.ShapeOf(example) == shape && isUsable(example) && source.isField() == k.isField() {
 				return example, shaped
 			}
 		}
@@ -244,12 +271,6 @@ func (m *model) offerSource(k *knob) {
 	if !isEmpty(k.base) && usage.ShapeOf(k.base) == usage.String {
 		return
 	}
-	for _, example := range k.examples {
-		if text, ok := example.(string); ok && !usableExample().MatchString(text) && text != "" {
-			defer k.offer(example, named, shaped)
-			break
-		}
-	}
 	shape := max(shapeOfType(k.typ), usage.List)
 	if k.typ == nil {
 		shape = usage.Map
@@ -260,13 +281,19 @@ func (m *model) offerSource(k *knob) {
 		}
 		k.offer(yamltext.Encode(sample), plain, trust)
 	}
+	if at := slices.IndexFunc(k.examples, func(example any) bool {
+		text, _ := example.(string)
+		return strings.Contains(text, "\n") && isUsable(text)
+	}); at >= 0 {
+		k.offer(k.examples[at], named, shaped)
+	}
 }
 
 // rivals returns values of the other shapes that the chart may have meant, if the option's own is not sure.
 func (o *option) rivals() []*option {
 	k := o.knob
 	shapes := []usage.Shape{usage.List, usage.Map, usage.String}
-	if o.trust == shaped {
+	if o.trust == shaped && usage.ShapeOf(k.base) != usage.String {
 		shapes = shapes[:2]
 	}
 	own := usage.ShapeOf(o.data)

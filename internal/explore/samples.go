@@ -269,7 +269,9 @@ func twin(k *knob, data any, key string, depth int) any {
 			if k != nil {
 				field = k.field(name)
 			}
-			entries[name] = twin(field, entry, name, depth+1)
+			if field == nil || !field.optional() || !isUnset(entry) {
+				entries[name] = twin(field, entry, name, depth+1)
+			}
 		}
 		return entries
 	}

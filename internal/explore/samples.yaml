@@ -107,6 +107,7 @@ names:
 - {words: podaffinity podantiaffinity, sample: PodAffinity}
 - {words: affinity, sample: Affinity}
 - {words: hostaliases, sample: "[]HostAlias"}
+- {words: emptydir, sample: EmptyDirVolumeSource}
 - {words: dnsconfig, sample: PodDNSConfig}
 - {words: securitycontext, sample: SecurityContext}
 - {words: pullsecrets, sample: "[]LocalObjectReference"}
@@ -120,7 +121,7 @@ names:
 - {words: volumes, sample: "[]Volume"}
 - {words: labels annotations nodeselector, sample: {example.com/$name: text}}
 - {words: args flags, sample: [--$name=1]}
-- {words: relabelings relabelconfigs, sample: [{action: labeldrop, regex: $name}]}
+- {words: relabeling relabelings relabellings relabels relabelconfigs, sample: [{action: labeldrop, regex: $name}]}
 - {words: parentrefs, sample: [{name: $name}]}
 - {words: hosts hostnames dnsnames domains, sample: [$name.example.com]}
 - {words: namespaces, sample: [$name]}

@@ -84,7 +84,8 @@ const digest = "sha256:5f2b6c0d9a7e41c38b1d0e6f4a92c7d35e8b0f1a6c4d2e9b7a3f5c8d1
 
 // constants returns the values that the schema, the templates or Kubernetes name for the knob.
 func (k *knob) constants() []any {
-	found := k.schema.constants()
+	// A schema that lists all types of Service does not promise that the templates can make each.
+	found := slices.DeleteFunc(k.schema.constants(), func(data any) bool { return data == "ExternalName" })
 	for _, use := range k.value.Uses {
 		if use.How != usage.Compared || use.Const == nil || use.Func == "semverCompare" {
 			continue
@@ -122,7 +123,7 @@ func (k *knob) scalarShape() usage.Shape {
 		return usage.ShapeOf(k.examples[0])
 	case endsIn(k.name, "enabled enable create") || !k.value.Whole() && !k.value.Has(usage.Converted, usage.Compared, usage.Required) && k.isField():
 		return usage.Bool
-	case landed != usage.String && endsIn(k.name, "port replicas count seconds limit weight"):
+	case landed != usage.String && endsIn(k.name, "port replicas count seconds limit weight percent percentage utilization threshold"):
 		return usage.Number
 	}
 	return usage.String
@@ -165,13 +166,18 @@ func (m *model) offerScalars(k *knob) {
 			k.offer(part+k.label, named, guessed)
 		}
 	}
-	if k.optional() && !isEmpty(k.base) {
+	if k.value.Has(usage.Tested) && !isEmpty(k.base) {
 		k.offer("", emptied, sure)
 	}
 }
 
 // optional reports whether some template allows for the value's being empty.
 func (k *knob) optional() bool { return k.value.Has(usage.Tested, usage.Defaulted) }
+
+// isEmptinessTest reports whether a use treats all empty values alike, as if and with do.
+func isEmptinessTest(use usage.Use) bool {
+	return use.How == usage.Tested && (use.Func == "" || use.Func == "with")
+}
 
 // fieldName returns the name of the field that the value fills, or else its own.
 func (k *knob) fieldName() string {
@@ -200,7 +206,7 @@ func (k *knob) offerNumbers() {
 	if k.zeroMatters() || k.optional() && base != 0 && !isPort {
 		k.offer(0.0, emptied, sure)
 	}
-	if k.optional() && base != 0 {
+	if k.value.Has(usage.Tested) && base != 0 && !isPort {
 		k.offer(nil, emptied, sure)
 	}
 	if rest, ok := strings.CutPrefix(k.name, "min"); ok && k.parent.field("max"+rest) != nil {
@@ -218,7 +224,7 @@ func (k *knob) offerNumbers() {
 }
 
 func (k *knob) offerStrings() {
-	if endsIn(k.name, "apiversion kind") && k.isField() {
+	if endsIn(k.name, "apiversion kind") && k.isField() || slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Path() == "apiVersion" }) {
 		k.offerExamples(usage.String)
 		return
 	}

@@ -124,7 +124,7 @@ func (s *search) run() {
 	s.unreached = slices.DeleteFunc(branchGoals, func(g *goal) bool { return s.hits[g.branch] })
 	rng := rand.New(rand.NewPCG(s.opts.Seed, 0))
 	// The longer the budget, the longer it is worth going on without news.
-	patience := max(s.opts.Budget/(12*roundSize), 4)
+	patience := max(s.opts.Budget/(8*roundSize), 12)
 	for idle := 0; idle < patience && s.left(forWarnings) > 0; idle++ {
 		seeds := make([]uint64, min(roundSize, s.left(forWarnings)))
 		for i := range seeds {

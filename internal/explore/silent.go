@@ -30,7 +30,7 @@ func (k *knob) swallower() *usage.Use {
 		hasFallback := use.How == usage.Defaulted && use.Func != "dig" && !isEmpty(use.Const) && usage.ShapeOf(use.Const) <= usage.Number
 		// In most numeric fields of Kubernetes, and in any port, 0 is no value that a user means.
 		meansSomething := k.typ == nil && !mentions(k.name, "port") || k.typ != nil && kindOf(k.typ) == reflect.String || use.Const == true
-		if hasFallback && (meansSomething || k.zeroMatters()) || use.How == usage.Tested && use.Func == "" && k.zeroMatters() {
+		if hasFallback && (meansSomething || k.zeroMatters()) || isEmptinessTest(use) && k.zeroMatters() {
 			return &k.value.Uses[i]
 		}
 	}

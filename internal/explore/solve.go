@@ -188,7 +188,7 @@ func (t *trial) set(o *option) bool {
 		}
 	}
 	return t.try(func() bool {
-		if c := k.collection(); c != nil && t.isEmpty(c) && (len(c.options) == 0 || c.options[0].items == 0 || !t.set(c.options[0])) {
+		if c := k.collection(); c != nil && t.isEmpty(c) && !slices.ContainsFunc(c.options, func(o *option) bool { return o.items > 0 && t.set(o) }) {
 			return false
 		}
 		if t.allows != nil && !t.allows(t, o) {

@@ -154,10 +154,11 @@ func (e *evaluator) conditional(node *parse.BranchNode, dot term) fork {
 	defer e.forget(len(e.vars))
 	subject := e.pipeline(node.Pipe, dot)
 	e.moveTo(node)
-	holds, inner := e.test(subject), dot
+	use, holds, inner := Use{How: Tested}, truth(subject), dot
 	if node.NodeType == parse.NodeWith {
-		inner = subject
+		use.Func, inner = "with", subject
 	}
+	e.mark(simplify(subject), use)
 	arms := e.arm(node, false, holds, func() text { return e.list(node.List, inner) })
 	otherwise := e.arm(node, true, not(holds), func() text { return e.list(node.ElseList, dot) })
 	if node.ElseList != nil {

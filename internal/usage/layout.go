@@ -153,7 +153,9 @@ func (c *cursor) endLine() {
 	switch {
 	case content == "":
 	case indent == 0 && strings.HasPrefix(content, "---"):
-		c.root, c.levels, c.scalar = &node{}, nil, nil
+		// Helm lets the next document start on the same line.
+		c.root, c.levels, c.scalar, c.line = &node{}, nil, nil, strings.TrimLeft(content[len("---"):], "- ")
+		c.endLine()
 	case c.scalar != nil && indent > c.scalar.indent:
 		c.place(len(c.holes), c.scalar.node, Fragment, true)
 	case content[0] == '#':
@@ -328,5 +330,10 @@ func (c *cursor) placeBlock(indent int) {
 			return l.indent == indent && l.node.step != itemStep && !l.node.inline && !l.node.nested
 		})
 	}
-	c.place(1, c.closeTo(indent, items), form, false)
+	at := c.closeTo(indent, items)
+	// Beneath a key that has its value already, a block is indented too far, and was meant to stand beside it.
+	if at.inline && at.parent != nil && form == Structure {
+		at = at.parent
+	}
+	c.place(1, at, form, false)
 }

@@ -70,7 +70,7 @@ type Use struct {
 	// Guard holds whenever the use happens.
 	Guard *Cond
 
-	Func    string   // the template function involved, if any
+	Func    string   // the template function involved, or "with", if any
 	Const   any      // see How: a string, float64, bool, or an empty list or map
 	Wants   Shape    // the only shape that Func takes, if there is just one
 	Landing *Landing // for Printed, where it can be told
