@@ -22,7 +22,7 @@ type signature struct {
 type gist struct{ check, place, message string }
 
 var (
-	particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(\\.|[^"\\])*"|\d+|my-[\w-]+`) })
+	particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(\\.|[^"\\])*"|\d+|my-[\w-]+|(?s:[:;].*)`) })
 	subscripts  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[("(\\.|[^"\\])*"|\d+)\]|\.my-[\w-]+`) })
 )
 
@@ -40,7 +40,7 @@ func signatureOf(f finding.Finding) signature {
 		s.kind, _, _ = strings.Cut(f.Object, "/")
 		s.path = subscripts().ReplaceAllString(f.Path, "[]")
 		s.place = s.path[strings.LastIndexByte(s.path, '.')+1:]
-		s.message, _, _ = strings.Cut(particulars().ReplaceAllString(f.Message, ""), ":")
+		s.message = particulars().ReplaceAllString(f.Message, "")
 	}
 	return s
 }

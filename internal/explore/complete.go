@@ -23,7 +23,7 @@ func (m *model) findNeeds() {
 			continue
 		}
 		n := need{knob: k}
-		if k == k.parent.elem || k.inItem && (k.name == "name" && !k.optional() || k.parent.schema.requires(k.name)) {
+		if k == k.parent.elem || k.inItem && (k.name == "name" || k.parent.schema.requires(k.name)) {
 			n.guards = append(n.guards, nil)
 		}
 		for _, use := range k.demands() {
@@ -103,9 +103,9 @@ func (k *knob) demandedBy(use usage.Use) bool {
 		return k.base == nil && use.Func != "eq" && (use.Wants != usage.Unknown || use.How == usage.Compared || k.inItem)
 	case usage.Ranged:
 		if !k.inItem {
-			return k.makesIngressRules()
+			return k.makesIngressRules() && !mentions(k.name, "extra additional")
 		}
-		return k.makesIngressRules() || !slices.ContainsFunc(k.parent.examples, func(example any) bool { return cloneMap(example)[k.name] == nil })
+		return k.makesIngressRules() || !k.isMissingFromExample()
 	case usage.Printed:
 		switch {
 		case !k.inItem && k.value.Has(usage.Defaulted):
@@ -115,7 +115,7 @@ func (k *knob) demandedBy(use usage.Use) bool {
 		case l == nil || l.Form == usage.Structure || l.Form == usage.Source:
 			return false
 		}
-		return k.inItem || !k.declared || l.Form != usage.Fragment && (endsIn(lastStep(l), "name key host port") || lastStep(l) == "path") ||
+		return k.inItem || !k.declared || l.Form != usage.Fragment && slices.Contains([]string{"name", "secretName", "key", "host", "port", "path"}, lastStep(l)) ||
 			l.Form == usage.Fragment && !k.optional() && endsIn(lastStep(l), "name image")
 	}
 	return false

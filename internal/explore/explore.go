@@ -24,7 +24,7 @@ import (
 )
 
 // DefaultTime is the default of Options.Time.
-const DefaultTime = 45 * time.Second
+const DefaultTime = 40 * time.Second
 
 // Options say how to explore. The zero value is the default.
 type Options struct {
@@ -150,7 +150,7 @@ func defaultBudget(m *model) int {
 	for v := range m.analysis.Values.All() {
 		uses += len(v.Uses)
 	}
-	const least, perKnob, work = 400, 4, 20_000_000
+	const least, perKnob, work = 400, 4, 14_000_000
 	return max(least, min(least+perKnob*len(m.knobs), work/uses)/50*50)
 }
 

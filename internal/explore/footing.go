@@ -14,7 +14,7 @@ func (s *search) findFooting() bool {
 	out := bare
 	if out.stop() != nil {
 		t := s.model.newTrial()
-		t.avoidRefusals()
+		t.avoid(s.model.analysis.Refusals)
 		for _, n := range s.model.baseNeeds {
 			t.supply(n)
 		}

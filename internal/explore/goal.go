@@ -129,7 +129,17 @@ func (s *search) start(l lane) *trial {
 // add pursues a goal without running into a fail.
 func (t *trial) add(g *goal) bool {
 	before := len(t.choices)
-	return t.try(func() bool { return t.pursue(g) && (len(t.choices) == before && t.rng != nil || t.avoidRefusals()) })
+	return t.try(func() bool {
+		if !t.pursue(g) {
+			return false
+		}
+		for i := before; i < len(t.choices); i++ {
+			if !t.avoid(t.choices[i].knob.refusals) {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // pack takes from the first lane that has goals as many as fit one render. It

@@ -40,6 +40,8 @@ type knob struct {
 	misplaced bool
 	// volumes is the knob that supplies the volumes which this one mounts.
 	volumes *knob
+	// refusals are the calls of fail that depend on the knob.
+	refusals []usage.Refusal
 	// templates are those that use the value, or a value above or beneath it.
 	templates map[string]bool
 }
@@ -111,6 +113,7 @@ func newModel(chart *render.Chart, given map[string]any, cases []map[string]any,
 	}
 	m.addSettings(target)
 	m.findNeeds()
+	m.linkRefusals()
 	return m
 }
 

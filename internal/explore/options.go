@@ -63,7 +63,11 @@ func (m *model) offer(k *knob) {
 
 // mayBeLeftOut reports whether the chart shows, by a test or by an example, that an item can do without the key.
 func (k *knob) mayBeLeftOut() bool {
-	return k.optional() && !k.parent.schema.requires(k.name)
+	return k.optional() && !k.parent.schema.requires(k.name) && (k.name != "name" || k.isMissingFromExample())
+}
+
+func (k *knob) isMissingFromExample() bool {
+	return slices.ContainsFunc(k.parent.examples, func(example any) bool { return cloneMap(example)[k.name] == nil })
 }
 
 // mayBeNull reports whether a template invites the user to take a block away. A test does, unless

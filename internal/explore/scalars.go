@@ -282,7 +282,9 @@ func (k *knob) awkwardStrings() (found []string) {
 			return l.Form == usage.Scalar && slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(l.Path(), suffix) })
 		})
 	}
-	if lands("spec.rules[].host", "spec.tls[].hosts[]", "spec.hostnames[]") {
+	// A host that also goes into a URL or a longer host is meant to be a single one.
+	isSingle := slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Form == usage.Fragment && !endsIn(lastStep(l), "name") })
+	if lands("spec.rules[].host", "spec.tls[].hosts[]", "spec.hostnames[]") && !isSingle {
 		found = append(found, "*.example.com")
 	}
 	if k.isField() && endsIn(k.name, "tag imagetag") {

@@ -24,8 +24,8 @@ type settingKnobs struct {
 	upgrade, release, kube *knob
 	apis                   map[string]*knob
 	apiNames               []string
-	served                 map[string]map[string]bool // by Kubernetes version
-	constraints            map[string]*semver.Constraints
+	// meets holds, for each version of Kubernetes, the APIs that it serves and whether it meets each constraint.
+	meets map[string]map[string]bool
 }
 
 func (m *model) addSetting(name string, base any, style style, values ...any) *knob {
@@ -40,7 +40,7 @@ func (m *model) addSettings(target render.Target) {
 	s := &m.settings
 	*s = settingKnobs{
 		target: target.WithDefaults(), apis: map[string]*knob{},
-		served: map[string]map[string]bool{}, constraints: map[string]*semver.Constraints{},
+		meets: map[string]map[string]bool{},
 	}
 	s.upgrade = m.addSetting("upgrade", s.target.Upgrade, named, true, false)
 	s.release = m.addSetting("release name", s.target.ReleaseName, awkward)
@@ -55,30 +55,38 @@ func (m *model) addSettings(target render.Target) {
 	for v := current + 1; v <= kube.Newest; v++ {
 		s.kube.offer(fmt.Sprintf("%s.0", v), named, sure)
 	}
+	constraints := map[string]*semver.Constraints{}
 	for _, b := range m.analysis.Branches {
 		for _, atom := range b.Test.Atoms() {
 			text, _ := atom.Const.(string)
 			switch {
-			case atom.Op == usage.KubeIs:
-				s.constraints[text], _ = semver.NewConstraint(text)
+			case atom.Op == usage.KubeIs && constraints[text] == nil:
+				if parsed, err := semver.NewConstraint(text); err == nil {
+					constraints[text] = parsed
+				}
 			case atom.Op == usage.HasAPI && s.apis[text] == nil && !kube.BuiltInGroup(kube.Group(text)):
 				s.apis[text] = m.addSetting(text, slices.Contains(s.target.APIVersions, text), named, true)
 				s.apiNames = append(s.apiNames, text)
 			}
 		}
 	}
-	s.noteServed(s.target.KubeVersion)
+	s.noteVersion(s.target.KubeVersion, constraints)
 	for _, o := range s.kube.options {
-		s.noteServed(o.data.(string))
+		s.noteVersion(o.data.(string), constraints)
 	}
 }
 
-func (s *settingKnobs) noteServed(version string) {
+func (s *settingKnobs) noteVersion(version string, constraints map[string]*semver.Constraints) {
 	target := s.target
 	target.KubeVersion = version
-	s.served[version] = map[string]bool{}
+	s.meets[version] = map[string]bool{}
 	for _, api := range target.ServedAPIs() {
-		s.served[version][api] = true
+		s.meets[version][api] = true
+	}
+	if parsed, err := semver.NewVersion(version); err == nil {
+		for text, constraint := range constraints {
+			s.meets[version][text] = constraint.Check(parsed)
+		}
 	}
 }
 
@@ -98,14 +106,11 @@ func (m *model) knobFor(atom *usage.Cond) *knob {
 // kubeHolds decides an atom about the cluster for a version of Kubernetes.
 func (s *settingKnobs) kubeHolds(atom *usage.Cond, version string) verdict {
 	text, _ := atom.Const.(string)
-	if atom.Op == usage.HasAPI {
-		return verdictOf(s.served[version][text])
-	}
-	parsed, err := semver.NewVersion(version)
-	if s.constraints[text] == nil || err != nil {
+	meets, known := s.meets[version][text]
+	if !known && atom.Op == usage.KubeIs {
 		return undecided
 	}
-	return verdictOf(s.constraints[text].Check(parsed))
+	return verdictOf(meets)
 }
 
 // target returns the release and cluster of a trial, and how they differ from the user's, if they do.

@@ -212,12 +212,36 @@ func (t *trial) keepsPinsBeneath(k *knob) bool {
 	return t.keepsPins(k) && !slices.ContainsFunc(k.children(), func(child *knob) bool { return !t.keepsPinsBeneath(child) })
 }
 
-// avoidRefusals steers the trial around every fail that it would surely reach.
-func (t *trial) avoidRefusals() bool {
-	for _, refusal := range t.model.analysis.Refusals {
+// avoid steers the trial around those of the calls of fail that it would surely reach.
+func (t *trial) avoid(refusals []usage.Refusal) bool {
+	for _, refusal := range refusals {
 		if t.decide(refusal.Guard) == holds && !t.satisfy(refusal.Guard, fails) {
 			return false
 		}
 	}
 	return true
+}
+
+// linkRefusals tells each knob which calls of fail its setting may bring about.
+func (m *model) linkRefusals() {
+	for _, refusal := range m.analysis.Refusals {
+		linked := map[*knob]bool{}
+		var link func(k *knob, beneath bool)
+		link = func(k *knob, beneath bool) {
+			if !linked[k] {
+				linked[k], k.refusals = true, append(k.refusals, refusal)
+			}
+			for _, child := range k.children() {
+				if beneath {
+					link(child, true)
+				}
+			}
+		}
+		for _, atom := range refusal.Guard.Atoms() {
+			k := m.knobFor(atom)
+			for above := k; above != nil; above = above.parent {
+				link(above, above == k)
+			}
+		}
+	}
 }

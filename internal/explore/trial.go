@@ -151,7 +151,9 @@ func (t *trial) build(k *knob, whole bool) any {
 		if !t.involves(field) {
 			continue
 		}
-		if entries[field.name] = t.build(field, whole); whole && entries[field.name] == nil {
+		// What an option above has put here is no default, so Helm will not merge it back in.
+		_, isOurs := entries[field.name]
+		if entries[field.name] = t.build(field, whole || isOurs); whole && entries[field.name] == nil {
 			delete(entries, field.name)
 		}
 	}
