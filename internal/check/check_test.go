@@ -141,6 +141,18 @@ func TestDamageGivesTheSameFindingsEachTimeAndChangesNoObject(t *testing.T) {
 	}
 }
 
+func TestDamagedCRDNeverPassesAWrongResourceAsChecked(t *testing.T) {
+	sound := manifest.Objects(checktest.Sound(t))
+	definition := sound[slices.IndexFunc(sound, func(o *manifest.Object) bool { return o.Kind == "CustomResourceDefinition" })]
+	queue := manifest.Split("", "{apiVersion: example.com/v1, kind: Queue, metadata: {name: a}, spec: {owner: shop, readers: [{name: a}], colour: red}}")
+	for slip, damaged := range checktest.Damaged(definition) {
+		result := New().Release(queue, Options{CRDs: []*manifest.Object{damaged}})
+		if result.Checked > 0 && !finding.HasError(result.Findings) {
+			t.Errorf("%s: the unknown field went unnoticed", slip)
+		}
+	}
+}
+
 func TestAllFaultsOfAnObjectAreReported(t *testing.T) {
 	var got []string
 	for _, f := range checkText(`

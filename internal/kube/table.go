@@ -35,7 +35,7 @@ func table() []API {
 }
 
 func stableAPIs() []API {
-	endpoints := namespaced[corev1.Endpoints]()
+	endpoints := namespaced[corev1.Endpoints]() //nolint:staticcheck // Deprecated, but served, and charts ship it.
 	endpoints.Deprecated = 33
 	componentStatus := global[corev1.ComponentStatus]()
 	componentStatus.Deprecated = 19

@@ -70,7 +70,7 @@ func body(root at, object metav1.ObjectMetaAccessor) {
 
 	case *corev1.Service:
 		service(root, o)
-	case *corev1.Endpoints:
+	case *corev1.Endpoints: //nolint:staticcheck // Deprecated, but served, and charts ship it.
 		each(root.key("subsets"), o.Subsets, endpointSubset)
 	case *discoveryv1.EndpointSlice:
 		endpointSlice(root, o)

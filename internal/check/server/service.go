@@ -152,7 +152,7 @@ func routableIP(text string) []string {
 		"must not be an unspecified, loopback or link-local address")
 }
 
-func endpointSubset(p at, subset *corev1.EndpointSubset) {
+func endpointSubset(p at, subset *corev1.EndpointSubset) { //nolint:staticcheck // Deprecated, but served, and charts ship it.
 	p.key("addresses").need(len(subset.Addresses)+len(subset.NotReadyAddresses) > 0)
 	address := func(p at, a *corev1.EndpointAddress) {
 		p.key("ip").needText(a.IP, routableIP)
