@@ -44,7 +44,10 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		if definition := c.definitionIn(o); definition != nil {
 			f.faults = append(f.faults, definition.SchemaFaults()...)
 		}
-		f.suspects = suspectsIn(o)
+		// A value that the server refuses needs no warning on top.
+		f.suspects = slices.DeleteFunc(suspectsIn(o), func(s suspect) bool {
+			return slices.ContainsFunc(f.faults, func(refused fault.Fault) bool { return refused.Path.String() == s.path.String() })
+		})
 		if f.pods = podsOf(o); f.pods != nil && f.builtIn {
 			f.faults = append(f.faults, f.pods.probeFaults()...)
 		}
