@@ -144,17 +144,21 @@ func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
 	beside := slices.DeleteFunc(key.beside, func(name string) bool { return v.Parent.Fields[name] != nil && !isSlipFor(v.Step.Name, name) })
 	if advice := suggest.DidYouMean(v.Step.Name, beside); advice != "" {
 		f.Message += advice
-	} else if other := l.unusedNamesake(v.Step.Name); other != "" {
+	} else if other := l.unusedNamesake(v); other != "" {
 		f.Message += fmt.Sprintf("; did you mean %q?", other)
 	}
 	l.report(f)
 }
 
-// unusedNamesake returns the path of the only unused value that has this name.
-func (l *linter) unusedNamesake(name string) string {
+// unusedNamesake returns the path of the only unused value of v's name that lies in a map above or below v's own.
+func (l *linter) unusedNamesake(v *usage.Value) string {
+	name := v.Step.Name
+	own := strings.TrimSuffix(v.String(), name)
 	var paths []string
 	for _, f := range l.findings {
-		if f.Check == finding.IgnoredValue && strings.HasSuffix("."+f.Path, "."+name) {
+		other := strings.TrimSuffix(f.Path, name)
+		isNear := strings.HasPrefix(own, other) || strings.HasPrefix(other, own)
+		if f.Check == finding.IgnoredValue && strings.HasSuffix("."+f.Path, "."+name) && isNear {
 			paths = append(paths, f.Path)
 		}
 	}

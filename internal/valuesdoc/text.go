@@ -47,7 +47,9 @@ func (k *Key) describe(lines []string) {
 	for _, text := range lines {
 		if strings.Contains(text, IgnoreMarker) {
 			k.Ignored = true
-			continue
+			if text = strings.TrimSpace(strings.ReplaceAll(text, IgnoreMarker, "")); text == "" {
+				continue
+			}
 		}
 		// Later on, "--" starts the name of a flag.
 		if rest, ok := strings.CutPrefix(text, "--"); ok && (strings.HasPrefix(rest, " ") || !marked && strings.IndexFunc(rest, unicode.IsUpper) == 0) {
