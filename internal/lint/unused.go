@@ -73,12 +73,15 @@ func (l *linter) mergeUnused(top *valuesdoc.Key) {
 		return f.Check == finding.IgnoredValue && strings.HasPrefix(f.Path, top.Name+".")
 	}
 	var unread []string
+	affected := map[string]bool{}
 	for _, f := range l.findings {
 		if isWithin(f) {
-			unread = append(unread, strings.TrimPrefix(f.Path, top.Name+"."))
+			rest := strings.TrimPrefix(f.Path, top.Name+".")
+			key, _, _ := strings.Cut(rest, ".")
+			unread, affected[key] = append(unread, rest), true
 		}
 	}
-	if len(unread) < fewest || 2*len(unread) < len(top.Keys) {
+	if len(affected) < fewest || 2*len(affected) < len(top.Keys) {
 		return
 	}
 	l.findings = slices.DeleteFunc(l.findings, isWithin)
