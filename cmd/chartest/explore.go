@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -16,6 +18,9 @@ import (
 	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/source"
 )
+
+// exploreMemory is a soft limit: the collector works harder near it, and nothing fails beyond it.
+const exploreMemory = 768 << 20
 
 type exploreCommand struct {
 	opts                        explore.Options
@@ -77,6 +82,10 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 	}
 	if c.opts.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
 		return err
+	}
+	// Renders make much garbage, and left alone the collector lets the heap of a large chart double.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(exploreMemory)
 	}
 	progress := cli.Progress(cmd)
 	c.opts.Flags = c.givenFlags()

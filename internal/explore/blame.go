@@ -131,10 +131,10 @@ func (s *search) rule(seen sighting) ruling {
 			}
 		}
 	}
-	if f.Check == check.DuplicateKey && len(setBy(feeds)) > 1 {
+	if f.Check == check.DuplicateKey && (len(setBy(feeds)) > 1 || areAlternatives(seen.choices)) {
 		return contradiction()
 	}
-	if f.Severity != finding.Error || isAboutText(f.Check) {
+	if f.Severity != finding.Error || isAboutText(f.Check) && f.Check != fault.WrongType {
 		return guilty
 	}
 	if f.Check == fault.MinOverMax || f.Check == fault.RequestOverLimit {
@@ -155,7 +155,7 @@ func (s *search) rule(seen sighting) ruling {
 	}
 	for _, o := range seen.choices {
 		// Whoever takes something away can expect to be asked for it.
-		if o.style == emptied && (f.Check == fault.RequiredField || isUnset(o.data)) {
+		if o.style == emptied && (f.Check == fault.RequiredField || isUnset(o.data) && f.Check != fault.WrongType) {
 			return contradiction()
 		}
 	}
@@ -170,6 +170,26 @@ func setBy(feeds []feed) (options []*option) {
 		}
 	}
 	return options
+}
+
+// areAlternatives reports whether a few options set two keys whose names make them two ways to give one thing, as config and configSecret.
+func areAlternatives(options []*option) bool {
+	const few = 5
+	if len(options) > few {
+		return false
+	}
+	var above []*knob
+	for _, o := range options {
+		for k := o.knob; k.parent != nil; k = k.parent {
+			above = append(above, k)
+		}
+	}
+	return slices.ContainsFunc(above, func(a *knob) bool {
+		return slices.ContainsFunc(above, func(b *knob) bool {
+			rest, isLonger := strings.CutPrefix(b.name, a.name)
+			return a != b && a.parent == b.parent && (isLonger && mentions(rest, "secret from file ref") || mentions(b.name, "existing"))
+		})
+	})
 }
 
 // isAboutText reports whether a check finds faults in how a template writes, rather than in what the values say.
@@ -197,7 +217,8 @@ func ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
 		return r, false
 	case isAboutText(f.Check):
 		// A value of the type that its field or its default has should arrive as such.
-		typed := feed.knob.typ != nil || !isUnset(feed.knob.base) || l.Form == usage.Structure && feed.knob.declared
+		// A default of false often just means none.
+		typed := feed.knob.typ != nil || !isEmpty(feed.knob.base) || l.Form == usage.Structure && feed.knob.declared && feed.knob.base != false
 		return r, inBlock || f.Check == fault.WrongType && (o.trust == guessed || !typed)
 	case f.Check == check.FormatLeftover || f.Check == check.RepeatedKey:
 		return r, o.trust != sure
@@ -214,7 +235,7 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		if o.trust == sure || slices.Contains(s.footing, o) {
 			continue
 		}
-		if o.trust == guessed && usage.ShapeOf(o.data) == usage.String && !isScopeSlip {
+		if usage.ShapeOf(o.data) == usage.String && !isScopeSlip && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
 			return true
 		}
 		if !masks(seen.finding) && o.isNamedIn(seen.finding) {

@@ -74,6 +74,8 @@ type cause struct {
 	signatures   []signature
 	fatal, masks bool
 	ruling       ruling
+	// cure, for a refusal, is an option that gives the chart what it asks for.
+	cure *option
 }
 
 // covers reports whether an option is the culprit, or a larger value of the same sort.

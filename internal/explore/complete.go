@@ -60,7 +60,7 @@ func (k *knob) partners() (guards []*usage.Cond) {
 // isDocumented reports whether a user could know of the key: values.yaml or the
 // schema shows it, or it lies in a map that values.yaml leaves for the user to fill.
 func (k *knob) isDocumented() bool {
-	if k.declared || len(k.examples) > 0 || len(k.schema.parts) > 0 {
+	if k.declared || k.commented || len(k.examples) > 0 || len(k.schema.parts) > 0 {
 		return true
 	}
 	// A map that templates test for is known to be there for filling, even if nothing shows it.

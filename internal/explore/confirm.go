@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/check"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/lint"
 	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/suite"
 	"github.com/chartest/chartest/internal/usage"
@@ -71,7 +72,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 			reports = append(reports, s.reportOf(c, places, plan))
 		}
 	}
-	for _, f := range s.base.Rules.Apply(s.findIgnored()) {
+	for _, f := range s.base.Rules.Apply(lint.Unused(s.inspector.Chart(), s.model.analysis)) {
 		reports = append(reports, report{finding: f})
 	}
 	for i, r := range reports {

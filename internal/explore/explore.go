@@ -108,9 +108,11 @@ func Run(ctx context.Context, chart *render.Chart, opts Options) (*Result, error
 	s := newSearch(opts, inspector, base, m)
 	result := &Result{chart: chart, plan: plan}
 
-	renders := false
+	// The defaults are judged however short the time is, so that a run never passes having checked nothing.
+	s.ctx = ctx
+	renders := s.findFooting()
 	result.TimedOut, err = s.within(ctx, opts.Time, func() {
-		if renders = s.findFooting(); renders {
+		if renders {
 			s.run()
 		}
 	})

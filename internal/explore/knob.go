@@ -1,13 +1,9 @@
 package explore
 
 import (
-	"cmp"
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/usage"
@@ -31,8 +27,10 @@ type knob struct {
 
 	base     any // the default, under the values that the user gave
 	declared bool
-	examples []any
-	schema   schemaHint
+	// commented says that values.yaml shows the key, if only in a comment.
+	commented bool
+	examples  []any
+	schema    schemaHint
 	// landing is where the value goes as it is, and typ what Kubernetes takes there.
 	landing *usage.Landing
 	typ     reflect.Type
@@ -180,63 +178,6 @@ func (k *knob) loops() bool {
 	return v.Has(usage.Ranged) || usage.ShapeOf(k.base) == usage.List || isEmpty(k.base) && !v.Has(usage.Lost)
 }
 
-// label gives out the labels from the top down, so that the keys nearest to it get those without a number.
-func (m *model) label() {
-	taken := map[string]bool{}
-	for queue := m.root.children(); len(queue) > 0; queue = queue[1:] {
-		k := queue[0]
-		queue = append(queue, k.children()...)
-		if !k.isField() || k.inItem && k.name == "name" {
-			k.label = k.parent.label
-			continue
-		}
-		const longest = 20
-		words := wordsOf(k.name)
-		for len(words) > 0 && len(strings.Join(words, "-")) > longest {
-			words = words[1:]
-		}
-		stem := cmp.Or(strings.Join(words, "-"), "extra")
-		k.label = "my-" + stem
-		for n := 2; taken[k.label]; n++ {
-			k.label = "my-" + stem + "-" + strconv.Itoa(n)
-		}
-		taken[k.label] = true
-	}
-}
-
-// wordsOf splits a key in any spelling into lower-case words.
-func wordsOf(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		switch {
-		case r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			r = ' '
-		case unicode.IsUpper(r) && !unicode.IsUpper(previous):
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.Fields(spaced.String())
-}
-
-// endsIn reports whether a name ends in one of the space-separated suffixes, in any spelling.
-func endsIn(name, suffixes string) bool {
-	words := wordsOf(name)
-	for i := range words {
-		if slices.Contains(strings.Fields(suffixes), strings.Join(words[i:], "")) {
-			return true
-		}
-	}
-	return false
-}
-
-// mentions reports whether a name has one of the space-separated words.
-func mentions(name, words string) bool {
-	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
-}
-
 func (k *knob) field(name string) *knob {
 	for _, field := range k.fields {
 		if field.name == name {
@@ -266,128 +207,6 @@ func (k *knob) collection() *knob {
 		}
 	}
 	return nil
-}
-
-// learnFrom takes examples and types from the values.yaml and the schema of a chart and its subcharts.
-func (m *model) learnFrom(chart *render.Chart, top *knob) {
-	if text, found := chart.File("values.yaml"); found {
-		learnFromComments(string(text), chart.ValuesFile().Root, top)
-	}
-	top.learnSchema(parseSchema(chart.Schema()))
-	for _, sub := range chart.Subcharts() {
-		if below := top.field(sub.Key); below != nil {
-			m.learnFrom(sub, below)
-		}
-	}
-}
-
-// learn takes data as an example of the value, and its parts as examples of the value's parts.
-func (k *knob) learn(data any) {
-	if data == nil || slices.ContainsFunc(k.examples, func(known any) bool { return reflect.DeepEqual(known, data) }) {
-		return
-	}
-	k.examples = append(k.examples, data)
-	entries, _ := data.(map[string]any)
-	for _, field := range k.fields {
-		field.learn(entries[field.name])
-	}
-	if k.elem == nil {
-		return
-	}
-	items, _ := data.([]any)
-	for _, item := range items {
-		k.elem.learn(item)
-	}
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		k.elem.learn(entries[name])
-		if k.key != nil {
-			k.key.learn(name)
-		}
-	}
-}
-
-// findType settles what Kubernetes takes where the value lands, or where the value above it does.
-func (k *knob) findType() {
-	for _, l := range k.value.Landings() {
-		if fits := l.Verbatim() || l.Form == usage.Source; fits && (k.landing == nil || k.typ == nil && l.Type != nil) {
-			k.landing, k.typ = l, l.Type
-		}
-	}
-	if k.typ == nil && k.parent != nil && k.parent.landing != nil && k.parent.landing.Form == usage.Structure && k.value.Step.Kind != usage.Key {
-		step := k.name
-		if !k.isField() && kindOf(k.parent.typ) == reflect.Slice {
-			step = "[]"
-		}
-		l := *k.parent.landing
-		l.Field, l.Partial, l.Beside = append(slices.Clip(l.Field), step), false, nil
-		if l.Owner, l.Type = usage.Descend(k.parent.typ, step); l.Type != nil && !slices.Contains(l.Omitted, step) {
-			k.landing, k.typ = &l, l.Type
-		}
-	}
-	for k.typ != nil && k.typ.Kind() == reflect.Pointer {
-		k.typ = k.typ.Elem()
-	}
-	if k.misplaced = k.landsAmiss(); k.misplaced {
-		k.typ = nil
-	}
-}
-
-// landsAmiss reports whether the value's name says what it is, and a template writes it where that does not fit.
-func (k *knob) landsAmiss() bool {
-	sample, exact := k.sampleByName()
-	shape := usage.ShapeOf(sample)
-	if sample == nil || k.typ == nil || k.landing.Form != usage.Structure || !isUnset(k.base) || k.base != nil && usage.ShapeOf(k.base) != shape {
-		return false
-	}
-	if shape != shapeOfType(k.typ) {
-		return exact && k.base != nil || k.landing.Partial && k.typ.Kind() == reflect.Struct
-	}
-	return k.landing.Partial && !hasKeysOf(k.typ, sample)
-}
-
-// landsIn returns a use by which the value, or its items' names, land in a list such as "volumes".
-func (k *knob) landsIn(list string) *usage.Use {
-	candidates := []*knob{k}
-	if k.elem != nil {
-		candidates = append(candidates, k.elem, k.elem.field("name"))
-	}
-	for _, c := range candidates {
-		if c == nil {
-			continue
-		}
-		for i, use := range c.value.Uses {
-			if use.Landing == nil || use.Landing.Form == usage.Fragment || c == k && use.Landing.Form == usage.Scalar {
-				continue
-			}
-			path := strings.TrimSuffix(strings.TrimSuffix(use.Landing.Path(), ".name"), "[]")
-			if strings.HasSuffix(path, "."+list) || c.misplaced && endsIn(c.name, strings.ToLower(list)) {
-				return &c.value.Uses[i]
-			}
-		}
-	}
-	return nil
-}
-
-// volumesFor finds, for a list of mounts, the list of volumes in the same pod whose path is most like its own.
-func (m *model) volumesFor(mounts *knob) (best *knob) {
-	use := mounts.landsIn("volumeMounts")
-	if use == nil || !mounts.isField() || mounts.landsIn("volumes") != nil {
-		return nil
-	}
-	bestScore := -1
-	for _, k := range m.knobs {
-		if !k.isField() || k.inItem || !k.templates[use.Template] || k.landsIn("volumes") == nil || k.landsIn("volumeMounts") != nil {
-			continue
-		}
-		a, b, score := k.value.String(), mounts.value.String(), 0
-		for score < min(len(a), len(b)) && a[score] == b[score] {
-			score++
-		}
-		if score > bestScore {
-			best, bestScore = k, score
-		}
-	}
-	return best
 }
 
 func kindOf(t reflect.Type) reflect.Kind {

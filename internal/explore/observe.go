@@ -30,7 +30,15 @@ func (s *search) trialOf(choices []*option) *trial {
 	footing := slices.DeleteFunc(slices.Clone(s.footing), func(o *option) bool {
 		return slices.ContainsFunc(choices, func(other *option) bool { return other.knob == o.knob })
 	})
-	return s.model.complete(append(footing, choices...))
+	all := append(footing, choices...)
+	t := s.model.complete(all)
+	for _, c := range s.cured {
+		if t.chosen[c.cure.knob.id] == nil && c.completedBy(t, nil) {
+			all = append(all, c.cure)
+			t = s.model.complete(all)
+		}
+	}
+	return t
 }
 
 func (s *search) request(t *trial) inspect.Request {

@@ -228,12 +228,9 @@ func (k *knob) offerStrings() {
 		k.offerExamples(usage.String)
 		return
 	}
-	// What a template takes apart has a form that we do not know.
 	trust := sure
-	for _, use := range k.value.Uses {
-		if use.How == usage.Lost || use.How == usage.Converted && slices.Contains([]string{"fromYaml", "fromYamlArray", "fromJson", "b64dec", "atoi", "regexMatch"}, use.Func) {
-			trust = guessed
-		}
+	if k.isTakenApart() {
+		trust = shaped
 	}
 	if isEmpty(k.base) && trust != sure {
 		k.offerExamples(usage.String)
@@ -247,6 +244,14 @@ func (k *knob) offerStrings() {
 	for _, text := range k.awkwardStrings() {
 		k.offer(text, awkward, sure)
 	}
+}
+
+// isTakenApart reports whether a template parses the string, which so has a form that we do not know.
+func (k *knob) isTakenApart() bool {
+	return slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
+		return use.How == usage.Lost || use.How == usage.Converted &&
+			slices.Contains([]string{"fromYaml", "fromYamlArray", "fromJson", "b64dec", "atoi", "regexMatch"}, use.Func)
+	})
 }
 
 func (k *knob) plainString() any {

@@ -46,9 +46,11 @@ type search struct {
 	stop     *finding.Finding
 	stopHint string
 
-	inBase  map[signature]bool
-	causes  []*cause
+	inBase map[signature]bool
+	causes []*cause
+	// hazards are the causes to steer around, by their culprits, and cured those that need one more option instead.
 	hazards map[*knob][]*cause
+	cured   []*cause
 	shrinks map[signature]int
 	// deferred are sightings that can be no more than warnings.
 	deferred []sighting
@@ -162,12 +164,12 @@ func (s *search) drain(keptBack float64) {
 func (s *search) round(batches []batch, keptBack float64) {
 	outcomes := inParallel(s.opts.Workers, batches, func(b batch) *outcome { return s.observe(b.choices) })
 	var urgent []sighting
-	for _, out := range outcomes {
+	for i, out := range outcomes {
 		s.record(out)
 		for _, f := range out.findings {
 			seen := sighting{out, f, signatureOf(f)}
 			switch {
-			case s.isExplained(seen):
+			case s.isExplained(seen) || isRefusal(f) && batches[i].lane == doomed:
 			case masks(f) || s.cleanOnly && f.Severity == finding.Error:
 				urgent = append(urgent, seen)
 			case s.cleanOnly:
@@ -262,7 +264,9 @@ func (s *search) isExplained(seen sighting) bool {
 		return true
 	}
 	return slices.ContainsFunc(s.causes, func(c *cause) bool {
-		return c.explains(seen.trial, seen.signature) && (!s.cleanOnly || c.completedBy(seen.trial, nil))
+		// A refusal that comes although its cure was set, or could not be, has another cause.
+		isCureSpent := c.cure != nil && seen.trial.chosen[c.cure.knob.id] != nil
+		return !isCureSpent && c.explains(seen.trial, seen.signature) && (!s.cleanOnly || c.completedBy(seen.trial, nil))
 	})
 }
 
@@ -300,7 +304,9 @@ func (s *search) explain(sightings []sighting, keptBack float64) {
 
 func (s *search) learn(c *cause) {
 	s.causes = append(s.causes, c)
-	if c.finding.Severity == finding.Error {
+	if c.cure != nil {
+		s.cured = append(s.cured, c)
+	} else if c.finding.Severity == finding.Error {
 		for _, o := range c.culprits {
 			s.hazards[o.knob] = append(s.hazards[o.knob], c)
 		}

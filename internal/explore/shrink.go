@@ -37,8 +37,13 @@ func (s *search) shrink(first sighting) *cause {
 		}
 	}
 	for _, o := range k.best.choices {
-		for _, plainer := range o.knob.options[:min(o.rank, 3)] {
-			if k.keeps(append(without(k.best.choices, o), plainer)) {
+		plainer := slices.Clone(o.knob.options[:min(o.rank, 3)])
+		// A mount brings its volume along, which may be all that matters.
+		if volumes := o.knob.volumes; volumes != nil && k.best.trial.chosen[volumes.id] != nil {
+			plainer = slices.Insert(plainer, 0, k.best.trial.chosen[volumes.id])
+		}
+		for _, other := range plainer {
+			if k.keeps(append(without(without(k.best.choices, o), other), other)) {
 				break
 			}
 		}
@@ -46,6 +51,9 @@ func (s *search) shrink(first sighting) *cause {
 	c := &cause{
 		culprits: k.best.choices, finding: k.best.finding, signatures: []signature{first.signature},
 		fatal: stopsRender(first.finding), masks: masks(first.finding), ruling: s.rule(k.best),
+	}
+	if isRefusal(c.finding) {
+		c.cure = s.cureFor(k.best)
 	}
 	if c.ruling.severity != "" && s.mayBeMisshapen(k.best) {
 		c.ruling = ruling{}
@@ -56,6 +64,22 @@ func (s *search) shrink(first sighting) *cause {
 		}
 	}
 	return c
+}
+
+// cureFor looks for one more value with which the chart no longer refuses, so that what lies behind a refusal is not lost.
+func (s *search) cureFor(seen sighting) *option {
+	tries := 8
+	for _, k := range s.model.implicated(seen.finding) {
+		at := slices.IndexFunc(k.options, func(o *option) bool { return o.style != emptied })
+		if at < 0 || tries == 0 || seen.trial.chosen[k.id] != nil || !seen.trial.isEmpty(k) {
+			continue
+		}
+		tries--
+		if stop := s.observe(append(slices.Clip(seen.choices), k.options[at])).stop(); stop == nil || signatureOf(*stop) != seen.signature {
+			return k.options[at]
+		}
+	}
+	return nil
 }
 
 func without(options []*option, o *option) []*option {

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/lint"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/usage"
 )
@@ -153,9 +152,4 @@ func gluedStrings(object *manifest.Object) (found []gluedString) {
 	walk(object.Fields, func() string { return "" })
 	slices.SortFunc(found, func(a, b gluedString) int { return strings.Compare(a.path, b.path) })
 	return found
-}
-
-// findIgnored reports the keys of the root chart's values.yaml that no template reads, so that setting them does nothing.
-func (s *search) findIgnored() []finding.Finding {
-	return lint.Unused(s.inspector.Chart(), s.model.analysis)
 }

@@ -130,6 +130,10 @@ func (t *trial) satisfyForced(c *usage.Cond, want verdict, open *[]pin) bool {
 
 func (t *trial) satisfyEither(c *usage.Cond, want verdict) bool {
 	first, second := c.X, c.Y
+	if c.Op == usage.And {
+		// The last test of a guard closes the least.
+		first, second = second, first
+	}
 	x, y := t.decide(first)*want, t.decide(second)*want
 	if y > x || y == x && t.rng != nil && t.rng.IntN(2) == 0 {
 		first, second = second, first

@@ -1,0 +1,39 @@
+package cases
+
+import (
+	"context"
+	"time"
+
+	"github.com/chartest/chartest/internal/explore"
+	"github.com/chartest/chartest/internal/inspect"
+	"github.com/chartest/chartest/internal/suite"
+)
+
+// ExploreOptions say how to explore. The zero value does what the command does.
+type ExploreOptions struct {
+	// Seed picks the random mixes of values.
+	Seed uint64
+	// Budget is the number of renders to search with. The default depends on the chart's size.
+	Budget int
+	// Time limits the search. The default is 40 seconds. Unless it runs out, the result is the same on every run.
+	Time time.Duration
+}
+
+// Explore searches for sensible values that break the chart, as `chartest explore` does. It writes nothing, and
+// leaves out the findings that known.yaml in the tests folder lists. The Result's text has the values of each finding.
+func (s *Suite) Explore(ctx context.Context, opts ExploreOptions) (Result, error) {
+	var flags []string
+	if s.opts.Tests != "" {
+		flags = []string{"--tests", s.opts.Tests}
+	}
+	result, err := explore.Run(ctx, s.suite.Chart(), explore.Options{
+		PlanOptions: suite.PlanOptions{Tests: s.opts.Tests}, Seed: opts.Seed, Budget: opts.Budget, Time: opts.Time, Flags: flags,
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	if s.opts.Strict {
+		inspect.Strict(result.Findings)
+	}
+	return newResult(result.Findings, result.Summary()...), nil
+}
