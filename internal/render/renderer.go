@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -31,6 +32,7 @@ type Renderer struct {
 	program     *rewrite.Program
 	sourceIndex map[*chart.File]int
 	engines     enginePool
+	hasRendered atomic.Bool
 	documents   manifest.Cache
 	// alone is held for writing by a render that must have the heap to itself.
 	alone sync.RWMutex
@@ -201,10 +203,11 @@ func (r *Renderer) capabilitiesOf(t Target) (*chartutil.Capabilities, error) {
 		return known.(*chartutil.Capabilities), nil
 	}
 	capabilities, err := t.capabilities()
-	if err == nil {
-		r.capabilities.Store(key, capabilities)
+	if err != nil {
+		return nil, err
 	}
-	return capabilities, err
+	known, _ := r.capabilities.LoadOrStore(key, capabilities)
+	return known.(*chartutil.Capabilities), nil
 }
 
 // settle removes from one chart of a release what would make its goldens move: versions, and a checkout's line endings.

@@ -3,6 +3,7 @@ package render
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
@@ -52,6 +53,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 	}
 	e := r.engines.take(r.program, j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
+	fixed, setting := fixedParts(scope, j.templates), r.setting(j)
 	var current template
 	pass.err = e.render(task{
 		cluster: cluster{answer: pass.runtime.Lookup, objects: j.Lookup},
@@ -60,13 +62,19 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 				if IsHelper(current.name) {
 					continue
 				}
-				pass.runtime.Begin(current.output())
-				c := &call{Name: current.name, Scope: scopeFor(scope, current)}
-				if !yield(c) {
+				dot := scopeFor(scope, current)
+				text, ok := pass.runtime.Render(
+					rewrite.Call{Template: current.output(), Source: current.source, Scope: dot, Fixed: fixed[current.chart], Setting: setting},
+					func() (string, bool) {
+						c := &call{Name: current.name, Scope: dot}
+						ok := yield(c)
+						// Helm blanks what text/template prints for a missing value.
+						return strings.ReplaceAll(c.text, "<no value>", ""), ok
+					})
+				if !ok {
 					return
 				}
-				// Helm blanks what text/template prints for a missing value.
-				pass.outputs = append(pass.outputs, manifest.Output{Template: current.output(), Text: strings.ReplaceAll(c.text, "<no value>", "")})
+				pass.outputs = append(pass.outputs, manifest.Output{Template: current.output(), Text: text})
 				if mode.Trace {
 					pass.frames[current.output()] = pass.runtime.TakeFrame()
 				}
@@ -81,6 +89,16 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 		return r.program.Rewrite(t.source, mode).SourceLine(line)
 	}))
 	return pass, nil
+}
+
+// setting names all that a job's templates see besides their scope's maps. It is empty where output is not worth
+// keeping or cannot be told apart: for the first render, which may be the only one, and with objects for lookup.
+func (r *Renderer) setting(j *job) string {
+	if !r.hasRendered.Swap(true) || len(j.Lookup) > 0 {
+		return ""
+	}
+	// Capabilities live as long as the Renderer, so their address names them.
+	return fmt.Sprintf("%p %t %t %s", j.capabilities, j.PinVersion, j.PinAppVersion, j.charts)
 }
 
 // Trace renders again, and returns for each template's output the pieces that it is made of.

@@ -118,8 +118,8 @@ func fillScope(model map[string]any, top chartutil.Values, values any) map[strin
 	return scope
 }
 
-// scopeFor returns the dot of a template. As in Helm, a chart's templates share one map.
-func scopeFor(root map[string]any, t template) chartutil.Values {
+// scopeOf returns the dot of a template's chart. As in Helm, a chart's templates share one map.
+func scopeOf(root map[string]any, t template) map[string]any {
 	scope := root
 	for _, key := range t.keys {
 		subcharts, _ := scope["Subcharts"].(map[string]any)
@@ -127,7 +127,25 @@ func scopeFor(root map[string]any, t template) chartutil.Values {
 			scope = sub
 		}
 	}
+	return scope
+}
+
+// scopeFor returns the dot of a template that is about to be rendered.
+func scopeFor(root map[string]any, t template) chartutil.Values {
+	scope := scopeOf(root, t)
 	steps := strings.SplitAfterN(t.name, "/", 2+2*len(t.keys))
 	scope["Template"] = chartutil.Values{"Name": t.name, "BasePath": path.Join(strings.Join(steps[:len(steps)-1], ""), chartutil.TemplatesDir)}
 	return scope
+}
+
+// fixedParts returns for each chart the parts of its scope that templates can replace, but not change.
+func fixedParts(root map[string]any, templates []template) map[*Chart]map[string]any {
+	fixed := map[*Chart]map[string]any{}
+	for _, t := range templates {
+		if fixed[t.chart] == nil {
+			scope := scopeOf(root, t)
+			fixed[t.chart] = map[string]any{"Chart": scope["Chart"], "Files": scope["Files"], "Capabilities": scope["Capabilities"]}
+		}
+	}
+	return fixed
 }

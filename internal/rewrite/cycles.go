@@ -80,13 +80,12 @@ func (s *scale) add(value any) float64 {
 	}
 	s.known[id] = beingWeighed
 	bytes := float64(overhead)
-	// Helm's Values is a named type, and chunk returns a list of lists.
-	switch dictType := reflect.TypeFor[map[string]any](); {
-	case container.CanConvert(dictType):
-		for _, child := range container.Convert(dictType).Interface().(map[string]any) {
-			bytes += s.add(child)
-		}
-	case container.Kind() == reflect.Slice && container.Type().Elem().Kind() != reflect.Uint8:
+	dict, _ := asDict(value)
+	for _, child := range dict {
+		bytes += s.add(child)
+	}
+	// A list may be of any type: chunk returns a list of lists.
+	if container.Kind() == reflect.Slice && container.Type().Elem().Kind() != reflect.Uint8 {
 		for i := range container.Len() {
 			bytes += s.add(container.Index(i).Interface())
 		}

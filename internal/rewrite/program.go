@@ -31,6 +31,10 @@ type Program struct {
 	strings memo[tplKey, string]
 	yaml    yamlMemos
 	seeds   seeded.Cache
+
+	index func() *treeIndex
+	needs []func() *need
+	pasts memo[pastKey, past]
 }
 
 type fileKey struct {
@@ -46,7 +50,9 @@ type tplKey struct {
 // NewProgram joins sources. Their indexes name them from here on.
 func NewProgram(sources []*Source) *Program {
 	p := &Program{sources: sources}
+	p.index = sync.OnceValue(p.indexTrees)
 	for _, source := range sources {
+		p.needs = append(p.needs, sync.OnceValue(func() *need { return p.needsOf(source) }))
 		p.firstBranch = append(p.firstBranch, len(p.branches))
 		p.branches = append(p.branches, source.branches...)
 	}

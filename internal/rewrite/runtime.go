@@ -50,13 +50,17 @@ type Runtime struct {
 	// template is the one whose output is being rendered, and seedCalls counts its calls of each seeded function.
 	template  string
 	seedCalls map[string]int
-	tplDepth  int
-	tracer    tracer
+	// ran lists the branches that it has taken. It is unforeseen once it has run a string through tpl.
+	ran        []int
+	unforeseen bool
+	input      input
+	tplDepth   int
+	tracer     tracer
 }
 
 // A Read is one use of .Files.
 type Read struct {
-	// Template is as given to Begin.
+	// Template is that of the Call.
 	Template string
 	// At is the zero Position inside a string given to tpl.
 	At     Position
@@ -73,18 +77,12 @@ func (p *Program) NewRuntime(ctx context.Context, mode Mode, limits Limits) *Run
 	return r
 }
 
-// Begin announces the template that is rendered next. Seeds start afresh, so no template moves another's values.
-func (r *Runtime) Begin(template string) {
-	r.template = template
-	clear(r.seedCalls)
-}
-
 // Lookup answers a lookup of Gateway. Its errors are a *LimitError or the context's.
 func (r *Runtime) Lookup(op, argument string) (map[string]any, error) {
 	switch op {
 	case opHit:
 		if index, err := strconv.Atoi(argument); err == nil && index >= 0 && index < len(r.Hits) {
-			r.Hits[index] = true
+			r.Hits[index], r.ran = true, append(r.ran, index)
 		}
 	case opStep:
 		if err := r.meter.step(); err != nil {

@@ -1,0 +1,92 @@
+package render_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/rendertest"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+// readers each depend on a value in another way. Output that is reused when it should not be differs from Helm's.
+var readers = []string{
+	`{{ .Values.a.b }}`, `{{ (.Values.a).b }}`, `{{ if .Values.a }}set{{ end }}`, `{{ with .Values.a }}{{ .b }}{{ else }}none{{ end }}`,
+	`{{ $a := .Values.a }}{{ $a.c }}`, `{{ $x := .Values.a }}{{ if .Values.b }}{{ $x = .Values.c }}{{ end }}{{ $x.b }}`,
+	`{{ $x := .Values.a }}{{ range until 2 }}{{ $x.b }}{{ $x = $.Values.c }}{{ end }}`, `{{ $ = .Values.a }}{{ $.b }}`,
+	`{{ $x := .Values.a }}{{ if .Values.b }}{{ $x := .Values.c }}{{ $x.a }}{{ else }}{{ $x.c }}{{ end }}{{ $x.b }}`,
+	`{{ $x := .Values.a }}{{ or .Values.b ($x := .Values.c) | kindOf }}{{ $x.b }}`, `{{ range $k, $v := .Values.a }}{{ $k }}{{ $v }}{{ end }}`,
+	`{{ include "b" .Values.a }}`, `{{ .Values.a | include "b" }}`, `{{ template "b" .Values.c }}`, `{{ include "nested" (dict "root" $) }}`,
+	`{{ include (ternary "b" "c" (empty .Values.b)) .Values.a }}`, `{{ include (print .Template.BasePath "/_file.tpl") . }}`,
+	`{{ include "app/templates/_file.tpl" . }}`, `{{ include "walk" .Values.a }}`, `{{ tpl "{{ .Values.c }}" . }}`, `{{ tpl (toString .Values.b) . }}`,
+	`{{ hasKey .Values "b" }}`, `{{ index .Values "a" "b" }}`, `{{ get .Values "c" }}`, `{{ index .Values (toString .Values.b) }}`,
+	`{{ .Values.AsMap.b }}`, `{{ .Values.PathValue "a.b" }}`, `{{ typeOf .Values.b }}{{ toJson .Values.a }}`, `{{ (default .Values.a .Values.c).b }}`,
+	`{{ $d := dict "k" .Values.a }}{{ $_ := set $d "k" .Values.c }}{{ $d.k.b }}`, `{{ (dict (toString .Values.b) .Values.a).x }}`,
+	`{{ .Release.Name }}{{ .Release.IsUpgrade }}`, `{{ .Capabilities.KubeVersion }}`, `{{ .Chart.Version }}`, `{{ .extra }}`,
+}
+
+// writers run before the reader, and change what it sees.
+var writers = []string{
+	``, `{{ $_ := set .Values.a "b" "written" }}`, `{{ $_ := set $ "extra" .Values.b }}`, `{{ $_ := merge .Values.a .Values.c }}`,
+	`{{ if .Values.b }}{{ $_ := set $ "Chart" (dict "Version" .Values.c) }}{{ end }}`, `{{ $_ := unset .Values.c "b" }}`,
+}
+
+func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
+	g := rand.New(rand.NewPCG(5, 6))
+	leaves := []any{nil, "", "x", "{{ .Values.a }}", 1.0, int64(1), true, []any{}, map[string]any{}}
+	// change sets or removes one value, so that most of the input stays as in an earlier render.
+	change := func(values map[string]any) {
+		if inner, isMap := values[string(rune('a'+2*g.IntN(2)))].(map[string]any); isMap && g.IntN(3) > 0 {
+			values = inner
+		}
+		switch key := string(rune('a' + g.IntN(3))); g.IntN(5) {
+		case 0:
+			delete(values, key)
+		case 1, 2:
+			values[key] = map[string]any{"b": leaves[g.IntN(len(leaves)-1)]}
+		default:
+			values[key] = valueset.CloneList(leaves)[g.IntN(len(leaves))]
+		}
+	}
+	for i, reader := range slices.Concat(readers, readers) {
+		writer := ""
+		if i >= len(readers) {
+			writer = writers[i%len(writers)]
+		}
+		r := rendertest.Renderer(t, map[string]string{notes: reader, "templates/z.yaml": writer, "templates/_file.tpl": `{{ .Values.c }}`,
+			"templates/_h.tpl": `{{ define "b" }}{{ .b }}{{ end }}{{ define "c" }}{{ .c }}{{ end }}{{ define "nested" }}{{ include "b" .root.Values.a }}{{ end }}
+				{{ define "walk" }}{{ if kindIs "map" . }}{{ include "walk" .b }}{{ else }}{{ . }}{{ end }}{{ end }}`})
+		values := map[string]any{"a": map[string]any{"b": "x"}, "c": map[string]any{}}
+		for range 50 {
+			change(values)
+			request := render.Request{Values: valueset.Of(valueset.Clone(values)), Cover: true, PinVersion: g.IntN(8) == 0}
+			if g.IntN(8) == 0 {
+				request.Target = render.Target{ReleaseName: "other", KubeVersion: "1.30.0", Upgrade: g.IntN(2) == 0}
+			}
+			got, err := r.Render(t.Context(), request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got.Failed() && got.Findings[0].Check == "template-limit" {
+				continue
+			}
+			want, err := r.Confirm(t.Context(), request)
+			if err != nil || got.Failed() != want.Failed() || got.Notes != want.Notes {
+				t.Fatalf("%s after %s with %v: got %q %v, want %q %v %v", reader, writer, values, got.Notes, got.Findings, want.Notes, want.Findings, err)
+			}
+		}
+	}
+}
+
+func TestReusedOutputKeepsItsBranchesAndWarnings(t *testing.T) {
+	r := rendertest.Renderer(t, map[string]string{".helmignore": "f", "f": "", notes: `{{ if .Values.a }}{{ else }}{{ .Files.Get "f" }}{{ end }}`})
+	first := mustRender(t, r, render.Request{Cover: true})
+	for range 3 {
+		if diff := cmp.Diff(first, mustRender(t, r, render.Request{Cover: true})); diff != "" || len(first.Findings) != 1 || !first.Hits[1] {
+			t.Error(diff, first)
+		}
+	}
+}
