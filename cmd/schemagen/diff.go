@@ -19,9 +19,6 @@ import (
 	"github.com/chartest/chartest/internal/validate"
 )
 
-// breakingChange names the findings of diff.
-const breakingChange = "breaking-change"
-
 type diffCommand struct {
 	source source.Options
 	output cli.Output
@@ -100,7 +97,7 @@ func (c *diffCommand) open(ctx context.Context, arg string) (side compat.Side, h
 func reportChanges(changes []compat.Change) report.Report {
 	var result report.Report
 	for _, change := range changes {
-		f := finding.Finding{Severity: finding.Error, Check: breakingChange, Path: change.Path, Message: change.Message, Hint: change.Hint, Values: change.Example}
+		f := finding.Finding{Severity: finding.Error, Check: finding.BreakingChange, Path: change.Path, Message: change.Message, Hint: change.Hint, Values: change.Example}
 		if change.Example == nil {
 			f.Severity = finding.Warning
 		} else if len(change.Example) == 0 {

@@ -9,13 +9,11 @@ import (
 
 	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/validate"
 	"github.com/chartest/chartest/internal/valuestable"
 )
-
-// staleDocs names the finding for a table that is out of date.
-const staleDocs = "stale-docs"
 
 type docsCommand struct {
 	source chartschema.Source
@@ -59,7 +57,7 @@ func (c *docsCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *docsCommand) prepare(path string) (generatedFile, error) {
-	file := generatedFile{chart: path, name: "README.md", path: filepath.Join(path, "README.md"), check: staleDocs}
+	file := generatedFile{chart: path, name: "README.md", path: filepath.Join(path, "README.md"), check: finding.StaleDocs}
 	chart, err := loadFolder(path)
 	if err != nil {
 		return file, err

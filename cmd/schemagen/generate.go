@@ -95,7 +95,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 
 // prepare builds a chart's schema and tries it on the chart's own values.
 func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, []finding.Finding, error) {
-	file := generatedFile{chart: path, name: chartschema.FileName, check: chartschema.Stale}
+	file := generatedFile{chart: path, name: chartschema.FileName, check: finding.StaleSchema}
 	file.path = cmp.Or(c.file, filepath.Join(path, file.name))
 	var chart *render.Chart
 	var err error
@@ -109,7 +109,7 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 	}
 	findings, err := chartschema.Try(chart, file.content)
 	if old := chart.Schema(); old != nil && c.file == "" && !c.check && !finding.HasError(findings) && !bytes.Contains(old, []byte(generate.Notice)) {
-		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: chartschema.Stale, File: file.name,
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.ReplacedSchema, File: file.name,
 			Message: "replaced a schema that schemagen had not written",
 			Hint:    "To see what it accepted and the new one refuses, run 'schemagen diff' against an earlier revision."})
 	}

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/generate"
 	"github.com/chartest/chartest/internal/gosource"
 	"github.com/chartest/chartest/internal/gotype"
@@ -25,8 +24,6 @@ const (
 	FileName = "values.schema.json"
 	// Preset is the name of values.ApplicationChart on the command line.
 	Preset = "application"
-	// Stale names the finding for a schema file that is not what the types give.
-	Stale = finding.StaleSchema
 )
 
 // ErrNoSource says that a chart has no Go types.

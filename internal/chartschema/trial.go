@@ -1,7 +1,6 @@
 package chartschema
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -56,18 +55,20 @@ func except(findings, known []finding.Finding) []finding.Finding {
 
 // ciValues reads chart-testing's files from disk, because .helmignore often hides them.
 func ciValues(dir string) ([]valueset.Set, error) {
-	entries, _ := os.ReadDir(filepath.Join(dir, "ci")) // Most charts have no such folder.
+	paths, err := yamlfile.List(filepath.Join(dir, yamlfile.CIDir))
+	if err != nil {
+		return nil, err
+	}
 	var sets []valueset.Set
-	for _, entry := range entries {
-		name := entry.Name()
-		if entry.IsDir() || !strings.HasSuffix(name, "-values.yaml") && !strings.HasSuffix(name, "-values.yml") {
+	for _, found := range paths {
+		if _, ok := yamlfile.CIName(found); !ok {
 			continue
 		}
-		file, err := yamlfile.Read(filepath.Join(dir, "ci", name))
+		file, err := yamlfile.Read(found)
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, valueset.From(valueset.Source{Name: path.Join("ci", name), File: file, Data: file.Data}))
+		sets = append(sets, valueset.From(valueset.Source{Name: path.Join(yamlfile.CIDir, filepath.Base(found)), File: file, Data: file.Data}))
 	}
 	return sets, nil
 }

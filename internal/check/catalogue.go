@@ -186,6 +186,14 @@ func Catalogue() []Section {
 			fixed(finding.IgnoredSchema, ".helmignore hides values.schema.json, so Helm validates nothing.",
 				"Narrow the rule in .helmignore, or remove it."),
 		}},
+		{"Found by schemagen generate, docs and diff, which also report stale-schema and ignored-schema", []Check{
+			warning(finding.ReplacedSchema, "The schema that generate replaced had been written by hand or by another tool.",
+				"Run schemagen diff against an earlier revision, to see what is now refused."),
+			fixed(finding.StaleDocs, "The table of values in README.md is missing or out of date.",
+				"Run schemagen docs."),
+			fixed(finding.BreakingChange, "The new schema refuses values that the old one accepts. Without an example, it is a warning.",
+				"Accept the old values again, or release the chart as a new major version."),
+		}},
 		{"Your own rules", []Check{
 			refusal(AssertFailed, "An assert in chartest.yaml does not hold.",
 				"Mend the chart, or the assert if the chart is right."),

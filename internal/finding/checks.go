@@ -47,6 +47,12 @@ const (
 	StaleSchema = "stale-schema"
 	// IgnoredSchema: .helmignore hides values.schema.json.
 	IgnoredSchema = "ignored-schema"
+	// ReplacedSchema: a schema that was not generated has been overwritten.
+	ReplacedSchema = "replaced-schema"
+	// StaleDocs: the README's table is not what the values' types give.
+	StaleDocs = "stale-docs"
+	// BreakingChange: a new schema refuses values that the old one accepts.
+	BreakingChange = "breaking-change"
 
 	// ObjectChanged: two charts render an object differently.
 	ObjectChanged = "object-changed"

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,9 +29,14 @@ func ownValues(dir string) ([]map[string]any, error) {
 		return expectsError
 	}
 
-	files := slices.DeleteFunc(yamlFiles(filepath.Join(dir, "ci")), isForAnotherTool)
-	files = append(files, slices.DeleteFunc(yamlFiles(filepath.Join(tests, "cases")), func(path string) bool {
-		return fails(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	ci, ciErr := yamlfile.List(filepath.Join(dir, yamlfile.CIDir))
+	caseFiles, casesErr := yamlfile.List(filepath.Join(tests, "cases"))
+	if err := errors.Join(ciErr, casesErr); err != nil {
+		return nil, err
+	}
+	files := append(slices.DeleteFunc(ci, isForAnotherTool), slices.DeleteFunc(caseFiles, func(path string) bool {
+		name, _ := yamlfile.Stem(path)
+		return fails(name)
 	})...)
 	var sets []map[string]any
 	collect := func(level map[string]any) {
@@ -63,22 +67,9 @@ func ownValues(dir string) ([]map[string]any, error) {
 	return sets, nil
 }
 
-// yamlFiles lists the values files in a folder, which need not exist.
-func yamlFiles(dir string) []string {
-	entries, _ := os.ReadDir(dir)
-	var paths []string
-	for _, entry := range entries {
-		extension := filepath.Ext(entry.Name())
-		if !entry.IsDir() && (extension == ".yaml" || extension == ".yml") {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths
-}
-
 // isForAnotherTool tells a file in ci/ that is not chart-testing's, and holds a manifest or no values at all.
 func isForAnotherTool(path string) bool {
-	if strings.HasSuffix(strings.TrimSuffix(path, filepath.Ext(path)), "-values") {
+	if _, ok := yamlfile.CIName(path); ok {
 		return false
 	}
 	file, err := yamlfile.Read(path)

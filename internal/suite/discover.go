@@ -1,18 +1,15 @@
 package suite
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // The names in a chart's folder.
@@ -21,37 +18,13 @@ const (
 	CasesDir     = "cases"
 	GoldenDir    = "golden"
 	SettingsFile = "chartest.yaml"
-	ciDir        = "ci"
 )
-
-// yamlStem returns a file's name without its extension, if that is one of a values file.
-func yamlStem(name string) (stem string, isYAML bool) {
-	extension := filepath.Ext(name)
-	isYAML = !strings.HasPrefix(name, ".") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(extension))
-	// macOS hands out accented names decomposed.
-	return norm.NFC.String(strings.TrimSuffix(name, extension)), isYAML
-}
-
-// yamlFiles lists the values files directly in dir, which may be missing.
-func yamlFiles(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	var paths []string
-	for _, entry := range entries {
-		if _, isYAML := yamlStem(entry.Name()); isYAML && !entry.IsDir() {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths, nil
-}
 
 // findSettings returns the path of the settings file in dir, or "".
 func findSettings(dir string) (string, error) {
-	paths, err := yamlFiles(dir)
+	paths, err := yamlfile.List(dir)
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		stem, _ := yamlStem(filepath.Base(path))
+		stem, _ := yamlfile.Stem(path)
 		return stem != "chartest"
 	})
 	switch {
@@ -66,11 +39,10 @@ func findSettings(dir string) (string, error) {
 // caseFiles returns the file of each case in tests/cases and, if ci is not empty, in ci.
 func caseFiles(tests, ci string) (map[string]string, error) {
 	files := map[string]string{}
-	add := func(dir string, nameOf func(stem string) (string, bool)) error {
-		paths, err := yamlFiles(dir)
+	add := func(dir string, nameOf func(path string) (string, bool)) error {
+		paths, err := yamlfile.List(dir)
 		for _, path := range paths {
-			stem, _ := yamlStem(filepath.Base(path))
-			name, isCase := nameOf(stem)
+			name, isCase := nameOf(path)
 			if !isCase {
 				continue
 			}
@@ -81,11 +53,11 @@ func caseFiles(tests, ci string) (map[string]string, error) {
 		}
 		return err
 	}
-	if err := add(filepath.Join(tests, CasesDir), func(stem string) (string, bool) { return stem, true }); err != nil || ci == "" {
+	if err := add(filepath.Join(tests, CasesDir), yamlfile.Stem); err != nil || ci == "" {
 		return files, err
 	}
-	return files, add(ci, func(stem string) (string, bool) {
-		name, isCase := strings.CutSuffix(stem, "-values")
+	return files, add(ci, func(path string) (string, bool) {
+		name, isCase := yamlfile.CIName(path)
 		return "ci-" + name, isCase
 	})
 }
@@ -97,7 +69,7 @@ func strayCase(tests string, used []string) (path string) {
 		if err != nil || entry.IsDir() {
 			return nil //nolint:nilerr // caseFiles has reported a folder that cannot be read.
 		}
-		if _, isYAML := yamlStem(entry.Name()); isYAML && filepath.Dir(found) != root && !slices.Contains(used, found) {
+		if _, isYAML := yamlfile.Stem(entry.Name()); isYAML && filepath.Dir(found) != root && !slices.Contains(used, found) {
 			path = found
 			return fs.SkipAll
 		}

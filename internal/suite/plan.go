@@ -176,7 +176,7 @@ func (p *planner) entries() ([]entry, error) {
 	if p.Dir != "" {
 		ci := ""
 		if p.opts.Tests == "" {
-			ci = filepath.Join(p.chart.Dir, ciDir)
+			ci = filepath.Join(p.chart.Dir, yamlfile.CIDir)
 		}
 		var err error
 		if files, err = caseFiles(p.Dir, ci); err != nil {
@@ -231,7 +231,7 @@ func (p *planner) variants(e entry) ([]variant, error) {
 		if err != nil {
 			return nil, err
 		}
-		stem, _ := yamlStem(filepath.Base(name))
+		stem, _ := yamlfile.Stem(name)
 		files = append(files, variant{labels: []string{stem}, values: values})
 	}
 	for _, name := range slices.Sorted(maps.Keys(matrix.Set)) {

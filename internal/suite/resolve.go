@@ -211,7 +211,7 @@ func (p *planner) standard(e entry) (inspect.Standard, error) {
 func ReadCRDs(path string) ([]*manifest.Object, error) {
 	files := []string{path}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if files, err = yamlFiles(path); err != nil {
+		if files, err = yamlfile.List(path); err != nil {
 			return nil, err
 		}
 	}
