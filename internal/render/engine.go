@@ -1,11 +1,13 @@
 package render
 
 import (
+	"errors"
 	"iter"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
@@ -62,7 +64,7 @@ func renderChart(c *chart.Chart, top chartutil.Values, provider *cluster) (map[s
 }
 
 func startEngine(key engineKey, program *rewrite.Program, templates []template) *engine {
-	e := &engine{key: key, tasks: make(chan task), results: make(chan error, 1)}
+	e := &engine{key: key, tasks: make(chan task), results: make(chan error, 2)}
 	host := &chart.Chart{Metadata: &chart.Metadata{Name: "chartest"}}
 	depth := 0
 	for _, t := range templates {
@@ -88,13 +90,25 @@ func startEngine(key engineKey, program *rewrite.Program, templates []template) 
 	return e
 }
 
+// errStuck says that a task is still running, so that nobody may look at what it writes to.
+var errStuck = errors.New("the engine is stuck in one call of a function")
+
 // render runs a task. After an error the engine is gone.
-func (e *engine) render(t task) error {
+//
+// The templates watch the clock themselves, but only between calls. A call that outlasts patience is left to end
+// on its own.
+func (e *engine) render(t task, patience time.Duration) error {
 	select {
 	case e.tasks <- t:
-		return <-e.results
 	case parseErr := <-e.results:
 		return parseErr
+	}
+	select {
+	case err := <-e.results:
+		return err
+	case <-time.After(patience):
+		close(e.tasks)
+		return errStuck
 	}
 }
 

@@ -1,10 +1,13 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/manifest"
@@ -54,11 +57,15 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 	e := r.engines.take(r.program, j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
 	fixed, setting := fixedParts(scope, j.templates), r.setting(j)
+	allowed := cmp.Or(r.opts.Limits.Time, rewrite.DefaultTime)
 	var current template
+	var begun atomic.Int64
 	pass.err = e.render(task{
 		cluster: cluster{answer: pass.runtime.Lookup, objects: j.Lookup},
 		calls: func(yield func(*call) bool) {
-			for _, current = range j.templates {
+			for i, t := range j.templates {
+				current = t
+				begun.Store(int64(i))
 				if IsHelper(current.name) {
 					continue
 				}
@@ -80,7 +87,11 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 				}
 			}
 		},
-	})
+	}, allowed+time.Second)
+	if errors.Is(pass.err, errStuck) {
+		return &run{runtime: &rewrite.Runtime{}, err: errStuck, failure: &finding.Finding{Severity: finding.Error, Check: finding.TemplateLimit,
+			File: j.templates[begun.Load()].output(), Message: fmt.Sprintf("the templates are still running after %s", allowed)}}, nil
+	}
 	if pass.err == nil {
 		r.engines.put(e)
 		return pass, nil

@@ -6,8 +6,9 @@ import (
 	"unsafe"
 )
 
-// ErrCycle stops a render in which a dict has come to contain itself. That is harmless until the dict is printed or
-// copied, which would overflow the stack and end the process. So the render must start again with Mode.Guarded.
+// ErrCycle stops a render in which a dict has come to contain itself, or another dict very many times. That is
+// harmless until the dict is printed or copied, which would end the process. So the render must start again with
+// Mode.Guarded.
 var ErrCycle = errors.New("a dict contains itself")
 
 // Set replaces set.
@@ -20,7 +21,10 @@ func (s standIns) Set(dict map[string]any, key string, value any) (map[string]an
 func (s standIns) Merged(result any) (any, error) { return result, s.noteCycle(result) }
 
 func (s standIns) noteCycle(value any) error {
-	if !s.runtime.mode.Guarded && weigh(value).cyclic {
+	if s.runtime.mode.Guarded {
+		return nil
+	}
+	if weight := weigh(value); weight.cyclic || weight.bytes > maxBytes {
 		return ErrCycle
 	}
 	return nil
@@ -28,14 +32,31 @@ func (s standIns) noteCycle(value any) error {
 
 // Finite passes on a value that is about to be walked to its leaves.
 func (s standIns) Finite(value any) (any, error) {
-	if weigh(value).cyclic {
+	if weight := weigh(value); weight.cyclic {
 		return nil, s.limit("the template prints or copies a dict that contains itself")
+	} else if weight.bytes > maxBytes {
+		return nil, s.size(weight.bytes)
 	}
 	return value, nil
 }
 
 // Bounded passes on a value that may just have doubled.
-func (s standIns) Bounded(value any) (any, error) { return value, s.size(weigh(value).bytes) }
+func (s standIns) Bounded(value any) (any, error) {
+	var bytes int
+	switch value := value.(type) {
+	case string:
+		bytes = len(value)
+	case []any:
+		bytes = overhead * len(value)
+	}
+	if err := s.size(float64(bytes)); err != nil {
+		return nil, err
+	}
+	return value, s.noteCycle(value)
+}
+
+// overhead is what any value weighs, besides its content.
+const overhead = 16
 
 // A scale finds the size that a value would have if it were printed.
 type scale struct {
@@ -59,7 +80,6 @@ func weigh(value any) scale {
 }
 
 func (s *scale) add(value any) float64 {
-	const overhead = 16
 	switch value := value.(type) {
 	case string:
 		return overhead + float64(len(value))

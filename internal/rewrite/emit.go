@@ -48,13 +48,18 @@ func (e *emitter) body(root *parse.ListNode) {
 		return
 	}
 	// Helm bounds the depth of includes, so only a definition that makes several can multiply the work.
-	if countIncludes(root) > 1 {
+	// One that includes itself can double a value on the way down, or on the way back.
+	recurses := mentions(root, e.tree.Name)
+	if recurses || countIncludes(root) > 1 {
 		e.signal(root.Pos, opStep, e.site(root.Pos))
 	}
 	if e.mode.Trace {
 		e.signal(root.Pos, opEnter, "-")
 	}
 	e.list(root)
+	if recurses {
+		e.signal(root.Pos, opStep, e.site(root.Pos))
+	}
 	if e.mode.Trace {
 		e.signal(root.Pos, opLeave, "-")
 	}
@@ -168,6 +173,19 @@ func countIncludes(root parse.Node) int {
 		}
 	})
 	return count
+}
+
+// mentions reports whether a template's name is written under root.
+func mentions(root parse.Node, name string) (found bool) {
+	inspect(root, func(node parse.Node) {
+		switch node := node.(type) {
+		case *parse.TemplateNode:
+			found = found || node.Name == name
+		case *parse.StringNode:
+			found = found || node.Text == name
+		}
+	})
+	return found
 }
 
 // inspect calls visit for node and all below it, declared variables aside.

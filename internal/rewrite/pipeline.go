@@ -59,9 +59,9 @@ func (e *emitter) command(command *parse.CommandNode, piped bool) []string {
 		arguments++
 	}
 	at, function := command.Pos, functionOf(command)
-	if e.mode.Guarded && function != "" && !toleratesCycles(function) {
+	if e.mode.Guarded && function != "" {
 		for i := 1; i <= arguments; i++ {
-			if !isLiteral(command, i) {
+			if !isLiteral(command, i) && walks(command, i, arguments) {
 				c.filter(i, e.standIn(at, "Finite"))
 			}
 		}
@@ -73,9 +73,9 @@ func (e *emitter) command(command *parse.CommandNode, piped bool) []string {
 		c.after = []string{"include " + strconv.Quote(tplDefinition)}
 	case "toYaml", "fromYaml", "fromYamlArray", "fail", "required", "set", "repeat", "untilStep", "seq":
 		c.words[0] = e.standIn(at, strings.ToUpper(function[:1])+function[1:])
-	case "replace":
-		if !isLiteral(command, 2) {
-			c.words[0] = e.standIn(at, "Replace")
+	case "replace", "join", "regexReplaceAll", "regexReplaceAllLiteral":
+		if !isShortText(command, repeatedArgument(function)) {
+			c.words[0] = e.standIn(at, strings.ToUpper(function[:1])+function[1:])
 		}
 	case "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite":
 		c.after = []string{e.standIn(at, "Merged")}
@@ -139,6 +139,25 @@ func isLiteral(command *parse.CommandNode, argument int) bool {
 	return false
 }
 
+// repeatedArgument returns which argument a function may copy into its result many times.
+func repeatedArgument(function string) int {
+	switch function {
+	case "join":
+		return 1
+	case "replace":
+		return 2
+	}
+	return 3
+}
+
+func isShortText(command *parse.CommandNode, argument int) bool {
+	if argument >= len(command.Args) {
+		return false
+	}
+	text, ok := command.Args[argument].(*parse.StringNode)
+	return ok && len(text.Text) <= 2
+}
+
 func isSmallNumber(command *parse.CommandNode, argument int) bool {
 	if argument >= len(command.Args) {
 		return false
@@ -180,6 +199,10 @@ func doubles(pipe *parse.PipeNode) bool {
 	if !joins {
 		return false
 	}
+	// Two variables may well hold one value.
+	if last := functionOf(pipe.Cmds[len(pipe.Cmds)-1]); pipe.IsAssign && (last == "dict" || last == "list" || last == "tuple") {
+		return true
+	}
 	var operands []string
 	for _, command := range pipe.Cmds {
 		for _, arg := range command.Args {
@@ -195,14 +218,20 @@ func doubles(pipe *parse.PipeNode) bool {
 	return false
 }
 
-// toleratesCycles reports whether a function leaves the inside of its arguments alone.
-func toleratesCycles(function string) bool {
-	switch function {
+// walks reports whether a call may follow one of its arguments, counted from 1, to all its leaves.
+func walks(command *parse.CommandNode, argument, arguments int) bool {
+	switch functionOf(command) {
+	case "dict":
+		return argument%2 == 1 // A key is printed.
+	case "eq", "ne":
+		return !isLiteral(command, 1) && !isLiteral(command, 2) // Their error prints two dicts.
+	case "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite":
+		return argument < arguments // A merge goes no deeper than what it merges into.
 	case "include", "tpl", "index", "get", "set", "unset", "hasKey", "dig", "pluck", "pick", "omit", "keys", "values",
-		"dict", "list", "tuple", "append", "mustAppend", "push", "prepend", "mustPrepend", "concat", "slice",
+		"list", "tuple", "append", "mustAppend", "push", "prepend", "mustPrepend", "concat", "slice",
 		"first", "last", "rest", "initial", "reverse", "compact", "len", "and", "or", "not", "empty", "all", "any",
-		"default", "coalesce", "ternary", "required", "kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf", "eq", "ne":
-		return true
+		"default", "coalesce", "ternary", "required", "kindIs", "kindOf", "typeIs", "typeIsLike", "typeOf":
+		return false
 	}
-	return false
+	return true
 }

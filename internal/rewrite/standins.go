@@ -3,6 +3,8 @@ package rewrite
 import (
 	"fmt"
 	"math"
+	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -61,6 +63,40 @@ func (s standIns) Replace(old, replacement, text string) (string, error) {
 		return "", err
 	}
 	return strings.ReplaceAll(text, old, replacement), nil
+}
+
+// Join replaces join.
+func (s standIns) Join(separator string, list any) (string, error) {
+	if items := reflect.ValueOf(list); items.Kind() == reflect.Slice {
+		if err := s.size(float64(items.Len()) * float64(len(separator))); err != nil {
+			return "", err
+		}
+	}
+	return sprigFunctions()["join"].(func(string, any) string)(separator, list), nil
+}
+
+// RegexReplaceAll replaces regexReplaceAll.
+func (s standIns) RegexReplaceAll(pattern, text, replacement string) (string, error) {
+	return s.regexReplace((*regexp.Regexp).ReplaceAllString, pattern, text, replacement)
+}
+
+// RegexReplaceAllLiteral replaces regexReplaceAllLiteral.
+func (s standIns) RegexReplaceAllLiteral(pattern, text, replacement string) (string, error) {
+	return s.regexReplace((*regexp.Regexp).ReplaceAllLiteralString, pattern, text, replacement)
+}
+
+func (s standIns) regexReplace(replace func(*regexp.Regexp, string, string) string, pattern, text, replacement string) (string, error) {
+	expression, err := regexp.Compile(pattern)
+	if err != nil {
+		return "", err
+	}
+	if room := maxBytes / (len(replacement) + 1); len(text) > room {
+		matches := len(expression.FindAllStringIndex(text, room+1))
+		if err := s.size(float64(matches) * float64(len(replacement)+1)); err != nil {
+			return "", err
+		}
+	}
+	return replace(expression, text, replacement), nil
 }
 
 // UntilStep replaces untilStep.
