@@ -28,7 +28,7 @@ func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
 }
 
 // resolve merges with Helm's own functions. They copy all defaults several times, by reflection, which can take
-// longer than rendering. So the blocks that they would only pass along are set aside while they work.
+// longer than rendering. So the entries that they would only pass along are set aside while they work.
 func (c *Chart) resolve(values map[string]any) (release, error) {
 	tree := copyTree(c.helm)
 	aside := shelf{shared: map[string]bool{chartutil.GlobalKey: true, "tags": true}}
@@ -71,14 +71,19 @@ func (c *Chart) importsValues() bool {
 		slices.ContainsFunc(c.subcharts, (*Chart).importsValues)
 }
 
-// A shelf holds blocks of defaults, each of which has left a ticket in its place.
+// A shelf holds the entries that were taken out of maps of defaults. Each such map holds a ticket for them.
 type shelf struct {
-	blocks []any
+	blocks []block
 	// shared holds the top-level keys that Helm merges between charts. They stay.
 	shared map[string]bool
 }
 
+// A block is a map of defaults, and the part of it that Helm is given.
+type block struct{ all, kept map[string]any }
+
 type ticket int
+
+const ticketKey = "\x00ticket"
 
 // shareSubchartKeys takes the keys of all levels, because Helm tests a subchart's conditions on the root's values.
 func (s *shelf) shareSubchartKeys(c *chart.Chart) {
@@ -91,7 +96,7 @@ func (s *shelf) shareSubchartKeys(c *chart.Chart) {
 	}
 }
 
-// takeFrom sets aside each block in the defaults of c and its subcharts that none of the other layers has a key for.
+// takeFrom sets aside each entry in the defaults of c and its subcharts that none of the other layers has a key for.
 func (s *shelf) takeFrom(c *chart.Chart, others []map[string]any) {
 	// Helm reads the conditions, so they count as a layer.
 	for _, dep := range c.Metadata.Dependencies {
@@ -123,17 +128,15 @@ func (s *shelf) takeFrom(c *chart.Chart, others []map[string]any) {
 }
 
 func (s *shelf) take(defaults map[string]any, others []map[string]any, shared map[string]bool) map[string]any {
-	kept := make(map[string]any, len(defaults))
+	kept := map[string]any{ticketKey: ticket(len(s.blocks))}
+	s.blocks = append(s.blocks, block{defaults, kept})
 	for key, value := range defaults {
-		kept[key] = value
-		block, isMap := value.(map[string]any)
-		if _, isList := value.([]any); !isMap && !isList || shared[key] {
-			continue
-		}
-		if below, named := layersAt(others, key); !named {
-			kept[key], s.blocks = ticket(len(s.blocks)), append(s.blocks, value)
-		} else if isMap {
-			kept[key] = s.take(block, below, nil)
+		below, named := layersAt(others, key)
+		// Helm may drop a null even though no other layer names it.
+		if inner, isMap := value.(map[string]any); isMap && named && !shared[key] {
+			kept[key] = s.take(inner, below, nil)
+		} else if named || shared[key] || value == nil {
+			kept[key] = value
 		}
 	}
 	return kept
@@ -143,8 +146,8 @@ func (s *shelf) take(defaults map[string]any, others []map[string]any, shared ma
 func layersAt(layers []map[string]any, key string) (below []map[string]any, named bool) {
 	for _, layer := range layers {
 		value, has := layer[key]
-		if block, isMap := value.(map[string]any); isMap {
-			below = append(below, block)
+		if inner, isMap := value.(map[string]any); isMap {
+			below = append(below, inner)
 		}
 		named = named || has
 	}
@@ -152,12 +155,17 @@ func layersAt(layers []map[string]any, key string) (below []map[string]any, name
 }
 
 func (s *shelf) putBack(values map[string]any) {
-	for key, value := range values {
-		switch value := value.(type) {
-		case ticket:
-			values[key] = s.blocks[value]
-		case map[string]any:
-			s.putBack(value)
+	for _, value := range values {
+		if inner, isMap := value.(map[string]any); isMap {
+			s.putBack(inner)
+		}
+	}
+	if t, found := values[ticketKey].(ticket); found {
+		delete(values, ticketKey)
+		for key, value := range s.blocks[t].all {
+			if _, wasKept := s.blocks[t].kept[key]; !wasKept {
+				values[key] = value
+			}
 		}
 	}
 }

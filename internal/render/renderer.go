@@ -32,10 +32,14 @@ type Renderer struct {
 	program     *rewrite.Program
 	sourceIndex map[*chart.File]int
 	engines     enginePool
-	hasRendered atomic.Bool
 	documents   manifest.Cache
 	// alone is held for writing by a render that must have the heap to itself.
 	alone sync.RWMutex
+
+	renders atomic.Int64
+	// ballast is never touched, so it takes no memory. It makes a small heap look large enough for the garbage
+	// collector to run seldom, without a setting that a program which links us would feel for good.
+	ballast []byte
 
 	capabilities sync.Map // Target's version and APIs to *chartutil.Capabilities
 	scopes       sync.Map // scopeKey to the scope without values

@@ -54,6 +54,9 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 	if err != nil {
 		return nil, err
 	}
+	if r.renders.Add(1) == 2 {
+		r.ballast = make([]byte, 64<<20)
+	}
 	e := r.engines.take(r.program, j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
 	fixed, setting := fixedParts(scope, j.templates), r.setting(j)
@@ -105,7 +108,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 // setting names all that a job's templates see besides their scope's maps. It is empty where output is not worth
 // keeping or cannot be told apart: for the first render, which may be the only one, and with objects for lookup.
 func (r *Renderer) setting(j *job) string {
-	if !r.hasRendered.Swap(true) || len(j.Lookup) > 0 {
+	if r.renders.Load() == 1 || len(j.Lookup) > 0 {
 		return ""
 	}
 	// Capabilities live as long as the Renderer, so their address names them.

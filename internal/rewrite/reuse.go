@@ -31,6 +31,7 @@ type past struct {
 	text  string
 	hits  []int
 	reads []Read
+	frame *Frame
 }
 
 type pastKey struct {
@@ -44,7 +45,7 @@ func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text str
 	r.template, r.ran, r.unforeseen = call.Template, r.ran[:0], false
 	// Seeds start afresh, so no template moves another's values.
 	clear(r.seedCalls)
-	if call.Setting == "" || !r.mode.Seeded || r.mode.Trace {
+	if call.Setting == "" || !r.mode.Seeded {
 		return run()
 	}
 	needs := r.program.needs[call.Source]()
@@ -56,14 +57,15 @@ func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text str
 		for _, branch := range before.hits {
 			r.Hits[branch] = true
 		}
-		r.Reads = append(r.Reads, before.reads...)
+		r.Reads, r.tracer.last = append(r.Reads, before.reads...), before.frame
 		return before.text, true
 	}
 	firstRead := len(r.Reads)
 	// A template that changed its input must run each time, for the sake of those after it.
 	if text, ok = run(); ok && !r.unforeseen && r.input.take(needs, call) && bytes.Equal(r.input.bytes, []byte(key.input)) {
 		slices.Sort(r.ran)
-		r.program.pasts.store(key, len(key.input)+len(text), past{text, slices.Clone(slices.Compact(r.ran)), slices.Clone(r.Reads[firstRead:])})
+		r.program.pasts.store(key, len(key.input)+len(text)+r.tracer.bytes,
+			past{text, slices.Clone(slices.Compact(r.ran)), slices.Clone(r.Reads[firstRead:]), r.tracer.last})
 	}
 	return text, ok
 }

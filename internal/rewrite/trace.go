@@ -23,6 +23,8 @@ type Piece struct {
 type tracer struct {
 	open []openFrame
 	last *Frame
+	// bytes is about what the pieces take, beyond the text of the sources.
+	bytes int
 }
 
 type openFrame struct {
@@ -49,7 +51,9 @@ func (t *tracer) add(piece Piece) {
 		return
 	}
 	current := &t.open[len(t.open)-1]
+	t.bytes += 100
 	if piece.IsAction {
+		t.bytes += len(piece.Text)
 		piece.Included, current.ended = current.ended, nil
 	}
 	current.frame.Pieces = append(current.frame.Pieces, piece)
