@@ -110,7 +110,7 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 		r.assert()
 	}
 
-	r.Findings = opts.Rules.Apply(r.Findings)
+	r.Findings = withoutEchoes(opts.Rules.Apply(r.Findings))
 	slices.SortFunc(r.Unchecked, func(a, b Unchecked) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.APIVersion, b.APIVersion))
 	})
@@ -156,4 +156,17 @@ func get[T any](value any, keys ...string) T {
 // at returns the path of a field.
 func at(keys ...string) *fault.Path {
 	return (*fault.Path)(nil).Key(keys...)
+}
+
+// withoutEchoes drops the warning of a leftover in a field that has an error, which already shows the text.
+func withoutEchoes(findings []finding.Finding) []finding.Finding {
+	if !finding.HasError(findings) {
+		return findings
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		return f.Severity == finding.Warning && (f.Check == TemplateLeftover || f.Check == FormatLeftover) &&
+			slices.ContainsFunc(findings, func(other finding.Finding) bool {
+				return other.Severity == finding.Error && other.File == f.File && other.Object == f.Object && other.Path == f.Path
+			})
+	})
 }
