@@ -158,7 +158,7 @@ func at(keys ...string) *fault.Path {
 	return (*fault.Path)(nil).Key(keys...)
 }
 
-// withoutEchoes drops the warning of a leftover in a field that has an error, which already shows the text.
+// withoutEchoes drops the warning of a leftover in a field of the wrong type, whose error already shows the text.
 func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	if !finding.HasError(findings) {
 		return findings
@@ -166,7 +166,8 @@ func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
 		return f.Severity == finding.Warning && (f.Check == TemplateLeftover || f.Check == FormatLeftover) &&
 			slices.ContainsFunc(findings, func(other finding.Finding) bool {
-				return other.Severity == finding.Error && other.File == f.File && other.Object == f.Object && other.Path == f.Path
+				return other.Check == fault.WrongType && other.Severity == finding.Error &&
+					other.File == f.File && other.Object == f.Object && other.Path == f.Path
 			})
 	})
 }
