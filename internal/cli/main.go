@@ -46,6 +46,11 @@ func Main(root *cobra.Command) int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
+	for _, cmd := range root.Commands() {
+		if cmd.Args != nil {
+			cmd.Args = withUsage(cmd.Args)
+		}
+	}
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
 		return 0
@@ -57,6 +62,16 @@ func Main(root *cobra.Command) int {
 		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
 	}
 	return 2
+}
+
+// withUsage adds to cobra's count of arguments what they should have been.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return fmt.Errorf("%w; usage: %s", err, cmd.UseLine())
+		}
+		return nil
+	}
 }
 
 // ChartArgs returns the charts that were named, or the current folder.

@@ -16,6 +16,8 @@ const (
 	YAMLSyntax = "yaml-syntax"
 	// IgnoredFile: a template reads a file that .helmignore hides.
 	IgnoredFile = "ignored-file"
+	// StaleDependency: the copy of a file:// dependency in charts/ differs from its folder.
+	StaleDependency = "stale-dependency"
 	// UnknownHook: Helm drops a document because its hook has no such name.
 	UnknownHook = "unknown-hook"
 

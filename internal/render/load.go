@@ -117,12 +117,9 @@ func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*chart.Cha
 		return nil, explainLoad(dir, err)
 	}
 	for _, dep := range missingDependencies(loaded) {
-		target, isLocal := strings.CutPrefix(dep.Repository, "file://")
+		target, isLocal := localFolder(dir, dep)
 		if !isLocal || hasSubchart(loaded, dep.Name) {
 			continue
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(dir, target)
 		}
 		sub, err := loadDir(target, append(dependents, info), linked)
 		if err != nil {

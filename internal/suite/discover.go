@@ -78,7 +78,7 @@ func strayCase(tests string, used []string) (path string) {
 	return path
 }
 
-// checkName fails for a name that could not be a golden's file name on every system.
+// checkName fails for a name that could not be a golden's file name.
 func checkName(name string) error {
 	const longest = 200
 	if name == "" || name[0] == '.' || len(name) > longest || strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, unicode.IsControl) {

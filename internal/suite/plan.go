@@ -144,12 +144,17 @@ func (p *planner) readCases() error {
 			if err != nil {
 				return err
 			}
-			if err := checkName(c.Name); err != nil {
-				return fmt.Errorf("%s: %w", c.File, err)
+			refuse := func(message string) error {
+				return &yamlfile.Error{File: cmp.Or(c.File, p.Settings), Line: c.Line, Message: message}
 			}
-			// On macOS and Windows their goldens would be one file.
-			if other, taken := folded[strings.ToLower(c.Name)]; taken {
-				return fmt.Errorf("%s: the cases %q and %q need names that differ in more than case", c.File, other, c.Name)
+			if err := checkName(c.Name); err != nil {
+				return refuse(err.Error())
+			}
+			if other, taken := folded[strings.ToLower(c.Name)]; other == c.Name {
+				return refuse(fmt.Sprintf("two cases are named %q; see whether the matrix has an entry twice", other))
+			} else if taken {
+				// On macOS and Windows their goldens would be one file.
+				return refuse(fmt.Sprintf("the cases %q and %q need names that differ in more than case", other, c.Name))
 			}
 			folded[strings.ToLower(c.Name)] = c.Name
 			p.Cases = append(p.Cases, c)
@@ -164,6 +169,9 @@ func (p *planner) readCases() error {
 	}
 	if p.Dir == "" {
 		return nil
+	}
+	if loose, _ := yamlfile.List(p.Dir); filepath.Base(p.Dir) == CasesDir && p.Settings == "" && len(p.Cases) == 1 && len(loose) > 0 {
+		return fmt.Errorf("%s: this is a folder of cases; the tests are the folder above it", p.Dir)
 	}
 	if stray := strayCase(p.Dir, p.Inputs); stray != "" {
 		return fmt.Errorf("%s: not a case, and no setting uses it: cases lie directly in %s", stray, filepath.Join(p.Dir, CasesDir))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/suggest"
 )
 
 // A Run runs the cases of one suite after another on all cores, and gathers one report.
@@ -26,13 +28,16 @@ type Run struct {
 	report report.Report
 	// matched counts the cases that the filters let through, in all shards.
 	matched int
-	notes   []string
+	// names and labels are those of all cases, selected or not.
+	names, labels []string
+	notes         []string
 }
 
 // Add runs the selected cases of a suite. The report is the same at any number of cores.
 func (r *Run) Add(ctx context.Context, s *Suite) error {
 	var cases []*Case
 	for _, c := range s.Cases {
+		r.names, r.labels = append(r.names, c.Name), append(r.labels, c.Labels...)
 		if r.Selection.matches(c) {
 			if r.Selection.Shard.holds(r.matched) {
 				cases = append(cases, c)
@@ -55,8 +60,16 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 		}
 	}
 	if objects == 0 && r.Selection.IsAll() && !finding.HasError(r.report.Findings) {
-		r.report.Findings = append(r.report.Findings, finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
-			Chart: s.Chart().Path, Message: "no case renders any object", Hint: "Add a case with the values that switch the chart on."})
+		r.report.Findings = append(r.report.Findings, s.asWarned(finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
+			Message: "no case renders any object", Hint: "Add a case with the values that switch the chart on."})...)
+	}
+	r.report.Findings = append(r.report.Findings, s.Warnings()...)
+	// A mistyped --tests would look like a whole suite.
+	if s.opts.Tests != "" && s.Settings == "" && len(s.Cases) == 1 && !s.opts.KeepGoldens {
+		r.notes = append(r.notes, "Only the case default ran. Other cases go in "+filepath.Join(s.Dir, CasesDir)+".")
+	}
+	if s.opts.Helm != "" && slices.ContainsFunc(results, (*Result).mismatches) {
+		r.notes = append(r.notes, "Under --helm, random values and the clock are not held still: `mask` the fields that hold them.")
 	}
 	return r.finish(ctx, s)
 }
@@ -151,8 +164,11 @@ func (r *Run) finish(ctx context.Context, s *Suite) error {
 func (r *Run) Report() report.Report {
 	result := r.report
 	if r.matched == 0 {
-		result.Findings = append(slices.Clip(result.Findings), finding.Finding{Severity: finding.Error, Check: finding.NothingTested,
-			Message: "no case matches the filter", Hint: "A case is named after its file, without the extension; those of ci/ start with ci-."})
+		result.Findings = append(slices.Clip(result.Findings), r.noMatch())
+	} else if len(result.Cases) == 0 {
+		// A CI matrix may well have more shards than a filter leaves cases, so this never fails.
+		result.Findings = append(slices.Clip(result.Findings), finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
+			Message: fmt.Sprintf("shard %s is empty: there are only %d cases", &r.Selection.Shard, r.matched)})
 	}
 	// Faults come before the changes that they may have caused, and both before warnings.
 	slices.SortStableFunc(result.Findings, func(a, b finding.Finding) int { return rank(a) - rank(b) })
@@ -169,6 +185,25 @@ func (r *Run) Report() report.Report {
 	}
 	result.Summary = append(slices.Clone(r.notes), "Cases: "+strings.Join(parts, ", "))
 	return result
+}
+
+func (r *Run) noMatch() finding.Finding {
+	f := finding.Finding{Severity: finding.Error, Check: finding.NothingTested, Message: "no case matches the filter"}
+	switch labels := slices.Compact(slices.Sorted(slices.Values(r.labels))); {
+	case r.Selection.Name != nil && !slices.ContainsFunc(r.names, r.Selection.Name.MatchString):
+		f.Message += suggest.DidYouMean(r.Selection.Name.String(), r.names)
+		f.Hint = "A case is named after its file, without the extension; those of ci/ start with ci-."
+	case len(labels) == 0:
+		f.Hint = "No case has a label. Give some with `labels` in " + SettingsFile + "."
+	default:
+		f.Hint = "The labels are: " + strings.Join(labels, ", ") + "."
+	}
+	return f
+}
+
+// mismatches reports whether the case ran and differs from its golden.
+func (r *Result) mismatches() bool {
+	return r != nil && slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Check == finding.GoldenMismatch })
 }
 
 func rank(f finding.Finding) int {

@@ -150,6 +150,11 @@ func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, e
 		}
 		findings = append(findings, unpinned...)
 	}
+	if c.Error == "" {
+		if findings, err = s.advise(ctx, c, outcome, findings); err != nil {
+			return nil, Result{}, err
+		}
+	}
 	if s.opts.Strict {
 		inspect.Strict(findings)
 	}
@@ -157,6 +162,41 @@ func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, e
 		findings = expectError(c, findings)
 	}
 	return outcome, Result{Findings: findings, Objects: len(manifest.Objects(outcome.Manifests)), Unchecked: outcome.Unchecked}, nil
+}
+
+// advise adds to the findings of a case that should pass what only further renders can tell.
+func (s *Suite) advise(ctx context.Context, c *Case, outcome *inspect.Outcome, findings []finding.Finding) ([]finding.Finding, error) {
+	if outcome.Rendered {
+		misspelt, err := s.misspeltKeys(ctx, c, &outcome.Result)
+		return append(findings, misspelt...), err
+	}
+	at := slices.IndexFunc(findings, func(f finding.Finding) bool {
+		return f.Check == finding.ChartRefusal || f.Check == finding.TemplateError
+	})
+	request := c.Request.Request
+	if at < 0 || !request.PinVersion && !request.PinAppVersion {
+		return findings, nil
+	}
+	request.PinVersion, request.PinAppVersion = false, false
+	unpinned, err := s.Render(ctx, request)
+	if err == nil && !unpinned.Failed() {
+		findings[at].Hint = "This happens only because goldens pin versions to " + render.PinnedVersion +
+			". Set `pinVersion: false`, and no `pinAppVersion`, in " + SettingsFile + "."
+	}
+	return findings, err
+}
+
+// Warnings returns what is doubtful about the chart whatever the case: a run may have tested less than it seems.
+func (s *Suite) Warnings() []finding.Finding {
+	return s.asWarned(s.Base.Rules.Apply(s.Chart().StaleDependencies())...)
+}
+
+// asWarned returns warnings as the chart's, and as errors if the run is strict.
+func (s *Suite) asWarned(warnings ...finding.Finding) []finding.Finding {
+	if s.opts.Strict {
+		inspect.Strict(warnings)
+	}
+	return s.Chart().Claim(warnings)
 }
 
 // versionCase is the case that is also checked with the real versions: default, unless that is meant to fail.

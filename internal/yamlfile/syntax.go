@@ -17,10 +17,15 @@ func SyntaxError(err error) (line int, cause string) {
 			line, cause = n, rest
 		}
 	}
-	if countsFromZero(cause) {
+	// The scanner leaves out the number of the first line.
+	if countsFromZero(cause) || line == 0 && isScannerError(cause) {
 		line++
 	}
 	return line, cause
+}
+
+func isScannerError(cause string) bool {
+	return strings.HasPrefix(cause, "found ") || strings.HasPrefix(cause, "did not find ") || strings.HasSuffix(cause, " in this context")
 }
 
 // countsFromZero recognises the errors of the YAML parser proper. It numbers lines from 0, and its scanner from 1.

@@ -101,3 +101,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAFaultOnTheFirstLineHasItsLine(t *testing.T) {
+	for _, text := range []string{"```yaml\na: 1\n", "a: b: c\n", "a: \"\\q\"\n"} {
+		if _, err := Parse("f.yaml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), "f.yaml:1: ") {
+			t.Errorf("%q: got %v, want an error at line 1", text, err)
+		}
+	}
+}

@@ -39,7 +39,7 @@ func Open(chart string, opts Options) (*Suite, error) {
 		return nil, err
 	}
 	opened, err := suite.Open(loaded, suite.Options{PlanOptions: suite.PlanOptions{Tests: opts.Tests},
-		Update: opts.Update, Strict: opts.Strict, Accept: "CHARTEST_UPDATE=1 go test"})
+		Update: opts.Update, Strict: opts.Strict, Accept: "CHARTEST_UPDATE=1 go test ./..."})
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +91,8 @@ func (s *Suite) Run(ctx context.Context, name string) (Result, error) {
 	return Result{}, fmt.Errorf("%s: no case %q%s", s.suite.Dir, name, suggest.DidYouMean(name, names))
 }
 
-// Finish reports the goldens that belong to no case or, under Options.Update, removes them.
-// Call it after a run of all cases.
+// Finish reports the goldens that belong to no case or, under Options.Update, removes them. It also warns of
+// a stale copy of a dependency. Call it after a run of all cases.
 func (s *Suite) Finish(ctx context.Context) (Result, error) {
 	var findings []finding.Finding
 	var err error
@@ -101,7 +101,7 @@ func (s *Suite) Finish(ctx context.Context) (Result, error) {
 	} else if findings, err = s.suite.Frozen(ctx); findings == nil && err == nil {
 		_, err = s.suite.Prune(ctx)
 	}
-	return newResult(findings), err
+	return newResult(append(findings, s.suite.Warnings()...)), err
 }
 
 // Cover renders all cases, and fails if they take less than a percentage of the templates' branches.
