@@ -51,6 +51,9 @@ func Generate(chart *render.Chart, root *gotype.Type) ([]byte, error) {
 	var opts generate.Options
 	if chart != nil {
 		opts.SubchartKeys = subchartKeys(chart)
+		for _, dep := range chart.Dependencies() {
+			opts.Conditions = append(opts.Conditions, dep.Conditions...)
+		}
 	}
 	return generate.Schema(root, opts)
 }

@@ -32,6 +32,12 @@ func (g *generator) constrain(n node, of types, tg *tag) {
 			g.failf("%s=%v is above %s=%v, so no value fits", pair[0], n[pair[0]], pair[1], n[pair[1]])
 		}
 	}
+	for _, pair := range [][2]string{{"exclusiveMinimum", "maximum"}, {"minimum", "exclusiveMaximum"}, {"exclusiveMinimum", "exclusiveMaximum"}} {
+		low, hasLow := numberIn(n, pair[0])
+		if high, hasHigh := numberIn(n, pair[1]); hasLow && hasHigh && low >= high {
+			g.failf("%s=%v is not below %s=%v, so no value fits", pair[0], n[pair[0]], pair[1], n[pair[1]])
+		}
+	}
 }
 
 // applySort adds the constraints that is= names. A bound in the tag goes before the sort's.

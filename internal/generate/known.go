@@ -38,6 +38,7 @@ var sorts = sync.OnceValue(func() map[string]node {
 		"port":             {"minimum": 1, "maximum": 65535},
 		"countOrPercent":   matching(`(100|[0-9]{1,2})%`, "a number of pods, or a percentage up to 100%").with("minimum", 0),
 		"quantity":         matching(`[+-]?`+decimalPattern+unitPattern, "a quantity such as 0.5, 500m, 1G or 1Gi"),
+		"unsignedQuantity": matching(`\+?`+decimalPattern+unitPattern, "a quantity such as 0.5, 500m, 1G or 1Gi").with("minimum", 0),
 		"positiveQuantity": matching(`\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)`+unitPattern, "a quantity above 0, such as 0.5, 500m, 1G or 1Gi").with("exclusiveMinimum", 0),
 		"duration":         matching(durationPattern, "a duration such as 30s or 1h30m"),
 		"timestamp":        matching(timePattern, "a time such as 2030-01-31T12:00:00Z"),
@@ -145,7 +146,7 @@ func tagText(owner *gotype.Type, field gotype.Field) string {
 	case "TopologySpreadConstraint.maxSkew":
 		items = append(items, "minimum=1")
 	case "ResourceRequirements.limits", "ResourceRequirements.requests":
-		items = append(items, "keys=resourceName")
+		items = append(items, "keys=resourceName,is=unsignedQuantity")
 	case "HostPathVolumeSource.type":
 		items = append(items, "empty")
 	}

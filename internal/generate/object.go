@@ -87,15 +87,12 @@ func (g *generator) field(mb member, nullable bool) field {
 		m |= partial
 	}
 
-	t := mb.Type
-	if stated := types(tg.takeList("type", "oneof_type", "anyof_type")); stated != nil && !slices.Equal(stated, plainTypes(t.Target())) {
-		f.schema = g.typed(stated, tg, nullable)
-	} else if kind := t.Target().Kind; mb.quoted && reflect.Bool <= kind && kind <= reflect.Float64 {
-		f.schema = g.typed(types{"string"}, tg, nullable)
+	if n := g.restated(mb, nullable); n != nil {
+		f.schema = g.orTemplate(n, tg, m)
 	} else {
-		f.schema = g.value(t, tg, m, nullable)
+		f.schema = g.value(mb.Type, tg, m, nullable)
 	}
-	if tg.take("tpl"); holdsStruct(t) {
+	if tg.take("tpl"); holdsStruct(mb.Type) {
 		tg.take("partial")
 	}
 	f.types = g.typesOf(f.schema)
@@ -104,6 +101,22 @@ func (g *generator) field(mb member, nullable bool) field {
 	f.schema = widen(f.schema, otherTypes, empty)
 	g.annotate(f.schema, mb, notes, f.types.with(otherTypes...), itemTypes)
 	return f
+}
+
+// restated returns the schema of a field whose tags give it another JSON type than its Go type has, or nil.
+func (g *generator) restated(mb member, nullable bool) node {
+	t := mb.Type.Target()
+	stated := types(mb.tag.takeList("type", "oneof_type", "anyof_type"))
+	switch {
+	case stated != nil && !stated.has("array") && t.Kind == reflect.Slice && t.Elem.Kind == reflect.Interface:
+		// A list of anything has no type to replace but that of its items.
+		return g.typed(types{"array"}, mb.tag, nullable).with("items", g.typed(stated, mb.tag, false))
+	case stated != nil && !slices.Equal(stated, plainTypes(t)):
+		return g.typed(stated, mb.tag, nullable)
+	case mb.quoted && reflect.Bool <= t.Kind && t.Kind <= reflect.Float64:
+		return g.typed(types{"string"}, mb.tag, nullable)
+	}
+	return nil
 }
 
 // holdsStruct reports whether t is a struct, or a pointer, list or map that leads to one.
@@ -167,6 +180,8 @@ func describe(t *gotype.Type) string {
 		return "the type " + t.Name
 	case t.Kind == reflect.Pointer:
 		return describe(t.Elem)
+	case t.Kind == reflect.Interface:
+		return "the type any"
 	case t.Elem != nil:
 		return "a " + t.Kind.String() + " of " + strings.TrimPrefix(describe(t.Elem), "the type ")
 	}

@@ -67,6 +67,8 @@ func parseTag(text string) (*tag, []error) {
 		spec, known := keywordSpecs()[name]
 		var err error
 		switch {
+		case item == "":
+			continue // invopop passes over a stray comma too.
 		case !known:
 			err = unknownKeyword(name, previous)
 		case spec.check == nil && hasValue && value != "true" && value != "false":
@@ -120,9 +122,9 @@ func unknownKeyword(name, previous string) error {
 		return fmt.Errorf("%s is not supported, because definitions are named by the generator; for a choice of types use values.Either", name)
 	case name == "min" || name == "max":
 		advice = fmt.Sprintf("; did you mean %q?", name+"imum")
-	case previous == "enum" && name != "":
+	case previous == "enum":
 		advice += "; repeat enum= for each value"
-	case advice == "" && name != "" && slices.Contains([]string{"pattern", "description", "title", "default", "example"}, previous):
+	case advice == "" && slices.Contains([]string{"pattern", "description", "title", "default", "example"}, previous):
 		advice = `; write a comma in a value as \\,`
 	}
 	return fmt.Errorf("unknown keyword %q in the jsonschema tag%s", name, advice)

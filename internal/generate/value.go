@@ -1,10 +1,13 @@
 package generate
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chartest/chartest/internal/gotype"
@@ -13,7 +16,11 @@ import (
 // value returns the schema of a field, a list item or a map value. Keywords of
 // the tag that t has no use for pass on to the items or values that it holds.
 func (g *generator) value(t *gotype.Type, tg *tag, m mode, nullable bool) node {
-	n := g.shape(t.Target(), tg, m, nullable)
+	return g.orTemplate(g.shape(t.Target(), tg, m, nullable), tg, m)
+}
+
+// orTemplate lets a template stand in for a value, where the mode says so.
+func (g *generator) orTemplate(n node, tg *tag, m mode) node {
 	// Deeper in a struct, a template stays a string, and so can stand only for one.
 	accepted := g.typesOf(n)
 	if m&templated != 0 && !takesAnyString(n) && (tg.has("tpl") || accepted.has("string")) {
@@ -129,8 +136,13 @@ func (g *generator) wellKnown(f form, tg *tag, nullable bool) node {
 		return n
 	}
 	name := string(f)
-	if f == quantity && slices.Contains(tg.keywords, keyword{"is", "positiveQuantity"}) {
-		name, sort = "PositiveQuantity", tg.take("is")[0]
+	// A tag may repeat the form's own sort, or name a narrower quantity.
+	for _, k := range tg.takeIf(func(k keyword) bool {
+		return k.name == "is" && (k.value == sort || f == quantity && strings.HasSuffix(k.value, "Quantity"))
+	}) {
+		if k.value != sort {
+			name, sort = strings.ToUpper(k.value[:1])+k.value[1:], k.value
+		}
 	}
 	// A bound would hold for 2 and not for "2", so these forms take no keywords.
 	return g.share("builtin."+name, func() node { return maps.Clone(sorts()[sort]).with("type", of) }).ref(nullable)
@@ -139,6 +151,7 @@ func (g *generator) wellKnown(f form, tg *tag, nullable bool) node {
 // selfDescribed handles a type whose methods decide its JSON form.
 func (g *generator) selfDescribed(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 	method := t.Methods[0]
+	embedded := slices.IndexFunc(t.Fields, func(f gotype.Field) bool { return f.Embedded && f.Type.Target().Has(method) })
 	switch {
 	case strings.HasSuffix(method, "Text"):
 		return g.typed(types{"string"}, tg, nullable)
@@ -157,6 +170,9 @@ func (g *generator) selfDescribed(t *gotype.Type, tg *tag, m mode, nullable bool
 			return g.shape(gotype.Compiled{}.Of(reflect.TypeOf(aliased.JSONSchemaAlias())).Target(), tg, m, nullable)
 		}
 		g.failf("the JSONSchemaAlias method of %s must return a value of another type", t.Name)
+	case embedded >= 0:
+		g.failf("%s embeds %s, whose %s method then decides the JSON form of the whole struct; give the embedded field a name, use its type directly, or generate with schema.For and a JSONSchema method",
+			cmp.Or(t.Name, "the struct"), t.Fields[embedded].Name, method)
 	case t.Compiled != nil:
 		g.failf("%s has its own %s method, so its fields do not tell its schema; give it a JSONSchema method, or the field a type= tag", t.Name, method)
 	default:
@@ -253,9 +269,7 @@ func (g *generator) scalar(t *gotype.Type, tg *tag) node {
 		n["enum"] = t.Constants
 	}
 	g.constrain(n, g.typesOf(n), tg)
-	if n["enum"] == nil {
-		g.limitRange(n, t.Kind)
-	}
+	g.limitRange(n, t.Kind)
 	return n
 }
 
@@ -271,8 +285,14 @@ func (g *generator) limitRange(n node, kind reflect.Kind) {
 	if !limited {
 		return
 	}
+	enum, _ := n["enum"].([]any)
+	for _, value := range enum {
+		if number, err := strconv.ParseFloat(fmt.Sprint(value), 64); err == nil && (number < limits[0] || number > limits[1]) {
+			g.failf("enum value %v is outside the range of %s", value, kind)
+		}
+	}
 	for i, keywords := range [][]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
-		if !n.hasAny(keywords...) && !math.IsInf(limits[i], 0) {
+		if enum == nil && !n.hasAny(keywords...) && !math.IsInf(limits[i], 0) {
 			n[keywords[0]] = int64(limits[i])
 		}
 		if bound, ok := numberIn(n, keywords[0]); ok && (bound < limits[0] || bound > limits[1]) {

@@ -7,6 +7,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -44,7 +45,10 @@ func (l *loader) convert(from types.Type, pos token.Pos) *gotype.Type {
 		PkgPath: declared.Pkg().Path(),
 		Name:    declared.Name() + typeArguments(named),
 		Pos:     l.position(declared.Pos()),
-		Doc:     description(l.syntax[declared.Pos()].doc),
+	}
+	// The standard library's comments are for programmers, and change with the toolchain.
+	if !l.standard[t.PkgPath] {
+		t.Doc = description(l.syntax[declared.Pos()].doc)
 	}
 	l.converted[id] = t
 	for _, method := range gotype.JSONMethods() {
@@ -76,6 +80,10 @@ func typeArguments(named *types.Named) string {
 func (l *loader) fill(t *gotype.Type, underlying types.Type, pos token.Pos) {
 	if compiled, ok := l.builtIn[underlying]; ok {
 		like := l.compiled.Of(compiled)
+		if like.Kind == reflect.Struct && len(like.Methods) > 0 && len(t.Methods) == 0 {
+			t.Problem = fmt.Sprintf("%s does not inherit the methods that give %s its JSON form; write type %[1]s = %[2]s", t.Name, compiled)
+			return
+		}
 		t.Kind, t.Key, t.Elem, t.Len, t.Fields = like.Kind, like.Key, like.Elem, like.Len, like.Fields
 		return
 	}
@@ -146,8 +154,7 @@ func (l *loader) addConstants(t *gotype.Type, named *types.Named) {
 			constants = append(constants, c)
 		}
 	}
-	// A DefaultPort names one value of its type, and not the only one.
-	if !slices.ContainsFunc(constants, func(c *types.Const) bool { return !strings.HasPrefix(strings.ToLower(c.Name()), "default") }) {
+	if !areChoices(constants, t.Kind != reflect.String) {
 		return
 	}
 	slices.SortFunc(constants, func(a, b *types.Const) int { return cmp.Compare(a.Pos(), b.Pos()) })
@@ -167,6 +174,18 @@ func (l *loader) addConstants(t *gotype.Type, named *types.Named) {
 			t.Constants = append(t.Constants, value)
 		}
 	}
+}
+
+// areChoices reports whether constants are all that their type may hold. DefaultPort
+// and MaxPort each name one value of many.
+func areChoices(constants []*types.Const, numeric bool) bool {
+	landmarks := []string{"default"}
+	if numeric {
+		landmarks = append(landmarks, "min", "max", "minimum", "maximum")
+	}
+	return slices.ContainsFunc(constants, func(c *types.Const) bool {
+		return !slices.ContainsFunc(words(c.Name()), func(word string) bool { return slices.Contains(landmarks, word) })
+	})
 }
 
 // problem says why the declaration of the name at pos has no valid type.
@@ -200,6 +219,12 @@ func (l *loader) explain(err types.Error) string {
 		_, found := scope.LookupParent(qualifier, token.NoPos)
 		imported, ok := found.(*types.PkgName)
 		if !ok {
+			// Only its source tells that example.com/go-db/v2 is package db.
+			for _, importPath := range slices.Sorted(maps.Keys(l.unavailable)) {
+				if strings.Contains(importPath, qualifier) {
+					return fmt.Sprintf("cannot import %s: %v", importPath, l.unavailable[importPath])
+				}
+			}
 			return "undefined: " + name + suggest.DidYouMean(name, append(pkg.Scope().Names(), types.Universe.Names()...))
 		}
 		if cause := l.unavailable[imported.Imported().Path()]; cause != nil {

@@ -91,13 +91,29 @@ func TestImportsNeedAModule(t *testing.T) {
 	if got := load(t, files).Fields[1].Type.Problem; !strings.Contains(got, "cannot import io/fs: outside a Go module") {
 		t.Errorf("got %q", got)
 	}
+	if got := load(t, files).Fields[0].Type.Problem; !strings.Contains(got, "cannot import example.com/m/go-db: outside a Go module") {
+		t.Errorf("got %q", got)
+	}
 	files["go.mod"] = "module example.com/m\n\ngo 1.22\n"
 	fields := load(t, files).Fields
 	if got := fields[0].Type; got.Doc != "Mode is how." || len(got.Constants) != 1 {
 		t.Errorf("got %+v", got)
 	}
-	if got := fields[1].Type; got.Kind != reflect.Uint32 || got.Constants != nil {
-		t.Errorf("the standard library's flags became an enum: %+v", got)
+	if got := fields[1].Type; got.Kind != reflect.Uint32 || got.Constants != nil || got.Doc != "" {
+		t.Errorf("the standard library's flags or comments were taken: %+v", got)
+	}
+	t.Setenv("PATH", "")
+	if got := load(t, files).Fields[0].Type.Problem; !strings.Contains(got, "none is on PATH") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnUnusedImportIsPassedOver(t *testing.T) {
+	for _, imports := range []string{`import "fmt"`, `import ("fmt")`, `import ()`, `import _ "embed"`, "import \"fmt\"\nimport \"os\""} {
+		root := load(t, map[string]string{"values.go": "package chart\n\n" + imports + "\n\ntype Values struct{ A bool }\n"})
+		if got := root.Fields[0].Type; got.Kind != reflect.Bool {
+			t.Errorf("%s: got %+v", imports, got)
+		}
 	}
 }
 

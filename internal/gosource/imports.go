@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -106,8 +107,14 @@ func (l *loader) read(importPath string) error {
 // locate asks the go command for a package's files, and lets it download nothing.
 func (l *loader) locate(importPath string) ([]string, error) {
 	if !inModule(l.dir) {
+		if strings.HasPrefix(importPath, "k8s.io/api/") || strings.HasPrefix(importPath, "k8s.io/apimachinery/") {
+			return nil, errors.New("it is not among the packages of API types that are built in; check its path, or make the chart a Go module")
+		}
 		return nil, errors.New("outside a Go module, types can come only from k8s.io/api, k8s.io/apimachinery, " +
 			ValuesPath() + ", time and encoding/json")
+	}
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, errors.New("only the go command can find it, and none is on PATH")
 	}
 	config := &packages.Config{Mode: packages.NeedFiles | packages.NeedModule, Dir: l.dir, Env: append(os.Environ(), "GOPROXY=off", "GONOPROXY=none")}
 	found, err := packages.Load(config, "pattern="+importPath)

@@ -70,6 +70,7 @@ import (
 	unstructured "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	labels "k8s.io/apimachinery/pkg/labels"
 	runtime "k8s.io/apimachinery/pkg/runtime"
+	schema "k8s.io/apimachinery/pkg/runtime/schema"
 	types "k8s.io/apimachinery/pkg/types"
 	intstr "k8s.io/apimachinery/pkg/util/intstr"
 )
@@ -479,7 +480,9 @@ func typeTable() []any {
 		(*metav1.WatchEvent)(nil),
 		(*unstructured.Unstructured)(nil),
 		(*labels.Set)(nil),
-		(*runtime.RawExtension)(nil),
+		(*runtime.RawExtension)(nil), (*runtime.TypeMeta)(nil),
+		(*schema.GroupKind)(nil), (*schema.GroupResource)(nil), (*schema.GroupVersion)(nil), (*schema.GroupVersionKind)(nil),
+		(*schema.GroupVersionResource)(nil),
 		(*types.NamespacedName)(nil), (*types.NodeName)(nil), (*types.UID)(nil),
 		(*intstr.IntOrString)(nil),
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/generate"
 	"github.com/chartest/chartest/internal/validate"
 )
 
@@ -48,8 +49,8 @@ func (l *lister) below(path string, v value, defaults any, above []*schema) {
 	for _, key := range v.keys() {
 		child := l.unfold(v.each(func(s *schema) *schema { return s.property(key) })...)
 		fallback, hasDefault := object[key]
-		if path == "" && !hasDefault && len(child.keys()) == 0 && slices.Contains([]string{"global", "enabled", "tags"}, key) {
-			continue // Every generated schema has these, for Helm's sake.
+		if !hasDefault && len(child.parts) == 1 && generate.IsForHelm(child.parts[0].Description) {
+			continue
 		}
 		r := row{key: join(path, key), kind: l.kind(child, 0), constraints: appendNew(v.rules(key), l.constraints(child, 0)...)}
 		for _, part := range child.parts {

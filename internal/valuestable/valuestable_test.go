@@ -27,7 +27,7 @@ func TestTable(t *testing.T) {
 			"ports": {"type": "object", "additionalProperties": {"type": "integer", "minimum": 1, "maximum": 65535}},
 			"a.b": {"if": {"const": ""}, "else": {"type": "integer", "maximum": 2147483647}, "default": 3},
 			"tuple": {"type": "array", "items": [true]},
-			"global": {"type": "object"}
+			"global": {"type": "object", "description": "Values that Helm shares between a chart and its subcharts."}
 		},
 		"definitions": {
 			"Node": {"type": "object", "description": "A node.", "properties": {

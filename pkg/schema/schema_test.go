@@ -84,7 +84,7 @@ func (f filler) pick(options ...any) any { return options[f.IntN(len(options))] 
 func (f filler) special(t reflect.Type) any {
 	switch t {
 	case reflect.TypeFor[resource.Quantity]():
-		return *resource.NewMilliQuantity(f.Int64()>>f.IntN(63)-9, f.pick(resource.DecimalSI, resource.BinarySI, resource.DecimalExponent).(resource.Format))
+		return *resource.NewMilliQuantity(f.Int64()>>f.IntN(63), f.pick(resource.DecimalSI, resource.BinarySI, resource.DecimalExponent).(resource.Format))
 	case reflect.TypeFor[intstr.IntOrString]():
 		return f.pick(intstr.FromInt32(1+f.Int32N(65535)), intstr.FromString("http"))
 	case reflect.TypeFor[metav1.Duration]():

@@ -41,7 +41,7 @@ type Application struct {
 	Properties Properties `json:"properties,omitzero"`
 
 	// Existing service account that the pods run as.
-	ServiceAccountName string `json:"serviceAccountName,omitempty" jsonschema:"is=dnsSubdomain"`
+	ServiceAccountName string `json:"serviceAccountName,omitempty" jsonschema:"empty,is=dnsSubdomain"`
 	// Annotations of the pods.
 	PodAnnotations map[string]string `json:"podAnnotations,omitempty" jsonschema:"keys=qualifiedName"`
 	// Labels that a node must have to run the pods.
@@ -114,7 +114,7 @@ type Ingress struct {
 	// Whether to create an Ingress.
 	Enabled *bool `json:"enabled,omitempty"`
 	// Name of the IngressClass. The default is the cluster's.
-	ClassName string `json:"className,omitempty" jsonschema:"is=dnsSubdomain"`
+	ClassName string `json:"className,omitempty" jsonschema:"empty,is=dnsSubdomain"`
 	// Annotations of the Ingress.
 	Annotations map[string]string `json:"annotations,omitempty" jsonschema:"keys=qualifiedName"`
 	// Hosts to serve.

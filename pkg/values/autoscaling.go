@@ -70,7 +70,7 @@ type ScalingRules struct {
 	// Limits on the rate of change.
 	Policies []ScalingPolicy `json:"policies,omitempty" jsonschema:"minItems=1"`
 	// Share by which a metric may miss its target without causing a change, such as 0.05.
-	Tolerance *resource.Quantity `json:"tolerance,omitempty"`
+	Tolerance *resource.Quantity `json:"tolerance,omitempty" jsonschema:"is=unsignedQuantity"`
 }
 
 // ScalingPolicy is the largest change allowed within a period.

@@ -14,7 +14,8 @@ var machinery = map[string][]string{
 	"k8s.io/apimachinery/pkg/apis/meta/v1":              nil,
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured": {"Unstructured"},
 	"k8s.io/apimachinery/pkg/labels":                    {"Set"},
-	"k8s.io/apimachinery/pkg/runtime":                   {"RawExtension"},
+	"k8s.io/apimachinery/pkg/runtime":                   {"RawExtension", "TypeMeta"},
+	"k8s.io/apimachinery/pkg/runtime/schema":            {"GroupKind", "GroupResource", "GroupVersion", "GroupVersionKind", "GroupVersionResource"},
 	"k8s.io/apimachinery/pkg/types":                     {"NamespacedName", "NodeName", "UID"},
 	"k8s.io/apimachinery/pkg/util/intstr":               {"IntOrString"},
 }

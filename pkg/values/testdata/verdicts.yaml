@@ -140,3 +140,11 @@
 - name: "hpa: two blocks in one metric"
   refused: resource
   values: {hpa: {main: {metrics: [{type: Pods, pods: {metric: {name: rps}, target: {type: AverageValue, averageValue: 1}}, resource: {name: cpu, target: {type: Utilization, averageUtilization: 70}}}]}}}
+- name: "empty names that mean the default"
+  values: {application: {serviceAccountName: '', ingress: {enabled: true, className: '', hosts: [{host: example.com}]}}}
+- name: "a negative request"
+  refused: cpu
+  values: {application: {resources: {requests: {cpu: -100m}}}}
+- name: "hpa: a negative tolerance"
+  refused: tolerance
+  values: {hpa: {main: {behavior: {scaleUp: {tolerance: -0.1}}}}}
