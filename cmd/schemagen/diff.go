@@ -1,10 +1,14 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,8 +19,10 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/source"
 	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 type diffCommand struct {
@@ -47,51 +53,83 @@ both. It exits with 1 if there is any. A side is a .json schema file or a chart,
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	// A bare revision means the chart that the other side names.
 	for _, arg := range args {
-		if render.IsChartDir(arg) {
-			c.source.Dir = arg
+		if dir := strings.TrimSuffix(arg, chartschema.FileName); render.IsChartDir(cmp.Or(dir, ".")) {
+			c.source.Dir = dir
 		}
 	}
-	var sides [2]compat.Side
-	withSchema := 0
-	for i, arg := range args {
-		var err error
-		var found bool
-		if sides[i], found, err = c.open(cmd.Context(), arg); err != nil {
-			return err
-		} else if found {
-			withSchema++
-		}
+	before, err := c.open(cmd.Context(), args[0])
+	if err != nil {
+		return err
 	}
-	if withSchema == 0 {
+	after, err := c.open(cmd.Context(), args[1])
+	if err != nil {
+		return err
+	}
+	if !before.hasSchema && !after.hasSchema {
 		return fmt.Errorf("neither %s nor %s has a %s", args[0], args[1], chartschema.FileName)
 	}
-	changes, err := compat.Compare(sides[0], sides[1])
+	// Defaults on one side only would pass for a change of the schema.
+	if before.Merge == nil || after.Merge == nil {
+		before.Merge, after.Merge = nil, nil
+	}
+	changes, err := compat.Compare(before.Side, after.Side)
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
-	return c.output.Print(cmd, reportChanges(changes))
+	result := reportChanges(changes)
+	result.Findings = slices.Concat(before.warnings, after.warnings, result.Findings)
+	return c.output.Print(cmd, result)
 }
 
-// open reads one side. A chart without a schema accepts anything.
-func (c *diffCommand) open(ctx context.Context, arg string) (side compat.Side, hasSchema bool, err error) {
+// A diffSide is what one argument names.
+type diffSide struct {
+	compat.Side
+	// hasSchema is false for a chart without one, which accepts anything.
+	hasSchema bool
+	warnings  []finding.Finding
+}
+
+func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 	if info, err := os.Stat(arg); err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(arg), ".json") {
-		_, schema, err := readText(arg)
-		if err == nil {
-			side.Schema, err = validate.Compile(arg, schema)
+		_, text, err := readText(arg)
+		if err != nil {
+			return diffSide{}, err
 		}
-		return side, true, err
+		schema, err := validate.Compile(arg, text)
+		return diffSide{Side: compat.Side{Schema: schema}, hasSchema: true}, err
+	}
+	// REVISION:FOLDER/values.schema.json is the schema of the chart there.
+	if dir, ok := strings.CutSuffix(arg, chartschema.FileName); ok && strings.Contains(dir, ":") {
+		arg = dir
 	}
 	chart, err := source.Open(ctx, arg, c.source)
+	if err == nil {
+		err = checkNotHidden(chart)
+	}
 	if err != nil {
-		return side, false, err
+		return diffSide{}, err
 	}
-	schema := chart.Schema()
-	if schema == nil {
-		schema = []byte("{}")
+	side := diffSide{Side: compat.Side{Merge: chart.Merge}, hasSchema: chart.Schema() != nil, warnings: staleness(chart)}
+	text := chart.Schema()
+	if !side.hasSchema {
+		text = []byte("{}")
 	}
-	side.Merge = chart.Merge
-	side.Schema, err = validate.Compile(chart.Path+"/"+chartschema.FileName, schema)
-	return side, chart.Schema() != nil, err
+	side.Schema, err = validate.Compile(path.Join(chart.Path, chartschema.FileName), text)
+	return side, err
+}
+
+// staleness warns of a chart whose Go types have changed since its schema was generated.
+func staleness(chart *render.Chart) []finding.Finding {
+	if chart.Schema() == nil || isHandWritten(chart.Schema()) {
+		return nil
+	}
+	fresh, err := chartschema.Build(chart, chartschema.Source{})
+	if current, _ := yamlfile.Text(chartschema.FileName, chart.Schema()); err != nil || bytes.Equal(fresh, current) {
+		return nil
+	}
+	return []finding.Finding{{Severity: finding.Warning, Check: finding.StaleSchema, Chart: chart.Path, File: chartschema.FileName,
+		Message: "the file is not what the Go types give, and it is the file that was compared",
+		Command: shell.Join("schemagen", "generate", chart.Path)}}
 }
 
 func reportChanges(changes []compat.Change) report.Report {

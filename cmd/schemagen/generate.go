@@ -13,8 +13,10 @@ import (
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/generate"
+	"github.com/chartest/chartest/internal/helmignore"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // toStdout is the value of --output that prints the schema.
@@ -108,12 +110,23 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 		return file, nil, err
 	}
 	findings, err := chartschema.Try(chart, file.content)
-	if old := chart.Schema(); old != nil && c.file == "" && !c.check && !finding.HasError(findings) && !bytes.Contains(old, []byte(generate.Notice)) {
+	if c.file == "" && helmignore.Hides(path, file.name) {
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.IgnoredSchema, File: helmignore.Name,
+			Message: "a rule hides " + file.name + ", so Helm validates nothing",
+			Hint:    "Narrow the rule or remove it; 'schemagen lint' names its line."})
+	}
+	if c.file == "" && !c.check && !finding.HasError(findings) && isHandWritten(chart.Schema()) {
 		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.ReplacedSchema, File: file.name,
 			Message: "replaced a schema that schemagen had not written",
 			Hint:    "To see what it accepted and the new one refuses, run 'schemagen diff' against an earlier revision."})
 	}
 	return file, inChart(path, findings), err
+}
+
+// isHandWritten reports whether there is a schema, and generate did not write it.
+func isHandWritten(schema []byte) bool {
+	text, _ := yamlfile.Text(chartschema.FileName, schema) // What is no text is not ours.
+	return schema != nil && !bytes.Contains(text, []byte(generate.Notice))
 }
 
 func loadFolder(path string) (*render.Chart, error) {

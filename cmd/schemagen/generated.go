@@ -6,17 +6,21 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/yamlfile"
 )
+
+const byteOrderMark = "\ufeff"
 
 // A generatedFile is what a file of a chart should hold.
 type generatedFile struct {
@@ -37,7 +41,7 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 		switch {
 		case err != nil:
 			return err
-		case bytes.Equal(current, file.content):
+		case file.isCurrent(raw, current):
 			result.Summary = append(result.Summary, file.path+" is up to date")
 		case onlyCheck:
 			result.Findings = append(result.Findings, file.stale(raw != nil, current, remedy(cmd, file.chart)))
@@ -46,6 +50,9 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 			if bytes.Contains(raw, []byte("\r\n")) {
 				content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
 			}
+			if bytes.HasPrefix(raw, []byte(byteOrderMark)) {
+				content = append([]byte(byteOrderMark), content...)
+			}
 			if err := atomicfile.Write(file.path, content); err != nil {
 				return err
 			}
@@ -53,6 +60,11 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 		}
 	}
 	return nil
+}
+
+// isCurrent reports whether a file, as readText returns it, holds the content. Helm cannot read a schema in UTF-16.
+func (g generatedFile) isCurrent(raw, text []byte) bool {
+	return bytes.Equal(text, g.content) && (g.name != chartschema.FileName || utf8.Valid(raw))
 }
 
 // readText returns a file as it is and as plain UTF-8 with LF line endings. Both are nil if it does not exist.
@@ -72,7 +84,10 @@ func (g generatedFile) stale(exists bool, current []byte, command string) findin
 	if g.path != filepath.Join(g.chart, g.name) {
 		f.File, f.Outside = g.path, true
 	}
-	if exists {
+	switch {
+	case exists && bytes.Equal(current, g.content):
+		f.Message = "the file is in UTF-16, which Helm cannot read"
+	case exists:
 		f.Message = "the file is out of date"
 		// The two lines that name the sides come before the first hunk.
 		_, hunks, _ := strings.Cut(udiff.Unified("old", "new", string(current), string(g.content)), "+++ new\n")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -94,7 +93,7 @@ func (c *lintCommand) lint(path string) (lint.Result, error) {
 
 	file := generatedFile{chart: path, name: chartschema.FileName, path: filepath.Join(path, chartschema.FileName), content: schema, check: finding.StaleSchema}
 	raw, current, err := readText(file.path)
-	if err == nil && !bytes.Equal(current, schema) {
+	if err == nil && !file.isCurrent(raw, current) {
 		stale := file.stale(raw != nil, current, c.generateCommand(path))
 		// The difference is long, and "generate --check" shows it.
 		stale.Diff = ""

@@ -72,13 +72,21 @@ func requireSchemas(chart *render.Chart) error {
 		_, err := validate.Compile(filepath.Join(chart.Path, chartschema.FileName), chart.Schema())
 		return err
 	}
-	if file := filepath.Join(chart.Dir, chartschema.FileName); chart.Dir != "" {
-		if _, err := os.Stat(file); err == nil {
-			return fmt.Errorf("%s: .helmignore hides the file, so Helm validates nothing", file)
-		}
+	if err := checkNotHidden(chart); err != nil {
+		return err
 	}
 	if !hasSchema(chart) {
 		return fmt.Errorf("%s: the chart has no %s; 'schemagen generate' writes one", chart.Path, chartschema.FileName)
+	}
+	return nil
+}
+
+// checkNotHidden fails if a chart's folder has a schema that Helm does not load.
+func checkNotHidden(chart *render.Chart) error {
+	if file := filepath.Join(chart.Dir, chartschema.FileName); chart.Dir != "" && chart.Schema() == nil {
+		if _, err := os.Stat(file); err == nil {
+			return fmt.Errorf("%s: .helmignore hides the file, so Helm validates nothing", file)
+		}
 	}
 	return nil
 }

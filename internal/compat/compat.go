@@ -19,6 +19,11 @@ import (
 // maxPlaces bounds the walk, since definitions can be reached by very many paths.
 const maxPlaces = 20_000
 
+const (
+	nowRequired = "the key is now required"
+	nullRefused = "null is no longer accepted"
+)
+
 // A Side is a schema, and the chart around it if there is one.
 type Side struct {
 	Schema *validate.Schema
@@ -94,8 +99,8 @@ func (c *comparer) visit(p place, above []place) {
 	}
 	found := false
 	for _, candidate := range c.probes(p) {
-		// That a key which took anything now refuses null too is no news.
-		if candidate.value != nil || !found || p.old.namesNull() {
+		// That a key which took anything, or which is now refused, refuses null too is no news.
+		if candidate.value != nil || !found || p.old.namesNull() && !p.new.refusesAll() {
 			found = c.try(p, candidate) || found
 		}
 	}
@@ -160,12 +165,19 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 		breaks = true
 		change := describe(p, candidate, violation)
 		change.Example, change.Path = example, valueset.FormatPath(example, violation.Path)
-		if id := change.Path + "\x00" + change.Message; !c.reported[id] {
-			c.reported[id] = true
-			c.changes = append(c.changes, change)
-		}
+		c.record(change)
 	}
 	return breaks
+}
+
+// record adds a change, unless it only repeats one: for another made-up key, or as null for a key that is now required.
+func (c *comparer) record(change Change) {
+	at := strings.ReplaceAll(change.Path, otherKeyNames()[1], otherKeyNames()[0]) + "\x00"
+	if c.reported[at+change.Message] || change.Message == nullRefused && c.reported[at+nowRequired] {
+		return
+	}
+	c.reported[at+change.Message] = true
+	c.changes = append(c.changes, change)
 }
 
 // describe words a violation as a change. Values that break for one reason get the same words.
@@ -178,11 +190,13 @@ func describe(p place, candidate probe, violation validate.Violation) Change {
 	here := len(violation.Path) == len(p.path)
 	switch {
 	case strings.HasPrefix(message, validate.Missing):
-		return Change{Message: "the key is now required" + strings.TrimPrefix(message, validate.Missing)}
+		return Change{Message: nowRequired + strings.TrimPrefix(message, validate.Missing)}
+	case strings.HasPrefix(message, "got the key "):
+		return Change{Message: "narrowed: as a key, the new schema wants " + want}
 	case message != validate.Unknown && here && candidate.isChoice && p.new.mayBe(jsonType(candidate.value)):
 		return Change{Message: fmt.Sprintf("the value %s was dropped", spell(candidate.value)), Hint: "The new schema wants " + want + "."}
 	case message != validate.Unknown && here && candidate.value == nil:
-		return Change{Message: "null is no longer accepted"}
+		return Change{Message: nullRefused}
 	case message != validate.Unknown:
 		return Change{Message: "narrowed: the new schema wants " + want}
 	case here && p.renamedTo != "":

@@ -139,6 +139,11 @@ func (v view) otherKeys() []string {
 		}
 		if s.PropertyNames != nil {
 			keys = append(keys, otherKeyNames()[1])
+			for _, rule := range viewOf(s.PropertyNames).all() {
+				if rule.Pattern != nil && !rule.Pattern.MatchString(keys[0]) {
+					keys = append(keys, matches(rule.Pattern.String(), 1)...)
+				}
+			}
 			for _, name := range viewOf(s.PropertyNames).choices() {
 				if name, ok := name.(string); ok {
 					keys = append(keys, name)

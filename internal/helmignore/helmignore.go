@@ -1,4 +1,4 @@
-// Package helmignore adds rules to a chart's .helmignore.
+// Package helmignore reads and adds rules of a chart's .helmignore.
 package helmignore
 
 import (
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"helm.sh/helm/v3/pkg/ignore"
+
 	"github.com/chartest/chartest/internal/atomicfile"
 )
 
@@ -18,6 +20,15 @@ const Name = ".helmignore"
 
 // GoRules hides the Go files that describe a chart's values. They are anchored, so Go files that the chart ships stay.
 func GoRules() []string { return []string{"/*.go", "/values/*.go", "/go.mod", "/go.sum"} }
+
+// Hides reports whether the .helmignore in dir hides a file at the top of the chart. The file need not exist.
+func Hides(dir, name string) bool {
+	path := filepath.Join(dir, Name)
+	rules, err := ignore.ParseFile(path)
+	// Helm asks of a file only whether it is a folder, so any other file can stand in.
+	plainFile, statErr := os.Stat(path)
+	return err == nil && statErr == nil && rules.Ignore(name, plainFile)
+}
 
 // Add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings.
 func Add(dir string, rules ...string) (added []string, err error) {

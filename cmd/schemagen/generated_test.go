@@ -1,0 +1,46 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/report"
+)
+
+func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {
+	const content = "{\n}\n"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct{ name, saved, finding, want string }{
+		{"BOM and CRLF", "\ufeff{\r\n}\r\n", "", "\ufeff{\r\n}\r\n"},
+		{"stale with BOM and CRLF", "\ufeff{}\r\n", "out of date", "\ufeff{\r\n}\r\n"},
+		{"UTF-16", utf16, "UTF-16", content},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			dir := t.TempDir()
+			file := generatedFile{chart: dir, name: chartschema.FileName, path: filepath.Join(dir, chartschema.FileName), content: []byte(content)}
+			if err := os.WriteFile(file.path, []byte(test.saved), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			var result report.Report
+			for _, onlyCheck := range []bool{true, false} {
+				if err := settle(newGenerate(), []generatedFile{file}, onlyCheck, &result); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if found := result.Findings; (found == nil) != (test.finding == "") || found != nil && !strings.Contains(found[0].Message, test.finding) {
+				t.Errorf("got %v, want %q", found, test.finding)
+			}
+			if got, _ := os.ReadFile(file.path); string(got) != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
