@@ -30,6 +30,7 @@ func renderWithOwnHelm(s terminal) {
 	const flags = ` --helm $HELM --capabilities helm`
 	s.run(`chartest run application umbrella`+flags, "0 failed")
 	s.expect(2, `chartest run secrets`+flags, "cannot honour `lookup`")
+	s.run(`echo '{"$ref": "http://127.0.0.1:1/values.json"}' > umbrella/values.schema.json && chartest check umbrella`+flags, "never fetched")
 	s.expect(1, `echo '  extra: x' >> umbrella/charts/worker/templates/config.yaml && chartest run umbrella`+flags, "data.extra: added")
 	s.expect(1, `echo '  a: {{ .Values.no.such }}' >> umbrella/charts/worker/templates/config.yaml && chartest check umbrella`+flags,
 		"charts/worker/templates/config.yaml:11: at <.Values.no.such>: nil pointer", "[template-error]")

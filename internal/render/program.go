@@ -21,6 +21,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/validate"
 )
 
 // CheckForProgram fails for a request that a Helm program cannot honour.
@@ -89,6 +90,10 @@ func (r *Renderer) stage(j *job, dir string) ([]string, error) {
 			for i, file := range c.Templates {
 				c.Templates[i] = withLF(file)
 			}
+		}
+		// The program would fetch what the schema refers to.
+		if _, err := validate.Compile("", c.Schema); errors.As(err, new(*validate.ExternalRefError)) {
+			c.Schema = nil
 		}
 		// An old chart's requirements.yaml would bring the real versions back.
 		if c.Metadata.APIVersion == chart.APIVersionV1 {
