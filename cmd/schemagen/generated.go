@@ -34,8 +34,11 @@ type generatedFile struct {
 }
 
 // settle brings files up to date or, with onlyCheck, adds a finding for each that is not.
-// It runs after every file has been worked out, so that bad input changes none.
+// It runs after every file has been worked out, so that bad input or an interrupt changes none.
 func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *report.Report) error {
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
 	for _, file := range files {
 		raw, current, err := readText(file.path)
 		switch {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,9 +31,11 @@ func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {
 			if err := os.WriteFile(file.path, []byte(test.saved), 0o600); err != nil {
 				t.Fatal(err)
 			}
+			cmd := newGenerate()
+			cmd.SetContext(t.Context())
 			var result report.Report
 			for _, onlyCheck := range []bool{true, false} {
-				if err := settle(newGenerate(), []generatedFile{file}, onlyCheck, &result); err != nil {
+				if err := settle(cmd, []generatedFile{file}, onlyCheck, &result); err != nil {
 					t.Fatal(err)
 				}
 			}
@@ -42,5 +46,20 @@ func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
+	}
+}
+
+func TestAnInterruptedRunWritesNothing(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	file := filepath.Join(t.TempDir(), "schema.json")
+	root := newRoot()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetArgs([]string{"generate", "--preset", chartschema.Preset, "-o", file})
+	if err := root.ExecuteContext(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := os.Stat(file); err == nil {
+		t.Error("the file was written")
 	}
 }

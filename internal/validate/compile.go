@@ -22,6 +22,10 @@ const (
 	schemaURL = folderURL + "values.schema.json"
 )
 
+// maxDepth bounds a schema's nesting, with which the library's time grows steeply.
+// It leaves room for values that are as deep as a values file may be.
+const maxDepth = 500
+
 // A Schema is a compiled schema. It is safe for concurrent use.
 type Schema struct {
 	root *jsonschema.Schema
@@ -113,6 +117,9 @@ func isSemver(value any) bool {
 }
 
 func checkSyntax(file string, data []byte) error {
+	if line := lineTooDeep(data); line > 0 {
+		return fmt.Errorf("%s:%d: nested more than %d levels deep", file, line, maxDepth)
+	}
 	if json.Valid(data) {
 		return nil
 	}
@@ -122,6 +129,28 @@ func checkSyntax(file string, data []byte) error {
 		line += bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
 	}
 	return fmt.Errorf("%s:%d: not JSON: %w", file, line, err)
+}
+
+// lineTooDeep returns the line at which JSON first passes maxDepth, or 0.
+func lineTooDeep(data []byte) int {
+	depth, inString := 0, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			inString = !inString
+		case inString:
+			if c == '\\' {
+				i++
+			}
+		case c == '}' || c == ']':
+			depth--
+		case c == '{' || c == '[':
+			if depth++; depth > maxDepth {
+				return 1 + bytes.Count(data[:i], []byte("\n"))
+			}
+		}
+	}
+	return 0
 }
 
 func compileError(file string, err error) error {

@@ -161,3 +161,16 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func TestVeryDeepNestingIsRefused(t *testing.T) {
+	nested := func(levels int) []byte {
+		return []byte(strings.Repeat(`{"not":`, levels) + "\n" + `{"title": "\"{{{["}` + strings.Repeat("}", levels))
+	}
+	if _, err := Compile("schema", nested(maxDepth-1)); err != nil {
+		t.Error(err)
+	}
+	const want = "schema:2: nested more than 500 levels deep"
+	if _, err := Compile("schema", nested(maxDepth)); err == nil || err.Error() != want {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}

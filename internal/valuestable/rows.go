@@ -26,8 +26,12 @@ type row struct {
 }
 
 type lister struct {
-	root *schema
-	rows []row
+	document json.RawMessage
+	// members holds what each pointer that has been passed through leads to.
+	members map[string]map[string]json.RawMessage
+	// targets holds the schema of each reference, so that a recursion meets the same one again.
+	targets map[string]*schema
+	rows    []row
 }
 
 func (l *lister) items(v value) value {
@@ -35,7 +39,14 @@ func (l *lister) items(v value) value {
 }
 
 func (l *lister) entries(v value) value {
-	return l.unfold(v.each(func(s *schema) *schema { return s.AdditionalProperties })...)
+	schemas := v.each(func(s *schema) *schema { return s.AdditionalProperties })
+	for _, part := range v.parts {
+		// One pattern names the keys of a map. Several would describe different things.
+		if part.PatternProperties.Len() == 1 && part.Properties == nil {
+			schemas = append(schemas, part.PatternProperties.Oldest().Value)
+		}
+	}
+	return l.unfold(schemas...)
 }
 
 // below adds rows for all that v holds. The schemas above it end a recursion.
@@ -71,7 +82,7 @@ func (l *lister) below(path string, v value, defaults any, above []*schema) {
 }
 
 func (s *schema) holdsOthers() bool {
-	return s.Properties != nil || s.Items != nil || s.AdditionalProperties != nil
+	return s.Properties != nil || s.Items != nil || s.AdditionalProperties != nil || s.PatternProperties != nil
 }
 
 func join(path, key string) string {

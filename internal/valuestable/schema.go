@@ -3,7 +3,10 @@ package valuestable
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	orderedmap "github.com/pb33f/ordered-map/v2"
@@ -31,10 +34,9 @@ type schema struct {
 	Required                                   names
 	Properties                                 *orderedmap.OrderedMap[string, *schema]
 	Items, AdditionalProperties, PropertyNames *schema
+	PatternProperties                          *orderedmap.OrderedMap[string, *schema]
 	If, Then, Else                             *schema
 	AllOf, AnyOf, OneOf                        []*schema
-	Definitions                                map[string]*schema
-	Defs                                       map[string]*schema `json:"$defs"`
 }
 
 // UnmarshalJSON leaves true, false and a tuple's list of schemas empty.
@@ -43,7 +45,15 @@ func (s *schema) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	type plain schema
-	return json.Unmarshal(data, (*plain)(s))
+	return lenient(json.Unmarshal(data, (*plain)(s)))
+}
+
+// lenient passes over a keyword of an unexpected type. The schema is valid, so it is one that its draft does not have.
+func lenient(err error) error {
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return nil
+	}
+	return err
 }
 
 // names is a list of strings that may be written as one.
@@ -53,7 +63,7 @@ func (n *names) UnmarshalJSON(data []byte) error {
 	if bytes.HasPrefix(data, []byte(`"`)) {
 		data = slices.Concat([]byte("["), data, []byte("]"))
 	}
-	return json.Unmarshal(data, (*[]string)(n))
+	return lenient(json.Unmarshal(data, (*[]string)(n)))
 }
 
 // A value is the schemas that describe one key, outermost first.
@@ -74,15 +84,8 @@ func (l *lister) unfold(schemas ...*schema) value {
 			return
 		}
 		v.parts = append(v.parts, s)
+		add(l.resolve(s.Ref))
 		name := s.Ref[strings.LastIndex(s.Ref, "/")+1:]
-		switch s.Ref {
-		case "#":
-			add(l.root)
-		case "#/definitions/" + name:
-			add(l.root.Definitions[name])
-		case "#/$defs/" + name:
-			add(l.root.Defs[name])
-		}
 		if match := kubernetesName().FindString(name); match != "" {
 			v.kubernetes = match
 		}
@@ -102,6 +105,47 @@ func (l *lister) unfold(schemas ...*schema) value {
 		add(s)
 	}
 	return v
+}
+
+// resolve returns the schema that a reference such as #/definitions/Probe points to, or nil.
+func (l *lister) resolve(ref string) *schema {
+	target, known := l.targets[ref]
+	pointer, isLocal := strings.CutPrefix(ref, "#/")
+	if known || !isLocal {
+		return target
+	}
+	if decoded, err := url.PathUnescape(pointer); err == nil {
+		pointer = decoded
+	}
+	_ = json.Unmarshal(l.textAt("/"+pointer), &target) // A pointer to nothing leaves it nil.
+	l.targets[ref] = target
+	return target
+}
+
+// textAt returns the part of the document at a JSON pointer, or nil.
+func (l *lister) textAt(pointer string) json.RawMessage {
+	slash := strings.LastIndex(pointer, "/")
+	if slash < 0 {
+		return l.document
+	}
+	parent, step := pointer[:slash], strings.NewReplacer("~1", "/", "~0", "~").Replace(pointer[slash+1:])
+	if l.members[parent] == nil {
+		l.members[parent] = members(l.textAt(parent))
+	}
+	return l.members[parent][step]
+}
+
+// members returns the values of a JSON object by key, or of a list by index. Anything else has none.
+func members(data json.RawMessage) map[string]json.RawMessage {
+	byStep := map[string]json.RawMessage{}
+	var list []json.RawMessage
+	if json.Unmarshal(data, &list) != nil {
+		_ = json.Unmarshal(data, &byStep)
+	}
+	for i, item := range list {
+		byStep[strconv.Itoa(i)] = item
+	}
+	return byStep
 }
 
 // each returns what pick finds in the parts of v.

@@ -24,8 +24,11 @@ func Table(schemaJSON []byte, defaults map[string]any) (string, error) {
 	if err := json.Unmarshal(schemaJSON, &root); err != nil {
 		return "", err
 	}
-	l := lister{root: &root}
+	l := lister{document: schemaJSON, members: map[string]map[string]json.RawMessage{}, targets: map[string]*schema{"#": &root}}
 	l.below("", l.unfold(&root), defaults, nil)
+	if len(l.rows) > maxRows {
+		return "", fmt.Errorf("the table would have more than %d rows", maxRows)
+	}
 
 	var table strings.Builder
 	table.WriteString("| Key | Type | Default | Constraints | Description |\n|---|---|---|---|---|\n")

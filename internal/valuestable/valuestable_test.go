@@ -2,6 +2,7 @@ package valuestable
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -100,4 +101,35 @@ func FuzzAnyTextMakesOneRow(f *testing.F) {
 			t.Errorf("a second update gave %q, %v", twice, err)
 		}
 	})
+}
+
+func TestHandWrittenSchemas(t *testing.T) {
+	got, err := Table([]byte(`{
+		"properties": {
+			"a": {"$ref": "#/properties/b/allOf/0"},
+			"b": {"allOf": [{"type": "string", "deprecated": "use a", "Required": true}]},
+			"c": {"$ref": "#/$defs/x~1y%20z"},
+			"d": {"type": "object", "patternProperties": {"^[a-z]+$": {"type": "object", "properties": {"more": {"$ref": "#/properties/d"}}}}}
+		},
+		"$defs": {"x/y z": {"type": "integer"}}
+	}`), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"`a` | string |", "`b` | string |", "`c` | integer |", "`d` | map of object |", "`d.NAME.more` | map of object |"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the table lacks %q:\n%s", want, got)
+		}
+	}
+}
+
+func TestATableIsNeverCutShortInSilence(t *testing.T) {
+	var levels []string
+	for i := range 20 {
+		levels = append(levels, fmt.Sprintf(`"%d": {"properties": {"a": {"$ref": "#/$defs/%d"}, "b": {"$ref": "#/$defs/%[2]d"}}}`, i, i+1))
+	}
+	_, err := Table([]byte(`{"$ref": "#/$defs/0", "$defs": {`+strings.Join(levels, ",")+`}}`), nil)
+	if err == nil || !strings.Contains(err.Error(), "more than 20000 rows") {
+		t.Errorf("got %v", err)
+	}
 }
