@@ -59,6 +59,12 @@ func (s *search) feeds(seen sighting) []feed {
 	return feeds
 }
 
+// isMisplaced reports whether the value is right for what its name or its other landings say, and spliced in here among things of another type.
+func (f feed) isMisplaced() bool {
+	l, own := f.use.Landing, f.knob.landing
+	return f.knob.misplaced || f.option.trust == sure && f.knob.typ != nil && l.Partial && l.Type != nil && l.Type != own.Type && lastStep(l) != lastStep(own)
+}
+
 // source returns the option that gave a knob its data, or nil if it has its default.
 func (t *trial) source(k *knob) *option {
 	for above := k; above != nil; above = above.parent {
@@ -211,7 +217,12 @@ func ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
 	switch {
 	case f.Check == check.UnknownKind || f.Check == check.UnservedAPI || f.Check == check.DeprecatedAPI:
 		return r, true
-	case o.style == awkward || feed.knob.misplaced && isAboutText(f.Check) || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
+	case f.Check == fault.WrongType && lastStep(l) == "*" && feed.knob.value.Step.Kind == usage.Key:
+		// The type is that of the entry, not of its key.
+		return r, false
+	case feed.isMisplaced() && (isAboutText(f.Check) || f.Check == fault.InvalidLabel):
+		return r, false
+	case o.style == awkward || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
 		return r, false
 	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Field, "volumes") }):
 		return r, false
@@ -239,6 +250,10 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 			return true
 		}
 		if !masks(seen.finding) && o.isNamedIn(seen.finding) {
+			return true
+		}
+		// An example from elsewhere may well refer to things that these values lack.
+		if seen.finding.Severity == finding.Warning && seen.finding.Check != finding.GluedValue && usage.ShapeOf(o.data) >= usage.List {
 			return true
 		}
 		for _, rival := range o.rivals() {

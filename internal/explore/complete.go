@@ -1,9 +1,7 @@
 package explore
 
 import (
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/chartest/chartest/internal/kubetypes"
 	"github.com/chartest/chartest/internal/usage"
@@ -46,11 +44,16 @@ func (m *model) findNeeds() {
 
 // partners returns the conditions that the other half of a reference is set, as a Secret's name is to its key.
 func (k *knob) partners() (guards []*usage.Cond) {
-	isHalf := func(k *knob) bool {
-		return k.typ != nil && isUnset(k.base) && k.landing.Owner != nil && strings.HasSuffix(k.landing.Owner.Name(), "KeySelector") && kindOf(k.typ) == reflect.String
+	half := func(k *knob) string {
+		if l := k.landing; l != nil && len(l.Field) > 1 && endsIn(l.Field[len(l.Field)-2], "keyref") && isUnset(k.base) {
+			return lastStep(l)
+		}
+		return ""
 	}
 	for _, other := range k.parent.fields {
-		if other != k && isHalf(k) && isHalf(other) && lastStep(other.landing) != lastStep(k.landing) && len(k.parent.fields) <= 3 {
+		// Among many keys, those that belong together start with the same word.
+		isPair := len(k.parent.fields) <= 3 || firstWord(k.name) == firstWord(other.name)
+		if halves := half(k) + " " + half(other); isPair && (halves == "name key" || halves == "key name") {
 			guards = append(guards, &usage.Cond{Op: usage.Truthy, Value: other.value})
 		}
 	}

@@ -78,8 +78,16 @@ func (k *knob) learnComments(doc *valuesdoc.Key) {
 
 // findType settles what Kubernetes takes where the value lands, or where the value above it does.
 func (k *knob) findType() {
+	// If templates disagree, most of them are taken to be right.
+	votes := map[reflect.Type]int{}
 	for _, l := range k.value.Landings() {
-		if fits := l.Verbatim() || l.Form == usage.Source; fits && (k.landing == nil || k.typ == nil && l.Type != nil) {
+		if !l.Verbatim() && l.Form != usage.Source {
+			continue
+		}
+		if l.Type != nil {
+			votes[l.Type]++
+		}
+		if k.landing == nil || votes[l.Type] > votes[k.typ] && (k.typ == nil || l.Form == usage.Structure) {
 			k.landing, k.typ = l, l.Type
 		}
 	}
@@ -110,9 +118,10 @@ func (k *knob) landsAmiss() bool {
 		return false
 	}
 	if shape != shapeOfType(k.typ) {
-		return exact && k.base != nil || k.landing.Partial && k.typ.Kind() == reflect.Struct
+		return k.base != nil && (exact || k.landing.Partial) || k.landing.Partial && k.typ.Kind() == reflect.Struct
 	}
-	return k.landing.Partial && !hasKeysOf(k.typ, sample)
+	isAmongLabels := endsIn(k.name, "annotations") && !mentions(k.name, "labels") && endsIn(lastStep(k.landing), "labels")
+	return k.landing.Partial && (isAmongLabels || !hasKeysOf(k.typ, sample))
 }
 
 // landsIn returns a use by which the value, or its items' names, land in a list such as "volumes".

@@ -64,3 +64,5 @@ func endsIn(name, suffixes string) bool {
 func mentions(name, words string) bool {
 	return slices.ContainsFunc(wordsOf(name), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
 }
+
+func firstWord(name string) string { return append(wordsOf(name), "")[0] }

@@ -108,7 +108,7 @@ func (k *knob) structureShape() usage.Shape {
 		return usage.ShapeOf(sample)
 	case landed < usage.List && usage.ShapeOf(k.base) >= usage.List && v.Has(usage.Encoded):
 		return usage.ShapeOf(k.base)
-	case landed != usage.Unknown:
+	case landed != usage.Unknown && (len(k.schema.shapes()) == 0 || slices.Contains(k.schema.shapes(), landed)):
 		return structural(landed)
 	case v.Has(usage.Printed) && !v.Has(usage.Encoded) && (k.parent.landing == nil || k.landing != nil):
 		return structural(v.Implied())

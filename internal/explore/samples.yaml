@@ -119,7 +119,9 @@ names:
 - {words: lifecycle, sample: Lifecycle}
 - {words: volumemounts, sample: "[]VolumeMount"}
 - {words: volumes, sample: "[]Volume"}
-- {words: labels annotations nodeselector, sample: {example.com/$name: text}}
+- {words: labels nodeselector, sample: {example.com/$name: text}}
+- {words: annotations, sample: {example.com/$name: any text}}
+- {words: tls, sample: "[]IngressTLS"}
 - {words: args flags, sample: [--$name=1]}
 - {words: relabeling relabelings relabellings relabels relabelconfigs, sample: [{action: labeldrop, regex: $name}]}
 - {words: parentrefs, sample: [{name: $name}]}
