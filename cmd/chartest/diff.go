@@ -106,9 +106,8 @@ func (c *diffCommand) readCases(cmd *cobra.Command, before, after *render.Chart)
 	if err != nil {
 		return nil, err
 	}
-	given := &suite.Case{Name: givenValues, Request: plan.Base}
-	given.Request.Values, err = c.values.Read(cmd.InOrStdin())
-	plan.Cases = []*suite.Case{given}
+	given, err := c.values.Read(cmd.InOrStdin())
+	plan.Cases = []*suite.Case{plan.CaseWith(givenValues, given)}
 	return plan, err
 }
 

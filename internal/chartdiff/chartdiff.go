@@ -139,7 +139,8 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, c *suite
 	for i := range findings {
 		findings[i].Severity, findings[i].Check = finding.Error, finding.ObjectChanged
 	}
-	return result{differs, findings}, nil
+	findings, err = after.Explain(ctx, c.Request, &inspect.Outcome{Result: *is, Rendered: true}, findings)
+	return result{differs, findings}, err
 }
 
 func failure(o outcome, fault finding.Finding, intro string) result {

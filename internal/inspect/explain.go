@@ -62,7 +62,7 @@ func (e *explainer) inHelmsWords(ctx context.Context, f finding.Finding) (findin
 type repeat struct{ check, file, object, path, message, diff string }
 
 func (e *explainer) place(f finding.Finding) (finding.Finding, error) {
-	isChange := f.Check == finding.GoldenMismatch
+	isChange := f.Check == finding.GoldenMismatch || f.Check == finding.ObjectChanged
 	key := repeat{f.Check, f.File, f.Object, f.Path, f.Message, f.Diff}
 	repeats := isChange || f.Severity == finding.Warning
 	m, object := e.manifestOf(f)

@@ -32,7 +32,8 @@ func Load(path string) (*Chart, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		return newChart(loaded, path, ""), nil
+		c := newChart(loaded, path, "")
+		return c, c.checkDepth(path)
 	}
 	var linked []string
 	loaded, err := loadDir(path, nil, &linked)
@@ -41,7 +42,7 @@ func Load(path string) (*Chart, error) {
 	}
 	c := newChart(loaded, path, path)
 	c.linked = linked
-	return c, nil
+	return c, c.checkDepth(path)
 }
 
 // LoadArchive reads a chart archive. Errors and findings call it name.
@@ -50,7 +51,8 @@ func LoadArchive(name string, archive io.Reader) (*Chart, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return newChart(loaded, name, ""), nil
+	c := newChart(loaded, name, "")
+	return c, c.checkDepth(name)
 }
 
 // IsChartDir reports whether dir holds a Chart.yaml.
@@ -89,6 +91,15 @@ func newChart(loaded *chart.Chart, path, dir string) *Chart {
 	c := wrap(loaded, "", "")
 	c.Path, c.Dir = path, dir
 	return c
+}
+
+// checkDepth holds the defaults of the chart at path, and of its subcharts, to the limit of any values file.
+func (c *Chart) checkDepth(path string) error {
+	err := yamlfile.CheckDepth(filepath.Join(path, c.Prefix, chartutil.ValuesfileName), c.Defaults())
+	for _, sub := range c.subcharts {
+		err = cmp.Or(err, sub.checkDepth(path))
+	}
+	return err
 }
 
 // sortSubcharts undoes the loader's map order.
@@ -142,6 +153,9 @@ func explainLoad(dir string, err error) error {
 				return better
 			}
 		}
+	}
+	if strings.Contains(err.Error(), "larger than the maximum file size") {
+		return fmt.Errorf("%s: %w; if it is a golden, or need not ship, add /tests/ or its path to .helmignore", dir, err)
 	}
 	return fmt.Errorf("%s: %w", dir, err)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -19,7 +20,7 @@ type run struct {
 	runtime *rewrite.Runtime
 	outputs []manifest.Output
 	frames  map[string]*rewrite.Frame
-	// failure is set if a template stopped the pass, and err is then the engine's error.
+	// failure is set if a template stopped the pass, and err is then the engine's error; or if the output is too large.
 	failure *finding.Finding
 	err     error
 }
@@ -43,6 +44,10 @@ func (r *Renderer) run(ctx context.Context, j *job, mode rewrite.Mode) (*run, er
 		case isLimit && limit.Memory && !alone:
 			// All renders share the heap. Only one that outgrows it on its own is to blame.
 			alone, lock = true, collectingLock{&r.alone}
+		case isLimit:
+			// The next render would measure its growth from on top of this one's garbage.
+			runtime.GC()
+			return pass, nil
 		default:
 			return pass, nil
 		}
@@ -97,6 +102,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 	}
 	if pass.err == nil {
 		r.engines.put(e)
+		pass.failure = oversized(pass.outputs)
 		return pass, nil
 	}
 	pass.failure = new(r.templateFinding(j, pass.err, current, func(t template, line int) int {

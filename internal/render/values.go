@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/chart"
@@ -102,6 +103,11 @@ func (c *Chart) schemaFinding(err error) finding.Finding {
 	file := c.Prefix + chartutil.SchemafileName
 	f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, File: file,
 		Message: strings.TrimPrefix(err.Error(), file+": ")}
+	if rest, found := strings.CutPrefix(f.Message, file+":"); found {
+		line, message, _ := strings.Cut(rest, ": ")
+		f.Line, _ = strconv.Atoi(line)
+		f.Message = message
+	}
 	if external, ok := errors.AsType[*validate.ExternalRefError](err); ok {
 		// Helm would fetch it, so the chart may well be right.
 		f.Severity = finding.Warning

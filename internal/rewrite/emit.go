@@ -18,6 +18,8 @@ type emitter struct {
 	// tree is the body or definition being written, and calls counts its calls of seeded functions by their text.
 	tree  *parse.Tree
 	calls map[string]int
+	// recurses says that tree includes itself.
+	recurses bool
 }
 
 func emit(source *Source, mode Mode, index, firstBranch int) *Rewritten {
@@ -49,15 +51,15 @@ func (e *emitter) body(root *parse.ListNode) {
 	}
 	// Helm bounds the depth of includes, so only a definition that makes several can multiply the work.
 	// One that includes itself can double a value on the way down, or on the way back.
-	recurses := mentions(root, e.tree.Name)
-	if recurses || countIncludes(root) > 1 {
+	e.recurses = mentions(root, e.tree.Name)
+	if e.recurses || countIncludes(root) > 1 {
 		e.signal(root.Pos, opStep, e.site(root.Pos))
 	}
 	if e.mode.Trace {
 		e.signal(root.Pos, opEnter, "-")
 	}
 	e.list(root)
-	if recurses {
+	if e.recurses {
 		e.signal(root.Pos, opStep, e.site(root.Pos))
 	}
 	if e.mode.Trace {

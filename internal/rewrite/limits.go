@@ -22,7 +22,7 @@ const (
 	// maxSteps counts loop rounds and includes. It stops most runaways long before the clock does, and the same way each time.
 	maxSteps = 2_000_000
 	// maxGrowth is how far the heap may grow during one render.
-	maxGrowth = 256 << 20
+	maxGrowth = 128 << 20
 	// maxCount bounds the length of a generated list or random string, and maxBytes a value that one call builds.
 	maxCount = 1_000_000
 	maxBytes = 32 << 20

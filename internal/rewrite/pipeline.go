@@ -15,7 +15,7 @@ func (e *emitter) pipeline(pipe *parse.PipeNode) string {
 	for i, command := range pipe.Cmds {
 		stages = append(stages, e.command(command, i > 0)...)
 	}
-	if doubles(pipe) {
+	if doubles(pipe) || e.recurses && joins(pipe) || (pipe.IsAssign || e.recurses) && escapes(pipe) {
 		stages = append(stages, e.standIn(pipe.Pos, "Bounded"))
 	}
 	text := strings.Join(stages, " | ")
@@ -189,14 +189,7 @@ func filesMethod(node parse.Node) string {
 // doubles reports whether a pipeline joins a variable to itself. A few dozen such steps fill any memory,
 // too quickly for the meter and with no loop.
 func doubles(pipe *parse.PipeNode) bool {
-	joins := slices.ContainsFunc(pipe.Cmds, func(command *parse.CommandNode) bool {
-		switch functionOf(command) {
-		case "print", "printf", "println", "cat", "concat", "list", "tuple", "dict", "append", "prepend":
-			return true
-		}
-		return false
-	})
-	if !joins {
+	if !joins(pipe) {
 		return false
 	}
 	// Two variables may well hold one value.
@@ -214,6 +207,26 @@ func doubles(pipe *parse.PipeNode) bool {
 				operands = append(operands, arg.String())
 			}
 		}
+	}
+	return false
+}
+
+// joins reports whether a pipeline makes one value of several.
+func joins(pipe *parse.PipeNode) bool {
+	return slices.ContainsFunc(pipe.Cmds, func(command *parse.CommandNode) bool {
+		switch functionOf(command) {
+		case "print", "printf", "println", "cat", "concat", "list", "tuple", "dict", "append", "prepend":
+			return true
+		}
+		return false
+	})
+}
+
+// escapes reports whether a pipeline ends by encoding a value, which grows each time that it is encoded again.
+func escapes(pipe *parse.PipeNode) bool {
+	switch functionOf(pipe.Cmds[len(pipe.Cmds)-1]) {
+	case "quote", "toJson", "toPrettyJson", "toRawJson", "mustToJson", "b64enc", "b32enc":
+		return true
 	}
 	return false
 }

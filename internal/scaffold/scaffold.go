@@ -2,12 +2,12 @@
 package scaffold
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,16 +105,18 @@ func ignoreRules(chart *render.Chart, tests string) []string {
 	return rules
 }
 
-// mayRead reports whether a rule would hide a file, in a chart that uses .Files with a name like it or an open pattern.
+// mayRead reports whether a rule would hide a file, in a chart that uses .Files with a name like it,
+// with an open pattern, or whole.
 func mayRead(chart *render.Chart, clue string, hides func(file string) bool) bool {
 	if !slices.ContainsFunc(chart.Files(), func(f render.File) bool { return hides(f.Name) }) {
 		return false
 	}
-	holds := func(text string) bool {
+	holds := func(pattern string) bool {
+		expression := regexp.MustCompile(pattern)
 		return slices.ContainsFunc(chart.Files(), func(f render.File) bool {
 			isSource := strings.HasPrefix(f.Name, "templates/") || f.Name == "values.yaml"
-			return isSource && bytes.Contains(f.Data, []byte(text))
+			return isSource && expression.Match(f.Data)
 		})
 	}
-	return holds(".Files") && (holds(clue) || holds(`Glob "*`))
+	return holds(`\.Files`) && holds(regexp.QuoteMeta(clue)+`|Glob "\*|range [^}]*\.Files\s*-?}}`)
 }

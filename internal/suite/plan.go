@@ -43,6 +43,16 @@ type Plan struct {
 	Cases []*Case
 	// Inputs lists the files that were read.
 	Inputs []string
+
+	base *Case
+}
+
+// CaseWith returns a case with the suite's settings and the real versions, and with values instead of the suite's.
+func (p *Plan) CaseWith(name string, values valueset.Set) *Case {
+	c := *p.base
+	c.Name, c.Request = name, p.Base
+	c.Request.Values = values
+	return &c
 }
 
 // A planner resolves settings into cases.
@@ -92,7 +102,7 @@ func newPlanner(chart *render.Chart, opts PlanOptions) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Base = base.Request
+	p.base, p.Base = base, base.Request
 	p.Base.PinVersion, p.Base.PinAppVersion = false, false
 	return p, nil
 }

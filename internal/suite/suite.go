@@ -291,7 +291,7 @@ func (s *Suite) Frozen(ctx context.Context) ([]finding.Finding, error) {
 	}
 	return s.Chart().Claim([]finding.Finding{{Severity: finding.Error, Check: finding.NothingTested,
 		Message: "no golden was written, because the case default fails",
-		Hint:    "If the chart needs values, list them under `values` in " + SettingsFile + ", or give default an `error` under `cases`."}}), nil
+		Hint:    "Mend its errors. If the chart needs values, list them under `values` in " + SettingsFile + ", or give default an `error` under `cases`."}}), nil
 }
 
 func (s *Suite) goldenNames() []string {

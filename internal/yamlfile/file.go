@@ -50,8 +50,8 @@ func Parse(name string, raw []byte) (*File, error) {
 	if fields == nil {
 		fields = map[string]any{}
 	}
-	if deeperThan(fields, MaxDepth) {
-		return nil, &Error{File: name, Message: fmt.Sprintf("nested more than %d levels deep", MaxDepth)}
+	if err := CheckDepth(name, fields); err != nil {
+		return nil, err
 	}
 	file := &File{Name: name, Data: fields}
 	file.Root, file.Pitfalls = Survey(name, text)
@@ -59,6 +59,14 @@ func Parse(name string, raw []byte) (*File, error) {
 		return nil, noBreakError(name, line)
 	}
 	return file, nil
+}
+
+// CheckDepth fails for a file's data that is nested deeper than MaxDepth.
+func CheckDepth(name string, data map[string]any) error {
+	if deeperThan(data, MaxDepth) {
+		return &Error{File: name, Message: fmt.Sprintf("nested more than %d levels deep", MaxDepth)}
+	}
+	return nil
 }
 
 // Line returns the line of the entry at path or, with found false, of the nearest entry above it.
@@ -73,6 +81,9 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 	root = new(yamlv3.Node)
 	if decoder.Decode(root) != nil {
 		return nil, nil
+	}
+	if line := noBreakKeyLine(root); line > 0 {
+		pitfalls = append(pitfalls, noBreakError(name, line))
 	}
 	for _, d := range Duplicates(root) {
 		pitfalls = append(pitfalls, &Error{File: name, Line: d.Line,
