@@ -249,7 +249,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{`V corev1.Tolerations`, "", `undefined: corev1.Tolerations; did you mean "Toleration"?`},
 		{`V []strng`, "", `did you mean "string"?`},
 		{`V X`, `type X struct{}; func (*X) UnmarshalJSON([]byte) error { return nil }`, "schema.For"},
-		{`V X`, `type X struct{ metav1.Time }`, "X embeds Time, whose UnmarshalJSON method"},
+		{`V X`, `type X struct{ metav1.Time }`, "X has the method UnmarshalJSON, its own or that of the embedded Time"},
 		{`V X`, `type X resource.Quantity`, "write type X = resource.Quantity"},
 		{v("uint8", "enum=300"), "", "outside the range of uint8"},
 		{v("int", "exclusiveMinimum=5,maximum=5"), "", "no value fits"},

@@ -171,8 +171,8 @@ func (g *generator) selfDescribed(t *gotype.Type, tg *tag, m mode, nullable bool
 		}
 		g.failf("the JSONSchemaAlias method of %s must return a value of another type", t.Name)
 	case embedded >= 0:
-		g.failf("%s embeds %s, whose %s method then decides the JSON form of the whole struct; give the embedded field a name, use its type directly, or generate with schema.For and a JSONSchema method",
-			cmp.Or(t.Name, "the struct"), t.Fields[embedded].Name, method)
+		g.failf("%s has the method %s, its own or that of the embedded %s, so its fields do not tell its schema; give the embedded field a name, use its type directly, or generate with schema.For and a JSONSchema method",
+			cmp.Or(t.Name, "the struct"), method, t.Fields[embedded].Name)
 	case t.Compiled != nil:
 		g.failf("%s has its own %s method, so its fields do not tell its schema; give it a JSONSchema method, or the field a type= tag", t.Name, method)
 	default:

@@ -13,9 +13,14 @@ import (
 // it is empty, only the types of pkg/values gain anything.
 func Annotate(root *gotype.Type, path string) error {
 	a := annotator{loader: newLoader(), seen: map[*gotype.Type]bool{}}
-	if path != "" {
+	if path != "" && root.PkgPath != ValuesPath() {
 		if _, err := a.loadRoot(path, root.BaseName()); err != nil {
-			return err
+			// A compiled type may also come from a test.
+			a.loader = newLoader()
+			a.withTests = true
+			if _, inTests := a.loadRoot(path, root.BaseName()); inTests != nil {
+				return err
+			}
 		}
 		a.packages[root.PkgPath] = a.packages[rootPath]
 	}

@@ -34,7 +34,7 @@ func (l *loader) convert(from types.Type, pos token.Pos) *gotype.Type {
 		l.fill(t, from.Underlying(), pos)
 		return t
 	}
-	declared, id := named.Obj(), types.TypeString(named, nil)
+	declared, id := named.Obj(), spell(named)
 	if t, ok := l.converted[id]; ok {
 		return t
 	}
@@ -69,12 +69,35 @@ func (l *loader) convert(from types.Type, pos token.Pos) *gotype.Type {
 func typeArguments(named *types.Named) string {
 	var arguments []string
 	for argument := range named.TypeArgs().Types() {
-		arguments = append(arguments, types.TypeString(types.Unalias(argument), nil))
+		arguments = append(arguments, spell(argument))
 	}
 	if arguments == nil {
 		return ""
 	}
 	return "[" + strings.Join(arguments, ",") + "]"
+}
+
+// spell writes a type without aliases, which a compiled type does not remember.
+func spell(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		if pkg := t.Obj().Pkg(); pkg != nil {
+			return pkg.Path() + "." + t.Obj().Name() + typeArguments(t)
+		}
+		return t.Obj().Name()
+	case *types.Basic:
+		return types.Typ[t.Kind()].Name()
+	case *types.Pointer:
+		return "*" + spell(t.Elem())
+	case *types.Slice:
+		return "[]" + spell(t.Elem())
+	case *types.Array:
+		return fmt.Sprintf("[%d]%s", t.Len(), spell(t.Elem()))
+	case *types.Map:
+		return "map[" + spell(t.Key()) + "]" + spell(t.Elem())
+	default:
+		return types.TypeString(t, nil)
+	}
 }
 
 func (l *loader) fill(t *gotype.Type, underlying types.Type, pos token.Pos) {

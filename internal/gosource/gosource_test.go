@@ -152,3 +152,11 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestAliasesInTypeArgumentsNameNoNewType(t *testing.T) {
+	fields := load(t, map[string]string{"values.go": "package chart\n\ntype Alias = uint8\ntype G[T any] struct{ V T }\n" +
+		"type Values struct { A G[map[string][]*G[Alias]]; B G[map[string][]*G[byte]] }\n"}).Fields
+	if a, b := fields[0].Type, fields[1].Type; a != b || a.Name != "G[map[string][]*main.G[uint8]]" {
+		t.Errorf("got %s and %s", a.Name, b.Name)
+	}
+}

@@ -33,8 +33,10 @@ const rootPath = "main"
 type loader struct {
 	fset *token.FileSet
 	// dir is where the go command runs.
-	dir      string
-	packages map[string]*types.Package
+	dir string
+	// withTests says that the root's package includes its test files.
+	withTests bool
+	packages  map[string]*types.Package
 	// unavailable says why an import path stands for an empty package.
 	unavailable map[string]error
 	// standard marks the import paths that belong to no module.
@@ -158,7 +160,7 @@ func (l *loader) goFiles(path string) ([]string, error) {
 	}
 	for _, entry := range entries {
 		name := filepath.Join(l.dir, entry.Name())
-		if entry.IsDir() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || slices.Contains(paths, name) {
+		if entry.IsDir() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") && !l.withTests || slices.Contains(paths, name) {
 			continue
 		}
 		// A file whose header cannot be read is kept, so that the parser says what is wrong.

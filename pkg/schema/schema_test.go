@@ -229,3 +229,17 @@ func TestHelmIsNotLinked(t *testing.T) {
 		t.Errorf("got %s, %v", packages, err)
 	}
 }
+
+type inTest struct {
+	// Only this file has the comment.
+	A int
+}
+
+func TestSourceMayBeATestOrNeedless(t *testing.T) {
+	if got := mustFor[inTest](t, schema.Options{Source: "."}); !strings.Contains(string(got), "Only this file") {
+		t.Errorf("got %s", got)
+	}
+	if diff := cmp.Diff(mustFor[values.HPA](t, schema.Options{}), mustFor[values.HPA](t, schema.Options{Source: "."})); diff != "" {
+		t.Error(diff)
+	}
+}
