@@ -149,7 +149,10 @@ func (s *search) rule(seen sighting) ruling {
 	for _, feed := range feeds {
 		missing := f.Check == fault.RequiredField || f.Check == check.MissingName
 		structure := feed.use.Landing.Form == usage.Structure
+		// Leaving something out changes a type only by leaving a bare number or word behind.
+		mayFollow := f.Check != fault.WrongType || feed.use.Landing.Form == usage.Fragment && !feed.use.Landing.Quoted
 		switch empty := !t.filled(feed.knob) && isUnset(t.data(feed.knob)); {
+		case !mayFollow || feed.knob.value.Step.Kind == usage.Key:
 		case empty && missing && (feed.depth <= 0 || feed.depth == 1 && structure), empty && feed.found && feed.depth == 0 && !structure:
 			if feed.option != nil && feed.option.style == emptied && t.chosen[feed.knob.id] != nil {
 				return ruling{}

@@ -170,8 +170,9 @@ func (k *knob) offerExamples(shape usage.Shape) {
 // isUsable reports whether an example has real values, and not blanks to fill in such as <name>, a|b or a bare key.
 func isUsable(example any) bool {
 	if text, ok := example.(string); ok {
-		return text != "" && text != "..." && !strings.Contains(text, ".Values") && !(strings.Contains(text, "<") && strings.Contains(text, ">")) &&
-			(!strings.Contains(text, "|") || strings.ContainsAny(text, " ("))
+		isBlank := text == "" || text == "..." || strings.Contains(text, "<") && strings.Contains(text, ">")
+		isChoice := strings.Contains(text, "|") && !strings.ContainsAny(text, " (")
+		return !isBlank && !isChoice && !strings.Contains(text, ".Values")
 	}
 	items, _ := example.([]any)
 	entries, _ := example.(map[string]any)
