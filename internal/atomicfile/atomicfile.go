@@ -28,6 +28,10 @@ func Write(path string, data []byte) error {
 func IsLeftover(name string) bool { return strings.HasPrefix(name, tempPrefix) }
 
 func write(path string, data []byte) error {
+	// Renaming onto a device, or a link to one, would take it from the whole machine.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() || filepath.Dir(path) == "/dev" {
+		return errors.New("not a regular file")
+	}
 	mode := fs.FileMode(0o644)
 	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
 		mode = info.Mode().Perm()
