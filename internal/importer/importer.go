@@ -93,6 +93,9 @@ func Import(chart *render.Chart) (*Result, error) {
 		return nil, fmt.Errorf("%s: %w", filepath.Join(chart.Path, FileName), err)
 	}
 	result.Typed, result.Open = root.count()
+	if root.doubt != "" {
+		result.Open++
+	}
 	slices.SortStableFunc(im.lost, func(a, b Loss) int { return cmp.Compare(a.Path, b.Path) })
 	result.Lost = slices.Compact(im.lost)
 	return result, nil

@@ -42,9 +42,12 @@ func (im *importer) typeOf(p *place) *goType {
 	t := im.infer(p, gather(p))
 	// Only a field has a tag to say "or".
 	if p.isMember() && (t.also != 0 || slices.Contains(t.flags, flagEmpty)) {
-		if t.kind == reflect.Interface {
+		switch {
+		case t.kind == reflect.Interface:
 			t.also = 0
-		} else {
+		case !p.isEntry && t.shapes() == isString|isInteger && hasArgumentName(p.name()):
+			t = basic[intstr.IntOrString]()
+		default:
 			t = anything(doubtShapes)
 		}
 	}
@@ -79,6 +82,8 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 		t = im.list(p, e)
 	case aimed == isObject || collections == isObject:
 		t = im.object(p, e)
+		// A value whose keys are read in one branch may land as a scalar in another.
+		all |= aimed & scalars
 	case p.isPassedOn() && !p.isIndexed() && e.known() == 0 && e.blank.has(isArray|isObject):
 		t = loosest(e.blank&^isString, doubtPassedOn)
 	default:

@@ -163,7 +163,7 @@ func (p *place) keys() []string {
 	var keys []string
 	if p.doc != nil {
 		for _, key := range p.doc.Keys {
-			// Helm reads a key such as "on" as "true".
+			// Helm reads a key such as 1.10 as "1.1".
 			if others[key.Name] || key.Commented {
 				keys = append(keys, key.Name)
 				delete(others, key.Name)

@@ -61,7 +61,7 @@ func doubtFor(p *place) string {
 // typeFor returns the Go type for scalar shapes, by the shape of the default. The others go in its tag.
 func typeFor(p *place, s shapes) *goType {
 	main := s
-	if own := shapeOf(p.fallback); !isBlank(p.fallback) && s.has(own) {
+	if own := shapeOf(p.fallback); !isBlank(p.fallback) && s.has(own) && !hasVersionName(p.name()) {
 		main = own | s&isNumber
 	}
 	var t *goType
@@ -118,7 +118,7 @@ func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
 		case string:
 			if value == "true" || value == "false" {
 				more |= isBoolean
-			} else if amount().MatchString(value) && !hasLastWord(name, "version", "tag") {
+			} else if amount().MatchString(value) && !hasVersionName(name) {
 				more |= isNumber
 			}
 		case float64:
@@ -128,7 +128,16 @@ func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
 			}
 		}
 	}
+	quoted := p.anyUse(func(u usage.Use) bool { return u.Landing != nil && u.Landing.Quoted && u.Landing.Form == usage.Scalar })
 	switch {
+	case known&^(isInteger|isNumber) == 0 && hasVersionName(name):
+		// A default of 16 or 1.25 is a number by accident: the next one is 16.1, 1.25.3 or latest.
+		more |= isString | isNumber
+	case quoted && name == "value":
+		// It is half of a pair, such as an environment variable, and means something else in each.
+		more |= scalars
+	case known == isString && quoted && p.isMember() && hasArgumentName(name):
+		more |= isInteger
 	case known == isString && hasLastWord(name, "tag", "version", "id", "level", "revision") && !strings.HasPrefix(name, "api"):
 		more |= isInteger
 	case known == isString && hasLastWord(name, "port", "password"):
@@ -137,8 +146,7 @@ func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
 		if hasFractionName(name) {
 			more |= isNumber
 		}
-		quoted := p.anyUse(func(u usage.Use) bool { return u.Landing != nil && u.Landing.Quoted && u.Landing.Form == usage.Scalar })
-		if quoted || hasUnitName(name) || e.blank.has(isString) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
+		if quoted || hasUnitName(name) || hasTextName(name) || hasIntOrStringName(name) || e.blank.has(isString) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
 			more |= isString
 		}
 	}
@@ -158,7 +166,7 @@ func landedScalar(p *place, e *evidence, targets []reflect.Type) *goType {
 	}
 	integer, text := pick(only(isInteger)), pick(only(isString))
 	// Where a template checks for an empty value, "" is how users say "not set".
-	mayBeEmpty := !p.isMember() && p.isGuarded() && isBlank(p.fallback)
+	mayBeEmpty := !p.isMember() && p.isGuarded()
 
 	switch {
 	case pick(only(isBoolean)) != nil:

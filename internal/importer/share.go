@@ -104,18 +104,6 @@ func last(list []string) string {
 	return list[len(list)-1]
 }
 
-func singular(key string) string {
-	switch {
-	case strings.HasSuffix(key, "ies"):
-		return strings.TrimSuffix(key, "ies") + "y"
-	case strings.HasSuffix(key, "sses") || strings.HasSuffix(key, "xes") || strings.HasSuffix(key, "liases"):
-		return strings.TrimSuffix(key, "es")
-	case strings.HasSuffix(key, "s") && !strings.HasSuffix(key, "ss") && !strings.HasSuffix(key, "us") && !isInitialism(strings.ToLower(last(words(key)))):
-		return strings.TrimSuffix(key, "s")
-	}
-	return key + "Entry"
-}
-
 // commonEnd returns the words that all lists end in, whatever their case.
 func commonEnd(lists [][]string) []string {
 	end := lists[0]

@@ -48,6 +48,24 @@ func exported(key string) string {
 	return name.String()
 }
 
+// singular names one member of the list or map that a key names.
+func singular(key string) string {
+	word := strings.ToLower(last(words(key)))
+	endsIn := func(endings ...string) bool {
+		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+	}
+	switch {
+	case !strings.HasSuffix(key, "s") || endsIn("ss", "us", "sis", "redis", "series", "kubernetes", "postgres") || isInitialism(word):
+		return key + "Entry"
+	case endsIn("caches", "cookies"):
+	case endsIn("ies"):
+		return strings.TrimSuffix(key, "ies") + "y"
+	case endsIn("sses", "xes", "ches", "shes", "liases", "tuses"):
+		return strings.TrimSuffix(key, "es")
+	}
+	return strings.TrimSuffix(key, "s")
+}
+
 func isInitialism(word string) bool {
 	return slices.Contains(strings.Fields(`acl api arn aws ca cidr cli cpu crd csi db dns fqdn gcp gid gke gpg gpu grpc ha hpa
 		html http https iam id ip ipc json jvm jwt ldap mtls oidc os otlp pdb pid psp pvc qps rbac rpc sasl scc sha smtp snmp sql ssh ssl sso
@@ -72,6 +90,17 @@ func hasTextName(key string) bool {
 	return hasLastWord(key, strings.Fields(`address arg arn audience branch cert certificate class command configmap digest dir directory domain
 		email endpoint file flag format fullname host hostname id image ip label name namespace path policy prefix protocol region
 		registry repository role scheme secret selector server sha strategy suffix tag type uri url user username version`)...)
+}
+
+// hasVersionName reports whether a key is named like text that YAML often takes for a number.
+func hasVersionName(key string) bool { return hasLastWord(key, "tag", "version") }
+
+// hasArgumentName reports whether a key is named like the words of a command line.
+func hasArgumentName(key string) bool { return hasLastWord(key, "arg", "argument", "command", "flag") }
+
+// hasIntOrStringName reports whether a key is named like a number that Kubernetes also takes as a percentage or a name.
+func hasIntOrStringName(key string) bool {
+	return hasLastWord(key, "surge", "unavailable", "available") || key == "targetPort"
 }
 
 // hasSwitchName reports whether a key is named like a boolean.

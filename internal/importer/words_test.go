@@ -13,3 +13,14 @@ func TestExported(t *testing.T) {
 		}
 	}
 }
+
+func TestSingular(t *testing.T) {
+	for key, want := range map[string]string{
+		"hosts": "host", "matches": "match", "caches": "cache", "policies": "policy", "cookies": "cookie", "ingresses": "ingress",
+		"hostAliases": "hostAlias", "extraCRDs": "extraCRD", "tls": "tlsEntry", "redis": "redisEntry", "env": "envEntry",
+	} {
+		if got := singular(key); got != want {
+			t.Errorf("singular(%q) = %q, want %q", key, got, want)
+		}
+	}
+}
