@@ -67,10 +67,12 @@ func TestFindings(t *testing.T) {
 	tests := []struct{ name, chart, want, says string }{
 		{"unused key", "{{ .Values.a.b }}" + values + "a:\n  b: 1\n  c: {d: 1}", "warning unused-value values.yaml:3 a.c", ""},
 		{"unused key of an item", "{{ range .Values.a }}{{ .b }}{{ end }}" + values + "a:\n- {b: 1}\n- {c: 1}\n- {c: 2}", "warning unused-value values.yaml:3 a[].c", ""},
+		{"key that YAML takes for true", "{{ .Values.a.x }}" + values + "a:\n  on: push\n  x: 1", "warning unused-value values.yaml:2 a.true", ""},
 		{"read only in dead code", `{{ define "x" }}{{ .Values.a }}{{ end }}` + values + "a: 1", "warning unused-value values.yaml:1 a", ""},
 		{"left by a subchart", "{{ .Values.db.enabled }}" + values + "db: {enabled: true, a: 1, b: 1, c: 1, d: 1, e: 1}", "warning unused-value values.yaml:1 db", "a, b, c, d, e"},
 		{"unused field", "{{ .Values.a }}" + fields + "A int 'json:\"a\"'\nB int 'json:\"b\"'", "warning unused-value values.go:5 b", ""},
 		{"misspelt key", "{{ .Values.image.tag }}\n{{ .Values.image.tags }}" + values + "image: {tag: a}", "warning undeclared-value templates/t.yaml:2 image.tags", `did you mean "tag"?`},
+		{"misspelt beside the right name", "{{ .Values.image.name }}:{{ .Values.imgae.tag | default 1 }}" + values + "image: {name: a}", "warning undeclared-value templates/t.yaml:1 imgae", `did you mean "image"?`},
 		{"key that the types refuse", "{{ .Values.port }}\n{{ .Values.prt }}" + fields + "Port int 'json:\"port\"'", "error undeclared-value templates/t.yaml:2 prt", `did you mean "port"?`},
 		{"key of an item", "{{ range .Values.a }}{{ .name }}{{ .z }}{{ end }}" + fields + "A []struct{ Name string 'json:\"name\"' } 'json:\"a\"'", "error undeclared-value templates/t.yaml:1 a[].z", ""},
 		{"string for an integer", pod + "priority: {{ .Values.a }}" + fields + "A string 'json:\"a\"'", "error type-mismatch values.go:4 a", "templates/t.yaml:4 writes it to Pod spec.priority, which takes an integer"},
@@ -97,37 +99,47 @@ func TestFindings(t *testing.T) {
 	}
 }
 
-func TestMovedKey(t *testing.T) {
-	found := run(t, "{{ .Values.a.x }}{{ .Values.port }}"+values+"a: {x: 1, port: 80}").Findings
-	if len(found) != 2 || !strings.HasSuffix(found[0].Message, `did you mean "a.port"?`) {
-		t.Errorf("got %v, want the read to point to the unused a.port", found)
+func TestReadPointsToTheUnusedKey(t *testing.T) {
+	for want, chart := range map[string]string{
+		"a.port":       "{{ .Values.a.x }}{{ .Values.port }}" + values + "a: {x: 1, port: 80}",
+		"replicaCount": "{{ .Values.replicas }}" + values + "replicaCount: 1",
+		"pathType":     "{{ range .Values.a }}{{ .pathTyp }}{{ end }}" + values + "a: [{pathType: Exact}]",
+	} {
+		found := run(t, chart).Findings
+		if len(found) != 2 || !strings.HasSuffix(found[0].Message, fmt.Sprintf("did you mean %q?", want)) {
+			t.Errorf("got %v, want the read to point to the unused %s", found, want)
+		}
 	}
 }
 
 func TestCorrectCharts(t *testing.T) {
 	for name, chart := range map[string]string{
-		"passed on whole":       "{{ toYaml .Values.a }}{{ .Values.a.z }}" + values + "a: {b: {c: 1}}",
-		"computed key":          "{{ index .Values.a .Release.Name }}" + values + "a: {b: 1}",
-		"handed to tpl":         "{{ tpl .Values.text .Values.data }}" + values + "{text: '', data: {b: 1}}",
-		"read by a default":     "{{ tpl .Values.a . }}" + values + "{a: '{{ .Values.b }}', b: 1}",
-		"anchors":               "{{ .Values.b.x }}{{ .Values.c.z }}" + values + "a: &a {x: 1, z: 2}\nb: *a\nc: {<<: *a}",
-		"for other charts":      "{{ .Values.global.z }}{{ .Values.nameOverride }}" + values + "{global: {a: 1}, enabled: true, exports: {a: 1}}",
-		"marked":                values + "# schemagen:ignore\na: 1",
-		"commented-out key":     "{{ .Values.a.b }}{{ .Values.a.c }}" + values + "a:\n  b: 1\n  # c: 2",
-		"in the schema":         "{{ .Values.a }}\n-- values.schema.json --\n{\"properties\": {\"a\": {}}}",
-		"the user's to fill":    "{{ .Values.a.b }}{{ range .Values.c }}{{ .d }}{{ end }}" + values + "{a: {}, c: []}",
-		"removed key":           `{{ if .Values.old }}{{ fail "old is gone" }}{{ end }}`,
-		"renamed key":           "{{ .Values.certPath | default .Values.cert_path }}" + values + "certPath: a",
-		"set by the template":   `{{ $_ := set .Values "a" 1 }}{{ .Values.a }}`,
-		"helper for several":    `{{ define "h" }}{{ .x }}{{ .z }}{{ end }}{{ include "h" .Values.a }}{{ include "h" .Values.b }}` + values + "{a: {x: 1, z: 1}, b: {x: 1}}",
-		"library":               "\n-- Chart.yaml --\n{apiVersion: v2, name: app, version: 1.0.0, type: library}" + values + "a: 1",
-		"subchart":              values + "db: {a: 1}\n-- charts/db/Chart.yaml --\n{apiVersion: v2, name: db, version: 1.0.0}\n-- charts/db/templates/t.yaml --\n{{ .Values.z }}",
-		"quoted integer":        pod + "hostname: {{ .Values.a | quote }}" + fields + "A int 'json:\"a\"'",
-		"converted string":      pod + "priority: {{ int .Values.a }}" + fields + "A string 'json:\"a\"'",
-		"same Kubernetes type":  pod + "containers: {{ toJson .Values.a }}" + fields + "A []corev1.Container 'json:\"a\" jsonschema:\"or=string,tpl\"'",
-		"omitted key":           pod + `securityContext: {{ omit .Values.a "on" | toJson }}` + fields + "A struct{ corev1.PodSecurityContext; On bool 'json:\"on\"' } 'json:\"a\"'",
-		"open type":             pod + "priority: {{ .Values.a.b }}" + fields + "A map[string]any 'json:\"a\"'",
-		"field used in one use": "{{ .Values.a.x }}{{ .Values.b.z }}" + fields + "A T 'json:\"a\"'\nB T 'json:\"b\"'\n}\ntype T struct {\nX int 'json:\"x\"'\nZ int 'json:\"z\"'",
+		"passed on whole":            "{{ toYaml .Values.a }}{{ .Values.a.z }}" + values + "a: {b: {c: 1}}",
+		"computed key":               "{{ index .Values.a .Release.Name }}" + values + "a: {b: 1}",
+		"handed to tpl":              "{{ tpl .Values.text .Values.data }}" + values + "{text: '', data: {b: 1}}",
+		"read by a default":          "{{ tpl .Values.a . }}" + values + "{a: '{{ .Values.b }}', b: 1}",
+		"anchors":                    "{{ .Values.b.x }}{{ .Values.c.z }}" + values + "a: &a {x: 1, z: 2}\nb: *a\nc: {<<: *a}",
+		"for other charts":           "{{ .Values.global.z }}{{ .Values.nameOverride }}" + values + "{global: {a: 1}, enabled: true, exports: {a: 1}}",
+		"marked":                     values + "# schemagen:ignore\na: 1",
+		"commented-out key":          "{{ .Values.a.b }}{{ .Values.a.c }}" + values + "a:\n  b: 1\n  # c: 2",
+		"in the schema":              "{{ .Values.a }}\n-- values.schema.json --\n{\"properties\": {\"a\": {}}}",
+		"the user's to fill":         "{{ .Values.a.b }}{{ range .Values.c }}{{ .d }}{{ end }}" + values + "{a: {}, c: []}",
+		"removed key":                `{{ if .Values.old }}{{ fail "old is gone" }}{{ end }}`,
+		"renamed key":                "{{ .Values.certPath | default .Values.cert_path }}" + values + "certPath: a",
+		"renamed key, with or":       "{{ or .Values.cert_path .Values.certPath }}" + values + "certPath: a",
+		"renamed key, with coalesce": "{{ coalesce .Values.cert_path .Values.certPath }}" + values + "certPath: a",
+		"set by the template":        `{{ $_ := set .Values "a" 1 }}{{ .Values.a }}`,
+		"helper for several":         `{{ define "h" }}{{ .x }}{{ .z }}{{ end }}{{ include "h" .Values.a }}{{ include "h" .Values.b }}` + values + "{a: {x: 1, z: 1}, b: {x: 1}}",
+		"library":                    "\n-- Chart.yaml --\n{apiVersion: v2, name: app, version: 1.0.0, type: library}" + values + "a: 1",
+		"subchart":                   values + "db: {a: 1}\n-- charts/db/Chart.yaml --\n{apiVersion: v2, name: db, version: 1.0.0}\n-- charts/db/templates/t.yaml --\n{{ .Values.z }}",
+		"quoted integer":             pod + "hostname: {{ .Values.a | quote }}" + fields + "A int 'json:\"a\"'",
+		"converted string":           pod + "priority: {{ int .Values.a }}" + fields + "A string 'json:\"a\"'",
+		"same Kubernetes type":       pod + "containers: {{ toJson .Values.a }}" + fields + "A []corev1.Container 'json:\"a\" jsonschema:\"or=string,tpl\"'",
+		"omitted key":                pod + `securityContext: {{ omit .Values.a "on" | toJson }}` + fields + "A struct{ corev1.PodSecurityContext; On bool 'json:\"on\"' } 'json:\"a\"'",
+		"a map or a name":            pod + `hostname: {{ if kindIs "map" .Values.a }}{{ .Values.a.b }}{{ else }}{{ .Values.a }}{{ end }}` + fields + "A struct{ B string 'json:\"b\"' } 'json:\"a\"'",
+		"a default of two shapes":    pod + `hostname: {{ if kindIs "slice" .Values.a }}{{ first .Values.a }}{{ else }}{{ .Values.a }}{{ end }}` + values + "a: [b]",
+		"open type":                  pod + "priority: {{ .Values.a.b }}" + fields + "A map[string]any 'json:\"a\"'",
+		"field used in one use":      "{{ .Values.a.x }}{{ .Values.b.z }}" + fields + "A T 'json:\"a\"'\nB T 'json:\"b\"'\n}\ntype T struct {\nX int 'json:\"x\"'\nZ int 'json:\"z\"'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			if found := run(t, chart).Findings; len(found) > 0 {

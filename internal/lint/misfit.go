@@ -52,6 +52,10 @@ func (l *linter) checkLandings(v *usage.Value, schema declared) {
 		} else {
 			found = fitDefault(v, target)
 		}
+		// The shape that does not fit here is the one that takes the other branch.
+		if found != nil && len(found.below) == 0 && branchesOnKind(v) {
+			continue
+		}
 		// One fit is enough where a template sends each kind its own way, or a map serves several kinds of object.
 		if found == nil && (v.Has(usage.KindTested) || target.Kind() == reflect.Struct && use.Landing.Form == usage.Structure) {
 			return
@@ -63,6 +67,14 @@ func (l *linter) checkLandings(v *usage.Value, schema declared) {
 	if first != nil {
 		l.reportMisfit(v, firstUse, first)
 	}
+}
+
+// branchesOnKind reports whether a template asks if a value is a list or a map.
+func branchesOnKind(v *usage.Value) bool {
+	return slices.ContainsFunc(v.Uses, func(u usage.Use) bool {
+		kind, _ := u.Const.(string)
+		return u.How == usage.KindTested && (kind == "map" || kind == "slice")
+	})
 }
 
 // convertsScalar reports whether a scalar of one type may well print as another.

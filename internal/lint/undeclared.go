@@ -26,14 +26,14 @@ type unknownKey struct {
 func (l *linter) findUndeclared() {
 	// A helper that serves several values reads keys that only some of them have.
 	fruitful := map[usage.Position]bool{}
-	namesOnLine := map[string][]string{}
+	readOnLine := map[string][]*usage.Value{}
 	var unknown []unknownKey
 	var walk func(v *usage.Value, doc *valuesdoc.Key, schema declared)
 	walk = func(v *usage.Value, doc *valuesdoc.Key, schema declared) {
 		for _, use := range v.Uses {
 			if use.How == usage.Read {
 				fruitful[use.At] = true
-				namesOnLine[use.At.String()] = append(namesOnLine[use.At.String()], v.Step.Name)
+				readOnLine[use.At.String()] = append(readOnLine[use.At.String()], v)
 			}
 		}
 		if v.Elem != nil {
@@ -47,7 +47,7 @@ func (l *linter) findUndeclared() {
 			case child.Subchart:
 			case l.types != nil && schema.refuses(name) && !child.Declared:
 				unknown = append(unknown, unknownKey{child, schema.keys(), true})
-			case !isDeclared && listsItsKeys(v) && len(schema.entries()) == 0:
+			case !isDeclared && (listsItsKeys(v) || missesItsKey(v, name)) && len(schema.entries()) == 0:
 				unknown = append(unknown, unknownKey{child, slices.AppendSeq(schema.keys(), maps.Keys(defaults)), false})
 			default:
 				walk(child, doc.Key(name), schema.step(child.Step))
@@ -58,22 +58,36 @@ func (l *linter) findUndeclared() {
 
 	for _, key := range unknown {
 		read, ok := firstRead(key.value, fruitful)
-		if ok && !l.needsNoDeclaration(key) && (key.refused || !isOldName(key.value, namesOnLine)) {
+		if ok && !l.needsNoDeclaration(key) && (key.refused || !isOldName(key.value, readOnLine)) {
 			l.reportUndeclared(key, read)
 		}
 	}
 }
 
-// isOldName reports whether a key is tried side by side with a declared one of
-// much the same name. That is how a chart keeps a renamed key working, unadvertised.
-func isOldName(v *usage.Value, namesOnLine map[string][]string) bool {
-	return slices.ContainsFunc(v.Uses, func(use usage.Use) bool {
-		return slices.ContainsFunc(namesOnLine[use.At.String()], func(name string) bool { return isSlipFor(v.Step.Name, name) })
+// isOldName reports whether a key and a declared one of much the same name
+// stand in for each other on one line. That is how a chart keeps a renamed key working, unadvertised.
+func isOldName(v *usage.Value, readOnLine map[string][]*usage.Value) bool {
+	return slices.ContainsFunc(v.Uses, func(read usage.Use) bool {
+		line := read.At.String()
+		isTried := func(u usage.Use) bool {
+			return (u.How == usage.Defaulted || u.How == usage.Tested) && u.At.String() == line
+		}
+		return slices.ContainsFunc(readOnLine[line], func(other *usage.Value) bool {
+			return isSlipFor(v.Step.Name, other.Step.Name) && (slices.ContainsFunc(v.Uses, isTried) || slices.ContainsFunc(other.Uses, isTried))
+		})
 	})
 }
 
+// isSlipFor is stricter than a suggestion, since it also decides whether there is a finding.
 func isSlipFor(word, meant string) bool {
-	return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(meant)) <= min(2, len(word)/3)
+	return word == meant ||
+		suggest.Nearest(word, []string{meant}) != "" && levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(meant)) <= 2
+}
+
+// missesItsKey reports whether a name is a slip for a key that the map's default has and no template reads.
+func missesItsKey(v *usage.Value, name string) bool {
+	defaults, _ := v.Default.(map[string]any)
+	return slices.ContainsFunc(slices.Collect(maps.Keys(defaults)), func(key string) bool { return !v.Reads(key) && isSlipFor(name, key) })
 }
 
 // listsItsKeys reports whether values.yaml can be taken to show all keys of a
@@ -150,15 +164,19 @@ func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
 	l.report(f)
 }
 
-// unusedNamesake returns the path of the only unused value of v's name that lies in a map above or below v's own.
+// unusedNamesake returns the path of the only unused value that has v's name in a map above or below v's own,
+// or that lies beside v and begins like it, as replicaCount does for replicas.
 func (l *linter) unusedNamesake(v *usage.Value) string {
+	const stem = 6
 	name := v.Step.Name
 	own := strings.TrimSuffix(v.String(), name)
 	var paths []string
 	for _, f := range l.findings {
 		other := strings.TrimSuffix(f.Path, name)
 		isNear := strings.HasPrefix(own, other) || strings.HasPrefix(other, own)
-		if f.Check == finding.IgnoredValue && strings.HasSuffix("."+f.Path, "."+name) && isNear {
+		sibling, isBeside := strings.CutPrefix(f.Path, own)
+		isRenamed := isBeside && !strings.Contains(sibling, ".") && len(name) >= stem && strings.HasPrefix(sibling, name[:stem])
+		if f.Check == finding.IgnoredValue && (strings.HasSuffix("."+f.Path, "."+name) && isNear || isRenamed) {
 			paths = append(paths, f.Path)
 		}
 	}

@@ -54,9 +54,12 @@ func (l *linter) findUnused() {
 			entry, _ := yamlfile.Find(l.chart.ValuesFile().Root, keys)
 			if !reported[path.String()] && !l.isUsedInFile(keys, path) {
 				reported[path.String()] = true
+				hint := unusedHint
+				if name == "true" || name == "false" {
+					hint = "YAML reads a bare key such as on, y or no as true or false. Put it in quotes."
+				}
 				l.report(finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, File: valuesFile, Line: entry.Line, Path: path.String(),
-					Message: "no template reads this value, so setting it does nothing",
-					Hint:    unusedHint})
+					Message: "no template reads this value, so setting it does nothing", Hint: hint})
 			}
 		}
 	}

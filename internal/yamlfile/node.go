@@ -78,7 +78,7 @@ func isMerge(key *yaml.Node) bool { return key.Tag == "!!merge" }
 
 // An Entry is one key of a map or one item of a list.
 type Entry struct {
-	// Name is the key, or the index in decimal.
+	// Name is the key as Helm reads it, or the index in decimal.
 	Name  string
 	Line  int
 	Value *yaml.Node
@@ -111,7 +111,7 @@ func entries(node *yaml.Node, depth int) []Entry {
 			key, value := node.Content[i], node.Content[i+1]
 			switch {
 			case !isMerge(key):
-				found = append(found, Entry{key.Value, key.Line, value})
+				found = append(found, Entry{keyName(key), key.Line, value})
 			case value.Kind == yaml.SequenceNode:
 				for j := len(value.Content) - 1; j >= 0; j-- {
 					found = append(found, entries(value.Content[j], depth+1)...)
@@ -122,6 +122,19 @@ func entries(node *yaml.Node, depth int) []Entry {
 		}
 	}
 	return found
+}
+
+// keyName returns a key as Helm reads it: in YAML 1.1 a bare on, yes or y is true.
+func keyName(key *yaml.Node) string {
+	if key.Style == 0 {
+		switch key.Value {
+		case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "True", "TRUE":
+			return "true"
+		case "n", "N", "no", "No", "NO", "off", "Off", "OFF", "False", "FALSE":
+			return "false"
+		}
+	}
+	return key.Value
 }
 
 // Find follows path, in which list indexes are decimal. It returns the last entry reached and how many steps led there.
