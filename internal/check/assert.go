@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/chartest/chartest/internal/check/fault"
@@ -105,7 +106,7 @@ func (r *release) assertEach(a Assert, rule string) {
 func (r *release) evaluate(text string, m *member) outcome {
 	p, _ := compiled(expression{text: text, perObject: m != nil})
 	run := func() outcome {
-		variables := map[string]any{"values": r.Values, "objects": func() any { return r.allFields() }}
+		variables := map[string]any{"values": func() any { return r.valuesForCEL() }, "objects": func() any { return r.allFields() }}
 		if m != nil {
 			variables["object"], variables["pod"], variables["containers"] = m.Fields, map[string]any{}, []any{}
 		}
@@ -131,6 +132,37 @@ func (r *release) allFields() []any {
 		fields[i] = r.members[i].Fields
 	}
 	return fields
+}
+
+// valuesForCEL returns the values with their whole numbers as integers, which is how objects have them.
+// Helm reads every number as a float, and CEL does no arithmetic between the two.
+func (r *release) valuesForCEL() any {
+	if r.celValues == nil {
+		r.celValues = withIntegers(r.Values)
+	}
+	return r.celValues
+}
+
+func withIntegers(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		entries := make(map[string]any, len(value))
+		for key, entry := range value {
+			entries[key] = withIntegers(entry)
+		}
+		return entries
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = withIntegers(item)
+		}
+		return items
+	case float64:
+		if value == math.Trunc(value) && math.Abs(value) < math.MaxInt64 {
+			return int64(value)
+		}
+	}
+	return value
 }
 
 func oneLine(text string) string {

@@ -124,3 +124,16 @@ func TestManualsExamples(t *testing.T) {
 		t.Errorf("found %d asserts and %d sets of rules in the manual", asserts, rules)
 	}
 }
+
+func TestAssertsDoArithmeticWithValues(t *testing.T) {
+	found := checkText("{apiVersion: example.com/v1, kind: Any, metadata: {name: a}, spec: {size: 3}}", Options{
+		Values: map[string]any{"pools": []any{map[string]any{"size": 2.0}}, "ratio": 0.5, "bytes": 2e6},
+		Asserts: []Assert{
+			{Select: &Selector{}, Expr: "object.spec.size == values.pools[0].size + 1"},
+			{Expr: `values.ratio * 2.0 == 1.0 && string(values.bytes) == "2000000"`},
+		},
+	}).Findings
+	if len(found) > 0 {
+		t.Errorf("got %v", found)
+	}
+}

@@ -29,7 +29,9 @@ type Options struct {
 	CRDs []*manifest.Object
 	// Values are the merged values that the release was rendered with. Asserts can read them, and they tell a number
 	// that Helm mangled, or text that the user wrote on purpose, from its look-alikes.
-	Values  map[string]any
+	Values map[string]any
+	// Spells reports whether one of the chart's templates holds a text word for word. It is nil where there is no chart.
+	Spells  func(text string) bool
 	Rules   Rules
 	Asserts []Assert
 }
@@ -67,6 +69,8 @@ type release struct {
 	Result
 	checker *Checker
 	members []member
+	// celValues is filled when an assert first reads the values.
+	celValues any
 }
 
 // member is an object of the release, and where it came from.

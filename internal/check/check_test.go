@@ -249,7 +249,9 @@ func TestQuietWhereTheChartIsRight(t *testing.T) {
 {apiVersion: v1, kind: Service, metadata: {name: a, namespace: kube-system}, spec: {clusterIP: None, selector: {app: dns}}}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}`},
-		"values for another chart": {text: `{apiVersion: example.com/v1, kind: HelmRelease, metadata: {name: a}, spec: {host: "{{ .Release.Name }}"}}`},
+		"items that take their type from the list": {text: "{apiVersion: v1, kind: ConfigMapList, items: [{metadata: {name: a}}]}"},
+		"a file for Helmfile":                      {text: `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a.gotmpl: "{{ .Release.Name }}"}}`},
+		"values for another chart":                 {text: `{apiVersion: example.com/v1, kind: HelmRelease, metadata: {name: a}, spec: {host: "{{ .Release.Name }}"}}`},
 		"text that the user wrote": {
 			text:   `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: "drop map[a:b]", b: "> 1e+09"}}`,
 			values: map[string]any{"filters": []any{"map[a:b]", "> 1e+09"}},
@@ -257,6 +259,44 @@ func TestQuietWhereTheChartIsRight(t *testing.T) {
 	} {
 		if found := checkText(test.text, Options{Values: test.values}).Findings; len(found) > 0 {
 			t.Errorf("%s: got %v", name, found)
+		}
+	}
+}
+
+func TestLineThatTheChartSpellsOutIsNoAccident(t *testing.T) {
+	const source = `grep -v '<nil>' log {{ if eq (toString .) "<nil>" }} host={{ toString .Values.host }} {{ .Values.port }}`
+	opts := Options{Spells: func(text string) bool { return strings.Contains(source, text) }}
+	for text, want := range map[string][]string{
+		"grep -v '<nil>' log": nil,
+		"<nil>":               {FormatLeftover},
+		"host=<nil>":          {FormatLeftover},
+		"{{ .Values.port }}":  {TemplateLeftover},
+	} {
+		found := checkText(fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: %q}}", text), opts).Findings
+		if got := checksOf(found); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestServiceForPodsOrLabelsThatOthersMake(t *testing.T) {
+	const release = `
+{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: None, selector: {%s}}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {app: a, example.org/tier: web}}, spec: {containers: [{name: a, image: a}]}}
+---
+{apiVersion: queues.example.com/v1, kind: Broker, metadata: {name: b}, spec: {nodes: {replicas: 3}}}`
+	for selector, warns := range map[string]bool{
+		"example.net/cluster: b":         false,
+		"app: a, example.com/cluster: b": false,
+		"app: a, role: primary":          false,
+		"app: a, example.net/cluster: b": true,
+		"example.org/tier: shop":         true,
+		"app.kubernetes.io/name: a":      true,
+		"app: a, role: frontend":         true,
+	} {
+		if found := checkText(fmt.Sprintf(release, selector), Options{}).Findings; (len(found) > 0) != warns {
+			t.Errorf("%s: got %v, want a warning: %t", selector, found, warns)
 		}
 	}
 }

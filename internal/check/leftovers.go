@@ -22,8 +22,9 @@ type suspect struct {
 	trace *trace
 	path  *fault.Path
 	text  string
-	// line counts from 0 in the string.
-	line int
+	// line counts from 0 in the string, and lineText is that line without its indentation.
+	line     int
+	lineText string
 	// secret is set in a Secret's data, whose text stays out of messages.
 	secret bool
 }
@@ -101,7 +102,7 @@ func (s *scan) text(path *fault.Path, text string) {
 		if !strings.Contains(text, t.marker) {
 			continue
 		}
-		if t.check == TemplateLeftover && (s.forHelm || strings.HasSuffix(path.String(), `values.yaml"]`)) {
+		if t.check == TemplateLeftover && (s.forHelm || namesTemplate(path)) {
 			continue
 		}
 		for i, line := range strings.Split(text, "\n") {
@@ -109,10 +110,17 @@ func (s *scan) text(path *fault.Path, text string) {
 				continue
 			}
 			for _, match := range t.pattern.FindAllStringSubmatch(line, -1) {
-				s.found = append(s.found, suspect{trace: t, path: path, text: match[1], line: i, secret: s.secret})
+				s.found = append(s.found, suspect{trace: t, path: path, text: match[1], line: i, lineText: strings.TrimSpace(line), secret: s.secret})
 			}
 		}
 	}
+}
+
+// namesTemplate reports whether a key is the name of a file that another program will expand.
+func namesTemplate(path *fault.Path) bool {
+	return slices.ContainsFunc([]string{"values.yaml", "helmfile.yaml", ".gotmpl"}, func(ending string) bool {
+		return strings.HasSuffix(path.String(), ending+`"]`)
+	})
 }
 
 func (t *trace) worthMatching(line string) bool {
@@ -130,12 +138,18 @@ func (r *release) leftovers(m *member) {
 		if s.path == last.path && s.trace.check == last.trace.check {
 			continue
 		}
-		if message := r.accident(s); message != "" {
+		if message := r.accident(s); message != "" && !r.deliberate(s) {
 			r.report(m, fault.Fault{Check: s.trace.check, Path: s.path, Message: message, Hint: s.trace.hint})
 			s.pointIntoBlock(&r.Findings[len(r.Findings)-1], m.source)
 			last = s
 		}
 	}
+}
+
+// deliberate reports whether the chart spells out a suspect's whole line, so that no action printed it. That cannot
+// be told of an unexpanded template, which looks just like an action.
+func (r *release) deliberate(s suspect) bool {
+	return s.trace.check != TemplateLeftover && r.Spells != nil && strings.Trim(s.lineText, `"'`) != s.text && r.Spells(s.lineText)
 }
 
 // pointIntoBlock moves a finding from the key of a | block to the block's line that holds the suspect.

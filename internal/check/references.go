@@ -2,9 +2,7 @@ package check
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/chartest/chartest/internal/check/fault"
 )
@@ -57,81 +55,6 @@ func (r *release) autoscalerTarget(hpa *member) {
 				Message: fmt.Sprintf("%s has no container %s", target, fault.Quote(name))})
 		}
 	}
-}
-
-func (r *release) servicePods(service *member) {
-	selector := get[map[string]any](service.Fields, "spec", "selector")
-	if len(selector) == 0 || get[string](service.Fields, "spec", "type") == "ExternalName" {
-		return
-	}
-	selected := func(m *member) bool { return m.pods != nil && selects(selector, m.pods.labels) }
-	if r.find(service, selected) == nil {
-		r.unselected(service, selector)
-		return
-	}
-	for i, port := range get[[]any](service.Fields, "spec", "ports") {
-		name := portName(get[any](port, "targetPort"))
-		if name != "" && r.find(service, func(m *member) bool { return selected(m) && m.pods.hasPort(name) }) == nil {
-			r.report(service, fault.Fault{Check: ServicePort, Path: at("spec", "ports").Item(i).Key("targetPort"),
-				Message: fmt.Sprintf("no pod that the Service selects has a port named %s", fault.Quote(name))})
-		}
-	}
-}
-
-// unselected warns of a Service that selects none of the release's pods, unless it seems meant for others: those of
-// another namespace, or those that an operator makes.
-func (r *release) unselected(service *member, selector map[string]any) {
-	if r.find(service, runByOperator) != nil {
-		return
-	}
-	var nearest *member
-	var differing []string
-	for i := range r.members {
-		m := &r.members[i]
-		if m.pods == nil || m.hook || m.namespace != service.namespace {
-			continue
-		}
-		keys := slices.DeleteFunc(slices.Sorted(maps.Keys(selector)), func(key string) bool { return carries(m.pods.labels, key, selector[key]) })
-		if nearest == nil || len(keys) < len(differing) {
-			nearest, differing = m, keys
-		}
-	}
-	if nearest != nil {
-		r.report(service, fault.Fault{Check: ServiceSelector, Path: at("spec", "selector"), Message: fmt.Sprintf(
-			"the selector matches no pod of the release; those of %s lack %s=%v", nearest, differing[0], selector[differing[0]])})
-	}
-}
-
-func selects(selector, labels map[string]any) bool {
-	for key, want := range selector {
-		if !carries(labels, key, want) {
-			return false
-		}
-	}
-	return true
-}
-
-// carries reports whether running pods can have a label, given those of their template. Labels that are no strings
-// are reported elsewhere.
-func carries(labels map[string]any, key string, want any) bool {
-	if got, ok := labels[key]; ok {
-		return get[string](got) == get[string](want)
-	}
-	// Controllers number their pods, and clustered programs mark their own leader.
-	for _, ending := range []string{"pod-name", "pod-index", "job-name", "-hash", "role", "leader", "active", "primary", "master"} {
-		if strings.HasSuffix(key, ending) {
-			return true
-		}
-	}
-	return want == "leader"
-}
-
-// runByOperator guesses whether an object is a custom resource for which pods will be made.
-func runByOperator(m *member) bool {
-	spec := get[map[string]any](m.Fields, "spec")
-	return !m.builtIn && m.pods == nil && slices.ContainsFunc([]string{
-		"replicas", "instances", "size", "count", "image", "version", "resources", "storage", "podTemplate", "workloadRef",
-	}, func(key string) bool { return spec[key] != nil })
 }
 
 // ingressPorts warns of a port that a Service of the release lacks. A Service that is not there may be another's.

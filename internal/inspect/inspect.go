@@ -85,6 +85,7 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 		return nil, err
 	}
 	opts.CRDs, opts.Values = slices.Concat(opts.CRDs, manifest.Objects(result.CRDs)), result.Values
+	opts.Spells = i.Chart().Spells
 	checked := i.checker.Release(result.Manifests, opts)
 	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), UncheckedKinds(checked)
 	for _, m := range result.CRDs {

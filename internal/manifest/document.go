@@ -3,6 +3,7 @@ package manifest
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -69,6 +70,11 @@ func (d *Document) addObjects(fields map[string]any, inList []string) {
 	if strings.HasSuffix(object.Kind, "List") && (isList || object.Kind == "List" || hasItems && value == nil) {
 		for i, item := range items {
 			itemFields, _ := item.(map[string]any)
+			// Clients give the items of a ConfigMapList, say, the type that they leave out.
+			if kind := strings.TrimSuffix(object.Kind, "List"); kind != "" && itemFields != nil && itemFields["kind"] == nil && itemFields["apiVersion"] == nil {
+				itemFields = maps.Clone(itemFields)
+				itemFields["apiVersion"], itemFields["kind"] = object.APIVersion, kind
+			}
 			d.addObjects(itemFields, append(slices.Clip(inList), "items", strconv.Itoa(i)))
 		}
 		return

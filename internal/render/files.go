@@ -17,6 +17,13 @@ import (
 	"github.com/chartest/chartest/internal/rewrite"
 )
 
+// Spells reports whether a template of the chart or its subcharts holds text word for word. Other files do not count:
+// a golden or a README may quote the very accident that is looked for.
+func (c *Chart) Spells(text string) bool {
+	holds := func(file *chart.File) bool { return bytes.Contains(file.Data, []byte(text)) }
+	return slices.ContainsFunc(c.helm.Templates, holds) || slices.ContainsFunc(c.subcharts, func(sub *Chart) bool { return sub.Spells(text) })
+}
+
 // withLF returns a text file as a checkout without CRLF would hold it.
 func withLF(file *chart.File) *chart.File {
 	if !bytes.Contains(file.Data, []byte("\r\n")) || bytes.IndexByte(file.Data, 0) >= 0 || !utf8.Valid(file.Data) {

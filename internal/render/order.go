@@ -31,6 +31,7 @@ func unknownHook(m manifest.Manifest) (f finding.Finding, dropped bool) {
 			path := "metadata.annotations[" + helmrelease.HookAnnotation + "]"
 			return finding.Finding{Severity: finding.Warning, Check: finding.UnknownHook, File: m.Template,
 				RenderedLine: m.RenderedLine(object.Line(path)), Object: object.String(), Path: path,
+				Hint:    "Correct the name. Hooks are test, and pre- or post- with install, upgrade, rollback or delete.",
 				Message: fmt.Sprintf("Helm has no hook %q, and leaves the object out", strings.TrimSpace(hook))}, true
 		}
 	}
