@@ -80,6 +80,8 @@ func (e *evidence) read(use usage.Use) {
 		e.hinted |= shapeOf(use.Const)
 	case use.Func == "printf":
 		// It prints any scalar, if badly, and charts are careless with its verbs.
+	case slices.Contains([]string{"float64", "addf", "subf", "mulf", "divf", "maxf", "minf", "ceil", "floor", "round"}, use.Func):
+		e.hinted |= isNumber
 	case use.Wants == usage.Number:
 		e.hinted |= isInteger
 	default:

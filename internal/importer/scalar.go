@@ -40,8 +40,13 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 	if e.demanded == 0 {
 		all |= alsoPrinted(p, e, all)
 	}
-	if p.anyUse(func(u usage.Use) bool { return u.Func == "toString" }) && all == isString {
-		all |= isNumber
+	// A chart calls toString to take either spelling, unless an "if" would read "false" as true.
+	if p.anyUse(func(u usage.Use) bool { return u.Func == "toString" }) {
+		if all == isString {
+			all |= isNumber
+		} else if all == isBoolean && !p.has(usage.Tested) {
+			all |= isString
+		}
 	}
 	return typeFor(p, all)
 }
@@ -146,7 +151,7 @@ func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
 		if hasFractionName(name) {
 			more |= isNumber
 		}
-		if quoted || hasUnitName(name) || hasTextName(name) || hasIntOrStringName(name) || e.blank.has(isString) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
+		if quoted || hasUnitName(name) || hasIntOrStringName(name) || e.blank.has(isString) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
 			more |= isString
 		}
 	}

@@ -98,9 +98,9 @@ func hasVersionName(key string) bool { return hasLastWord(key, "tag", "version")
 // hasArgumentName reports whether a key is named like the words of a command line.
 func hasArgumentName(key string) bool { return hasLastWord(key, "arg", "argument", "command", "flag") }
 
-// hasIntOrStringName reports whether a key is named like a number that Kubernetes also takes as a percentage or a name.
+// hasIntOrStringName reports whether a key is named like a number for which a percentage or a name may stand.
 func hasIntOrStringName(key string) bool {
-	return hasLastWord(key, "surge", "unavailable", "available") || key == "targetPort"
+	return hasLastWord(key, "surge", "unavailable", "available", "id", "name", "suffix", "prefix") || key == "targetPort"
 }
 
 // hasSwitchName reports whether a key is named like a boolean.
