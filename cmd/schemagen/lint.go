@@ -57,8 +57,8 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 			result.Summary = append(result.Summary, path+": no drift found")
 		}
 	}
-	for i := range result.Findings {
-		if c.strict {
+	if c.strict {
+		for i := range result.Findings {
 			result.Findings[i].Severity = finding.Error
 		}
 	}
