@@ -163,5 +163,6 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
 		}
 		c.objects += objects
 	}
+	finding.Sort(c.result.Findings)
 	return nil
 }

@@ -250,6 +250,7 @@ func TestQuietWhereTheChartIsRight(t *testing.T) {
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}`},
 		"items that take their type from the list": {text: "{apiVersion: v1, kind: ConfigMapList, items: [{metadata: {name: a}}]}"},
+		"a Grafana query with a name":              {text: `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: "{{ .Values.load.Value }}"}}`},
 		"a file for Helmfile":                      {text: `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a.gotmpl: "{{ .Release.Name }}"}}`},
 		"values for another chart":                 {text: `{apiVersion: example.com/v1, kind: HelmRelease, metadata: {name: a}, spec: {host: "{{ .Release.Name }}"}}`},
 		"text that the user wrote": {

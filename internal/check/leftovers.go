@@ -180,9 +180,7 @@ func (r *release) accident(s suspect) string {
 		}
 		return fmt.Sprintf("%s is %s, but is printed as %s", path, strconv.FormatFloat(number, 'f', -1, 64), s.text)
 	case TemplateLeftover:
-		// Grafana's alert templates have .Values too, keyed by capital letters.
-		if _, key, ok := strings.Cut(s.text, ".Values."); ok && unicode.IsUpper(rune(key[0])) && s.text[0] != '$' &&
-			!slices.ContainsFunc(slices.Collect(maps.Keys(r.Values)), func(ours string) bool { return strings.HasPrefix(key, ours) }) {
+		if isGrafanas(s.text, r.Values) {
 			return ""
 		}
 	default:
@@ -191,6 +189,18 @@ func (r *release) accident(s suspect) string {
 		}
 	}
 	return shown + " " + s.trace.meaning
+}
+
+// isGrafanas reports whether a template reads the .Values of a Grafana alert, whose keys name its queries: capital
+// letters by default, each with a .Value and .Labels.
+func isGrafanas(text string, values map[string]any) bool {
+	_, rest, found := strings.Cut(text, ".Values.")
+	keys := strings.FieldsFunc(rest, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if !found || text[0] == '$' || len(keys) == 0 {
+		return false
+	}
+	_, isOurs := values[keys[0]]
+	return !isOurs && (unicode.IsUpper(rune(keys[0][0])) || len(keys) > 1 && (keys[1] == "Value" || keys[1] == "Labels"))
 }
 
 // findValue returns the path of the first scalar in the values that meets a condition.
