@@ -35,6 +35,9 @@ func signatureOf(f finding.Finding) signature {
 		s.template, s.place = "", f.Position()
 	case f.Check == check.AssertFailed:
 		s.template, s.message = "", f.Message
+	case f.Check == check.DuplicateObject:
+		// The message names the object's first namesake, which is any of several.
+		s.kind, _, _ = strings.Cut(f.Object, "/")
 	case f.Check != finding.YAMLSyntax:
 		// The parser's words for one fault change with the text around it, so they are left out.
 		s.kind, _, _ = strings.Cut(f.Object, "/")
