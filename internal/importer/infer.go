@@ -21,6 +21,7 @@ const (
 	doubtShapes   = "the chart takes it in several shapes"
 	doubtText     = "printed as text, so a number or a boolean may do as well"
 	doubtUnknown  = "neither the templates nor the defaults tell its type"
+	doubtDefault  = "its empty default has another shape than the field that it lands in"
 	doubtKeys     = "it has keys that a Go tag cannot name"
 )
 
@@ -95,6 +96,9 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 	t.also |= (all | e.blank&^isString).beyond(t.shapes())
 	if e.stated != 0 && t.kind != reflect.Interface {
 		t.also &= e.stated | e.given | e.blank&^isString
+	}
+	if aimed != 0 && t.reason() == "" && t.also.has(e.blank&^all&(isArray|isObject)) {
+		t.doubt = doubtDefault
 	}
 	t.flag(flagTpl, p.has(usage.Templated) && t.refusesTemplates())
 	return t.flag(flagEmpty, e.blank.has(isString) && !t.shapes().has(isString))
