@@ -80,7 +80,7 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 	if !outcome.Rendered {
 		return outcome, nil
 	}
-	opts, err := request.Standard.Options(request.Target)
+	opts, err := request.Options(request.Target)
 	if err != nil {
 		return nil, err
 	}
