@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
+	"github.com/chartest/chartest/internal/seeded"
 )
 
 const notes = "templates/NOTES.txt"
@@ -132,6 +134,15 @@ func TestRewrittenSourceRendersAsTheUntouched(t *testing.T) {
 	}
 }
 
+// isRepeatable reports whether two renders of untouched source agree: it draws nothing random and prints no address.
+func isRepeatable(source string) bool {
+	words := strings.FieldsFunc(source, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return !strings.Contains(source, "%p") && !slices.ContainsFunc(words, func(word string) bool {
+		_, isSeeded := seeded.Method(word)
+		return isSeeded
+	})
+}
+
 func FuzzRewrite(f *testing.F) {
 	for _, source := range []string{
 		`{ {{- .Values.n }} }`, `{{ block "b" . }}in{{ end }}{{ template "b" }}`, `{{ define "name" }} {{ end }}{{ include "name" . }}`,
@@ -142,11 +153,8 @@ func FuzzRewrite(f *testing.F) {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		// These differ between two renders of the untouched chart, or print addresses.
-		for _, unstable := range []string{"rand", "now", "gen", "uuid", "shuffle", "keys", "values", "crypt", "htpasswd", "ago", "ate", "%p"} {
-			if strings.Contains(source, unstable) && !strings.Contains(source, "emplate") {
-				t.Skip()
-			}
+		if !isRepeatable(source) {
+			t.Skip()
 		}
 		agreesWithHelm(t, source)
 	})
