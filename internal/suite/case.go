@@ -42,8 +42,10 @@ func (c *Case) Recorded(result *render.Result) []manifest.Manifest {
 		manifests = slices.Concat(result.CRDs, manifests)
 	}
 	if c.includeNotes && strings.TrimSpace(result.Notes) != "" {
+		// Parsed objects hold only UTF-8, so other bytes would not read back from a golden.
+		text := strings.ToValidUTF8(strings.TrimSpace(result.Notes), "\uFFFD") + "\n"
 		notes := manifest.NewObject(map[string]any{"apiVersion": "chartest/v1", "kind": "Notes",
-			"metadata": map[string]any{"name": "NOTES.txt"}, "text": strings.TrimSpace(result.Notes) + "\n"})
+			"metadata": map[string]any{"name": "NOTES.txt"}, "text": text})
 		manifests = append(slices.Clip(manifests),
 			manifest.Manifest{Template: notesTemplate, Line: 1, Document: &manifest.Document{Objects: []*manifest.Object{notes}}})
 	}

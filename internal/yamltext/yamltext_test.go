@@ -64,12 +64,16 @@ func FuzzEncode(f *testing.F) {
 		f.Add("", n)
 	}
 	f.Fuzz(func(t *testing.T, s string, n float64) {
-		want := map[string]any{"list": []any{s, []any{s}, map[string]any{s: s}, map[string]any{s: []any{s}}}, "z": s}
-		want[s] = s
-		if !math.IsInf(n, 0) && !math.IsNaN(n) && (n != math.Trunc(n) || math.Abs(n) >= math.MaxInt64) {
-			want["number"] = n
+		holding := func(s string) map[string]any {
+			fields := map[string]any{"list": []any{s, []any{s}, map[string]any{s: s}, map[string]any{s: []any{s}}}, "z": s}
+			fields[s] = s
+			if !math.IsInf(n, 0) && !math.IsNaN(n) && (n != math.Trunc(n) || math.Abs(n) >= math.MaxInt64) {
+				fields["number"] = n
+			}
+			return fields
 		}
-		text := Encode(want)
+		// The parser replaces each byte that is not UTF-8, as a cluster does.
+		text, want := Encode(holding(s)), holding(string([]rune(s)))
 		if strings.Contains(text, " \n") || strings.Contains(text, "\t\n") {
 			t.Errorf("a line ends in white space:\n%s", text)
 		}
