@@ -35,6 +35,8 @@ type variable struct {
 	name  string
 	term  term
 	guard *Cond // under which it was declared
+	// assigned means that it has been given a new term since.
+	assigned bool
 }
 
 type branchKey struct {
@@ -98,7 +100,7 @@ func (e *evaluator) run(d *definition, dot term) text {
 		return e.print(e.lose(dot), false)
 	}
 	vars, at := e.vars, e.at
-	e.running, e.vars = append(e.running, d), []variable{{"$", dot, e.guard}}
+	e.running, e.vars = append(e.running, d), []variable{{name: "$", term: dot, guard: e.guard}}
 	e.dots = append(e.dots, dot)
 	out := e.list(d.tree.Root, dot)
 	e.dots = e.dots[:len(e.dots)-1]
@@ -197,68 +199,6 @@ func (e *evaluator) reach(key branchKey, when *Cond) {
 
 func (e *evaluator) forget(kept int) { e.vars = e.vars[:kept] }
 
-// A pass is one run of a loop's body.
-type pass struct {
-	when      *Cond
-	key, item term
-}
-
-func (e *evaluator) loop(node *parse.BranchNode, dot term) text {
-	subject := e.commands(node.Pipe, dot)
-	e.moveTo(node)
-	var out text
-	for _, p := range e.passes(subject, nil, maxNesting) {
-		out = append(out, e.arm(node, false, p.when, func() text {
-			bound := []term{p.key, p.item}
-			for i, v := range node.Pipe.Decl {
-				e.vars = append(e.vars, variable{v.Ident[0], bound[i+2-len(node.Pipe.Decl)], e.guard})
-			}
-			return e.list(node.List, p.item)
-		}))
-	}
-	return append(out, e.arm(node, true, not(truth(subject)), func() text { return e.list(node.ElseList, dot) }))
-}
-
-// passes returns the items of t that a loop meets, one standing for all those of a value.
-func (e *evaluator) passes(t term, when *Cond, depth int) (found []pass) {
-	var others []term
-	switch t := t.(type) {
-	case literal:
-		if t.data == nil {
-			return nil
-		}
-	case ref:
-		e.under(when, func() { e.record(t.value, Use{How: Ranged}) })
-		return []pass{{and(when, truthy(t.value)), ref{value: t.value.key()}, ref{value: t.value.elem()}}}
-	case choice:
-		for _, o := range t.options {
-			found = append(found, e.passes(o.term, and(when, o.when), depth)...)
-		}
-		return found
-	case *list:
-		for _, item := range t.items {
-			found = append(found, pass{and(when, item.when), opaque{}, item.term})
-		}
-		others = t.joined
-	case *dict:
-		for _, name := range t.names() {
-			found = append(found, pass{when, literal{name}, t.fields[name]})
-		}
-		others = t.merged
-	}
-	if len(found)+len(others) == 0 || len(found) > maxUnrolled || depth == 0 {
-		if _, empty := constantOf(t); empty && truth(t).never() {
-			return nil
-		}
-		unknown := e.lose(t)
-		return []pass{{and(when, truth(t)), unknown, unknown}}
-	}
-	for _, other := range others {
-		found = append(found, e.passes(other, when, depth-1)...)
-	}
-	return found
-}
-
 // pipeline evaluates a pipeline and declares or assigns its variables.
 func (e *evaluator) pipeline(pipe *parse.PipeNode, dot term) term {
 	if pipe == nil {
@@ -267,12 +207,16 @@ func (e *evaluator) pipeline(pipe *parse.PipeNode, dot term) term {
 	result := e.commands(pipe, dot)
 	for _, declared := range pipe.Decl {
 		if v := e.lookup(declared.Ident[0]); pipe.IsAssign && v != nil {
-			v.term = e.replace(v.term, result, v.guard)
+			e.assign(v, result)
 		} else {
-			e.vars = append(e.vars, variable{declared.Ident[0], result, e.guard})
+			e.vars = append(e.vars, variable{name: declared.Ident[0], term: result, guard: e.guard})
 		}
 	}
 	return result
+}
+
+func (e *evaluator) assign(v *variable, t term) {
+	v.term, v.assigned = e.replace(v.term, t, v.guard), true
 }
 
 // replace returns what something holds once it is assigned here, given that

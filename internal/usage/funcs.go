@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/Masterminds/sprig/v3"
 )
 
 // call applies one of Go's, Sprig's or Helm's functions.
@@ -273,7 +276,7 @@ func (e *evaluator) scalarFunc(name string, args []term) term {
 
 // splitConstant returns the parts of a constant, which helpers follow as a path into the values. It returns nil for anything else.
 func (e *evaluator) splitConstant(name string, args []term) term {
-	if name != "splitList" || len(args) != 2 {
+	if name != "splitList" && name != "split" || len(args) != 2 {
 		return nil
 	}
 	separator, ok := stringOf(args[0])
@@ -283,9 +286,13 @@ func (e *evaluator) splitConstant(name string, args []term) term {
 	}
 	return e.apply(subject, func(t term) term {
 		whole, _ := stringOf(t)
-		parts := &list{}
-		for part := range strings.SplitSeq(whole, separator) {
+		parts, numbered := &list{}, &dict{fields: map[string]term{}, guard: e.guard}
+		for i, part := range strings.Split(whole, separator) {
 			parts.items = append(parts.items, option{term: literal{part}})
+			numbered.fields[fmt.Sprint("_", i)] = literal{part}
+		}
+		if name == "split" {
+			return numbered
 		}
 		return parts
 	})
@@ -298,7 +305,7 @@ func scalarArgument(name string) (wants Shape, known bool) {
 		return Unknown, true
 	case "add", "add1", "sub", "mul", "div", "mod", "max", "min", "addf", "subf", "mulf", "divf", "ceil", "floor", "until":
 		return Number, true
-	case "trim", "trimAll", "trimPrefix", "trimSuffix", "trunc", "lower", "upper", "title", "replace", "nospace", "substr",
+	case "trim", "trimAll", "trimPrefix", "trimSuffix", "trunc", "lower", "upper", "title", "untitle", "replace", "nospace", "substr",
 		"kebabcase", "snakecase", "camelcase", "regexReplaceAll", "regexReplaceAllLiteral", "regexFind", "atoi",
 		"b64enc", "b64dec", "sha1sum", "sha256sum", "adler32sum", "base", "dir", "clean", "split", "splitn", "splitList":
 		return String, true
@@ -345,6 +352,8 @@ func transform(name string, leading []term, t term) term {
 	return opaqueOf(t)
 }
 
+var sprigFuncs = sync.OnceValue(sprig.GenericFuncMap)
+
 // fold computes a function of a constant string, so that computed keys and template names are known.
 func fold(name string, leading []term, s string) term {
 	words := make([]string, 2)
@@ -364,6 +373,10 @@ func fold(name string, leading []term, s string) term {
 		return literal{strings.ToLower(s)}
 	case "upper":
 		return literal{strings.ToUpper(s)}
+	case "title", "untitle", "camelcase", "kebabcase", "snakecase":
+		if recase, ok := sprigFuncs()[name].(func(string) string); ok {
+			return literal{recase(s)}
+		}
 	case "replace":
 		if words[0] != "" && len(words[1]) <= len(words[0]) {
 			return literal{strings.ReplaceAll(s, words[0], words[1])}

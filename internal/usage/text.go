@@ -208,6 +208,9 @@ func (t text) spellings() []option {
 				next = []option{{term: p.term}}
 			}
 		case fork:
+			if p.isSilent() {
+				continue
+			}
 			next = p.spellings()
 		}
 		if len(next) == 0 || len(found)*len(next) > maxOptions {
@@ -229,6 +232,18 @@ func (t text) spellings() []option {
 		}
 	}
 	return found
+}
+
+// isSilent reports whether no arm prints anything, as where a branch only sets variables.
+func (f fork) isSilent() bool {
+	for _, a := range f {
+		for _, p := range a.text {
+			if inner, ok := p.(fork); !ok || !inner.isSilent() {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (f fork) spellings() []option {
