@@ -70,7 +70,7 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(path, result.Source); err != nil {
+	if err := atomicfile.WriteThrough(path, result.Source); err != nil {
 		return err
 	}
 	out := cmd.OutOrStdout()

@@ -24,6 +24,19 @@ func Write(path string, data []byte) error {
 	return nil
 }
 
+// WriteThrough is Write for a file that a user may share by a symbolic link: it replaces what the link points to.
+// A link to nothing is an error.
+func WriteThrough(path string, data []byte) error {
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		target, err := filepath.EvalSymlinks(path)
+		if err != nil {
+			return fmt.Errorf("write %s: broken link: %w", path, err)
+		}
+		path = target
+	}
+	return Write(path, data)
+}
+
 // IsLeftover reports whether a file name is one that a killed Write left behind.
 func IsLeftover(name string) bool { return strings.HasPrefix(name, tempPrefix) }
 

@@ -53,8 +53,5 @@ func Add(dir string, rules ...string) (added []string, err error) {
 		content = append(content, newline...)
 	}
 	// Charts in one repository often share the file through a link.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return added, atomicfile.Write(path, append(content, strings.Join(added, newline)+newline...))
+	return added, atomicfile.WriteThrough(path, append(content, strings.Join(added, newline)+newline...))
 }
