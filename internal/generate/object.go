@@ -80,6 +80,7 @@ func (g *generator) field(mb member, nullable bool) field {
 	f := field{member: mb, rules: &tag{tg.takeIf(func(k keyword) bool { return isRule(k.name) })}}
 	notes := &tag{tg.takeIf(func(k keyword) bool { return isNote(k.name) })}
 	otherTypes, empty := tg.takeList("or"), tg.takeFlag("empty")
+	unsized, exceptions := takeSized(mb.Type.Target(), tg, otherTypes)
 	if tg.has("tpl") {
 		m |= templated
 	}
@@ -98,7 +99,13 @@ func (g *generator) field(mb member, nullable bool) field {
 	f.types = g.typesOf(f.schema)
 	itemTypes := g.itemTypes(f.schema)
 
-	f.schema = widen(f.schema, otherTypes, empty)
+	if inQuotes := quotedNumber(f.types); inQuotes != nil && tg.takeFlag("quoted") {
+		exceptions = append(exceptions, inQuotes)
+	}
+	f.schema = widen(f.schema, unsized, empty)
+	for _, exception := range exceptions {
+		f.schema = f.schema.unless(exception)
+	}
 	g.annotate(f.schema, mb, notes, f.types.with(otherTypes...), itemTypes)
 	return f
 }
@@ -148,27 +155,6 @@ func (g *generator) itemTypes(n node) types {
 	}
 	items, _ := n["items"].(node)
 	return g.typesOf(items)
-}
-
-// widen makes a schema also accept any value of some types, and the empty string.
-func widen(n node, more types, empty bool) node {
-	if more != nil {
-		of, typed := n["type"].(types)
-		overlaps := slices.ContainsFunc(more, func(name string) bool { return of.has(name) || isNumeric(name) && slices.ContainsFunc(of, isNumeric) })
-		if typed && !overlaps && !n.hasAny("enum", "if", "anyOf", "allOf") {
-			n.allow(more)
-		} else {
-			n = n.unless(node{"type": more})
-		}
-	}
-	switch of, _ := n["type"].(types); {
-	case !empty || takesAnyString(n) || more.has("string"):
-	case n["enum"] != nil && of.has("string") && !n.hasAny("pattern", "minLength", "format"):
-		n.allow(nil, "")
-	default:
-		n = n.unless(node{"const": ""})
-	}
-	return n
 }
 
 // describe names a type for an error about its tag.

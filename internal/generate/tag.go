@@ -52,7 +52,7 @@ var keywordSpecs = sync.OnceValue(func() map[string]keywordSpec {
 
 		"atMost": texts, "requiredIf": texts, "excludes": texts, "or": typeList,
 		"is": {check: checkSort}, "keys": {check: checkSort},
-		"tpl": flag, "open": flag, "partial": flag, "empty": flag,
+		"tpl": flag, "open": flag, "partial": flag, "empty": flag, "quoted": flag,
 	}
 })
 

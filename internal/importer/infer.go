@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"reflect"
@@ -93,15 +94,34 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 	if t.kind == reflect.Interface && t.also == 0 {
 		return t
 	}
+	if p.has(usage.Tested) && offersFalse().MatchString(strings.Join(p.comment(), " ")) {
+		all |= isBoolean
+	}
 	t.also |= (all | e.blank&^isString).beyond(t.shapes())
 	if e.stated != 0 && t.kind != reflect.Interface {
 		t.also &= e.stated | e.given | e.blank&^isString
 	}
-	if aimed != 0 && t.reason() == "" && t.also.has(e.blank&^all&(isArray|isObject)) {
-		t.doubt = doubtDefault
+	if misshapen := t.also & e.blank &^ all & (isArray | isObject); aimed != 0 && misshapen != 0 {
+		t.allowOnlyEmpty(misshapen, e)
 	}
+	t.flag(flagQuoted, !p.isMember() && e.stated == 0 && t.shapes()&^(isInteger|isNumber) == 0 && takesQuotedNumber(p))
 	t.flag(flagTpl, p.has(usage.Templated) && t.refusesTemplates())
 	return t.flag(flagEmpty, e.blank.has(isString) && !t.shapes().has(isString))
+}
+
+// allowOnlyEmpty keeps a default such as "tolerations: {}" from letting in any map where Kubernetes takes a list.
+func (t *goType) allowOnlyEmpty(misshapen shapes, e *evidence) {
+	// A comment that shows such a value may know better than the landing.
+	if e.hinted.has(misshapen) {
+		t.doubt = cmp.Or(t.reason(), doubtDefault)
+		return
+	}
+	if misshapen.has(isObject) {
+		t.limit("maxProperties", "0")
+	}
+	if misshapen.has(isArray) {
+		t.limit("maxItems", "0")
+	}
 }
 
 // refusesTemplates reports whether t limits the strings within it, or is a scalar that takes no string.
@@ -139,6 +159,9 @@ func guess(p *place, e *evidence) shapes {
 			return v.Implied() == usage.Map || e.blank == isObject && v.Key != nil && len(v.Key.Uses) > 0
 		}):
 			s |= isObject
+		case firm|s|e.blank == 0 && printsKeys(p):
+			// "--label.{{ $key }}" names an entry, and "shard-{{ $key }}" numbers an item.
+			s |= isArray | isObject
 		case !(firm | s).has(isArray|isObject) || !e.hinted.has(isObject) && (firm|s).has(isObject):
 			// A loop that ignores the keys is written for a list, though the default be {}.
 			s |= isArray
@@ -153,6 +176,10 @@ func guess(p *place, e *evidence) shapes {
 		s |= isArray | isObject
 	}
 	return s
+}
+
+func printsKeys(p *place) bool {
+	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Key != nil && v.Key.Has(usage.Printed) })
 }
 
 func printsScalar(u usage.Use) bool {

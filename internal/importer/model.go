@@ -93,6 +93,7 @@ const (
 	flagEmpty   = "empty"
 	flagOpen    = "open"
 	flagPartial = "partial"
+	flagQuoted  = "quoted"
 	flagTpl     = "tpl"
 )
 

@@ -33,6 +33,10 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 	if all == 0 {
 		return untold(p, e)
 	}
+	// A switch with a third setting, such as "-" for "inherit", has a string for its default.
+	if isStringified(p) && slices.ContainsFunc(e.constants, func(c any) bool { return c == "true" || c == "false" }) {
+		return typeFor(p, all|isBoolean)
+	}
 	// Entries of one map differ, and nothing but their default is known of those that are passed on.
 	if p.isMember() && e.demanded == 0 && (p.passedOn && e.given != isString || p.isEntry) {
 		return anything(doubtFor(p))
@@ -41,7 +45,7 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 		all |= alsoPrinted(p, e, all)
 	}
 	// A chart calls toString to take either spelling, unless an "if" would read "false" as true.
-	if p.anyUse(func(u usage.Use) bool { return u.Func == "toString" }) {
+	if isStringified(p) {
 		if all == isString {
 			all |= isNumber
 		} else if all == isBoolean && !p.has(usage.Tested) {
@@ -49,6 +53,17 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 		}
 	}
 	return typeFor(p, all)
+}
+
+func isStringified(p *place) bool {
+	return p.anyUse(func(u usage.Use) bool { return u.Func == "toString" })
+}
+
+// takesQuotedNumber reports whether "3" does as well as 3, because templates convert it or print it as text.
+func takesQuotedNumber(p *place) bool {
+	return !p.passedOn && !p.has(usage.Encoded) && p.anyUse(func(u usage.Use) bool {
+		return slices.Contains([]string{"int", "int64", "float64"}, u.Func) || u.Landing != nil && u.Landing.Quoted
+	})
 }
 
 func doubtFor(p *place) string {
@@ -91,6 +106,8 @@ func untold(p *place, e *evidence) *goType {
 	case p.isEntry || p.passedOn && e.blank == 0:
 	case !p.isMember() && hasSwitchName(name) && e.blank == 0 && (p.has(usage.Tested) || printed):
 		return basic[bool]()
+	case e.blank == 0 && (isStringified(p) || startsWithVerb(name)):
+		// "addLabels" is no label, and toString is how a template tells false from a key that is not set.
 	case hasTextName(name) && (printed || e.blank != 0):
 		return typeFor(p, isString|alsoPrinted(p, e, isString))
 	case hasAmountName(name) && (printed || e.blank != 0):
@@ -109,6 +126,10 @@ func untold(p *place, e *evidence) *goType {
 var (
 	// amount matches what a user may also write as a bare number: "8080", "0.5", "100m", "1Gi", "30s".
 	amount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d+(\.\d+)?([A-Za-z]{1,3}|%)?$`) })
+	// offersFalse matches a comment that gives false as the way to switch off a value of another type.
+	offersFalse = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("(?i)\\b(set\\w*( it| this)? to|or) [`*]*false\\b")
+	})
 	// speaksOfText matches a comment that allows a string where the default is a number.
 	speaksOfText = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(string|quoted?|duration)\b|\d(ms|s|m|h|[KMG]i|%)(\W|$)`)

@@ -110,6 +110,13 @@ func hasSwitchName(key string) bool {
 		len(all) > 0 && slices.Contains([]string{"enable", "disable", "honor"}, strings.ToLower(all[0]))
 }
 
+// startsWithVerb reports whether a key is named like an order, which may be a switch whatever its last word is.
+func startsWithVerb(key string) bool {
+	all := words(key)
+	return len(all) > 1 && slices.Contains(strings.Fields(`add allow append auto create expose force generate has hide ignore
+		include inject is keep mount no prefer require set share show skip strip use validate verify with`), strings.ToLower(all[0]))
+}
+
 // hasAmountName reports whether a key is named like a number, with or without a unit.
 func hasAmountName(key string) bool {
 	return hasUnitName(key) || hasLastWord(key, "port", "limit", "count", "replica", "second", "threshold", "percentage")
