@@ -3,7 +3,6 @@ package explore_test
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,27 +15,18 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/inspect"
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/rendertest"
 	"github.com/chartest/chartest/internal/valueset"
 )
 
 // load makes a chart of the files. A later one replaces an earlier one of its name.
 func load(t testing.TB, files ...txtar.File) *render.Chart {
 	t.Helper()
-	dir := t.TempDir()
-	for _, file := range append([]txtar.File{{Name: "Chart.yaml", Data: []byte("{apiVersion: v2, name: app, version: 1.0.0}")}}, files...) {
-		path := filepath.Join(dir, file.Name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, file.Data, 0o644); err != nil {
-			t.Fatal(err)
-		}
+	texts := map[string]string{}
+	for _, file := range files {
+		texts[file.Name] = string(file.Data)
 	}
-	chart, err := render.Load(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return chart
+	return rendertest.Chart(t, texts)
 }
 
 func run(t testing.TB, chart *render.Chart, opts explore.Options) *explore.Result {

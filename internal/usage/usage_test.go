@@ -2,8 +2,6 @@ package usage_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,32 +9,19 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/rendertest"
 	"github.com/chartest/chartest/internal/usage"
 )
 
 // analyze takes a chart as a txtar archive, whose comment is templates/t.yaml.
 func analyze(t testing.TB, archive string) *usage.Analysis {
 	t.Helper()
-	dir, parsed := t.TempDir(), txtar.Parse([]byte(archive))
-	files := append([]txtar.File{
-		{Name: "Chart.yaml", Data: []byte("{apiVersion: v2, name: app, version: 1.0.0}")},
-		{Name: "templates/t.yaml", Data: parsed.Comment},
-	}, parsed.Files...)
-	for _, file := range files {
-		name := filepath.Join(dir, file.Name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(name, file.Data, 0o644); err != nil {
-			t.Fatal(err)
-		}
+	parsed := txtar.Parse([]byte(archive))
+	files := map[string]string{"templates/t.yaml": string(parsed.Comment)}
+	for _, file := range parsed.Files {
+		files[file.Name] = string(file.Data)
 	}
-	chart, err := render.Load(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return usage.Analyze(chart)
+	return usage.Analyze(rendertest.Chart(t, files))
 }
 
 func describe(a *usage.Analysis, line func(*usage.Value, usage.Use) string) []string {
