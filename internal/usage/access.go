@@ -19,6 +19,16 @@ func (e *evaluator) read(t term, keys []string) term {
 	return t
 }
 
+// readIfThere reads as "(.a).b" does, which gives nothing where ".a.b" would stop the render.
+func (e *evaluator) readIfThere(t term, keys []string) (found term) {
+	var there *Cond
+	if r, ok := t.(ref); ok && r.value.Parent != nil && !r.value.Subchart {
+		there = truthy(r.value)
+	}
+	e.under(there, func() { found = e.read(t, keys) })
+	return found
+}
+
 func (e *evaluator) field(t term, name string, depth int) term {
 	return e.apply(t, func(t term) term {
 		switch t := t.(type) {

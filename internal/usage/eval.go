@@ -326,7 +326,7 @@ func (e *evaluator) operand(node parse.Node, dot term) term {
 	case *parse.ChainNode:
 		base := e.operand(node.Node, dot)
 		e.moveTo(node)
-		return e.read(base, node.Field)
+		return e.readIfThere(base, node.Field)
 	case *parse.VariableNode:
 		if v := e.lookup(node.Ident[0]); v != nil {
 			e.moveTo(node)
