@@ -49,13 +49,17 @@ func (r *Recorder) Chart() Chart {
 	for _, source := range r.renderer.Sources() {
 		t := Template{Name: source.Name, Text: strings.ReplaceAll(source.Text, "\r\n", "\n")}
 		for _, branch := range source.Branches() {
+			cases := r.cases[next]
+			next++
+			guard, isReachable := guards[armKey{branch.File, branch.Offset, branch.Else}]
+			if !isReachable && isInLibrary(chart, source.Name) {
+				continue
+			}
 			arm := branch.Keyword + " " + branch.Condition
 			if branch.Else {
 				arm = "else of " + arm
 			}
-			t.Branches = append(t.Branches, Branch{Line: branch.Line, EndLine: branch.EndLine, Arm: arm, Cases: r.cases[next],
-				Guard: guards[armKey{branch.File, branch.Offset, branch.Else}]})
-			next++
+			t.Branches = append(t.Branches, Branch{Line: branch.Line, EndLine: branch.EndLine, Arm: arm, Cases: cases, Guard: guard})
 		}
 		if len(t.Branches) > 0 {
 			slices.SortStableFunc(t.Branches, func(a, b Branch) int { return cmp.Compare(a.Line, b.Line) })
@@ -66,22 +70,32 @@ func (r *Recorder) Chart() Chart {
 	return c
 }
 
+// isInLibrary reports whether a file belongs to a library that the chart depends on. Such a
+// library holds helpers for many charts, and no case could reach those that this one does not use.
+func isInLibrary(chart *render.Chart, file string) bool {
+	return slices.ContainsFunc(chart.Subcharts(), func(sub *render.Chart) bool {
+		return strings.HasPrefix(file, sub.Prefix) && (sub.IsLibrary() || isInLibrary(sub, file))
+	})
+}
+
 type armKey struct {
 	file   string
 	offset int
 	isElse bool
 }
 
-// guardsOf returns for each arm the shortest condition that reaches it.
+// guardsOf returns for each arm that can be reached the shortest condition for that, which is empty if there is none.
 func guardsOf(analysis *usage.Analysis) map[armKey]string {
 	guards := map[armKey]string{}
 	for _, branch := range analysis.Branches {
 		key := armKey{branch.At.File, branch.At.Offset, branch.Else}
+		shortest := guards[key]
 		for _, guard := range branch.Guards {
-			if text := guard.String(); guard != nil && (guards[key] == "" || len(text) < len(guards[key])) {
-				guards[key] = text
+			if text := guard.String(); guard != nil && (shortest == "" || len(text) < len(shortest)) {
+				shortest = text
 			}
 		}
+		guards[key] = shortest
 	}
 	return guards
 }
