@@ -128,13 +128,25 @@ func (s *search) rule(seen sighting) ruling {
 		return ruling{finding.Warning, "This takes another version of Kubernetes. If the chart does not support it, say so with kubeVersion in Chart.yaml."}
 	case f.Check == check.AssertFailed || f.Check == finding.GluedValue:
 		return guilty
+	case s.printsEmptied(seen) || t.dropsWhatIsNamedIn(f):
+		return ruling{}
+	case f.Check == finding.UnknownHook && slices.ContainsFunc(t.choices, func(o *option) bool { return o.knob.value != nil && o.isNamedIn(f) }):
+		return ruling{}
+	case f.Check == check.UnservedAPI && len(seen.choices) > 0 && seen.isOfRetiredKind():
+		return ruling{finding.Warning, "These values work only on older clusters. Test .Capabilities.APIVersions.Has, or take the feature out."}
+	case f.Check == fault.ConflictingFields && t.switchesOn(f):
+		return contradiction()
 	}
 	feeds := s.feeds(seen)
 	for _, feed := range feeds {
-		if feed.option != nil && feed.found && feed.depth >= 0 {
-			if r, decided := ruleOnFeed(f, feed); decided {
+		switch {
+		case !feed.found || feed.depth < 0:
+		case feed.option != nil:
+			if r, decided := t.ruleOnFeed(f, feed); decided {
 				return r
 			}
+		case len(seen.choices) > 0 && f.Severity == finding.Error && feed.isPlaceholder():
+			return incomplete(feed.knob)
 		}
 	}
 	if f.Check == check.DuplicateKey && (len(setBy(feeds)) > 1 || areAlternatives(seen.choices)) {
@@ -214,7 +226,7 @@ func isAboutRelation(name string) bool {
 }
 
 // ruleOnFeed rules on a finding in a field that one of our options filled, unless that leaves it to the chart.
-func ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
+func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
 	o, l := feed.option, feed.use.Landing
 	inBlock := feed.depth > 0 && (l.Form == usage.Structure || l.Form == usage.Source)
 	switch {
@@ -228,7 +240,10 @@ func ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
 	case o.style == awkward || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
 		return r, false
 	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Field, "volumes") }):
-		return r, false
+		return r, t.lacksVolumeSource(feed.knob)
+	case f.Check == fault.RequiredField && l.Form == usage.Structure && feed.depth == 0 && o.style == plain && o.knob == feed.knob && !isEmpty(o.data) && isUnset(feed.knob.base):
+		// The block is ours, and so is what it lacks.
+		return r, true
 	case isAboutText(f.Check):
 		// A value of the type that its field or its default has should arrive as such.
 		// A default of false often just means none.
@@ -252,6 +267,9 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		if usage.ShapeOf(o.data) == usage.String && !isScopeSlip && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
 			return true
 		}
+		if o.data == true && !isScopeSlip && isAboutText(seen.finding.Check) && strings.Contains(seen.finding.Path+seen.finding.Message, "."+o.knob.name) {
+			return true
+		}
 		if !masks(seen.finding) && o.isNamedIn(seen.finding) {
 			return true
 		}
@@ -261,8 +279,12 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		}
 		for _, rival := range o.rivals() {
 			rest := slices.DeleteFunc(slices.Clone(seen.choices), func(other *option) bool { return other.knob.value != nil && other.knob.value.Under(o.knob.value) })
-			if !slices.ContainsFunc(s.observe(append(rest, rival)).findings, func(f finding.Finding) bool {
-				return !s.inBase[signatureOf(f)] && (f.Severity == finding.Error || f.Check == seen.finding.Check)
+			out := s.observe(append(rest, rival))
+			if !slices.ContainsFunc(out.findings, func(f finding.Finding) bool {
+				sig := signatureOf(f)
+				// The rival's content is made up, so it may be wrong where it lands though its shape is right.
+				isContent := masks(seen.finding) && !masks(f) && s.isWithin(sighting{out, f, sig}, rival)
+				return !s.inBase[sig] && !isContent && (f.Severity == finding.Error || f.Check == seen.finding.Check)
 			}) {
 				return true
 			}

@@ -62,7 +62,8 @@ type Result struct {
 	// Known counts the findings that the list of known ones holds, and Stale its entries that matched none.
 	Known, Stale int
 	Coverage     cover.Chart
-	Renders      int
+	// Renders counts all renders, and Stopped those that the chart refused or failed before any output.
+	Renders, Stopped int
 	// TimedOut says that Time ended the search, so that another run may differ.
 	TimedOut bool
 
@@ -130,7 +131,7 @@ func Run(ctx context.Context, chart *render.Chart, opts Options) (*Result, error
 	recorder := cover.NewRecorder(inspector.Renderer)
 	recorder.Record(nil, s.hits)
 	result.Coverage, result.Renders = recorder.Chart(), int(s.renders.Load())
-	result.Coverage.Unset = nil
+	result.Coverage.Unset, result.Stopped = nil, int(s.stopped.Load())
 	result.sift(known)
 	return result, nil
 }

@@ -28,6 +28,9 @@ func (s *search) findFooting() bool {
 		}
 		s.footing, out = append(without(s.footing, o), o), next
 	}
+	if out.stop() == nil {
+		out = s.trimFooting(out)
+	}
 	if stop := bare.stop(); stop != nil {
 		s.noteStop(*stop, out.stop() == nil)
 	}
@@ -48,6 +51,21 @@ func (s *search) findFooting() bool {
 	return true
 }
 
+// trimFooting drops the options that the chart does as well without, since every finding repeats them. It returns the last render.
+func (s *search) trimFooting(out *outcome) *outcome {
+	for _, o := range slices.Backward(s.footing) {
+		before := s.footing
+		s.footing = without(before, o)
+		next := s.observe(nil)
+		if next.hits != nil && next.stop() == nil && !slices.ContainsFunc(next.findings, func(f finding.Finding) bool { return !out.has(signatureOf(f)) }) {
+			out = next
+		} else {
+			s.footing = before
+		}
+	}
+	return out
+}
+
 // getPast returns an option with which a render no longer stops where it did, and that render.
 func (s *search) getPast(out *outcome) (*option, *outcome) {
 	const maxTries = 24
@@ -58,7 +76,7 @@ func (s *search) getPast(out *outcome) (*option, *outcome) {
 				return nil, nil
 			}
 			next := s.render(s.model.complete(append(without(s.footing, o), o)), nil)
-			if !slices.ContainsFunc(next.findings, func(f finding.Finding) bool { return signatureOf(f) == stuck }) && !slices.Contains(s.footing, o) {
+			if !next.has(stuck) && !slices.Contains(s.footing, o) {
 				return o, next
 			}
 		}

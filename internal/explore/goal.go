@@ -115,6 +115,7 @@ type batch struct {
 // start returns a trial that holds what the chart needs to render at all, and keeps to a lane.
 func (s *search) start(l lane) *trial {
 	t := s.model.newTrial(s.footing...)
+	t.footing = len(s.footing)
 	t.allows = func(t *trial, o *option) bool {
 		if o.knob == s.model.settings.kube && l < otherKube {
 			return false

@@ -87,7 +87,9 @@ func (k *knob) findType() {
 		if l.Type != nil {
 			votes[l.Type]++
 		}
-		if k.landing == nil || votes[l.Type] > votes[k.typ] && (k.typ == nil || l.Form == usage.Structure) {
+		// In quotes any scalar makes a string, so a bare number elsewhere says more.
+		isStricter := k.landing != nil && k.landing.Quoted && !l.Quoted && shapeOfType(l.Type) == usage.Number
+		if k.landing == nil || isStricter || votes[l.Type] > votes[k.typ] && (k.typ == nil || l.Form == usage.Structure) {
 			k.landing, k.typ = l, l.Type
 		}
 	}

@@ -26,6 +26,23 @@ func (s *search) observe(choices []*option) *outcome {
 	return s.render(s.trialOf(choices), choices)
 }
 
+// validate is observe for the schema alone. It renders nothing, and so spends none of the budget.
+func (s *search) validate(choices []*option) *outcome {
+	out := &outcome{choices: choices, trial: s.trialOf(choices)}
+	if s.ctx.Err() == nil {
+		out.findings = s.inspector.Chart().Validate(s.request(out.trial).Values)
+	}
+	return out
+}
+
+// observerFor returns the cheapest way to see whether a finding is still there.
+func (s *search) observerFor(f finding.Finding) func([]*option) *outcome {
+	if f.Check == finding.ValuesSchema {
+		return s.validate
+	}
+	return s.observe
+}
+
 func (s *search) trialOf(choices []*option) *trial {
 	footing := slices.DeleteFunc(slices.Clone(s.footing), func(o *option) bool {
 		return slices.ContainsFunc(choices, func(other *option) bool { return other.knob == o.knob })
@@ -61,6 +78,9 @@ func (s *search) render(t *trial, choices []*option) *outcome {
 	s.renders.Add(1)
 	out.findings = slices.Concat(inspected.Findings, request.Rules.Apply(findGlued(t, inspected.Manifests)))
 	out.manifests, out.hits = inspected.Manifests, inspected.Hits
+	if out.stop() != nil {
+		s.stopped.Add(1)
+	}
 	return out
 }
 
@@ -70,6 +90,10 @@ func (o *outcome) stop() *finding.Finding {
 		return &o.findings[at]
 	}
 	return nil
+}
+
+func (o *outcome) has(s signature) bool {
+	return slices.ContainsFunc(o.findings, func(f finding.Finding) bool { return signatureOf(f) == s })
 }
 
 // object returns the object that a finding is about, or nil.

@@ -3,8 +3,10 @@ package explore
 import (
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chartest/chartest/internal/usage"
 	"github.com/chartest/chartest/internal/yamltext"
@@ -28,6 +30,8 @@ func (m *model) offer(k *knob) {
 	}
 	shape := k.structureShape()
 	switch {
+	case k.schema.isScalar() && !k.isSource():
+		m.offerScalars(k)
 	case k.elem != nil:
 		if usage.ShapeOf(k.base) == usage.String && !k.isSource() {
 			m.offerScalars(k)
@@ -56,7 +60,7 @@ func (m *model) offer(k *knob) {
 		k.offer(nil, emptied, sure)
 	case usage.ShapeOf(k.base) == usage.List && k.optional():
 		k.offer([]any{}, emptied, sure)
-	case usage.ShapeOf(k.base) == usage.Map && !isEmpty(k.base) && k.name != "global" && k.mayBeNull():
+	case usage.ShapeOf(k.base) == usage.Map && !isEmpty(k.base) && k.name != "global" && k.mayBeNull() && !m.refusesEmpty(k):
 		k.offer(nil, emptied, sure)
 	}
 }
@@ -77,6 +81,17 @@ func (k *knob) mayBeNull() bool {
 	return slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
 		return use.How == usage.Tested && (use.Func != "with" || passedOn) && use.Func != "pick" &&
 			!slices.ContainsFunc(use.Guard.Values(), func(v *usage.Value) bool { return v != k.value && v.Under(k.value) })
+	})
+}
+
+// refusesEmpty reports whether a test of the value leads straight to a fail, and so is no invitation to take it away.
+func (m *model) refusesEmpty(k *knob) bool {
+	return slices.ContainsFunc(m.analysis.Refusals, func(r usage.Refusal) bool {
+		last := r.Guard
+		for last != nil && last.Op == usage.And {
+			last = last.Y
+		}
+		return last != nil && last.Op == usage.Not && last.X.Op == usage.Truthy && last.X.Value == k.value
 	})
 }
 
@@ -149,8 +164,11 @@ func (k *knob) offerItems() {
 	if shape := usage.ShapeOf(k.base); shape != usage.Unknown && shape != k.collectionShape() {
 		trust = shaped
 	}
+	if !k.schema.allows(k.placeholder(k.collectionShape())) {
+		return
+	}
 	for items := 1; items <= 2; items++ {
-		if items == 2 || isEmpty(k.base) {
+		if items == 2 && !k.schema.isClosed() || items == 1 && isEmpty(k.base) {
 			k.options = append(k.options, &option{knob: k, rank: len(k.options), items: items, trust: trust})
 		}
 	}
@@ -170,9 +188,8 @@ func (k *knob) offerExamples(shape usage.Shape) {
 // isUsable reports whether an example has real values, and not blanks to fill in such as <name>, a|b or a bare key.
 func isUsable(example any) bool {
 	if text, ok := example.(string); ok {
-		isBlank := text == "" || text == "..." || strings.Contains(text, "<") && strings.Contains(text, ">")
 		isChoice := strings.Contains(text, "|") && !strings.ContainsAny(text, " (")
-		return !isBlank && !isChoice && !strings.Contains(text, ".Values")
+		return text != "" && !isBlank(text) && !isChoice && !outsideReference().MatchString(text)
 	}
 	items, _ := example.([]any)
 	entries, _ := example.(map[string]any)
@@ -183,6 +200,14 @@ func isUsable(example any) bool {
 	}
 	return !isEmpty(example)
 }
+
+// isBlank reports whether a string only marks the place for the user's own.
+func isBlank(text string) bool {
+	return text == "..." || strings.Contains(text, "<") && strings.Contains(text, ">")
+}
+
+// outsideReference matches a template that needs values or helpers of the user's own.
+var outsideReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.Values|\{\{[^}]*\b(include|template) `) })
 
 func (m *model) offerStructures(k *knob, shape usage.Shape) {
 	if !k.value.Whole() && k.typ == nil && len(k.fields) > 0 {
@@ -264,6 +289,9 @@ func hasKeysOf(t reflect.Type, data any) bool {
 func (k *knob) placeholder(shape usage.Shape) any {
 	switch shape {
 	case usage.List:
+		if shapes := k.schema.member().shapes(); len(shapes) > 0 && shapes[0] == usage.Map {
+			return []any{map[string]any{"name": k.label}}
+		}
 		return []any{k.label}
 	case usage.Map:
 		return map[string]any{k.label: "text"}
@@ -281,7 +309,11 @@ func (m *model) offerSource(k *knob) {
 		shape = usage.Map
 	}
 	if sample, trust := m.sampleFor(k, shape); sample != nil {
-		if k.typ == nil && len(k.landing.Field) > 0 {
+		// A list that some template takes as text too need not be taken so by all.
+		isSecondShape := usage.ShapeOf(k.base) >= usage.List && slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
+			return use.Landing != nil && use.Landing.Form == usage.Fragment && use.PassesOn()
+		})
+		if k.typ == nil && len(k.landing.Field) > 0 || isSecondShape {
 			trust = guessed
 		}
 		k.offer(yamltext.Encode(sample), plain, trust)

@@ -121,6 +121,8 @@ func (k *knob) scalarShape() usage.Shape {
 		return k.value.Implied()
 	case len(k.examples) > 0 && usage.ShapeOf(k.examples[0]) < usage.List:
 		return usage.ShapeOf(k.examples[0])
+	case k.isInBlock() && k.textFor(k.name) != "":
+		return usage.String
 	case endsIn(k.name, "enabled enable create") || !k.value.Whole() && !k.value.Has(usage.Converted, usage.Compared, usage.Required) && k.isField():
 		return usage.Bool
 	case landed != usage.String && endsIn(k.name, "port replicas count seconds limit weight percent percentage utilization threshold"):
@@ -135,7 +137,7 @@ func (m *model) offerScalars(k *knob) {
 	shape, constants := k.scalarShape(), k.constants()
 	switch {
 	case shape == usage.Bool:
-		k.offer(true, plain, sure)
+		k.offer(true, plain, k.trustAsFlag())
 		k.offer(false, emptied, sure)
 	case shape == usage.Number:
 		k.offerNumbers()
@@ -171,6 +173,26 @@ func (m *model) offerScalars(k *knob) {
 	}
 }
 
+// trustAsFlag says how sure it is that a value is a flag. A key that is only
+// seen to be tested may be anything, if its map is passed on.
+func (k *knob) trustAsFlag() trust {
+	isKnown := k.base != nil || k.typ != nil || len(k.examples)+len(k.schema.parts) > 0 || endsIn(k.name, "enabled enable create")
+	if !isKnown && k.isInBlock() {
+		return guessed
+	}
+	return sure
+}
+
+// isInBlock reports whether a map above the value is passed on whole, so that more may become of the value than its own uses tell.
+func (k *knob) isInBlock() bool {
+	for above := k.parent; above.parent != nil; above = above.parent {
+		if above.value.Has(usage.Merged, usage.Encoded) {
+			return true
+		}
+	}
+	return false
+}
+
 // optional reports whether some template allows for the value's being empty.
 func (k *knob) optional() bool { return k.value.Has(usage.Tested, usage.Defaulted) }
 
@@ -194,10 +216,13 @@ func (k *knob) fieldName() string {
 func (k *knob) offerNumbers() {
 	name := k.name + " " + k.fieldName()
 	base, hasBase := numberOf(k.base)
+	if endsIn(k.parent.name, "ports") {
+		name += " " + k.parent.name
+	}
 	isPort := mentions(name, "port ports")
 	switch {
 	case !hasBase || base == 0:
-		k.offer(k.number(k.fieldName()+" "+k.name), plain, sure)
+		k.offer(k.number(name), plain, sure)
 	case isPort:
 		k.offer(k.number(name), plain, sure)
 	case mentions(name, "replica replicas"):
@@ -298,7 +323,7 @@ func (k *knob) awkwardStrings() (found []string) {
 			found = append(found, "1.2.3@"+digest)
 		}
 	}
-	freeText := k.inItem && (!k.isField() && k.parent.key != nil || k.name == "value")
+	freeText := k.inItem && (!k.isField() && k.parent.key != nil && k.parent.collectionShape() == usage.Map || k.name == "value")
 	switch {
 	case freeText && lands("env[].value", "annotations.*", "data.*", "stringData.*"):
 		found = append(found, "8080", "true")

@@ -76,6 +76,24 @@ func (h schemaHint) member() schemaHint {
 	return h.at(append(h.all("items"), h.all("additionalProperties")...)...)
 }
 
+// isScalar reports whether the schema names types, and no list or map among them.
+func (h schemaHint) isScalar() bool {
+	shapes := h.shapes()
+	return len(shapes) > 0 && slices.Max(shapes) < usage.List
+}
+
+// isClosed reports whether a map can have no keys but those that the schema lists.
+func (h schemaHint) isClosed() bool {
+	return slices.Contains(h.all("additionalProperties"), any(false)) && len(h.all("patternProperties")) == 0
+}
+
+func (h schemaHint) firstProperty() (name string) {
+	if properties := h.all("properties"); len(properties) > 0 {
+		name, _, _ = firstMember(properties[0])
+	}
+	return name
+}
+
 func (h schemaHint) requires(name string) bool { return slices.Contains(h.all("required"), any(name)) }
 
 func (h schemaHint) constants() []any {
@@ -160,7 +178,21 @@ func (k *knob) learnSchema(h schemaHint) {
 	for _, field := range k.fields {
 		field.learnSchema(h.property(field.name))
 	}
-	if k.elem != nil {
+	if k.elem == nil {
+		return
+	}
+	// The first entry of a map stands for all, so what the schema says of its key goes for the item.
+	name, _, _ := firstMember(k.base)
+	if name == "" && h.isClosed() {
+		name = h.firstProperty()
+	}
+	own := h.property(name)
+	if len(own.parts) == 0 {
 		k.elem.learnSchema(h.member())
+		return
+	}
+	k.elem.learnSchema(own)
+	if k.key != nil {
+		k.key.learnSchema(h.at(map[string]any{"enum": []any{name}}))
 	}
 }

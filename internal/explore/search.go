@@ -35,6 +35,8 @@ type search struct {
 	// ctx ends at the time limit. It is kept here because every step renders.
 	ctx     context.Context
 	renders atomic.Int64
+	// stopped counts the renders that gave no output to check.
+	stopped atomic.Int64
 	failure atomic.Pointer[error]
 
 	landings map[string][]landed // by template
@@ -292,8 +294,10 @@ func (s *search) explain(sightings []sighting, keptBack float64) {
 			return
 		}
 		for i, c := range causes {
-			s.shrinks[wave[i].signature]++
-			s.learn(c)
+			if c != nil {
+				s.shrinks[wave[i].signature]++
+				s.learn(c)
+			}
 			sightings = slices.DeleteFunc(sightings, func(seen sighting) bool {
 				return seen.outcome == wave[i].outcome && seen.signature == wave[i].signature
 			})
@@ -303,14 +307,38 @@ func (s *search) explain(sightings []sighting, keptBack float64) {
 }
 
 func (s *search) learn(c *cause) {
+	if core := s.coreOf(c); core != nil {
+		s.steerAround(core)
+	}
 	s.causes = append(s.causes, c)
 	if c.cure != nil {
 		s.cured = append(s.cured, c)
 	} else if c.finding.Severity == finding.Error {
-		for _, o := range c.culprits {
-			s.hazards[o.knob] = append(s.hazards[o.knob], c)
+		s.steerAround(c)
+	}
+}
+
+func (s *search) steerAround(c *cause) {
+	for _, o := range c.culprits {
+		s.hazards[o.knob] = append(s.hazards[o.knob], c)
+	}
+}
+
+// coreOf returns, for a refusal that comes a third time, the values other than flags that were
+// there each time, or nil. Many flags may lead to one fail, and each way costs a search of its own.
+func (s *search) coreOf(c *cause) *cause {
+	core, times := *c, 1
+	core.culprits = slices.DeleteFunc(slices.Clone(c.culprits), func(o *option) bool { return usage.ShapeOf(o.data) == usage.Bool })
+	for _, before := range s.causes {
+		if isRefusal(before.finding) && before.signatures[0] == c.signatures[0] {
+			times++
+			core.culprits = slices.DeleteFunc(core.culprits, func(o *option) bool { return !slices.Contains(before.culprits, o) })
 		}
 	}
+	if times < 3 || len(core.culprits) == 0 {
+		return nil
+	}
+	return &core
 }
 
 func (s *search) progress() Progress {

@@ -22,13 +22,12 @@ type shrinker struct {
 	tried  map[string]bool
 }
 
-// shrink returns the cause of a sighting. It only reads the search, so several may run at once.
+// shrink returns the cause of a sighting, or nil if a cure that was learned since has done away with it. It only reads the search, so several may run at once.
 func (s *search) shrink(first sighting) *cause {
 	k := &shrinker{search: s, best: first, tried: map[string]bool{}}
-	for _, suspects := range s.suspects(first) {
-		if len(suspects) < len(k.best.choices) && k.keeps(suspects) {
-			break
-		}
+	narrows := func(suspects []*option) bool { return len(suspects) < len(first.choices) && k.keeps(suspects) }
+	if !slices.ContainsFunc(s.suspects(first), narrows) && !k.keeps(first.choices) {
+		return nil
 	}
 	if culprits := k.needed(nil, k.best.choices, false); !k.keeps(culprits) || len(culprits) > 2 {
 		// Taking options away can bring other failures, and mislead the halving.
@@ -75,7 +74,9 @@ func (s *search) cureFor(seen sighting) *option {
 			continue
 		}
 		tries--
-		if stop := s.observe(append(slices.Clip(seen.choices), k.options[at])).stop(); stop == nil || signatureOf(*stop) != seen.signature {
+		stop := s.observerFor(seen.finding)(append(slices.Clip(seen.choices), k.options[at])).stop()
+		// A schema names all its faults at once, so one that comes first is no sign of progress.
+		if stop == nil || stop.Check != finding.ValuesSchema && signatureOf(*stop) != seen.signature {
 			return k.options[at]
 		}
 	}
@@ -97,7 +98,7 @@ func (k *shrinker) keeps(options []*option) bool {
 	if tried {
 		return kept
 	}
-	out := k.search.observe(options)
+	out := k.search.observerFor(k.best.finding)(options)
 	at := slices.IndexFunc(out.findings, func(f finding.Finding) bool {
 		return f.Check == k.best.finding.Check && signatureOf(f) == k.best.signature
 	})

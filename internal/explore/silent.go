@@ -96,6 +96,9 @@ func sameOutput(a, b *outcome) bool {
 // gluedItem matches the dash of a list item that has lost its line break.
 var gluedItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s-](-| {2,}-) \S|\S - --`) })
 
+// dashedFlag matches a flag that names standard output, as in "wget -qO- URL".
+var dashedFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` -[a-zA-Z]{1,4}- `) })
+
 type gluedKey struct{}
 
 // A gluedString is a string of one line that looks like two items of a list.
@@ -136,7 +139,7 @@ func gluedStrings(object *manifest.Object) (found []gluedString) {
 	walk = func(data any, path func() string) {
 		switch data := data.(type) {
 		case string:
-			if strings.Contains(data, "- ") && !strings.Contains(data, "\n") && gluedItem().MatchString(data) {
+			if strings.Contains(data, "- ") && !strings.Contains(data, "\n") && gluedItem().MatchString(dashedFlag().ReplaceAllString(data, " ")) {
 				found = append(found, gluedString{strings.TrimPrefix(path(), "."), data})
 			}
 		case []any:

@@ -180,7 +180,7 @@ func (t *trial) change(k *knob, enough func() bool) bool {
 // set chooses an option, unless that goes against the choices and pins so far. If it fails, nothing has changed.
 func (t *trial) set(o *option) bool {
 	k := o.knob
-	if t.chosen[k.id] != nil {
+	if t.chosen[k.id] != nil && !t.mayReplace(o) {
 		return t.chosen[k.id] == o
 	}
 	if o.items == 0 && usage.ShapeOf(o.data) != usage.Map && t.touched[k.id] > 0 || o.items == 0 && k.elem != nil && t.touched[k.id] > 0 {

@@ -48,6 +48,9 @@ func (r *Result) Totals() []string {
 	if r.passingHits > 0 {
 		lines = append(lines, fmt.Sprintf("Passing cases: %d, with branch coverage %s", len(r.passing), cover.Count{Branches: count.Branches, Taken: r.passingHits}))
 	}
+	if errors == 0 && r.Stopped > r.Renders/2 {
+		lines = append(lines, fmt.Sprintf("The chart refused or failed %d of the renders, so little was checked; give values that it takes with -f, or raise --budget.", r.Stopped))
+	}
 	if r.TimedOut {
 		lines = append(lines, "The time limit ended the search, so another run may find other things; raise --time.")
 	}

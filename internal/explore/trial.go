@@ -14,6 +14,8 @@ type trial struct {
 	chosen  []*option // by knob
 	touched []int     // by knob: how many beneath it are set to something
 	choices []*option // in the order they were made
+	// footing counts the first choices, which a later one for the same knob may replace.
+	footing int
 
 	// pins are the atoms that goals in the trial rely on, in the order they were made and by knob.
 	pins   []pin
@@ -44,6 +46,18 @@ func (t *trial) touch(o *option, by int) {
 	}
 }
 
+func optionFor(k *knob, among []*option) *option {
+	if at := slices.IndexFunc(among, func(o *option) bool { return o.knob == k }); at >= 0 {
+		return among[at]
+	}
+	return nil
+}
+
+// mayReplace reports whether an option is another value for a knob that only the footing has set, as one mode of several.
+func (t *trial) mayReplace(o *option) bool {
+	return o.style != emptied && o.items == 0 && optionFor(o.knob, t.choices[:t.footing]) != nil && optionFor(o.knob, t.choices[t.footing:]) == nil
+}
+
 // A mark is a moment that a trial can be taken back to.
 type mark struct{ choices, pins int }
 
@@ -51,7 +65,7 @@ func (t *trial) mark() mark { return mark{len(t.choices), len(t.pins)} }
 
 func (t *trial) undo(to mark) {
 	for _, o := range t.choices[to.choices:] {
-		t.chosen[o.knob.id] = nil
+		t.chosen[o.knob.id] = optionFor(o.knob, t.choices[:t.footing])
 		t.touch(o, -1)
 	}
 	for _, p := range t.pins[to.pins:] {
@@ -153,7 +167,7 @@ func (t *trial) build(k *knob, whole bool) any {
 		}
 		// What an option above has put here is no default, so Helm will not merge it back in.
 		_, isOurs := entries[field.name]
-		if entries[field.name] = t.build(field, whole || isOurs); whole && entries[field.name] == nil {
+		if entries[field.name] = t.build(field, whole || isOurs); entries[field.name] == nil && (whole || field.inItem && !field.declared) {
 			delete(entries, field.name)
 		}
 	}

@@ -42,7 +42,6 @@ func TestFollowsValues(t *testing.T) {
 		{"range", `{{ range $k, $v := .Values.a }}{{ $k }}{{ $v.b }}{{ $.Values.c }}{{ end }}`, "a[].b if a; a{} if a; c if a"},
 		{"else if", `{{ if .Values.a }}{{ else if eq .Values.b "x" }}{{ .Values.c }}{{ end }}`, `c if not a and b = "x"`},
 		{"assignment", `{{ $x := .Values.a }}{{ if .Values.on }}{{ $x = .Values.b }}{{ end }}{{ $x }}`, "a if not on; b if on"},
-		{"parentheses", `{{ (.Values.a).b }}`, "a.b if a"},
 		{"default", `{{ .Values.a | default .Values.b }}`, "a if a; b if not a"},
 		{"dict argument", `{{ define "h" }}{{ .v.x }}{{ .ctx.Values.y }}{{ end }}{{ include "h" (dict "v" .Values.a "ctx" $) }}`, "a.x; y"},
 		{"list argument", `{{ define "h" }}{{ (index . 1).x }}{{ end }}{{ template "h" list $ .Values.a }}`, "a.x"},
@@ -227,4 +226,12 @@ func FuzzAnalyze(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestParenthesesGuardARead(t *testing.T) {
+	for _, use := range analyze(t, `{{ if (.Values.a).b }}{{ end }}`).Find("a", "b").Uses {
+		if use.How == usage.Read && use.Guard.String() != "a" {
+			t.Errorf("a.b is read if %s, want only if a", use.Guard)
+		}
+	}
 }
