@@ -179,7 +179,7 @@ func guess(p *place, e *evidence) shapes {
 }
 
 func printsKeys(p *place) bool {
-	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Key != nil && v.Key.Has(usage.Printed) })
+	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Key != nil && v.Key.Has(usage.Printed, usage.Lost) })
 }
 
 func printsScalar(u usage.Use) bool {

@@ -33,8 +33,8 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 	if all == 0 {
 		return untold(p, e)
 	}
-	// A switch with a third setting, such as "-" for "inherit", has a string for its default.
-	if isStringified(p) && slices.ContainsFunc(e.constants, func(c any) bool { return c == "true" || c == "false" }) {
+	// A template compares a switch as text to give it a third setting, such as "-" or null for "inherit".
+	if (isStringified(p) || len(p.own) == 0) && slices.ContainsFunc(e.constants, func(c any) bool { return c == "true" || c == "false" }) {
 		return typeFor(p, all|isBoolean)
 	}
 	// Entries of one map differ, and nothing but their default is known of those that are passed on.
@@ -61,7 +61,7 @@ func isStringified(p *place) bool {
 
 // takesQuotedNumber reports whether "3" does as well as 3, because templates convert it or print it as text.
 func takesQuotedNumber(p *place) bool {
-	return !p.passedOn && !p.has(usage.Encoded) && p.anyUse(func(u usage.Use) bool {
+	return !p.has(usage.Encoded) && p.anyUse(func(u usage.Use) bool {
 		return slices.Contains([]string{"int", "int64", "float64"}, u.Func) || u.Landing != nil && u.Landing.Quoted
 	})
 }
@@ -142,7 +142,7 @@ func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
 	for _, value := range slices.Concat(p.own, p.examples) {
 		switch value := value.(type) {
 		case string:
-			if value == "true" || value == "false" {
+			if slices.Contains([]string{"true", "false", "on", "off", "yes", "no"}, strings.ToLower(value)) {
 				more |= isBoolean
 			} else if amount().MatchString(value) && !hasVersionName(name) {
 				more |= isNumber
@@ -166,7 +166,7 @@ func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
 		more |= isInteger
 	case known == isString && hasLastWord(name, "tag", "version", "id", "level", "revision") && !strings.HasPrefix(name, "api"):
 		more |= isInteger
-	case known == isString && hasLastWord(name, "port", "password"):
+	case known == isString && hasLastWord(name, "port", "password", "limit", "count"):
 		more |= isInteger
 	case known == isInteger:
 		if hasFractionName(name) {

@@ -86,6 +86,7 @@ func TestFindings(t *testing.T) {
 		{"another Kubernetes type", pod + "securityContext: {{ toJson .Values.a }}" + fields + "A corev1.SecurityContext 'json:\"a\"'", "error type-mismatch values.go:4 a.allowPrivilegeEscalation", "no such field"},
 		{"enum", pod + "dnsPolicy: {{ .Values.a }}" + fields + "A string 'json:\"a\" jsonschema:\"enum=None,enum=Auto\"'", "error type-mismatch values.go:4 a", `allows "Auto"`},
 		{"default", pod + "tolerations: {{ toJson .Values.a }}" + values + "a: {}", "warning type-mismatch values.yaml:1 a", "takes a list"},
+		{"default in a tidied helper", `{{ define "h" }}tolerations: {{ toJson .Values.a }}{{ end }}` + pod + `{{- include "h" . | fromYaml | toYaml | nindent 2 }}` + values + "a: {}", "warning type-mismatch values.yaml:1 a", "takes a list"},
 		{"hidden schema", "\n-- values.schema.json --\n{}\n-- .helmignore --\n*.md\n*.json", "error ignored-schema .helmignore:2 ", `"*.json"`},
 		{"syntax", "\n{{ if }}" + values + "a: 1", "error template-error templates/t.yaml:2 ", ""},
 	}
@@ -132,6 +133,8 @@ func TestCorrectCharts(t *testing.T) {
 		"renamed key":                "{{ .Values.certPath | default .Values.cert_path }}" + values + "certPath: a",
 		"renamed key, with or":       "{{ or .Values.cert_path .Values.certPath }}" + values + "certPath: a",
 		"renamed key, with coalesce": "{{ coalesce .Values.cert_path .Values.certPath }}" + values + "certPath: a",
+		"moved key, with coalesce":   "{{ coalesce .Values.port .Values.ports.http }}" + values + "ports: {http: 80}",
+		"a name or a map":            pod + `hostname: {{ if typeIs "string" .Values.a }}{{ .Values.a }}{{ else }}{{ .Values.a.b }}{{ end }}` + values + "a: {}",
 		"set by the template":        `{{ $_ := set .Values "a" 1 }}{{ .Values.a }}`,
 		"helper for several":         `{{ define "h" }}{{ .x }}{{ .z }}{{ end }}{{ include "h" .Values.a }}{{ include "h" .Values.b }}` + values + "{a: {x: 1, z: 1}, b: {x: 1}}",
 		"library":                    "\n-- Chart.yaml --\n{apiVersion: v2, name: app, version: 1.0.0, type: library}" + values + "a: 1",

@@ -53,7 +53,7 @@ func (l *linter) checkLandings(v *usage.Value, schema declared) {
 			found = fitDefault(v, target)
 		}
 		// The shape that does not fit here is the one that takes the other branch.
-		if found != nil && len(found.below) == 0 && branchesOnKind(v) {
+		if found != nil && len(found.below) == 0 && branchesOnKind(v, use.Landing) {
 			continue
 		}
 		// One fit is enough where a template sends each kind its own way, or a map serves several kinds of object.
@@ -69,11 +69,11 @@ func (l *linter) checkLandings(v *usage.Value, schema declared) {
 	}
 }
 
-// branchesOnKind reports whether a template asks if a value is a list or a map.
-func branchesOnKind(v *usage.Value) bool {
+// branchesOnKind reports whether a template asks if a value is a list or a map or, before it prints it as a scalar, a string.
+func branchesOnKind(v *usage.Value, l *usage.Landing) bool {
 	return slices.ContainsFunc(v.Uses, func(u usage.Use) bool {
 		kind, _ := u.Const.(string)
-		return u.How == usage.KindTested && (kind == "map" || kind == "slice")
+		return u.How == usage.KindTested && (kind == "map" || kind == "slice" || kind == "string" && l.Form == usage.Scalar)
 	})
 }
 

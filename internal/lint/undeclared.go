@@ -64,16 +64,18 @@ func (l *linter) findUndeclared() {
 	}
 }
 
-// isOldName reports whether a key and a declared one of much the same name
-// stand in for each other on one line. That is how a chart keeps a renamed key working, unadvertised.
+// isOldName reports whether a key and a declared one stand in for each other on one line, by
+// coalesce or under much the same name. That is how a chart keeps a renamed key working, unadvertised.
 func isOldName(v *usage.Value, readOnLine map[string][]*usage.Value) bool {
 	return slices.ContainsFunc(v.Uses, func(read usage.Use) bool {
 		line := read.At.String()
 		isTried := func(u usage.Use) bool {
 			return (u.How == usage.Defaulted || u.How == usage.Tested) && u.At.String() == line
 		}
+		isCoalesced := func(u usage.Use) bool { return isTried(u) && u.Func == "coalesce" }
 		return slices.ContainsFunc(readOnLine[line], func(other *usage.Value) bool {
-			return isSlipFor(v.Step.Name, other.Step.Name) && (slices.ContainsFunc(v.Uses, isTried) || slices.ContainsFunc(other.Uses, isTried))
+			either := slices.Concat(v.Uses, other.Uses)
+			return slices.ContainsFunc(either, isCoalesced) || isSlipFor(v.Step.Name, other.Step.Name) && slices.ContainsFunc(either, isTried)
 		})
 	})
 }

@@ -242,7 +242,12 @@ func (e *evaluator) lookup(name string) *variable {
 
 func (e *evaluator) commands(pipe *parse.PipeNode, dot term) term {
 	var piped []term
-	for _, command := range pipe.Cmds {
+	for i := 0; i < len(pipe.Cmds); i++ {
+		if len(piped) > 0 && isRoundTrip(piped[0], pipe.Cmds[i:]) {
+			i++
+			continue
+		}
+		command := pipe.Cmds[i]
 		result := e.command(command, dot, piped)
 		if t, ok := result.(text); ok && t.size(maxPieces) > maxPieces {
 			result = e.lose(t)
@@ -253,6 +258,12 @@ func (e *evaluator) commands(pipe *parse.PipeNode, dot term) term {
 		return literal{}
 	}
 	return piped[0]
+}
+
+// isRoundTrip reports whether a text is next piped through "fromYaml | toYaml", which tidies it and moves no field.
+func isRoundTrip(piped term, next []*parse.CommandNode) bool {
+	_, isText := piped.(text)
+	return isText && len(next) > 1 && next[0].String() == "fromYaml" && next[1].String() == "toYaml"
 }
 
 func (e *evaluator) command(command *parse.CommandNode, dot term, piped []term) term {

@@ -169,6 +169,8 @@ func (l *lister) constraints(v value, depth int) []string {
 	for _, exception := range v.exceptions {
 		if exception.Pattern == `\{\{` {
 			phrases = appendNew(phrases, "or a template")
+		} else if words, inWords := strings.CutPrefix(exception.Comment, validate.WantPrefix); inWords {
+			phrases = appendNew(phrases, "or "+text(words))
 		} else if exception.Const == "" {
 			phrases = appendNew(phrases, "or "+code(`""`))
 		}
