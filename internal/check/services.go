@@ -21,12 +21,21 @@ func (r *release) servicePods(service *member) {
 		r.unselected(service, selector)
 		return
 	}
-	for i, port := range get[[]any](service.Fields, "spec", "ports") {
+	ports := get[[]any](service.Fields, "spec", "ports")
+	var dangling []fault.Fault
+	for i, port := range ports {
 		name := portName(get[any](port, "targetPort"))
 		if name != "" && r.find(service, func(m *member) bool { return selected(m) && m.pods.hasPort(name) }) == nil {
-			r.report(service, fault.Fault{Check: ServicePort, Path: at("spec", "ports").Item(i).Key("targetPort"),
+			dangling = append(dangling, fault.Fault{Check: ServicePort, Path: at("spec", "ports").Item(i).Key("targetPort"),
 				Message: fmt.Sprintf("no pod that the Service selects has a port named %s", fault.Quote(name))})
 		}
+	}
+	// A headless Service only names its pods, for which one port is enough. Charts list there all that a pod may open.
+	if get[string](service.Fields, "spec", "clusterIP") == "None" && len(dangling) < len(ports) {
+		return
+	}
+	for _, f := range dangling {
+		r.report(service, f)
 	}
 }
 
