@@ -102,7 +102,7 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 		t.also &= e.stated | e.given | e.blank&^isString
 	}
 	if misshapen := t.also & e.blank &^ all & (isArray | isObject); aimed != 0 && misshapen != 0 {
-		t.allowOnlyEmpty(misshapen, e)
+		t.allowOnlyEmpty(misshapen, p, e)
 	}
 	t.flag(flagQuoted, !p.isMember() && e.stated == 0 && t.shapes()&^(isInteger|isNumber) == 0 && takesQuotedNumber(p))
 	t.flag(flagTpl, p.has(usage.Templated) && t.refusesTemplates())
@@ -110,9 +110,12 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 }
 
 // allowOnlyEmpty keeps a default such as "tolerations: {}" from letting in any map where Kubernetes takes a list.
-func (t *goType) allowOnlyEmpty(misshapen shapes, e *evidence) {
-	// A comment that shows such a value may know better than the landing.
-	if e.hinted.has(misshapen) {
+func (t *goType) allowOnlyEmpty(misshapen shapes, p *place, e *evidence) {
+	// The landing alone is not believed against the default, since a wrong indent moves it.
+	namedAlike := slices.ContainsFunc(e.landings, func(l *usage.Landing) bool {
+		return len(l.Field) > 0 && strings.Contains(strings.ToLower(p.name()), strings.ToLower(l.Field[len(l.Field)-1]))
+	})
+	if !namedAlike || e.hinted.has(misshapen) {
 		t.doubt = cmp.Or(t.reason(), doubtDefault)
 		return
 	}

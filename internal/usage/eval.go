@@ -92,7 +92,7 @@ func (e *evaluator) lose(terms ...term) term {
 
 // run returns the output of a template for a dot.
 func (e *evaluator) run(d *definition, dot term) text {
-	if at := slices.Index(e.running, d); at >= 0 {
+	if at := e.recursionOf(d); at >= 0 {
 		// With the same context it would do nothing new.
 		if context, ok := dot.(*dict); ok && e.dots[at] == term(context) {
 			return e.print(opaque{}, false)
@@ -106,6 +106,17 @@ func (e *evaluator) run(d *definition, dot term) text {
 	e.dots = e.dots[:len(e.dots)-1]
 	e.running, e.vars, e.at = e.running[:len(e.running)-1], vars, at
 	return out
+}
+
+// recursionOf returns where d is in the stack of includes, or -1 if it may run. A helper that hands a
+// default to tpl may run once more from within it: that is another value's turn, not recursion.
+func (e *evaluator) recursionOf(d *definition) int {
+	at := slices.Index(e.running, d)
+	above := e.running[at+1:]
+	if !slices.Contains(above, d) && slices.ContainsFunc(above, func(other *definition) bool { return other.inline }) {
+		return -1
+	}
+	return at
 }
 
 func (e *evaluator) include(name string, dot term) text {

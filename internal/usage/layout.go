@@ -14,7 +14,6 @@ type node struct {
 	writes int      // items, and values written as whole blocks
 
 	computed bool // a value is written here as a scalar
-	inline   bool // something follows the key on its own line
 	nested   bool // something is written beneath the key, indented further
 }
 
@@ -55,6 +54,8 @@ type placement struct {
 type level struct {
 	indent int
 	node   *node
+	// inline means that something follows the key on its own line. Another arm of an if may write the key otherwise.
+	inline bool
 }
 
 // A cursor is a position in the output, on one way through its forks.
@@ -181,7 +182,7 @@ func (c *cursor) place(n int, at *node, form Form, quoted bool) {
 
 func (c *cursor) top() level {
 	if len(c.levels) == 0 {
-		return level{-1, c.root}
+		return level{indent: -1, node: c.root}
 	}
 	return c.levels[len(c.levels)-1]
 }
@@ -198,7 +199,7 @@ func (c *cursor) closeTo(indent int, item bool) *node {
 }
 
 func (c *cursor) open(indent int, n *node) {
-	c.levels = append(slices.Clip(c.levels), level{indent, n})
+	c.levels = append(slices.Clip(c.levels), level{indent: indent, node: n})
 }
 
 func (c *cursor) readEntry(indent int, content string) {
@@ -277,7 +278,9 @@ func (c *cursor) readValue(value string) {
 	if value == "" {
 		return
 	}
-	top.node.inline = true
+	if top.inline = true; len(c.levels) > 0 {
+		c.levels = append(slices.Clip(c.levels[:len(c.levels)-1]), top)
+	}
 	if value[0] == '|' || value[0] == '>' {
 		c.scalar = &top
 		return
@@ -327,12 +330,12 @@ func (c *cursor) placeBlock(indent int) {
 	items := shape == List
 	if shape != List && shape != Map {
 		items = slices.ContainsFunc(c.levels, func(l level) bool {
-			return l.indent == indent && l.node.step != itemStep && !l.node.inline && !l.node.nested
+			return l.indent == indent && l.node.step != itemStep && !l.inline && !l.node.nested
 		})
 	}
 	at := c.closeTo(indent, items)
 	// Beneath a key that has its value already, a block is indented too far, and was meant to stand beside it.
-	if at.inline && at.parent != nil && form == Structure {
+	if c.top().inline && at.parent != nil && form == Structure {
 		at = at.parent
 	}
 	c.place(1, at, form, false)
