@@ -149,6 +149,11 @@ func (s *search) rule(seen sighting) ruling {
 			return incomplete(feed.knob)
 		}
 	}
+	if !slices.ContainsFunc(feeds, func(f feed) bool { return f.found }) {
+		if r, decided := s.ruleUnfed(seen); decided {
+			return r
+		}
+	}
 	if f.Check == check.DuplicateKey && (len(setBy(feeds)) > 1 || areAlternatives(seen.choices)) {
 		return contradiction()
 	}
@@ -259,15 +264,15 @@ func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool
 
 // mayBeMisshapen reports whether a finding could come from our mistaking a value's shape, since another shape does not bring it.
 func (s *search) mayBeMisshapen(seen sighting) bool {
-	isScopeSlip := seen.finding.Check == finding.TemplateError && strings.Contains(seen.finding.Message, "<.Values.")
+	slipped := isScopeSlip(seen.finding)
 	for _, o := range seen.trial.choices {
 		if o.trust == sure || slices.Contains(s.footing, o) {
 			continue
 		}
-		if usage.ShapeOf(o.data) == usage.String && !isScopeSlip && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
+		if usage.ShapeOf(o.data) == usage.String && !slipped && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
 			return true
 		}
-		if o.data == true && !isScopeSlip && isAboutText(seen.finding.Check) && strings.Contains(seen.finding.Path+seen.finding.Message, "."+o.knob.name) {
+		if o.data == true && !slipped && isAboutText(seen.finding.Check) && strings.Contains(seen.finding.Path+seen.finding.Message, "."+o.knob.name) {
 			return true
 		}
 		if !masks(seen.finding) && o.isNamedIn(seen.finding) {
@@ -291,6 +296,12 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		}
 	}
 	return false
+}
+
+// isScopeSlip reports whether a template stopped because it wrote .Values where the dot is something else, which no shape of value mends.
+func isScopeSlip(f finding.Finding) bool {
+	return f.Check == finding.TemplateError && strings.Contains(f.Message, "<.Values.") &&
+		(strings.Contains(f.Message, "can't evaluate field Values") || strings.Contains(f.Message, "nil pointer"))
 }
 
 // isNamedIn reports whether a finding is about the name that we made up for a placeholder.

@@ -15,7 +15,7 @@ type newCase struct {
 
 // findSuite returns a few cases without errors that together take as many branches as it can reach, and that number.
 func (s *search) findSuite() (cases []newCase, taken int) {
-	s.cleanOnly, s.opts.Budget = true, int(s.renders.Load())+s.opts.Budget/2
+	s.cleanOnly, s.opts.Budget, s.opts.spare = true, int(s.renders.Load())+s.budget()/2, 0
 	// The search's own renders set all they can. These set only what a branch needs, and make cases that can be read.
 	spare := s.clean
 	s.clean, s.queues = nil, [lanes][]*goal{}

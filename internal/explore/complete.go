@@ -17,7 +17,7 @@ type need struct {
 func (m *model) findNeeds() {
 	base := m.newTrial()
 	for _, k := range m.knobs {
-		if k.value == nil || k.parent == nil || k == k.parent.key || !k.inItem && !isUnset(k.base) {
+		if k.value == nil || k.parent == nil || k == k.parent.key || !k.inItem && !isUnset(k.base) || k.isForbidden() {
 			continue
 		}
 		n := need{knob: k}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/check/fault"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/usage"
@@ -18,7 +19,7 @@ func (s *search) printsEmptied(seen sighting) bool {
 	template := s.sourceOf(templateOf(seen.finding))
 	isBare := func(use usage.Use) bool {
 		l := use.Landing
-		isText := use.How == usage.Lost || l != nil && l.Form == usage.Fragment && !l.Quoted
+		isText := use.How == usage.Lost || l != nil && (l.Form == usage.Fragment || l.Form == usage.Name) && !l.Quoted
 		return isText && use.Template == template && seen.trial.decide(use.Guard) == holds
 	}
 	// fromYaml turns a syntax error into the key Error.
@@ -81,4 +82,40 @@ func (seen sighting) isOfRetiredKind() bool {
 	}
 	api, _ := kube.Lookup(object.APIVersion, object.Kind)
 	return api.Removed != 0 && api.Replacement == ""
+}
+
+// ruleUnfed rules on a field to which the reading of the templates followed no
+// value, as behind fromYaml. It goes by what the field holds, and by its name.
+func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
+	f, t := seen.finding, seen.trial
+	steps, object := stepsOf(f.Path), seen.object(f)
+	if object == nil || len(steps) == 0 || isAboutText(f.Check) {
+		return r, false
+	}
+	held, _ := dataAt(object.Fields, steps).(string)
+	supplied := func(o *option) bool {
+		switch f.Check {
+		case fault.InvalidValue:
+			return o.style == plain && o.data == held
+		case fault.MissingVolume:
+			return o.knob.landing == nil && dataAt(o.data, []any{0, "name"}) == held
+		}
+		return false
+	}
+	if slices.ContainsFunc(t.choices, supplied) {
+		return r, true
+	}
+	if f.Check != fault.RequiredField {
+		return r, false
+	}
+	// A key may be named after the field, or after the block that it is the main field of, as hostPath is.
+	for _, step := range steps[max(len(steps)-2, 0):] {
+		name, _ := step.(string)
+		for _, k := range s.model.byName[name] {
+			if k.inItem && k.landing == nil && t.involves(k.collection()) && k.templates[s.sourceOf(templateOf(f))] && t.data(k) == nil {
+				return incomplete(k), true
+			}
+		}
+	}
+	return r, false
 }

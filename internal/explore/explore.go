@@ -34,7 +34,7 @@ type Options struct {
 	// Seed picks the random mixes. With one seed and budget the result is the same, unless Time runs out.
 	Seed uint64
 	// Budget is the number of renders to search with. The default depends on the
-	// chart's size. Findings that are being shrunk when it runs out are finished.
+	// chart's size, and grows by the renders that stop. Findings that are being shrunk when it runs out are finished.
 	Budget int
 	// Time limits the search, but not the confirming of what it found.
 	Time time.Duration
@@ -46,6 +46,9 @@ type Options struct {
 	Flags []string
 	// Progress, if set, is called now and then, from one goroutine at a time.
 	Progress func(Progress)
+
+	// spare is how far a default Budget may grow.
+	spare int
 }
 
 // Progress is how far a search has come.
@@ -137,7 +140,10 @@ func Run(ctx context.Context, chart *render.Chart, opts Options) (*Result, error
 }
 
 func (o Options) withDefaults(m *model) Options {
-	o.Budget = cmp.Or(o.Budget, defaultBudget(m))
+	if o.Budget == 0 {
+		const spare = 800
+		o.Budget, o.spare = defaultBudget(m), spare
+	}
 	o.Time = cmp.Or(o.Time, DefaultTime)
 	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
 	if o.Progress == nil {

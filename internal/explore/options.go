@@ -25,7 +25,7 @@ func (k *knob) offer(data any, style style, trust trust) {
 // offer works out the ways to set a knob, the plainest first.
 func (m *model) offer(k *knob) {
 	v := k.value
-	if v.Has(usage.Assigned) && !k.declared && !k.inItem {
+	if v.Has(usage.Assigned) && !k.declared && !k.inItem || k.isForbidden() {
 		return
 	}
 	shape := k.structureShape()
@@ -309,11 +309,7 @@ func (m *model) offerSource(k *knob) {
 		shape = usage.Map
 	}
 	if sample, trust := m.sampleFor(k, shape); sample != nil {
-		// A list that some template takes as text too need not be taken so by all.
-		isSecondShape := usage.ShapeOf(k.base) >= usage.List && slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
-			return use.Landing != nil && use.Landing.Form == usage.Fragment && use.PassesOn()
-		})
-		if k.typ == nil && len(k.landing.Field) > 0 || isSecondShape {
+		if k.typ == nil && len(k.landing.Field) > 0 || k.needsStructure() {
 			trust = guessed
 		}
 		k.offer(yamltext.Encode(sample), plain, trust)
@@ -324,6 +320,14 @@ func (m *model) offerSource(k *knob) {
 	}); at >= 0 {
 		k.offer(k.examples[at], named, shaped)
 	}
+}
+
+// needsStructure reports whether the value is a list or map by default, and
+// some template relies on that, though a helper would take it as text too.
+func (k *knob) needsStructure() bool {
+	return usage.ShapeOf(k.base) >= usage.List && slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
+		return use.How == usage.Ranged || use.Wants >= usage.List || use.Landing != nil && use.Landing.Form == usage.Fragment && use.PassesOn()
+	})
 }
 
 // rivals returns values of the other shapes that the chart may have meant, if the option's own is not sure.

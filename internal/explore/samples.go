@@ -251,7 +251,7 @@ func twin(k *knob, data any, key string, depth int) any {
 	identifies := depth == 0 || endsIn(key, "name key host hostname path ip regex") || k != nil && k.namesSomething()
 	switch data := data.(type) {
 	case string:
-		if !identifies || k != nil && len(k.constants()) > 0 {
+		if !identifies || k != nil && key != "name" && len(k.constants()) > 0 {
 			return data
 		}
 		return secondName(data)

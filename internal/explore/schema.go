@@ -87,6 +87,10 @@ func (h schemaHint) isClosed() bool {
 	return slices.Contains(h.all("additionalProperties"), any(false)) && len(h.all("patternProperties")) == 0
 }
 
+func (h schemaHint) lists(name string) bool {
+	return slices.ContainsFunc(h.all("properties"), func(properties any) bool { return dataAt(properties, []any{name}) != nil })
+}
+
 func (h schemaHint) firstProperty() (name string) {
 	if properties := h.all("properties"); len(properties) > 0 {
 		name, _, _ = firstMember(properties[0])
@@ -165,6 +169,16 @@ func (h schemaHint) sample(k *knob, name string, depth int) any {
 		return k.scalar(shapes[0], name)
 	}
 	return nil
+}
+
+// isForbidden reports whether the schema refuses the key, or one above it, as it does those that templates set for their helpers.
+func (k *knob) isForbidden() bool {
+	for ; k.parent != nil; k = k.parent {
+		if k.isField() && !k.declared && k.parent.schema.isClosed() && !k.parent.schema.lists(k.name) {
+			return true
+		}
+	}
+	return false
 }
 
 func (k *knob) learnSchema(h schemaHint) {

@@ -99,7 +99,13 @@ func (s *search) left(keptBack float64) int {
 	if s.ctx.Err() != nil || s.failure.Load() != nil {
 		return 0
 	}
-	return int(float64(s.opts.Budget)*(1-keptBack)) - int(s.renders.Load())
+	return int(float64(s.budget())*(1-keptBack)) - int(s.renders.Load())
+}
+
+// budget returns the number of renders allowed so far. A render that stops
+// checks nothing, so a chart with many faults or refusals gets them back.
+func (s *search) budget() int {
+	return s.opts.Budget + min(int(s.stopped.Load()), s.opts.spare)
 }
 
 // inParallel returns f of each input, in order.
@@ -342,7 +348,7 @@ func (s *search) coreOf(c *cause) *cause {
 }
 
 func (s *search) progress() Progress {
-	p := Progress{Renders: int(s.renders.Load()), Budget: s.opts.Budget, Branches: len(s.hits)}
+	p := Progress{Renders: int(s.renders.Load()), Budget: s.budget(), Branches: len(s.hits)}
 	for _, hit := range s.hits {
 		if hit {
 			p.Taken++
