@@ -149,6 +149,10 @@ func guess(p *place, e *evidence) shapes {
 		// Whatever a comment shows, a template that only asks "if" takes "false" for true.
 		return 0
 	}
+	// No map is meant to be printed as Go does it. Such an example is a neighbour's that stands under an empty key.
+	if p.anyUse(printsScalar) && !p.has(usage.Encoded, usage.Ranged, usage.Lost) {
+		s &^= isObject
+	}
 	// What is not of the kind that a template asks for takes the other branch.
 	if e.tested.has(isArray|isObject) && p.anyUse(printsScalar) {
 		s |= scalars

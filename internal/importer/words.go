@@ -135,5 +135,7 @@ func hasFractionName(key string) bool {
 // contradictsName reports whether an empty default is a map under a name for a list, or the reverse.
 func contradictsName(key string, blank shapes) bool {
 	forMap := hasLastWord(key, "label", "annotation", "selector", "resource", "setting", "option", "param", "header") || !strings.HasSuffix(key, "s")
+	// A ServiceMonitor's targetLabels are a list of names.
+	forMap = forMap && !strings.HasSuffix(strings.ToLower(key), "targetlabels")
 	return blank == isArray && forMap || blank == isObject && !forMap
 }
