@@ -152,7 +152,10 @@ func (p *place) keys() []string {
 	}
 	for _, v := range p.uses {
 		for name := range v.Fields {
-			others[name] = true
+			// A helper that may give no name makes a template look under "", which is nobody's key.
+			if name != "" {
+				others[name] = true
+			}
 		}
 	}
 	for _, old := range p.old {

@@ -88,6 +88,7 @@ func TestFindings(t *testing.T) {
 		{"enum", pod + "dnsPolicy: {{ .Values.a }}" + fields + "A string 'json:\"a\" jsonschema:\"enum=None,enum=Auto\"'", "error type-mismatch values.go:4 a", `allows "Auto"`},
 		{"default", pod + "tolerations: {{ toJson .Values.a }}" + values + "a: {}", "warning type-mismatch values.yaml:1 a", "takes a list"},
 		{"default in a tidied helper", `{{ define "h" }}tolerations: {{ toJson .Values.a }}{{ end }}` + pod + `{{- include "h" . | fromYaml | toYaml | nindent 2 }}` + values + "a: {}", "warning type-mismatch values.yaml:1 a", "takes a list"},
+		{"default in a shared helper", pod + `tolerations: {{ include "h" .Values.a }}` + values + "a: {}\n-- templates/_h.tpl --\n" + `{{ define "h" }}{{ toJson . }}{{ end }}`, "warning type-mismatch values.yaml:1 a", "templates/t.yaml, through templates/_h.tpl:1, writes"},
 		{"hidden schema", "\n-- values.schema.json --\n{}\n-- .helmignore --\n*.md\n*.json", "error ignored-schema .helmignore:2 ", `"*.json"`},
 		{"syntax", "\n{{ if }}" + values + "a: 1", "error template-error templates/t.yaml:2 ", ""},
 	}

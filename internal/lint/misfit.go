@@ -100,7 +100,12 @@ func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
 		subject, f.Severity, f.File, f.Line = "the default", finding.Warning, valuesFile, entry.Line
 		f.Hint = "Users follow the default's shape. Change it or, if the field is the wrong one, the template's indentation."
 	}
-	f.Message = fmt.Sprintf("%s %s, but %s writes it to %s, which %s", subject, m.got, use.At,
+	// The line of a helper that many templates share does not tell which of them to look at.
+	writer := use.At.String()
+	if use.At.File != use.Template {
+		writer = fmt.Sprintf("%s, through %s,", use.Template, use.At)
+	}
+	f.Message = fmt.Sprintf("%s %s, but %s writes it to %s, which %s", subject, m.got, writer,
 		strings.TrimSpace(use.Landing.Kind+" "+use.Landing.Path()), m.want)
 	l.report(f)
 }
