@@ -90,43 +90,6 @@ func (e *evaluator) lose(terms ...term) term {
 	return opaqueOf(terms...)
 }
 
-// run returns the output of a template for a dot.
-func (e *evaluator) run(d *definition, dot term) text {
-	if at := e.recursionOf(d); at >= 0 {
-		// With the same context it would do nothing new.
-		if context, ok := dot.(*dict); ok && e.dots[at] == term(context) {
-			return e.print(opaque{}, false)
-		}
-		return e.print(e.lose(dot), false)
-	}
-	vars, at := e.vars, e.at
-	e.running, e.vars = append(e.running, d), []variable{{name: "$", term: dot, guard: e.guard}}
-	e.dots = append(e.dots, dot)
-	out := e.list(d.tree.Root, dot)
-	e.dots = e.dots[:len(e.dots)-1]
-	e.running, e.vars, e.at = e.running[:len(e.running)-1], vars, at
-	return out
-}
-
-// recursionOf returns where d is in the stack of includes, or -1 if it may run. A helper that hands a
-// default to tpl may run once more from within it: that is another value's turn, not recursion.
-func (e *evaluator) recursionOf(d *definition) int {
-	at := slices.Index(e.running, d)
-	above := e.running[at+1:]
-	if !slices.Contains(above, d) && slices.ContainsFunc(above, func(other *definition) bool { return other.inline }) {
-		return -1
-	}
-	return at
-}
-
-func (e *evaluator) include(name string, dot term) text {
-	d := e.defined[name]
-	if d == nil {
-		return text{slot{term: opaque{}}}
-	}
-	return e.run(d, dot)
-}
-
 func (e *evaluator) list(nodes *parse.ListNode, dot term) text {
 	if nodes == nil {
 		return nil
