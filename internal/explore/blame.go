@@ -134,7 +134,7 @@ func (s *search) rule(seen sighting) ruling {
 		return ruling{}
 	case f.Check == check.UnservedAPI && len(seen.choices) > 0 && seen.isOfRetiredKind():
 		return ruling{finding.Warning, "These values work only on older clusters. Test .Capabilities.APIVersions.Has, or take the feature out."}
-	case f.Check == fault.ConflictingFields && t.switchesOn(f):
+	case f.Check == fault.ConflictingFields && t.switchesOn(f), t.hasTooFewItemsFor(f):
 		return contradiction()
 	}
 	feeds := s.feeds(seen)
@@ -241,6 +241,9 @@ func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool
 		// The type is that of the entry, not of its key.
 		return r, false
 	case feed.isMisplaced() && (isAboutText(f.Check) || f.Check == fault.InvalidLabel):
+		return r, false
+	case o.trust == sure && o.count() > 1 && l.Form == usage.Scalar && feed.knob == o.knob && shapeOfType(l.Type) == usage.List:
+		// Go prints a list without commas, so that two items make one.
 		return r, false
 	case o.style == awkward || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
 		return r, false

@@ -50,6 +50,13 @@ func (t *trial) switchesOn(f finding.Finding) bool {
 	return slices.ContainsFunc(t.choices, func(o *option) bool { return o.data == true && strings.HasSuffix(f.Path, "."+o.knob.name) })
 }
 
+// hasTooFewItemsFor reports whether a template stopped at the end of a list that we gave, as one that needs an item for each replica.
+func (t *trial) hasTooFewItemsFor(f finding.Finding) bool {
+	return f.Check == finding.TemplateError && strings.Contains(f.Message, "index out of range") && slices.ContainsFunc(t.choices, func(o *option) bool {
+		return (o.items > 0 || usage.ShapeOf(o.data) == usage.List) && strings.Contains(f.Message, "."+o.knob.name+" ")
+	})
+}
+
 // lacksVolumeSource reports whether an item makes a volume only with one of several keys, such as secretName or csi, and has none of them.
 func (t *trial) lacksVolumeSource(k *knob) bool {
 	return k.inItem && !slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {

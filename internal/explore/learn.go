@@ -89,7 +89,9 @@ func (k *knob) findType() {
 		}
 		// In quotes any scalar makes a string, so a bare number elsewhere says more.
 		isStricter := k.landing != nil && k.landing.Quoted && !l.Quoted && shapeOfType(l.Type) == usage.Number
-		if k.landing == nil || isStricter || votes[l.Type] > votes[k.typ] && (k.typ == nil || l.Form == usage.Structure) {
+		// A helper that takes both text and data tells more by the data.
+		isRicher := k.landing != nil && k.landing.Form == usage.Source && l.Form == usage.Structure && l.Type == k.landing.Type
+		if k.landing == nil || isStricter || isRicher || votes[l.Type] > votes[k.typ] && (k.typ == nil || l.Form == usage.Structure) {
 			k.landing, k.typ = l, l.Type
 		}
 	}

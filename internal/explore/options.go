@@ -325,9 +325,10 @@ func (m *model) offerSource(k *knob) {
 // needsStructure reports whether the value is a list or map by default, and
 // some template relies on that, though a helper would take it as text too.
 func (k *knob) needsStructure() bool {
-	return usage.ShapeOf(k.base) >= usage.List && slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
+	reliesOnIt := func(use usage.Use) bool {
 		return use.How == usage.Ranged || use.Wants >= usage.List || use.Landing != nil && use.Landing.Form == usage.Fragment && use.PassesOn()
-	})
+	}
+	return usage.ShapeOf(k.base) >= usage.List && (len(k.fields) > 0 || slices.ContainsFunc(k.value.Uses, reliesOnIt))
 }
 
 // rivals returns values of the other shapes that the chart may have meant, if the option's own is not sure.

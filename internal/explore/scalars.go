@@ -26,7 +26,7 @@ func (k *knob) scalar(shape usage.Shape, name string) any {
 
 func (k *knob) number(name string) float64 {
 	switch {
-	case endsIn(name, "nodeport"):
+	case strings.Contains(strings.ToLower(name), "nodeport"):
 		return float64(30000 + 2*(k.id%1000))
 	case mentions(name, "port ports"):
 		return float64(k.port())
@@ -103,6 +103,9 @@ func (k *knob) constants() []any {
 	return found
 }
 
+// numberWords end the names of keys that hold a number.
+const numberWords = "port replicas count seconds limit weight percent percentage utilization threshold"
+
 // scalarShape guesses the shape of a scalar from where it goes and what it is called.
 func (k *knob) scalarShape() usage.Shape {
 	landed := shapeOfType(k.typ)
@@ -125,7 +128,7 @@ func (k *knob) scalarShape() usage.Shape {
 		return usage.String
 	case endsIn(k.name, "enabled enable create") || !k.value.Whole() && !k.value.Has(usage.Converted, usage.Compared, usage.Required) && k.isField():
 		return usage.Bool
-	case landed != usage.String && endsIn(k.name, "port replicas count seconds limit weight percent percentage utilization threshold"):
+	case landed != usage.String && endsIn(k.name, numberWords):
 		return usage.Number
 	}
 	return usage.String
@@ -323,12 +326,15 @@ func (k *knob) awkwardStrings() (found []string) {
 			found = append(found, "1.2.3@"+digest)
 		}
 	}
-	freeText := k.inItem && (!k.isField() && k.parent.key != nil && k.parent.collectionShape() == usage.Map || k.name == "value")
+	isEntry := !k.isField() && k.parent.key != nil && k.parent.collectionShape() == usage.Map
+	freeText := isEntry || k.inItem && k.name == "value"
 	switch {
 	case freeText && lands("env[].value", "annotations.*", "data.*", "stringData.*"):
 		found = append(found, "8080", "true")
 	case freeText && lands("abels.*", "nodeSelector.*"):
 		found = append(found, "true")
+	case endsIn(k.name, numberWords) && isEmpty(k.base) && lands("env[].value", "annotations.*", "data.*"):
+		found = append(found, "10")
 	case endsIn(k.name, "password") && lands("env[].value"):
 		found = append(found, "20252026")
 	}
