@@ -141,8 +141,9 @@ func asJSON(value any) (any, error) {
 		if math.IsNaN(value) || math.IsInf(value, 0) {
 			return nil, fmt.Errorf("the number %v has no form in JSON", value)
 		}
-		if value == math.Trunc(value) && math.Abs(value) < math.MaxInt64 {
-			return int64(value), nil
+		// JSON spells a float with its shortest digits, which above 2^53 are not those of int64(value).
+		if whole, err := strconv.ParseInt(strconv.FormatFloat(value, 'f', -1, 64), 10, 64); err == nil {
+			return whole, nil
 		}
 	}
 	return value, nil
