@@ -15,8 +15,9 @@ type Cache struct {
 }
 
 const (
-	// generationBytes of text take about ten times as much memory once parsed.
-	generationBytes = 8 << 20
+	// generationBytes of text take about ten times as much memory once parsed. A render that outgrows a
+	// generation is parsed anew in each case, and a chart of large CRDs renders 4.5 MB.
+	generationBytes = 6 << 20
 	// From largeDocument bytes on, top-level blocks are cached too: a label then does not parse a CRD's spec again.
 	largeDocument = 16 << 10
 )
