@@ -56,7 +56,7 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 			if bytes.HasPrefix(raw, []byte(byteOrderMark)) {
 				content = append([]byte(byteOrderMark), content...)
 			}
-			if err := atomicfile.WriteThrough(file.path, content); err != nil {
+			if err := atomicfile.Write(file.path, content); err != nil {
 				return err
 			}
 			result.Summary = append(result.Summary, "wrote "+file.path)

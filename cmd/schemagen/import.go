@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/gosource"
 	"github.com/chartest/chartest/internal/helmignore"
 	"github.com/chartest/chartest/internal/importer"
+	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/shell"
 )
 
@@ -66,11 +67,11 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 	}
 
 	// The rules come first, so that no failure leaves a values.go that would be packaged.
-	added, err := helmignore.Add(dir, helmignore.GoRules()...)
+	added, err := packaging.Add(dir, packaging.GoRules()...)
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteThrough(path, result.Source); err != nil {
+	if err := atomicfile.Write(path, result.Source); err != nil {
 		return err
 	}
 	out := cmd.OutOrStdout()

@@ -195,7 +195,7 @@ func (s *Store) lock() (unlock func(), err error) {
 	if info, err := os.Lstat(s.dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return nil, fmt.Errorf("%s: the golden folder is a symbolic link, and an update writes and deletes only in a real folder", s.dir)
 	}
-	if err := os.MkdirAll(s.dir, 0o755); err != nil {
+	if err := os.MkdirAll(s.dir, 0o777); err != nil {
 		return nil, err
 	}
 	// The mutex saves a blocked thread for each waiting worker.

@@ -1,57 +1,72 @@
-// Package helmignore reads and adds rules of a chart's .helmignore.
+// Package helmignore tells which files Helm loads from a chart's folder, and so would package.
 package helmignore
 
 import (
-	"bytes"
-	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"helm.sh/helm/v3/pkg/ignore"
-
-	"github.com/chartest/chartest/internal/atomicfile"
 )
 
 // Name is the file's name in a chart.
 const Name = ".helmignore"
 
-// GoRules hides the Go files that describe a chart's values. They are anchored, so Go files that the chart ships stay.
-func GoRules() []string { return []string{"/*.go", "/values/*.go", "/go.mod", "/go.sum"} }
+// Rules are those of one chart.
+type Rules struct{ parsed *ignore.Rules }
 
-// Hides reports whether the .helmignore in dir hides a file at the top of the chart. The file need not exist.
-func Hides(dir, name string) bool {
-	path := filepath.Join(dir, Name)
-	rules, err := ignore.ParseFile(path)
-	// Helm asks of a file only whether it is a folder, so any other file can stand in.
-	plainFile, statErr := os.Stat(path)
-	return err == nil && statErr == nil && rules.Ignore(name, plainFile)
+// Read returns the rules of the chart in dir. A file that Helm could not use hides nothing; loading the chart reports it.
+func Read(dir string) Rules {
+	parsed, err := ignore.ParseFile(filepath.Join(dir, Name))
+	if err != nil {
+		parsed = ignore.Empty()
+	}
+	parsed.AddDefaults()
+	return Rules{parsed}
 }
 
-// Add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings.
-func Add(dir string, rules ...string) (added []string, err error) {
-	path := filepath.Join(dir, Name)
-	content, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+// Hides reports whether Helm passes over a file, named from the top of the chart with slashes. It need not exist.
+func (r Rules) Hides(name string) bool {
+	return r.parsed.Ignore(name, entry{}) || r.HidesFolder(path.Dir(name))
+}
+
+// HidesFolder is Hides for a whole folder.
+func (r Rules) HidesFolder(name string) bool {
+	return name != "." && (r.parsed.Ignore(name, entry{isDir: true}) || r.HidesFolder(path.Dir(name)))
+}
+
+// Hides is Rules.Hides for the chart in dir.
+func Hides(dir, name string) bool { return Read(dir).Hides(name) }
+
+// An entry stands in for a file, of which Helm's rules ask only whether it is a folder.
+type entry struct {
+	fs.FileInfo
+	isDir bool
+}
+
+func (e entry) IsDir() bool { return e.isDir }
+
+// A Place is where a file lies in a chart.
+type Place struct {
+	// Chart is the chart's folder, as an absolute path, and Name leads from there to the file, with slashes.
+	Chart, Name string
+}
+
+// Places returns the charts whose folders hold a file, the nearest first. Helm asks only the .helmignore
+// of the chart that it is given, so each of them decides for itself whether the file ships.
+func Places(file string) []Place {
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return nil
 	}
-	var present []string
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
-		present = append(present, strings.TrimSpace(line))
+	var places []Place
+	name := ""
+	for dir := filepath.Dir(file); dir != file; file, dir = dir, filepath.Dir(dir) {
+		name = path.Join(filepath.Base(file), name)
+		if _, err := os.Stat(filepath.Join(dir, "Chart.yaml")); err == nil {
+			places = append(places, Place{Chart: dir, Name: name})
+		}
 	}
-	added = slices.DeleteFunc(slices.Clone(rules), func(rule string) bool { return slices.Contains(present, rule) })
-	if len(added) == 0 {
-		return nil, nil
-	}
-	newline := "\n"
-	if bytes.Contains(content, []byte("\r\n")) {
-		newline = "\r\n"
-	}
-	if len(content) > 0 && !bytes.HasSuffix(content, []byte("\n")) {
-		content = append(content, newline...)
-	}
-	// Charts in one repository often share the file through a link.
-	return added, atomicfile.WriteThrough(path, append(content, strings.Join(added, newline)+newline...))
+	return places
 }

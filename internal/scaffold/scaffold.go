@@ -15,6 +15,7 @@ import (
 
 	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/helmignore"
+	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/settings"
 	"github.com/chartest/chartest/internal/suite"
@@ -26,7 +27,7 @@ func Write(chart *render.Chart, plan *suite.Plan, target render.Target, withGo b
 		return nil, err
 	}
 	if chart.Dir != "" {
-		added, err := helmignore.Add(chart.Dir, ignoreRules(chart, plan.Dir)...)
+		added, err := packaging.Add(chart.Dir, ignoreRules(chart, plan.Dir)...)
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +94,7 @@ func ignoreRules(chart *render.Chart, tests string) []string {
 			}
 		}
 	}
-	for _, rule := range helmignore.GoRules() {
+	for _, rule := range packaging.GoRules() {
 		hides := func(file string) bool {
 			matches, _ := path.Match(rule, "/"+file)
 			return matches

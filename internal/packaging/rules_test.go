@@ -1,4 +1,4 @@
-package helmignore
+package packaging
 
 import (
 	"os"
@@ -14,13 +14,13 @@ func TestAddKeepsWhatIsThere(t *testing.T) {
 		"/b\n# /a\n/a\n": "/b\n# /a\n/a\n",
 	} {
 		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, Name), []byte(before), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, ".helmignore"), []byte(before), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Add(dir, "/a", "/b"); err != nil {
 			t.Fatal(err)
 		}
-		if got, _ := os.ReadFile(filepath.Join(dir, Name)); string(got) != want {
+		if got, _ := os.ReadFile(filepath.Join(dir, ".helmignore")); string(got) != want {
 			t.Errorf("%q: got %q, want %q", before, got, want)
 		}
 	}
