@@ -1,0 +1,262 @@
+package render_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"unsafe"
+
+	"github.com/google/go-cmp/cmp"
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/rendertest"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+var suites = flag.Int("suites", 40, "how many random suites to hold to Helm's engine")
+
+// A meddler writes templates that alias and change their input. Outer dicts hold inner ones, which hold scalars, so
+// no dict comes to contain itself: that would end the process in Helm's engine.
+type meddler struct {
+	generator
+	// outers and inners are the few dicts that one chart's templates use, so that they often meet.
+	outers, inners []string
+}
+
+func newMeddler(g generator, isRoot bool) meddler {
+	outers := []string{"$.Values.p", "$.Values.p", "$.Values.q", "$.Values.global.g", `(fromYaml "{a: {}, b: {}}")`}
+	inners := []string{"(first $.Values.list)", "(first $.Values.global.list)", "(first $.Values.global.list)",
+		"$.Release", "$.Template", `(first (fromYamlArray "[{}]"))`, `(lookup "v1" "ConfigMap" "default" "c").data`}
+	if isRoot {
+		outers = append(outers, "$.Values.one.p", "$.Subcharts.one.Values.q", "$.Values.one.global.g", "$.Values.imported")
+	}
+	m := meddler{generator: g, outers: []string{g.pick(outers...), g.pick(outers...)}}
+	m.inners = []string{g.pick(inners...), m.outers[0] + ".a", m.outers[0] + ".b", m.outers[1] + ".a"}
+	return m
+}
+
+func (m meddler) outer() string  { return m.pick(m.outers...) }
+func (m meddler) scalar() string { return m.pick(`"x"`, "$.Values.word", "$.Values.global.word", "$.Chart.Name") }
+
+func (m meddler) inner() string {
+	inner := m.pick(m.inners...)
+	if m.IntN(4) > 0 {
+		return inner
+	}
+	return fmt.Sprintf(m.pick("(default dict %s)", "(last (append list %s))", `(dict "k" %s).k`, "(deepCopy %s)",
+		`(get (pick (dict "k" %s) "k") "k")`, "(first (concat (list %s)))"), inner)
+}
+
+func (m meddler) write() string {
+	merge := m.pick("merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite")
+	// A merge reaches into values of any type, if they are in dicts.
+	mergeTyped := func(into, from string) string {
+		return fmt.Sprintf(`mergeOverwrite (dict "k" %s) (dict "k" %s)`, into, from)
+	}
+	setScalar := fmt.Sprintf("set %s %s %s", m.inner(), m.pick(`"k"`, `"l"`), m.scalar())
+	setDict := fmt.Sprintf("set %s %s %s", m.outer(), m.pick(`"a"`, `"b"`), m.inner())
+	return "{{ $_ := " + m.pick(setScalar, setScalar, setScalar, setDict, setDict, setDict,
+		"unset "+m.inner()+` "k"`, merge+" "+m.inner()+" "+m.inner(), merge+" "+m.outer()+" (deepCopy "+m.outer()+")",
+		`include "put" (list `+m.inner()+" "+m.scalar()+")", `set $ "extra" `+m.inner(),
+		m.pick("sortAlpha $.Chart.Keywords", "toStrings $.Chart.Keywords | sortAlpha", "sortAlpha $.Capabilities.APIVersions"),
+		m.pick(mergeTyped("(first $.Chart.Maintainers)", "(last $.Chart.Maintainers)"),
+			mergeTyped("$.Chart.Annotations", `(split "," "x,y")`),
+			mergeTyped("$.Files", `(default $ $.Subcharts.one).Files`),
+			`(toDate "2006" "1999").AppendFormat (slice ($.Files.GetBytes "f") 0 0) "06"`),
+	) + " }}"
+}
+
+func (m meddler) read() string {
+	return "{{ " + m.pick("toJson "+m.inner(), "toJson "+m.inner(), "toJson "+m.outer(), m.inner()+".k",
+		`include "show" `+m.inner(), "toYaml "+m.outer()+" | quote", "toJson $.extra", "toJson $.Chart.Keywords",
+		m.pick("toJson $.Chart", "toJson $.Chart.Annotations", `$.Files.Get "f"`, "toJson $.Values"),
+		m.pick("$.Capabilities.KubeVersion", `$.Capabilities.APIVersions.Has "x/v1"`, "first $.Capabilities.APIVersions"),
+	) + " }}"
+}
+
+func (m meddler) template(statements ...func() string) string {
+	text := "out: x"
+	for range 1 + m.IntN(2) {
+		statement := statements[m.IntN(len(statements))]()
+		switch m.IntN(8) {
+		case 0, 1, 2:
+			statement = "{{ if $.Values." + m.pick("up", "global.up") + " }}" + statement + "{{ end }}"
+		case 3:
+			statement = fmt.Sprintf("{{ tpl %q $ }}", statement)
+		}
+		text += statement
+	}
+	return text
+}
+
+func meddlingChart(g generator) map[string]string {
+	const metadata = "apiVersion: v2\nversion: 1.0.0\nkeywords: [z, a, m]\nannotations: {k: v}\nmaintainers: [{name: a}, {name: b}]\n"
+	const defaults = "p: {a: &same {}, b: *same}\nq: {a: {k: 1}, b: {}}\nlist: [{k: 1}]\nword: w\n"
+	files := map[string]string{
+		"Chart.yaml": metadata + "name: app\ndependencies:\n- {name: sub, version: 1.0.0, alias: two, condition: useTwo}\n" +
+			"- {name: sub, version: 1.0.0, alias: one" + g.pick("", ", import-values: [{child: q, parent: imported}]") + "}",
+		"values.yaml":            defaults + "imported: {a: {}, b: {}}\nglobal: {word: g, g: {a: {}, b: {}}, list: [{}]}",
+		"f":                      "root",
+		"templates/_h.tpl":       `{{ define "put" }}{{ $_ := set (first .) "k" (last .) }}{{ end }}{{ define "show" }}{{ .k }}{{ .l }}{{ end }}`,
+		"charts/sub/Chart.yaml":  metadata + "name: sub",
+		"charts/sub/values.yaml": defaults + g.pick("", "global: {g: {a: {l: own}}}"),
+		"charts/sub/f":           "sub",
+	}
+	root, sub := newMeddler(g, true), newMeddler(g, false)
+	// Templates run deepest first, then backwards by name.
+	files["charts/sub/templates/b.yaml"] = sub.template(sub.write, sub.write, sub.read)
+	files["charts/sub/templates/a.yaml"] = sub.template(sub.read)
+	for _, name := range []string{"templates/a/b/c/early.yaml", "templates/z.yaml", "templates/y.yaml"} {
+		files[name] = root.template(root.write, root.write, root.read)
+	}
+	files["templates/a.yaml"] = root.template(root.read) + root.read()
+	files[notes] = root.template(root.read)
+	return files
+}
+
+func meddlingCase(g generator) render.Request {
+	values := map[string]any{}
+	for range g.IntN(4) {
+		layer, _ := chartutil.ReadValues([]byte(g.pick("up: true", "up: true", "global: {up: true}", "one: {up: true}",
+			"word: other", "global: {word: other}", "useTwo: false", "p: {a: {k: 2}}", "q: {a: {k: null}}",
+			"one: {p: {b: {l: 3}}}", "list: [{}]", "global: {list: [{l: 4}]}", "global: {g: {b: {k: 5}}}")))
+		values = valueset.Merge(values, layer)
+	}
+	request := render.Request{Values: valueset.Of(values), Lookup: []*manifest.Object{configMap}}
+	if g.IntN(6) == 0 {
+		request.Target = render.Target{ReleaseName: "other", KubeVersion: "1.30.0", APIVersions: []string{"x/v1"}}
+	}
+	return request
+}
+
+var configMap = &manifest.Object{APIVersion: "v1", Kind: "ConfigMap", Name: "c", Fields: configMapFields()}
+
+func configMapFields() map[string]any { return map[string]any{"data": map[string]any{"k": "found"}} }
+
+// oneConfigMap is a cluster in which every lookup finds configMap.
+type oneConfigMap struct {
+	dynamic.NamespaceableResourceInterface
+}
+
+func (c oneConfigMap) GetClientFor(string, string) (dynamic.NamespaceableResourceInterface, bool, error) {
+	return c, false, nil
+}
+
+func (oneConfigMap) Get(context.Context, string, metav1.GetOptions, ...string) (*unstructured.Unstructured, error) {
+	return &unstructured.Unstructured{Object: configMapFields()}, nil
+}
+
+// helmAlone takes the steps of `helm template` on a chart that it loads anew. It returns nil if a template fails.
+func helmAlone(t *testing.T, dir string, request render.Request) map[string]string {
+	t.Helper()
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	chart, err := loader.Load(dir)
+	must(err)
+	values, target := valueset.Clone(request.Values.Data), request.WithDefaults()
+	must(chartutil.ProcessDependenciesWithMerge(chart, values))
+	version, err := chartutil.ParseKubeVersion(target.KubeVersion)
+	must(err)
+	top, err := chartutil.ToRenderValues(chart, values,
+		chartutil.ReleaseOptions{Name: target.ReleaseName, Namespace: target.Namespace, Revision: 1, IsInstall: true},
+		&chartutil.Capabilities{KubeVersion: *version, APIVersions: target.ServedAPIs()})
+	must(err)
+	rendered, err := engine.RenderWithClientProvider(chart, top, oneConfigMap{})
+	if err != nil {
+		return nil
+	}
+	outputs := map[string]string{}
+	for name, text := range rendered {
+		outputs[strings.TrimPrefix(name, "app/")] = strings.TrimSpace(text)
+	}
+	return outputs
+}
+
+func outputsOf(result *render.Result) map[string]string {
+	if result.Failed() {
+		return nil
+	}
+	outputs := texts(result)
+	for name, text := range outputs {
+		outputs[name] = strings.TrimSpace(text)
+	}
+	return outputs
+}
+
+// sameNotes reports whether two renders gave the very same string, which they do only if the template ran once.
+func sameNotes(a, b *render.Result) bool {
+	return a.Notes != "" && unsafe.StringData(a.Notes) == unsafe.StringData(b.Notes)
+}
+
+func TestEveryCaseRendersAsInHelmAlone(t *testing.T) {
+	log.SetOutput(io.Discard)
+	t.Cleanup(func() { log.SetOutput(os.Stderr) })
+	const cases, repeats = 6, 3
+	var renders, failed, reused int
+	for seed := range *suites {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			g := generator{rand.New(rand.NewPCG(7, uint64(seed)))}
+			files := meddlingChart(g)
+			r, dir := rendertest.Renderer(t, files), rendertest.Dir(t, files)
+			var requests []render.Request
+			var wants []map[string]string
+			for i := range cases {
+				requests = append(requests, meddlingCase(g))
+				wants = append(wants, helmAlone(t, dir, requests[i]))
+			}
+
+			order, results, workers := g.Perm(cases*repeats), make([]*render.Result, cases*repeats), 1+g.IntN(4)
+			var running sync.WaitGroup
+			for worker := range workers {
+				running.Go(func() {
+					for at := worker; at < len(order); at += workers {
+						i, run := order[at], r.Render
+						// Confirm must leave no trace either.
+						if i == 0 {
+							run = r.Confirm
+						}
+						var err error
+						if results[i], err = run(t.Context(), requests[i%cases]); err != nil {
+							t.Error(err)
+						}
+					}
+				})
+			}
+			if running.Wait(); t.Failed() {
+				return
+			}
+			for i, result := range results {
+				if diff := cmp.Diff(wants[i%cases], outputsOf(result)); diff != "" {
+					t.Fatalf("%v on %d workers: %v\n%s\n%q", requests[i%cases].Values.Data, workers, result.Findings, diff, files)
+				}
+				renders++
+				if result.Failed() {
+					failed++
+				} else if i >= cases && sameNotes(result, results[i-cases]) {
+					reused++
+				}
+			}
+		})
+	}
+	t.Logf("%d renders agree; %d of them fail, and %d reuse their notes", renders, failed, reused)
+	if failed > renders/4 || reused < renders/10 {
+		t.Error("the test compares too little")
+	}
+}
