@@ -49,8 +49,10 @@ func newMeddler(g generator, isRoot bool) meddler {
 	return m
 }
 
-func (m meddler) outer() string  { return m.pick(m.outers...) }
-func (m meddler) scalar() string { return m.pick(`"x"`, "$.Values.word", "$.Values.global.word", "$.Chart.Name") }
+func (m meddler) outer() string { return m.pick(m.outers...) }
+func (m meddler) scalar() string {
+	return m.pick(`"x"`, "$.Values.word", "$.Values.global.word", "$.Chart.Name")
+}
 
 func (m meddler) inner() string {
 	inner := m.pick(m.inners...)

@@ -27,20 +27,21 @@ func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
 	return valueset.Clone(resolved.values), nil
 }
 
-// resolve merges with Helm's own functions. They copy all defaults several times, by reflection, which can take
-// longer than rendering. So the entries that they would only pass along are set aside while they work.
+// resolve merges with Helm's own functions. They copy all defaults several times, by reflection, which takes longer
+// than rendering. So of the root chart's defaults they get only those that meet another layer, or that they read.
 func (c *Chart) resolve(values map[string]any) (release, error) {
 	tree := copyTree(c.helm)
-	aside := shelf{shared: map[string]bool{chartutil.GlobalKey: true, "tags": true}}
+	var aside map[string]any
 	if !c.importsValues() {
-		aside.shareSubchartKeys(tree)
-		aside.takeFrom(tree, []map[string]any{values})
+		read := map[string]bool{chartutil.GlobalKey: true, "tags": true}
+		noteDependencyKeys(tree, read)
+		tree.Values, aside = splitDefaults(tree.Values, values, read)
 	}
 	merged, err := mergeAsHelm(tree, values)
 	if err != nil {
 		return release{}, err
 	}
-	aside.putBack(merged)
+	putBack(merged, aside)
 	return release{tree: tree, values: merged}, nil
 }
 
@@ -71,101 +72,50 @@ func (c *Chart) importsValues() bool {
 		slices.ContainsFunc(c.subcharts, (*Chart).importsValues)
 }
 
-// A shelf holds the entries that were taken out of maps of defaults. Each such map holds a ticket for them.
-type shelf struct {
-	blocks []block
-	// shared holds the top-level keys that Helm merges between charts. They stay.
-	shared map[string]bool
-}
-
-// A block is a map of defaults, and the part of it that Helm is given.
-type block struct{ all, kept map[string]any }
-
-type ticket int
-
-const ticketKey = "\x00ticket"
-
-// shareSubchartKeys takes the keys of all levels, because Helm tests a subchart's conditions on the root's values.
-func (s *shelf) shareSubchartKeys(c *chart.Chart) {
+// noteDependencyKeys notes the top-level keys of subcharts and conditions. It takes those of all levels,
+// because Helm tests a subchart's conditions on the root's values.
+func noteDependencyKeys(c *chart.Chart, keys map[string]bool) {
 	for _, dep := range c.Metadata.Dependencies {
-		s.shared[dep.Alias] = true
-	}
-	for _, sub := range c.Dependencies() {
-		s.shared[sub.Name()] = true
-		s.shareSubchartKeys(sub)
-	}
-}
-
-// takeFrom sets aside each entry in the defaults of c and its subcharts that none of the other layers has a key for.
-func (s *shelf) takeFrom(c *chart.Chart, others []map[string]any) {
-	// Helm reads the conditions, so they count as a layer.
-	for _, dep := range c.Metadata.Dependencies {
-		for condition := range strings.SplitSeq(dep.Condition, ",") {
-			var layer map[string]any
-			for _, key := range slices.Backward(strings.Split(strings.TrimSpace(condition), ".")) {
-				layer = map[string]any{key: layer}
-			}
-			others = append(slices.Clip(others), layer)
+		keys[dep.Alias] = true
+		for condition := range strings.SplitSeq(strings.TrimSpace(dep.Condition), ",") {
+			first, _, _ := strings.Cut(condition, ".")
+			keys[first] = true
 		}
 	}
 	for _, sub := range c.Dependencies() {
-		keys := []string{sub.Name()}
-		for _, dep := range c.Metadata.Dependencies {
-			if dep.Name == sub.Name() && dep.Alias != "" {
-				keys = append(keys, dep.Alias)
-			}
-		}
-		var above []map[string]any
-		for _, key := range keys {
-			below, _ := layersAt(append(slices.Clip(others), c.Values), key)
-			above = append(above, below...)
-		}
-		s.takeFrom(sub, above)
-	}
-	if c.Values != nil {
-		c.Values = s.take(c.Values, others, s.shared)
+		keys[sub.Name()] = true
+		noteDependencyKeys(sub, keys)
 	}
 }
 
-func (s *shelf) take(defaults map[string]any, others []map[string]any, shared map[string]bool) map[string]any {
-	kept := map[string]any{ticketKey: ticket(len(s.blocks))}
-	s.blocks = append(s.blocks, block{defaults, kept})
+// splitDefaults sets aside each default that is not null and has no key in given, other than those that are read.
+// A map that given has too is split in turn, and is in both results.
+func splitDefaults(defaults, given map[string]any, read map[string]bool) (kept, aside map[string]any) {
+	kept, aside = map[string]any{}, map[string]any{}
 	for key, value := range defaults {
-		below, named := layersAt(others, key)
-		// Helm may drop a null even though no other layer names it.
-		if inner, isMap := value.(map[string]any); isMap && named && !shared[key] {
-			kept[key] = s.take(inner, below, nil)
-		} else if named || shared[key] || value == nil {
+		over, isGiven := given[key]
+		inner, isMap := value.(map[string]any)
+		innerOver, _ := over.(map[string]any)
+		switch {
+		case read[key]:
 			kept[key] = value
+		case isMap && innerOver != nil:
+			kept[key], aside[key] = splitDefaults(inner, innerOver, nil)
+		case isGiven || value == nil:
+			kept[key] = value
+		default:
+			aside[key] = value
 		}
 	}
-	return kept
+	return kept, aside
 }
 
-// layersAt returns the maps that layers hold under a key, and whether any of them has the key at all.
-func layersAt(layers []map[string]any, key string) (below []map[string]any, named bool) {
-	for _, layer := range layers {
-		value, has := layer[key]
-		if inner, isMap := value.(map[string]any); isMap {
-			below = append(below, inner)
-		}
-		named = named || has
-	}
-	return below, named
-}
-
-func (s *shelf) putBack(values map[string]any) {
-	for _, value := range values {
-		if inner, isMap := value.(map[string]any); isMap {
-			s.putBack(inner)
-		}
-	}
-	if t, found := values[ticketKey].(ticket); found {
-		delete(values, ticketKey)
-		for key, value := range s.blocks[t].all {
-			if _, wasKept := s.blocks[t].kept[key]; !wasKept {
-				values[key] = value
-			}
+func putBack(merged, aside map[string]any) {
+	for key, value := range aside {
+		if inner, wasSplit := merged[key].(map[string]any); wasSplit {
+			putBack(inner, value.(map[string]any))
+		} else {
+			merged[key] = value
 		}
 	}
 }

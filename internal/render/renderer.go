@@ -42,7 +42,6 @@ type Renderer struct {
 	ballast []byte
 
 	capabilities sync.Map // Target's version and APIs to *chartutil.Capabilities
-	scopes       sync.Map // scopeKey to the scope without values
 	plainFiles   sync.Map // *chart.File to its twin with LF line endings
 	hidden       func() []string
 }

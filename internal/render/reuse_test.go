@@ -26,6 +26,8 @@ var readers = []string{
 	`{{ .Values.AsMap.b }}`, `{{ .Values.PathValue "a.b" }}`, `{{ typeOf .Values.b }}{{ toJson .Values.a }}`, `{{ (default .Values.a .Values.c).b }}`,
 	`{{ $d := dict "k" .Values.a }}{{ $_ := set $d "k" .Values.c }}{{ $d.k.b }}`, `{{ (dict (toString .Values.b) .Values.a).x }}`,
 	`{{ .Release.Name }}{{ .Release.IsUpgrade }}`, `{{ .Capabilities.KubeVersion }}`, `{{ .Chart.Version }}`, `{{ .extra }}`,
+	`{{ .Capabilities.KubeVersion.GitVersion }}`, `{{ .Capabilities.Copy.KubeVersion.Minor }}`, `{{ .Chart.Metadata.Version }}`,
+	`{{ .Capabilities.APIVersions.Has "resource.k8s.io/v1" }}`, `{{ with .Chart }}{{ .Version }}{{ end }}`, `{{ toJson .Chart }}`,
 }
 
 // writers run before the reader, and change what it sees.
@@ -51,6 +53,7 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 			values[key] = valueset.CloneList(leaves)[g.IntN(len(leaves))]
 		}
 	}
+	reused := 0
 	for i, reader := range slices.Concat(readers, readers) {
 		writer := ""
 		if i >= len(readers) {
@@ -60,6 +63,7 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 			"templates/_h.tpl": `{{ define "b" }}{{ .b }}{{ end }}{{ define "c" }}{{ .c }}{{ end }}{{ define "nested" }}{{ include "b" .root.Values.a }}{{ end }}
 				{{ define "walk" }}{{ if kindIs "map" . }}{{ include "walk" .b }}{{ else }}{{ . }}{{ end }}{{ end }}`})
 		values := map[string]any{"a": map[string]any{"b": "x"}, "c": map[string]any{}}
+		previous := &render.Result{}
 		for range 50 {
 			change(values)
 			request := render.Request{Values: valueset.Of(valueset.Clone(values)), Cover: true, PinVersion: g.IntN(8) == 0}
@@ -70,6 +74,10 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			if sameNotes(previous, got) {
+				reused++
+			}
+			previous = got
 			if got.Failed() && got.Findings[0].Check == "template-limit" {
 				continue
 			}
@@ -79,14 +87,50 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 			}
 		}
 	}
+	if reused < 5*len(readers) {
+		t.Errorf("only %d renders reuse their output, so the test compares little", reused)
+	}
 }
 
-func TestReusedOutputKeepsItsBranchesAndWarnings(t *testing.T) {
-	r := rendertest.Renderer(t, map[string]string{".helmignore": "f", "f": "", notes: `{{ if .Values.a }}{{ else }}{{ .Files.Get "f" }}{{ end }}`})
-	first := mustRender(t, r, render.Request{Cover: true})
-	for range 3 {
-		if diff := cmp.Diff(first, mustRender(t, r, render.Request{Cover: true})); diff != "" || len(first.Findings) != 1 || !first.Hits[1] {
-			t.Error(diff, first)
+// isReused renders a request after others that leave its output behind.
+func isReused(t *testing.T, r *render.Renderer, request render.Request) bool {
+	t.Helper()
+	mustRender(t, r, render.Request{})
+	return sameNotes(mustRender(t, r, render.Request{}), mustRender(t, r, request))
+}
+
+func TestOnlyPureTemplatesAreReused(t *testing.T) {
+	for source, want := range map[string]bool{
+		`{{ .Values.a | toYaml | nindent 2 }}`:                      true,
+		`{{ include "pure" . }}{{ tpl "plain" . }}`:                 true,
+		`{{ .Chart.Name }}{{ .Chart.Keywords }}{{ .Release.Name }}`: true,
+		`{{ .Capabilities.APIVersions.Has "v1" }}`:                  true,
+		`{{ .Capabilities.KubeVersion.GitVersion }}`:                true,
+		`{{ .Values.other }}`:                                       false,
+		`{{ $_ := set .Values.a "k" .Values.a.k }}`:                 false,
+		`{{ $_ := unset .Values.a "absent" }}`:                      false,
+		`{{ merge .Values.a dict }}`:                                false,
+		`{{ sortAlpha .Chart.Keywords }}`:                           false,
+		`{{ include "impure" . }}`:                                  false,
+		`{{ template "impure" . }}`:                                 false,
+		`{{ tpl "{{ 1 }}" . }}`:                                     false,
+		`{{ lookup "v1" "Secret" "" "" }}`:                          false,
+		`{{ print hello }}`:                                         false,
+		`{{ .Files.Get "f" }}`:                                      false,
+	} {
+		r := rendertest.Renderer(t, map[string]string{notes: "out: " + source, "values.yaml": "a: {k: v}", "templates/_h.tpl": `
+			{{ define "pure" }}{{ .Values.a.k }}{{ end }}{{ define "impure" }}{{ $_ := set .Values.a "k" "v" }}{{ end }}`})
+		if got := isReused(t, r, render.Request{Values: valueset.Of(map[string]any{"other": 1.0})}); got != want {
+			t.Errorf("%s: got reused %t, want %t", source, got, want)
 		}
+	}
+}
+
+func TestReusedOutputKeepsItsBranches(t *testing.T) {
+	r := rendertest.Renderer(t, map[string]string{notes: `{{ if .Values.a }}{{ else }}none{{ end }}`})
+	request := render.Request{Cover: true}
+	first, kept, reused := mustRender(t, r, request), mustRender(t, r, request), mustRender(t, r, request)
+	if diff := cmp.Diff(first, reused); diff != "" || !first.Hits[1] || !sameNotes(kept, reused) {
+		t.Error(diff, first)
 	}
 }

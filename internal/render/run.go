@@ -55,7 +55,7 @@ func (r *Renderer) run(ctx context.Context, j *job, mode rewrite.Mode) (*run, er
 }
 
 func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run, error) {
-	scope, err := r.scope(j)
+	dots, err := j.dots()
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 	}
 	e := r.engines.take(r.program, j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
-	fixed, setting := fixedParts(scope, j.templates), r.setting(j)
+	setting := r.setting(j)
 	allowed := cmp.Or(r.opts.Limits.Time, rewrite.DefaultTime)
 	var current template
 	var begun atomic.Int64
@@ -77,9 +77,10 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 				if IsHelper(current.name) {
 					continue
 				}
-				dot := scopeFor(scope, current)
+				dot := dots[i]
+				dot["Template"] = current.about()
 				text, ok := pass.runtime.Render(
-					rewrite.Call{Template: current.output(), Source: current.source, Scope: dot, Fixed: fixed[current.chart], Setting: setting},
+					rewrite.Call{Template: current.output(), Source: current.source, Scope: dot, Setting: setting},
 					func() (string, bool) {
 						c := &call{Name: current.name, Scope: dot}
 						ok := yield(c)
@@ -111,14 +112,13 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 	return pass, nil
 }
 
-// setting names all that a job's templates see besides their scope's maps. It is empty where output is not worth
-// keeping or cannot be told apart: for the first render, which may be the only one, and with objects for lookup.
+// setting names the templates that a job parses. It is empty for the first render, which may be the only one,
+// so that its output is not worth keeping.
 func (r *Renderer) setting(j *job) string {
-	if r.renders.Load() == 1 || len(j.Lookup) > 0 {
+	if r.renders.Load() == 1 {
 		return ""
 	}
-	// Capabilities live as long as the Renderer, so their address names them.
-	return fmt.Sprintf("%p %t %t %s", j.capabilities, j.PinVersion, j.PinAppVersion, j.charts)
+	return j.charts
 }
 
 // Trace renders again, and returns for each template's output the pieces that it is made of.
@@ -149,7 +149,7 @@ func (r *Renderer) Confirm(ctx context.Context, request Request) (*Result, error
 	if result.Failed() {
 		return result, nil
 	}
-	top, err := j.topValues()
+	top, err := j.isolate(j.tree)
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,8 @@ func (k known) use() known {
 	return known{}
 }
 
-// needsOf returns what the body of a source needs, or nil if that cannot be told or is everything.
+// needsOf returns what the body of a source needs. It returns nil if that cannot be told or is everything,
+// and if any branch or include calls a function that is not pure.
 func (p *Program) needsOf(source *Source) *need {
 	at := slices.IndexFunc(source.trees, func(tree *parse.Tree) bool { return tree.Name == bodyName })
 	if at < 0 {
@@ -100,7 +101,8 @@ type variable struct {
 func (r *reader) tree(tree *parse.Tree, dot known) {
 	const maxVisits = 2000
 	r.visits++
-	if r.lost = r.lost || r.visits > maxVisits || slices.Contains(r.open, tree); r.lost {
+	r.lost = r.lost || r.visits > maxVisits || slices.Contains(r.open, tree) || r.program.index().impure[tree]
+	if r.lost {
 		return
 	}
 	outer := r.variables
@@ -292,10 +294,15 @@ type treeIndex struct {
 	// bodies holds the bodies of files by the last step of their names.
 	bodies     map[string][]*parse.Tree
 	reassigned map[*parse.Tree][]string
+	// impure holds the trees that name a function which is not pure.
+	impure map[*parse.Tree]bool
 }
 
 func (p *Program) indexTrees() *treeIndex {
-	index := &treeIndex{map[string][]*parse.Tree{}, map[string][]*parse.Tree{}, map[*parse.Tree][]string{}}
+	index := &treeIndex{
+		definitions: map[string][]*parse.Tree{}, bodies: map[string][]*parse.Tree{},
+		reassigned: map[*parse.Tree][]string{}, impure: map[*parse.Tree]bool{},
+	}
 	for _, source := range p.sources {
 		for _, tree := range source.trees {
 			if base := path.Base(source.Name); tree.Name == bodyName {
@@ -304,6 +311,9 @@ func (p *Program) indexTrees() *treeIndex {
 				index.definitions[tree.Name] = append(index.definitions[tree.Name], tree)
 			}
 			inspect(tree.Root, func(node parse.Node) {
+				if function, ok := node.(*parse.IdentifierNode); ok && !isPure(function.Ident) {
+					index.impure[tree] = true
+				}
 				if pipe, ok := node.(*parse.PipeNode); ok && pipe.IsAssign {
 					for _, assigned := range pipe.Decl {
 						index.reassigned[tree] = append(index.reassigned[tree], assigned.Ident[0])

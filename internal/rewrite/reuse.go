@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"bytes"
 	"encoding/binary"
 	"maps"
 	"math"
@@ -9,8 +8,8 @@ import (
 	"slices"
 )
 
-// Most cases change a few values, and leave most templates the same input as before. Seeded, such a template must
-// give the same output, so it need not run again.
+// Most cases change a few values, and leave most templates the same input as before. Such a template need not run again
+// if it calls only pure functions: it gives the same output, and the templates after it cannot tell that it ran.
 
 // A Call is one template to be rendered.
 type Call struct {
@@ -19,10 +18,7 @@ type Call struct {
 	Source   int
 	// Scope is the template's dot.
 	Scope map[string]any
-	// Fixed holds what Scope had under the keys Chart, Files and Capabilities before any template ran.
-	// Setting must tell apart all renders in which those differ, or in which other templates are parsed.
-	// Without a Setting, no output is used again.
-	Fixed   map[string]any
+	// Setting must tell apart renders in which other templates are parsed. Without one, no output is used again.
 	Setting string
 }
 
@@ -30,7 +26,7 @@ type Call struct {
 type past struct {
 	text  string
 	hits  []int
-	reads []Read
+	steps int
 	frame *Frame
 }
 
@@ -49,23 +45,24 @@ func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text str
 		return run()
 	}
 	needs := r.program.needs[call.Source]()
-	if !r.input.take(needs, call) {
+	if !r.input.take(needs, call.Scope) {
 		return run()
 	}
 	key := pastKey{r.mode, call.Template, call.Setting, string(r.input.bytes)}
-	if before, found := r.program.pasts.load(key); found {
+	// A template that would pass the limit on steps must run, to fail where it does alone.
+	if before, found := r.program.pasts.load(key); found && r.meter.steps+before.steps <= maxSteps {
 		for _, branch := range before.hits {
 			r.Hits[branch] = true
 		}
-		r.Reads, r.tracer.last = append(r.Reads, before.reads...), before.frame
+		r.meter.steps += before.steps
+		r.tracer.last = before.frame
 		return before.text, true
 	}
-	firstRead := len(r.Reads)
-	// A template that changed its input must run each time, for the sake of those after it.
-	if text, ok = run(); ok && !r.unforeseen && r.input.take(needs, call) && bytes.Equal(r.input.bytes, []byte(key.input)) {
+	stepsBefore := r.meter.steps
+	if text, ok = run(); ok && !r.unforeseen {
 		slices.Sort(r.ran)
 		r.program.pasts.store(key, len(key.input)+len(text)+r.tracer.bytes,
-			past{text, slices.Clone(slices.Compact(r.ran)), slices.Clone(r.Reads[firstRead:]), r.tracer.last})
+			past{text, slices.Clone(slices.Compact(r.ran)), r.meter.steps - stepsBefore, r.tracer.last})
 	}
 	return text, ok
 }
@@ -73,21 +70,18 @@ func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text str
 // An input spells what a template needs of its scope, so that equal bytes mean equal values.
 type input struct {
 	bytes []byte
-	// unspelt is set by a value that is too large, contains itself, or is of a type that values files cannot hold.
+	// unspelt is set by a value that is too large, contains itself, or is of a type that whole does not know.
+	// Among those are .Files, whose reads must be noted, and pointers, whose methods may change them.
 	unspelt bool
 }
 
-func (in *input) take(needs *need, call Call) (ok bool) {
+func (in *input) take(needs *need, scope map[string]any) (ok bool) {
 	if needs == nil {
 		return false
 	}
 	in.bytes, in.unspelt = in.bytes[:0], false
 	for _, name := range needs.names {
-		if fixed, isFixed := call.Fixed[name]; isFixed && reflect.DeepEqual(fixed, call.Scope[name]) {
-			in.tag('=', 0)
-		} else {
-			in.entry(call.Scope, name, needs.fields[name])
-		}
+		in.entry(scope, name, needs.fields[name])
 	}
 	return !in.unspelt
 }
@@ -96,19 +90,46 @@ func (in *input) tag(kind byte, number uint64) {
 	in.bytes = binary.AppendUvarint(append(in.bytes, kind), number)
 }
 
+func (in *input) text(kind byte, text string) {
+	in.tag(kind, uint64(len(text)))
+	in.bytes = append(in.bytes, text...)
+}
+
 func (in *input) entry(dict map[string]any, name string, n *need) {
-	value, present := dict[name]
-	inner, isDict := asDict(value)
-	switch {
-	case !present:
+	if value, present := dict[name]; present {
+		in.part(value, n)
+	} else {
 		in.tag('-', 0)
-	case !isDict || n.whole:
+	}
+}
+
+func (in *input) part(value any, n *need) {
+	if n.whole {
 		in.whole(value, 0)
-	default:
-		in.dictTag(value, inner, n.tested && len(inner) > 0)
+		return
+	}
+	if dict, isDict := asDict(value); isDict {
+		in.dictTag(value, dict, n.tested && len(dict) > 0)
 		for _, name := range n.names {
-			in.entry(inner, name, n.fields[name])
+			in.entry(dict, name, n.fields[name])
 		}
+		return
+	}
+	// .Chart is a struct, and .Capabilities points to one.
+	record := reflect.Indirect(reflect.ValueOf(value))
+	if record.Kind() != reflect.Struct {
+		in.whole(value, 0)
+		return
+	}
+	in.text('T', reflect.TypeOf(value).String())
+	for _, name := range n.names {
+		field := record.FieldByName(name)
+		if !field.IsValid() || !field.CanInterface() {
+			// This may be a method, which sees all fields.
+			in.whole(value, 0)
+			return
+		}
+		in.part(field.Interface(), n.fields[name])
 	}
 }
 
@@ -145,8 +166,7 @@ func (in *input) whole(value any, depth int) {
 	case float64:
 		in.tag('d', math.Float64bits(typed))
 	case string:
-		in.tag('s', uint64(len(typed)))
-		in.bytes = append(in.bytes, typed...)
+		in.text('s', typed)
 	case []any:
 		if in.tag('[', uint64(len(typed))); typed == nil {
 			in.tag('~', 1)
@@ -156,17 +176,45 @@ func (in *input) whole(value any, depth int) {
 		}
 	default:
 		dict, isDict := asDict(value)
-		in.unspelt = !isDict
+		if !isDict {
+			in.typed(reflect.ValueOf(value))
+			return
+		}
 		in.dictTag(value, dict, false)
 		in.tag('#', uint64(len(dict)))
 		if len(dict) == 0 {
 			return
 		}
 		for _, key := range slices.Sorted(maps.Keys(dict)) {
-			in.tag('s', uint64(len(key)))
-			in.bytes = append(in.bytes, key...)
+			in.text('s', key)
 			in.whole(dict[key], depth+1)
 		}
+	}
+}
+
+// typed spells a list or struct of strings, such as .Capabilities.APIVersions and .Capabilities.KubeVersion.
+func (in *input) typed(value reflect.Value) {
+	var length int
+	var item func(int) reflect.Value
+	switch value.Kind() {
+	case reflect.Slice:
+		if length, item = value.Len(), value.Index; value.IsNil() {
+			in.tag('~', 1)
+		}
+	case reflect.Struct:
+		length, item = value.NumField(), value.Field
+	default:
+		in.unspelt = true
+		return
+	}
+	in.text('T', value.Type().String())
+	in.tag('#', uint64(length))
+	for i := range length {
+		if item(i).Kind() != reflect.String {
+			in.unspelt = true
+			return
+		}
+		in.text('s', item(i).String())
 	}
 }
 

@@ -112,10 +112,13 @@ func Clone(values map[string]any) map[string]any {
 	return clone
 }
 
-// CloneList is Clone for a list. A nil list stays nil.
+// CloneList is Clone for a list. A nil list stays nil, and the capacity stays too: Sprig's slice can reach into it.
 func CloneList(list []any) []any {
-	clone := slices.Clone(list)
-	for i, item := range clone {
+	if list == nil {
+		return nil
+	}
+	clone := make([]any, len(list), cap(list))
+	for i, item := range list {
 		clone[i] = cloneValue(item)
 	}
 	return clone
