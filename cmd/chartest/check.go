@@ -122,6 +122,7 @@ func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
 	if err != nil {
 		return err
 	}
+	findings = append(findings, request.Rules.Apply(chart.Faults())...)
 	c.objects = len(manifest.Objects(outcome.Manifests))
 	if c.objects == 0 && !finding.HasError(findings) {
 		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.NothingTested, Message: "the chart renders no object with these values"})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -65,7 +66,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	findings := append(result.Findings, chart.Pitfalls(values)...)
+	findings := slices.Concat(result.Findings, chart.Pitfalls(values), chart.Faults())
 	for _, m := range result.Manifests {
 		if m.Err != nil {
 			findings = append(findings, m.SyntaxFinding())

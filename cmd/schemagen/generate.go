@@ -79,7 +79,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		result.Findings = append(result.Findings, findings...)
-		if finding.HasError(findings) {
+		if finding.HasError(findings) && findings[0].Check != finding.IgnoredSchema {
 			result.Summary = append(result.Summary, fmt.Sprintf("%s: no schema was written, because it refuses the chart's own values", path))
 		} else {
 			files = append(files, file)
@@ -110,7 +110,10 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 		return file, nil, err
 	}
 	findings, err := chartschema.Try(chart, file.content)
-	if c.file == "" && helmignore.Hides(path, file.name) {
+	if hidden := chart.HiddenSchemas(); c.check && !finding.HasError(findings) && len(hidden) > 0 {
+		return file, inChart(path, hidden), err
+	}
+	if c.file == "" && !c.check && helmignore.Hides(path, file.name) {
 		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.IgnoredSchema, File: helmignore.Name,
 			Message: "a rule hides " + file.name + ", so Helm validates nothing",
 			Hint:    "Narrow the rule or remove it; 'schemagen lint' names its line."})

@@ -14,7 +14,6 @@ import (
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/source"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 type validateCommand struct {
@@ -55,9 +54,13 @@ func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	result := report.Report{Findings: inChart(chart.Path, chart.Validate(values))}
+	result := report.Report{Findings: inChart(chart.Path, append(chart.Validate(values), chart.Faults()...))}
 	finding.Sort(result.Findings)
-	if !finding.HasError(result.Findings) {
+	switch {
+	case finding.HasError(result.Findings):
+	case slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Check == finding.SchemaGap }):
+		result.Summary = []string{"the values are valid, apart from what was not validated"}
+	default:
 		result.Summary = []string{"the values are valid"}
 	}
 	return c.output.Print(cmd, result)
@@ -69,13 +72,12 @@ func requireSchemas(chart *render.Chart) error {
 		return err
 	}
 	if chart.Schema() != nil {
-		_, err := validate.Compile(filepath.Join(chart.Path, chartschema.FileName), chart.Schema())
-		return err
+		return chart.CheckSchema()
 	}
 	if err := checkNotHidden(chart); err != nil {
 		return err
 	}
-	if !hasSchema(chart) {
+	if !hasSchema(chart) && len(chart.HiddenSchemas()) == 0 {
 		return fmt.Errorf("%s: the chart has no %s; 'schemagen generate' writes one", chart.Path, chartschema.FileName)
 	}
 	return nil

@@ -66,7 +66,8 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 			Message: "no objects were compared, because neither chart renders any case", Hint: "Give the values that the charts need."})
 	}
 	files := changedFiles(c.OldFiles, c.NewFiles)
-	r.Findings = c.New.Claim(slices.Concat(findings[oneSided], findings[differs], files, findings[neither]))
+	// The old chart was what it was, but the new one can be mended.
+	r.Findings = c.New.Claim(slices.Concat(c.Cases[0].Request.Rules.Apply(c.New.Faults()), findings[oneSided], findings[differs], files, findings[neither]))
 
 	summary := fmt.Sprintf("Cases: %d alike, %d different", counts[alike], counts[differs])
 	if counts[oneSided] > 0 {

@@ -27,6 +27,8 @@ type Options struct {
 	// CRDs define custom resources, as do the CustomResourceDefinitions in the release, which win. They are not checked
 	// themselves, and objects of other kinds are passed over.
 	CRDs []*manifest.Object
+	// CRDsFolder holds the files of crds/. They are checked, and define custom resources as CRDs do.
+	CRDsFolder []manifest.Manifest
 	// Values are the merged values that the release was rendered with. Asserts can read them, and they tell a number
 	// that Helm mangled, or text that the user wrote on purpose, from its look-alikes.
 	Values map[string]any
@@ -38,7 +40,8 @@ type Options struct {
 
 // Result is the verdict on one release.
 type Result struct {
-	// Findings have their template as File, and a RenderedLine. One about the whole release has neither.
+	// Findings have their template as File, and a RenderedLine. One about the whole release has neither, and one
+	// about a file of crds/ has a Line.
 	Findings []finding.Finding
 	// Checked counts the objects that had a type or a schema to be judged by.
 	Checked int
@@ -86,6 +89,7 @@ type member struct {
 func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 	opts.KubeVersion = cmp.Or(opts.KubeVersion, kube.Default)
 	opts.Namespace = cmp.Or(opts.Namespace, "default")
+	opts.CRDs = slices.Concat(opts.CRDs, manifest.Objects(opts.CRDsFolder))
 	r := &release{Options: opts, checker: c, members: make([]member, 0, len(manifests))}
 
 	whole := true
@@ -107,6 +111,7 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 		}
 		r.leftovers(m)
 	}
+	r.crdsFolder()
 	r.duplicateObjects()
 	// With a document lost, whatever refers to its objects would raise a false alarm.
 	if whole {

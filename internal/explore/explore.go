@@ -135,6 +135,7 @@ func Run(ctx context.Context, chart *render.Chart, opts Options) (*Result, error
 	recorder.Record(nil, s.hits)
 	result.Coverage, result.Renders = recorder.Chart(), int(s.renders.Load())
 	result.Coverage.Unset, result.Stopped = nil, int(s.stopped.Load())
+	result.Findings = base.Rules.Apply(chart.Faults())
 	result.sift(known)
 	return result, nil
 }

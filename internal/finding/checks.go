@@ -16,7 +16,9 @@ const (
 	YAMLSyntax = "yaml-syntax"
 	// IgnoredFile: a template reads a file that .helmignore hides.
 	IgnoredFile = "ignored-file"
-	// StaleDependency: the copy of a file:// dependency in charts/ differs from its folder.
+	// SchemaGap: a part of the schema lies in a document that is never fetched.
+	SchemaGap = "schema-gap"
+	// StaleDependency: a chart in charts/ is not what Chart.yaml or its file:// folder says.
 	StaleDependency = "stale-dependency"
 	// UnknownHook: Helm drops a document because its hook has no such name.
 	UnknownHook = "unknown-hook"

@@ -3,7 +3,6 @@ package inspect
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/chartest/chartest/internal/check"
@@ -84,17 +83,10 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	opts.CRDs, opts.Values = slices.Concat(opts.CRDs, manifest.Objects(result.CRDs)), result.Values
+	opts.CRDsFolder, opts.Values = result.CRDs, result.Values
 	opts.Spells = i.Chart().Spells
 	checked := i.checker.Release(result.Manifests, opts)
 	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), UncheckedKinds(checked)
-	for _, m := range result.CRDs {
-		if m.Err != nil {
-			f := m.SyntaxFinding()
-			f.Line, f.RenderedLine = f.RenderedLine, 0 // The file is no template.
-			outcome.Findings = append(outcome.Findings, f)
-		}
-	}
 	return outcome, nil
 }
 

@@ -69,7 +69,7 @@ func Run(chart *render.Chart, types *Types) (Result, error) {
 	for _, err := range l.analysis.Unparsed {
 		l.report(syntaxError(err))
 	}
-	l.findHiddenSchemas(chart)
+	l.findings = append(l.findings, chart.HiddenSchemas()...)
 	l.findUnused()
 	l.findUnusedFields()
 	l.findUndeclared()

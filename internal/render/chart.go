@@ -33,6 +33,7 @@ type Chart struct {
 	helm *chart.Chart
 	// linked lists the folders of file:// dependencies that were read.
 	linked     []string
+	faults     []finding.Finding
 	subcharts  []*Chart
 	valuesFile func() *yamlfile.File
 	crdFiles   func() []manifest.Output

@@ -33,6 +33,7 @@ func Load(path string) (*Chart, error) {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		c := newChart(loaded, path, "")
+		c.faults = faultsOf(loaded, "")
 		return c, c.checkDepth(path)
 	}
 	var linked []string
@@ -41,7 +42,7 @@ func Load(path string) (*Chart, error) {
 		return nil, err
 	}
 	c := newChart(loaded, path, path)
-	c.linked = linked
+	c.linked, c.faults = linked, faultsOf(loaded, path)
 	return c, c.checkDepth(path)
 }
 
@@ -52,6 +53,7 @@ func LoadArchive(name string, archive io.Reader) (*Chart, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	c := newChart(loaded, name, "")
+	c.faults = faultsOf(loaded, "")
 	return c, c.checkDepth(name)
 }
 
@@ -129,14 +131,15 @@ func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*chart.Cha
 	}
 	for _, dep := range missingDependencies(loaded) {
 		target, isLocal := localFolder(dir, dep)
-		if !isLocal || hasSubchart(loaded, dep.Name) {
+		// Two aliases may want one folder, or two versions from two folders.
+		if !isLocal || slices.ContainsFunc(loaded.Dependencies(), func(sub *chart.Chart) bool { return satisfies(sub, dep) }) {
 			continue
 		}
 		sub, err := loadDir(target, append(dependents, info), linked)
 		if err != nil {
 			return nil, fmt.Errorf("%s: dependency %s: %w", chartFile, dep.Name, err)
 		}
-		if sub.Name() != dep.Name || dep.Version != "" && !chartutil.IsCompatibleRange(dep.Version, sub.Metadata.Version) {
+		if !satisfies(sub, dep) {
 			return nil, fmt.Errorf("%s: dependency %s %s: %s holds %s %s", chartFile, dep.Name, dep.Version, target, sub.Name(), sub.Metadata.Version)
 		}
 		loaded.AddDependency(sub)

@@ -21,7 +21,6 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/rewrite"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 // CheckForProgram fails for a request that a Helm program cannot honour.
@@ -41,6 +40,12 @@ func (q Request) CheckForProgram() error {
 func (r *Renderer) renderWithProgram(ctx context.Context, j *job, result *Result) (*Result, error) {
 	if err := j.CheckForProgram(); err != nil {
 		return nil, err
+	}
+	if j.tree != nil && result.Failed() {
+		if refusals := r.chart.withheldRefusals(j.release, j.Values); refusals != nil {
+			result.Findings = refusals
+			return result, nil
+		}
 	}
 	dir, err := os.MkdirTemp("", "chartest-")
 	if err != nil {
@@ -92,7 +97,7 @@ func (r *Renderer) stage(j *job, dir string) ([]string, error) {
 			}
 		}
 		// The program would fetch what the schema refers to.
-		if _, err := validate.Compile("", c.Schema); errors.As(err, new(*validate.ExternalRefError)) {
+		if needsOtherDocuments(c.Schema) {
 			c.Schema = nil
 		}
 		// An old chart's requirements.yaml would bring the real versions back.

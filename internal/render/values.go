@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,31 +72,87 @@ func mergeFinding(values valueset.Set, err error) finding.Finding {
 }
 
 func (c *Chart) compileSchema() (*validate.Schema, error) {
-	return validate.Compile(c.Prefix+chartutil.SchemafileName, c.helm.Schema)
+	// A subchart's schema may refer to that of a library beside it, so the whole tree is offered, the nearest first.
+	return validate.CompilePartly(c.Prefix+chartutil.SchemafileName, c.helm.Schema, append(schemasIn(c.helm), schemasIn(c.helm.Root())...))
+}
+
+func schemasIn(c *chart.Chart) [][]byte {
+	var schemas [][]byte
+	for _, sub := range c.Dependencies() {
+		if sub.Schema != nil {
+			schemas = append(schemas, sub.Schema)
+		}
+		schemas = append(schemas, schemasIn(sub)...)
+	}
+	return schemas
+}
+
+// CheckSchema fails if the chart has a schema with which Helm refuses every release.
+func (c *Chart) CheckSchema() error {
+	if c.helm.Schema == nil {
+		return nil
+	}
+	if _, err := c.schema(); err != nil {
+		return fmt.Errorf("%s%c%w", filepath.Clean(c.Path), filepath.Separator, err)
+	}
+	return nil
+}
+
+// needsOtherDocuments reports whether a Helm program would fetch something to apply a schema.
+func needsOtherDocuments(schema []byte) bool {
+	_, err := validate.Compile("", schema)
+	return errors.As(err, new(*validate.ExternalRefError))
+}
+
+// withheldRefusals returns the findings of the schemas that a Helm program is not given, if they refuse the values.
+func (c *Chart) withheldRefusals(resolved release, given valueset.Set) []finding.Finding {
+	var findings []finding.Finding
+	c.visit(resolved.tree, nil, func(sub *Chart, _ *chart.Chart, keys []string) {
+		if found := c.validateOne(sub, keys, resolved, given); finding.HasError(found) && needsOtherDocuments(sub.helm.Schema) {
+			findings = append(findings, found...)
+		}
+	})
+	return findings
 }
 
 func (c *Chart) validate(resolved release, given valueset.Set) []finding.Finding {
 	var findings []finding.Finding
 	c.visit(resolved.tree, nil, func(sub *Chart, _ *chart.Chart, keys []string) {
-		if sub.helm.Schema == nil {
-			return
-		}
-		schema, err := sub.schema()
-		if err != nil {
-			findings = append(findings, sub.schemaFinding(err))
-			return
-		}
-		own, _ := valueset.Get(resolved.values, keys)
-		values, _ := own.(map[string]any)
-		for _, violation := range schema.Check(values) {
-			path := slices.Concat(keys, violation.Path)
-			f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: violation.Message,
-				Hint: violation.Hint, Path: valueset.FormatPath(resolved.values, path)}
-			source, line := c.Locate(given, path)
-			f.File, f.Outside, f.Line = source.Name, source.Outside, line
-			findings = append(findings, f)
+		for _, f := range c.validateOne(sub, keys, resolved, given) {
+			// A subchart with two aliases has its gaps twice.
+			if f.Check != finding.SchemaGap || !slices.ContainsFunc(findings, func(other finding.Finding) bool { return other.String() == f.String() }) {
+				findings = append(findings, f)
+			}
 		}
 	})
+	return findings
+}
+
+// validateOne applies the schema of one chart of the release, whose values lie under keys.
+func (c *Chart) validateOne(sub *Chart, keys []string, resolved release, given valueset.Set) []finding.Finding {
+	if sub.helm.Schema == nil {
+		return nil
+	}
+	schema, err := sub.schema()
+	if err != nil {
+		return []finding.Finding{sub.schemaFinding(err)}
+	}
+	var findings []finding.Finding
+	for _, gap := range schema.Gaps() {
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.SchemaGap, File: sub.Prefix + chartutil.SchemafileName,
+			Message: fmt.Sprintf("the schema refers to %s, which is never fetched, so this was not validated: %s", gap.Address, strings.Join(gap.Parts, ", ")),
+			Hint:    "Copy what it refers to into the schema; Helm then needs no network either."})
+	}
+	own, _ := valueset.Get(resolved.values, keys)
+	values, _ := own.(map[string]any)
+	for _, violation := range schema.Check(values) {
+		path := slices.Concat(keys, violation.Path)
+		f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: violation.Message,
+			Hint: violation.Hint, Path: valueset.FormatPath(resolved.values, path)}
+		source, line := c.Locate(given, path)
+		f.File, f.Outside, f.Line = source.Name, source.Outside, line
+		findings = append(findings, f)
+	}
 	return findings
 }
 
@@ -107,12 +164,6 @@ func (c *Chart) schemaFinding(err error) finding.Finding {
 		line, message, _ := strings.Cut(rest, ": ")
 		f.Line, _ = strconv.Atoi(line)
 		f.Message = message
-	}
-	if external, ok := errors.AsType[*validate.ExternalRefError](err); ok {
-		// Helm would fetch it, so the chart may well be right.
-		f.Severity = finding.Warning
-		f.Message = fmt.Sprintf("the values were not validated: the schema refers to %s, which is never fetched", external.Ref)
-		f.Hint = "Copy what it refers to into the schema; Helm then needs no network either."
 	}
 	return f
 }

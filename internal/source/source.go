@@ -111,6 +111,6 @@ func Package(chart *render.Chart) (*render.Chart, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the packaged chart does not load: %w", err)
 	}
-	packaged.Dir = chart.Dir
+	packaged.Inherit(chart)
 	return packaged, nil
 }

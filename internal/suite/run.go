@@ -63,7 +63,6 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 		r.report.Findings = append(r.report.Findings, s.asWarned(finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
 			Message: "no case renders any object", Hint: "Add a case with the values that switch the chart on."})...)
 	}
-	r.report.Findings = append(r.report.Findings, s.Warnings()...)
 	// A mistyped --tests would look like a whole suite.
 	if s.opts.Tests != "" && s.Settings == "" && len(s.Cases) == 1 && !s.opts.KeepGoldens {
 		r.notes = append(r.notes, "Only the case default ran. Other cases go in "+filepath.Join(s.Dir, CasesDir)+".")

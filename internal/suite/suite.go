@@ -100,6 +100,8 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 	if err != nil {
 		return result, err
 	}
+	// No case can expect these: they say that another chart was tested than the one that is written.
+	result.Findings = append(result.Findings, s.asWarned(c.Request.Rules.Apply(s.Chart().Faults())...)...)
 	if s.opts.Cover {
 		s.coverage.Record(c.Request.Values.Data, outcome.Hits)
 	}
@@ -184,11 +186,6 @@ func (s *Suite) advise(ctx context.Context, c *Case, outcome *inspect.Outcome, f
 			". Set `pinVersion: false`, and no `pinAppVersion`, in " + SettingsFile + "."
 	}
 	return findings, err
-}
-
-// Warnings returns what is doubtful about the chart whatever the case: a run may have tested less than it seems.
-func (s *Suite) Warnings() []finding.Finding {
-	return s.asWarned(s.Base.Rules.Apply(s.Chart().StaleDependencies())...)
 }
 
 // asWarned returns warnings as the chart's, and as errors if the run is strict.

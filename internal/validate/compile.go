@@ -31,6 +31,7 @@ type Schema struct {
 	root *jsonschema.Schema
 	// byLocation is only needed to explain a failure.
 	byLocation func() map[string]*jsonschema.Schema
+	gaps       []Gap
 }
 
 // Root returns the library's form of the schema, with references resolved. Nobody may change it.
@@ -48,7 +49,10 @@ func (e *ExternalRefError) Error() string {
 
 // Compile reads a schema of any draft from 4 to 2020-12. Errors start with
 // file. A schema that refers to another document gives an *ExternalRefError.
-func Compile(file string, data []byte) (schema *Schema, err error) {
+func Compile(file string, data []byte) (*Schema, error) { return compile(file, data, nil) }
+
+// compile takes other documents from others, unless that is nil.
+func compile(file string, data []byte, others *outside) (schema *Schema, err error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if err := checkSyntax(file, data); err != nil {
 		return nil, err
@@ -60,6 +64,12 @@ func Compile(file string, data []byte) (schema *Schema, err error) {
 		}
 	}()
 	compiler := newCompiler(file, data)
+	if others != nil {
+		compiler.LoadURL = others.load
+		if refersOutside().Match(data) {
+			data = others.detach(schemaURL, data)
+		}
+	}
 	if err := compiler.AddResource(schemaURL, bytes.NewReader(data)); err != nil {
 		return nil, compileError(file, err)
 	}
@@ -67,12 +77,18 @@ func Compile(file string, data []byte) (schema *Schema, err error) {
 	if err != nil {
 		return nil, compileError(file, err)
 	}
+	if others != nil && len(others.parts) > 0 {
+		root = withoutGaps(root)
+	}
 	return &Schema{root: root, byLocation: sync.OnceValue(func() map[string]*jsonschema.Schema {
 		byLocation := map[string]*jsonschema.Schema{}
 		index(byLocation, root)
 		return byLocation
 	})}, nil
 }
+
+// refersOutside spares most schemas a second parse.
+var refersOutside = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"\$ref"\s*:\s*"[^#]`) })
 
 // newCompiler returns a compiler that behaves as the one in Helm 3.19 and 4,
 // which is the next major version of this library.
@@ -157,6 +173,9 @@ func compileError(file string, err error) error {
 	if external, ok := errors.AsType[*ExternalRefError](err); ok {
 		return external
 	}
+	if unloadable, ok := errors.AsType[*UnloadableRefError](err); ok {
+		return unloadable
+	}
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
 		cause := deepestCause(invalid)
 		return fmt.Errorf("%s: not a valid schema: at %q: %s", file, "/"+strings.Join(pathOf(cause), "/"), cause.Message)
@@ -194,6 +213,13 @@ func index(byLocation map[string]*jsonschema.Schema, schema *jsonschema.Schema) 
 		return
 	}
 	byLocation[schema.Location] = schema
+	for _, child := range children(schema) {
+		index(byLocation, child)
+	}
+}
+
+// children returns the schemas that a schema holds or refers to.
+func children(schema *jsonschema.Schema) []*jsonschema.Schema {
 	held := []any{
 		schema.Ref, schema.RecursiveRef, schema.DynamicRef, schema.Not, schema.AllOf, schema.AnyOf, schema.OneOf,
 		schema.If, schema.Then, schema.Else, schema.PropertyNames, schema.AdditionalProperties,
@@ -212,14 +238,16 @@ func index(byLocation map[string]*jsonschema.Schema, schema *jsonschema.Schema) 
 	for _, child := range schema.DependentSchemas {
 		held = append(held, child)
 	}
+	var all []*jsonschema.Schema
 	for _, child := range held {
 		switch child := child.(type) {
 		case *jsonschema.Schema:
-			index(byLocation, child)
-		case []*jsonschema.Schema:
-			for _, item := range child {
-				index(byLocation, item)
+			if child != nil {
+				all = append(all, child)
 			}
+		case []*jsonschema.Schema:
+			all = append(all, child...)
 		}
 	}
+	return all
 }

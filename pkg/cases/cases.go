@@ -91,8 +91,8 @@ func (s *Suite) Run(ctx context.Context, name string) (Result, error) {
 	return Result{}, fmt.Errorf("%s: no case %q%s", s.suite.Dir, name, suggest.DidYouMean(name, names))
 }
 
-// Finish reports the goldens that belong to no case or, under Options.Update, removes them. It also warns of
-// a stale copy of a dependency. Call it after a run of all cases.
+// Finish reports the goldens that belong to no case or, under Options.Update, removes them.
+// Call it after a run of all cases.
 func (s *Suite) Finish(ctx context.Context) (Result, error) {
 	var findings []finding.Finding
 	var err error
@@ -101,7 +101,7 @@ func (s *Suite) Finish(ctx context.Context) (Result, error) {
 	} else if findings, err = s.suite.Frozen(ctx); findings == nil && err == nil {
 		_, err = s.suite.Prune(ctx)
 	}
-	return newResult(append(findings, s.suite.Warnings()...)), err
+	return newResult(findings), err
 }
 
 // Cover renders all cases, and fails if they take less than a percentage of the templates' branches.

@@ -76,10 +76,13 @@ func servicePorts(p at, spec *corev1.ServiceSpec) {
 	})
 }
 
-// nodePortRange is no refusal: the range is each cluster's own setting, which a server consults only when it hands the
-// port out, and not in a dry run.
+// nodePortRange has a check of its own, because the range is each cluster's setting. A server consults it only when it
+// hands the port out, and not in a dry run.
 func nodePortRange(p at, number int32) {
-	if number < 30000 || number > 32767 {
+	switch {
+	case number < 1 || number > 65535:
+		port(p, &number)
+	case number < 30000 || number > 32767:
 		p.fail(fault.NodePortRange, "got %d, but clusters hand out 30000 to 32767 by default", number)
 	}
 }
@@ -137,7 +140,7 @@ func serviceTraffic(p at, spec *corev1.ServiceSpec) {
 	p.key("externalTrafficPolicy").forbid(spec.ExternalTrafficPolicy != "" && !external,
 		"unless type is NodePort or LoadBalancer, or there are externalIPs")
 	if spec.HealthCheckNodePort != 0 {
-		port(p.key("healthCheckNodePort"), &spec.HealthCheckNodePort)
+		nodePortRange(p.key("healthCheckNodePort"), spec.HealthCheckNodePort)
 		p.key("healthCheckNodePort").forbid(spec.Type != corev1.ServiceTypeLoadBalancer || spec.ExternalTrafficPolicy != "Local",
 			"unless type is LoadBalancer and externalTrafficPolicy is Local")
 	}
