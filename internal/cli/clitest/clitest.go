@@ -13,19 +13,26 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // Scripts runs testdata/script/*.txtar. Besides testscript's own commands, they have:
 //
 //	status N PROGRAM ARG...   run a program, which must exit with N
 //	replace FILE OLD NEW      replace text that the file must hold; \n in either is a newline
+//	released DIR              unpack the files that the first release stored
 //	windows FILE...           give files a byte order mark and CRLF line endings
 //
 // The condition [race] holds under the race detector.
 func Scripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "replace": replace, "windows": saveAsOnWindows},
+		Dir: "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status":   status,
+			"replace":  replace,
+			"released": unpackReleased,
+			"windows":  saveAsOnWindows,
+		},
 		Condition: func(name string) (bool, error) {
 			if name != "race" {
 				return false, fmt.Errorf("unknown condition %q", name)
@@ -68,4 +75,13 @@ func saveAsOnWindows(ts *testscript.TestScript, _ bool, names []string) {
 		text := "\ufeff" + strings.ReplaceAll(ts.ReadFile(name), "\n", "\r\n")
 		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o600))
 	}
+}
+
+func unpackReleased(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 1 {
+		ts.Fatalf("usage: released DIR")
+	}
+	archive, err := txtar.ParseFile("../../fixtures/released.txtar")
+	ts.Check(err)
+	ts.Check(txtar.Write(archive, ts.MkAbs(args[0])))
 }
