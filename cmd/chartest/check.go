@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chartsecret"
 	"github.com/chartest/chartest/internal/check"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
@@ -54,7 +55,6 @@ With --manifests, each file is one release, and - is standard input.
 	bindHelm(cmd, &c.helm)
 	c.source.Bind(cmd)
 	c.output.Bind(cmd)
-	c.output.BindShowSecrets(cmd)
 	for _, flag := range []string{"values", "set", "set-string", "set-json", "set-file", "set-literal", "helm", "version"} {
 		cmd.MarkFlagsMutuallyExclusive("manifests", flag)
 	}
@@ -155,7 +155,7 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
 		if objects == 0 && !finding.HasError(checked.Findings) {
 			checked.Findings = []finding.Finding{{Severity: finding.Error, Check: finding.NothingTested, Message: "there is no object to check"}}
 		}
-		for _, f := range checked.Findings {
+		for _, f := range chartsecret.Of(nil, nil, manifests).Mark(checked.Findings) {
 			f.File, f.Outside, f.Line, f.RenderedLine = path, true, f.RenderedLine, 0
 			c.result.Findings = append(c.result.Findings, f)
 		}

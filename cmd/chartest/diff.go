@@ -51,7 +51,6 @@ those values are rendered.
 	bindHelm(cmd, &c.helm)
 	c.source.Bind(cmd)
 	c.output.Bind(cmd)
-	c.output.BindShowSecrets(cmd)
 	return cmd
 }
 

@@ -23,12 +23,12 @@ import (
 const exploreMemory = 768 << 20
 
 type exploreCommand struct {
-	opts                        explore.Options
-	values                      render.ValueFlags
-	save, accept, strict, cover bool
-	coverage                    coverageFlags
-	source                      source.Options
-	output                      cli.Output
+	opts                  explore.Options
+	values                render.ValueFlags
+	accept, strict, cover bool
+	coverage              coverageFlags
+	source                source.Options
+	output                cli.Output
 	// shared are the flags that check has too, and that a command to reproduce a finding repeats.
 	shared []*pflag.Flag
 }
@@ -60,14 +60,13 @@ settings, and uses those that are there. Values given here lie under every rende
 	flags.DurationVar(&c.opts.Time, "time", explore.DefaultTime, "stop searching after this long")
 	flags.Uint64Var(&c.opts.Seed, "seed", 0, "seed of the random mixes of values")
 	flags.IntVarP(&c.opts.Workers, "jobs", "j", 0, "renders to run at once (default: one for each core)")
-	flags.BoolVar(&c.save, "save", false, "write each finding as a case in tests/cases")
+	flags.BoolVar(&c.opts.Save, "save", false, "write each finding as a case in tests/cases")
 	flags.BoolVar(&c.opts.Suite, "save-passing", false, "as --save, and also write a few passing cases that keep the coverage reached")
 	flags.BoolVar(&c.accept, "accept", false, "add the findings to tests/"+explore.KnownFile+", so that only new ones are reported")
 	flags.BoolVar(&c.strict, "strict", false, "fail on warnings")
 	flags.BoolVar(&c.cover, "cover", false, "list every branch that was not reached, and the coverage of each template")
 	c.coverage.bind(cmd)
 	c.output.Bind(cmd)
-	c.output.BindShowSecrets(cmd)
 	return cmd
 }
 
@@ -76,8 +75,8 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	c.save = c.save || c.opts.Suite
-	if (c.save || c.accept) && chart.Dir == "" && c.opts.Tests == "" {
+	c.opts.Save = c.opts.Save || c.opts.Suite
+	if (c.opts.Save || c.accept) && chart.Dir == "" && c.opts.Tests == "" {
 		return fmt.Errorf("%s: a packaged chart has no tests folder to write to; name one with --tests", chart.Path)
 	}
 	if c.opts.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
@@ -116,7 +115,7 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 
 // write saves and accepts the findings, if that was asked for, and says so in the report.
 func (c *exploreCommand) write(result *explore.Result, printed *report.Report) error {
-	if c.save {
+	if c.opts.Save {
 		written, err := result.Save()
 		if err != nil {
 			return err

@@ -34,7 +34,6 @@ of the package through .helmignore. Files that exist are left as they are.`,
 	cmd.Flags().BoolVar(&c.withGo, "go", false, "also write tests/chart_test.go, a Ginkgo suite")
 	bindPlan(cmd, &c.plan)
 	c.output.Bind(cmd)
-	c.output.BindShowSecrets(cmd)
 	return cmd
 }
 

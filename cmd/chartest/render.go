@@ -42,7 +42,6 @@ at the template's line, on standard error. Passwords and certificates are random
 	bindHelm(cmd, &c.opts.Helm)
 	c.source.Bind(cmd)
 	c.output.Bind(cmd)
-	c.output.BindShowSecrets(cmd)
 	return cmd
 }
 

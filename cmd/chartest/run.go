@@ -58,7 +58,6 @@ the case's golden. Only --update writes. A folder of charts stands for all chart
 	bindHelm(cmd, &c.suite.Helm)
 	c.source.Bind(cmd)
 	c.output.Bind(cmd)
-	c.output.BindShowSecrets(cmd)
 	return cmd
 }
 

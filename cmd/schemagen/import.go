@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/helmignore"
 	"github.com/chartest/chartest/internal/importer"
 	"github.com/chartest/chartest/internal/packaging"
+	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/shell"
 )
 
@@ -94,6 +95,6 @@ func printImportSummary(out io.Writer, result *importer.Result) {
 		fmt.Fprintln(out, "not carried over from values.schema.json:")
 	}
 	for _, loss := range result.Lost {
-		fmt.Fprintln(out, " ", loss)
+		fmt.Fprintln(out, " ", report.Inert(fmt.Sprint(loss)))
 	}
 }

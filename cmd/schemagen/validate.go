@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chartschema"
+	"github.com/chartest/chartest/internal/chartsecret"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
@@ -55,7 +56,7 @@ func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	result := report.Report{Findings: inChart(chart.Path, append(chart.Validate(values), chart.Faults()...))}
-	finding.Sort(result.Findings)
+	finding.Sort(chartsecret.Of(chart, values.Data, nil).Mark(result.Findings))
 	switch {
 	case finding.HasError(result.Findings):
 	case slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Check == finding.SchemaGap }):

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chartsecret"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/validate"
@@ -21,7 +22,7 @@ func Try(chart *render.Chart, schema []byte) ([]finding.Finding, error) {
 	with, without := chart.WithSchema(schema), chart.WithSchema(nil)
 	// What a subchart's own schema refuses is no fault of this one.
 	refusals := func(values valueset.Set) []finding.Finding {
-		return except(with.Validate(values), without.Validate(values))
+		return chartsecret.Of(chart, values.Data, nil).Mark(except(with.Validate(values), without.Validate(values)))
 	}
 	sets, err := ciValues(chart.Dir)
 	if err != nil {

@@ -51,7 +51,7 @@ func Main(root *cobra.Command) int {
 			cmd.Args = withUsage(cmd.Args)
 		}
 	}
-	switch err := root.ExecuteContext(ctx); {
+	switch cmd, err := root.ExecuteContextC(ctx); {
 	case err == nil:
 		return 0
 	case errors.Is(err, ErrFindings):
@@ -59,7 +59,7 @@ func Main(root *cobra.Command) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintf(root.ErrOrStderr(), "%s: interrupted\n", root.Name())
 	default:
-		fmt.Fprintf(root.ErrOrStderr(), "%s: %v\n", root.Name(), err)
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.Name(), errorText(cmd, err))
 	}
 	return 2
 }

@@ -20,23 +20,22 @@ type Output struct {
 	ShowSecrets bool
 }
 
-// Bind adds --format to cmd.
+const showSecretsFlag = "show-secrets"
+
+// Bind adds --format and --show-secrets to cmd.
 func (o *Output) Bind(cmd *cobra.Command) {
 	o.Format = report.Text
 	cmd.Flags().Var((*formatFlag)(&o.Format), "format", "how to print findings: "+strings.Join(formatNames(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formatNames(), cobra.ShellCompDirectiveNoFileComp))
-}
-
-// BindShowSecrets adds --show-secrets to a command that prints rendered text.
-func (o *Output) BindShowSecrets(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&o.ShowSecrets, "show-secrets", false, "show the data of Secrets in diffs and excerpts")
+	cmd.Flags().BoolVar(&o.ShowSecrets, showSecretsFlag, false, "do not hide what a release puts into Secrets")
 }
 
 // Print writes r to standard output. It returns ErrFindings if r holds an error.
 func (o *Output) Print(cmd *cobra.Command, r report.Report) error {
 	out := cmd.OutOrStdout()
 	color := IsTerminal(out) && os.Getenv("NO_COLOR") == ""
-	opts := report.Options{Format: o.Format, Color: color, ShowSecrets: o.ShowSecrets, Workspace: os.Getenv("GITHUB_WORKSPACE")}
+	opts := report.Options{Format: o.Format, Color: color, ShowSecrets: o.ShowSecrets, Arguments: cmd.Flags().Args(),
+		Workspace: os.Getenv("GITHUB_WORKSPACE")}
 	if err := report.Write(out, r, opts); err != nil {
 		return fmt.Errorf("print the report: %w", err)
 	}

@@ -189,7 +189,7 @@ func (s *search) reportOf(c *cause, places []finding.Finding, plan *suite.Plan) 
 
 func (s *search) caseOf(t *trial) newCase {
 	target, _ := t.target()
-	return newCase{values: valueset.Merge(s.opts.Values.Data, t.values()), target: target}
+	return newCase{values: t.values(), target: target}
 }
 
 // unshadowed returns those of the values below that the values above leave as they are.

@@ -40,6 +40,8 @@ type Options struct {
 	Time time.Duration
 	// Workers is how many renders run at once. The default is one for each core.
 	Workers int
+	// Save readies the cases that Result.Save writes.
+	Save bool
 	// Suite also looks for a few passing cases that keep the coverage, with up to half of Budget and Time on top.
 	Suite bool
 	// Flags are the user's own flags, which the command that reproduces a finding repeats.
@@ -130,6 +132,9 @@ func Run(ctx context.Context, chart *render.Chart, opts Options) (*Result, error
 		if _, err := s.within(ctx, opts.Time/2, func() { result.passing, result.passingHits = s.findSuite() }); err != nil {
 			return nil, err
 		}
+	}
+	if err := s.guardSecrets(ctx, result); err != nil {
+		return nil, err
 	}
 	recorder := cover.NewRecorder(inspector.Renderer)
 	recorder.Record(nil, s.hits)

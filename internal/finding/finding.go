@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chartest/chartest/internal/secret"
 )
 
 // Severity says whether a finding fails the run.
@@ -41,6 +43,8 @@ type Finding struct {
 	Excerpt []ExcerptLine `json:"excerpt,omitempty"`
 	// Secret says that Excerpt is from a Secret, where no Object tells: the text may not have parsed.
 	Secret bool `json:"-"`
+	// Secrets know the secrets of the releases that the finding is about. A report hides those in all its findings.
+	Secrets []secret.Source `json:"-"`
 
 	// Object is Kind/name, and Path a field in it or, without an Object, in the values.
 	Object string `json:"object,omitempty"`

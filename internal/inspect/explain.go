@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chartsecret"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/origin"
@@ -34,7 +35,19 @@ func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outco
 			return nil, err
 		}
 	}
-	return findings, nil
+	return i.Mark(request, outcome, findings), nil
+}
+
+// Mark ties findings to the release that they are about, so that a report hides its secrets. Outcome may be nil.
+func (i *Inspector) Mark(request Request, outcome *Outcome, findings []finding.Finding) []finding.Finding {
+	if len(findings) == 0 {
+		return findings
+	}
+	var manifests []manifest.Manifest
+	if outcome != nil {
+		manifests = outcome.Manifests
+	}
+	return chartsecret.Of(i.Chart(), request.Values.Data, manifests).Mark(findings)
 }
 
 type explainer struct {
@@ -160,7 +173,7 @@ func (e *explainer) trace(f finding.Finding, m manifest.Manifest, object *manife
 		return f, nil
 	}
 	f.RenderedLine, f.Excerpt = line, excerpt(output, m, line)
-	f.Secret = m.Document != nil && strings.Contains(m.Text, "kind: Secret")
+	f.Secret = chartsecret.InDocument(m.Document)
 	if from.Printed && object != nil {
 		f = e.withValue(f, object, from)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -65,11 +66,13 @@ type Coverage struct {
 	Taken    int `json:"taken"`
 }
 
-// Options say how to print. The zero value is plain text with Secret data hidden.
+// Options say how to print. The zero value is plain text with secrets hidden.
 type Options struct {
 	Format      Format
 	Color       bool
 	ShowSecrets bool
+	// Arguments are the command's. The credentials of those that are addresses are secrets.
+	Arguments []string
 	// Workspace is the folder that GitHub annotations name files from. It defaults to the current one.
 	Workspace string
 }
@@ -78,9 +81,7 @@ type Options struct {
 func Write(w io.Writer, r Report, opts Options) error {
 	r.Findings = Merge(r.Findings)
 	if !opts.ShowSecrets {
-		for i := range r.Findings {
-			r.Findings[i] = hideSecrets(r.Findings[i])
-		}
+		r = r.withoutSecrets(opts.Arguments)
 	}
 	if len(r.Unchecked) > 0 {
 		kinds := listed("kind", slices.Sorted(maps.Keys(r.Unchecked)))
@@ -91,10 +92,15 @@ func Write(w io.Writer, r Report, opts Options) error {
 	case Text, "":
 		text = asText(r, opts.Color)
 	case JSON:
-		encoder := json.NewEncoder(w)
+		var b strings.Builder
+		encoder := json.NewEncoder(&b)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(r)
+		if err := encoder.Encode(r); err != nil {
+			return err
+		}
+		// As defuse does, in a spelling that reads back the same.
+		text = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`).Replace(b.String())
 	case JUnit:
 		return writeJUnit(w, r)
 	case GitHub:

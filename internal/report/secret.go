@@ -1,23 +1,94 @@
 package report
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/secret"
+	"github.com/chartest/chartest/internal/shell"
 )
 
-const hidden = "(hidden)"
+const hidden = secret.Hidden
 
-// hideSecrets takes the data of a Secret out of a finding's diff and excerpt.
-func hideSecrets(f finding.Finding) finding.Finding {
+// WithoutSecrets returns findings as a report prints them, for a caller that hands them on.
+func WithoutSecrets(findings []finding.Finding) []finding.Finding {
+	return Report{Findings: findings}.withoutSecrets(nil).Findings
+}
+
+// withoutSecrets is the one place where secrets are hidden. Checks and verdicts see the true text.
+func (r Report) withoutSecrets(arguments []string) Report {
+	var secrets secret.Set
+	asked := map[secret.Source]bool{}
+	for _, f := range r.Findings {
+		for _, source := range f.Secrets {
+			if !asked[source] {
+				asked[source] = true
+				source.AddTo(&secrets)
+			}
+		}
+	}
+	var pairs []string
+	for _, ref := range arguments {
+		if shown := secret.Address(ref); shown != ref {
+			// A command has the address in quotes, which the brackets that hide it need too.
+			pairs = append(pairs, shell.Join(ref), shell.Join(shown), ref, shown)
+		}
+	}
+	addresses := strings.NewReplacer(pairs...)
+
+	r.Findings, r.Summary = slices.Clone(r.Findings), slices.Clone(r.Summary)
+	for i, f := range r.Findings {
+		r.Findings[i] = hideIn(f, &secrets, addresses)
+	}
+	for i, line := range r.Summary {
+		r.Summary[i] = addresses.Replace(line)
+	}
+	return r
+}
+
+// hideIn hides secrets in all of a finding but the names of its files and cases, which come from no value.
+func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer) finding.Finding {
+	before := f
+	isAbout := func(path string) bool {
+		// A subchart has a copy of the globals.
+		own := before.Path
+		if _, global, found := strings.Cut(own, ".global."); found && strings.HasPrefix(path, "global.") {
+			own = "global." + global
+		}
+		rest, within := strings.CutPrefix(path, own)
+		return before.Object == "" && own != "" && within && (rest == "" || rest[0] == '.' || rest[0] == '[') ||
+			strings.Contains(before.Message, ".Values."+path+")") || strings.Contains(before.Message, ".Values."+path+">")
+	}
+	f = hideData(f)
+	f.Excerpt = slices.Clone(f.Excerpt)
+	texts := []*string{&f.Message, &f.Hint, &f.Diff}
+	for i := range f.Excerpt {
+		texts = append(texts, &f.Excerpt[i].Text)
+	}
+	for _, text := range texts {
+		*text = secrets.Hide(addresses.Replace(*text), isAbout)
+	}
+	f.Object, f.Path = secrets.Hide(f.Object, nil), secrets.Hide(f.Path, nil)
+	f.Values = secrets.Replace(f.Values, func(any) any { return hidden })
+	if f.Command = addresses.Replace(f.Command); !isAboutGolden(f) {
+		f.Command = secrets.HideInCommand(f.Command)
+	}
+	if !reflect.DeepEqual(f, before) {
+		f.Hint = strings.TrimSpace(f.Hint + " Secret data is hidden; --show-secrets shows it.")
+	}
+	return f
+}
+
+// hideData takes the data of a Secret out of a finding's diff and excerpt, however short or common it is.
+func hideData(f finding.Finding) finding.Finding {
 	isSecret := f.Secret || strings.HasPrefix(f.Object, "Secret/") || slices.ContainsFunc(f.Excerpt, func(l finding.ExcerptLine) bool {
 		return strings.TrimSpace(l.Text) == "kind: Secret" || strings.TrimSpace(l.Text) == "stringData:"
 	})
 	if !isSecret {
 		return f
 	}
-	before := f
 	if f.InSecretData() || f.Path == "" {
 		f.Diff = hideDiff(f.Diff, f.Path == "")
 	}
@@ -25,9 +96,6 @@ func hideSecrets(f finding.Finding) finding.Finding {
 	var lines secretLines
 	for i := range f.Excerpt {
 		f.Excerpt[i].Text = lines.hide(f.Excerpt[i].Text)
-	}
-	if f.Diff != before.Diff || !slices.Equal(f.Excerpt, before.Excerpt) {
-		f.Hint = strings.TrimSpace(f.Hint + " Secret data is hidden; --show-secrets shows it.")
 	}
 	return f
 }

@@ -55,6 +55,13 @@ func (p *page) line(prefix string, s style, text string) {
 	}
 }
 
+// Inert returns lines of text in a form that cannot act on a terminal or a CI runner.
+func Inert(text string) string {
+	var p page
+	p.line("", plain, text)
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
 // visible spells out control characters, and those that reorder or hide text.
 func visible(text string) string {
 	var b strings.Builder

@@ -17,6 +17,7 @@ import (
 	"helm.sh/helm/v3/pkg/repo"
 
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/secret"
 )
 
 // inRepository reports whether ref is REPO/NAME for a repository that the user has added to Helm.
@@ -38,12 +39,12 @@ func inRepository(ref string) (bool, error) {
 // download uses Helm's repositories, credentials, certificates and downloader plugins, and writes no file.
 func download(ctx context.Context, ref string, opts Options) (*render.Chart, error) {
 	address, err := url.Parse(ref)
-	if err != nil {
+	name := secret.Address(ref)
+	if err != nil && name != ref {
+		// The cause would quote a part of the password.
+		return nil, errors.New("the chart's address is malformed; percent-encode any of / ? # % and spaces in its credentials")
+	} else if err != nil {
 		return nil, fmt.Errorf("the chart's address is malformed: %w", errors.Unwrap(err))
-	}
-	name := ref
-	if address.User != nil {
-		name = address.Redacted()
 	}
 	if chart, version, found := strings.Cut(ref, "@"); found && address.Scheme == "" {
 		ref, opts.Version = chart, version
@@ -66,11 +67,9 @@ func download(ctx context.Context, ref string, opts Options) (*render.Chart, err
 		if r.err == nil {
 			return render.LoadArchive(name, r.archive)
 		}
-		cause := r.err.Error()
-		if address.User != nil {
-			cause = strings.ReplaceAll(cause, address.User.String()+"@", "")
-		}
-		return nil, fmt.Errorf("%s: %s", name, cause)
+		var credentials secret.Set
+		credentials.AddAddress(ref)
+		return nil, fmt.Errorf("%s: %s", name, credentials.Hide(secret.HideAddresses(r.err.Error(), ref), nil))
 	}
 }
 

@@ -43,7 +43,7 @@ func (o *Options) Bind(cmd *cobra.Command) {
 //	REPO/NAME or REPO/NAME@VERSION, where Helm's configuration has a repository REPO
 //	REVISION:FOLDER or REVISION of the git repository here; "git:" before it rules out the other readings
 //
-// The chart's Path is ref, less any password. Only a local folder gives it a Dir.
+// The chart's Path is ref, less any credentials. Only a local folder gives it a Dir.
 func Open(ctx context.Context, ref string, opts Options) (*render.Chart, error) {
 	if _, err := os.Lstat(ref); err == nil || errors.Is(err, fs.ErrPermission) {
 		return render.Load(ref)

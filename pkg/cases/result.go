@@ -13,9 +13,11 @@ type Result struct {
 	Findings []Finding
 
 	text string
+	// errors tell whether each error holds a text. As functions, they show no secret to what prints a Result's fields.
+	errors []func(text string) bool
 }
 
-// A Finding is one fault. Its fields are those of the command's JSON.
+// A Finding is one fault. Its fields are those of the command's JSON, with secrets hidden.
 type Finding struct {
 	// Severity is "error" or "warning".
 	Severity string
@@ -35,17 +37,30 @@ func (r Result) Failed() bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity == string(finding.Error) })
 }
 
-// String returns the findings as the command prints them, with Secret data hidden.
+// FailedWith reports whether the check, object, path or message of an error holds text, before secrets were hidden.
+func (r Result) FailedWith(text string) bool {
+	return slices.ContainsFunc(r.errors, func(holds func(string) bool) bool { return holds(text) })
+}
+
+// String returns the findings as the command prints them, with secrets hidden.
 func (r Result) String() string { return r.text }
 
 func newResult(findings []finding.Finding, summary ...string) Result {
 	var result Result
 	for _, f := range findings {
+		if f.Severity == finding.Error {
+			text := strings.Join([]string{f.Check, f.Object, f.Path, f.Message}, ": ")
+			result.errors = append(result.errors, func(part string) bool { return strings.Contains(text, part) })
+		}
+	}
+	findings = report.WithoutSecrets(findings)
+	for _, f := range findings {
 		result.Findings = append(result.Findings, Finding{Severity: string(f.Severity), Check: f.Check, Message: f.Message,
 			Hint: f.Hint, File: f.File, Line: f.Line, Object: f.Object, Path: f.Path})
 	}
 	var text strings.Builder
-	_ = report.Write(&text, report.Report{Findings: findings, Summary: summary}, report.Options{}) // A Builder takes everything.
+	// The secrets are gone already, and a Builder takes everything.
+	_ = report.Write(&text, report.Report{Findings: findings, Summary: summary}, report.Options{ShowSecrets: true})
 	result.text = text.String()
 	return result
 }

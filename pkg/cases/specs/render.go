@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/gomega/types"
@@ -47,9 +45,7 @@ func Pass() types.GomegaMatcher {
 // FailWith matches a *cases.Release or a cases.Result with an error whose check, object, path or message holds text.
 func FailWith(text string) types.GomegaMatcher {
 	return verdict{want: fmt.Sprintf("fail with %q", text), holds: func(result cases.Result) bool {
-		return slices.ContainsFunc(result.Findings, func(f cases.Finding) bool {
-			return f.Severity == "error" && strings.Contains(strings.Join([]string{f.Check, f.Object, f.Path, f.Message}, ": "), text)
-		})
+		return result.FailedWith(text)
 	}}
 }
 
