@@ -131,7 +131,7 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, c *suite
 		return failure(oneSided, *newFault, "only the old chart renders the case: "), nil
 	case oldFault != nil:
 		// Its place is in the old chart, and a report's files are those of the new.
-		return failure(oneSided, finding.Finding{Message: oldFault.String()}, "only the new chart renders the case; in the old one: "), nil
+		return failure(oneSided, finding.Finding{Message: oldFault.String(), Secrets: oldFault.Secrets}, "only the new chart renders the case; in the old one: "), nil
 	}
 	findings := change.Findings(c.Recorded(was), c.Recorded(is))
 	if findings == nil {
@@ -141,7 +141,7 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, c *suite
 		findings[i].Severity, findings[i].Check = finding.Error, finding.ObjectChanged
 	}
 	findings, err = after.Explain(ctx, c.Request, &inspect.Outcome{Result: *is, Rendered: true}, findings)
-	return result{differs, findings}, err
+	return result{differs, before.Mark(c.Request, &inspect.Outcome{Result: *was}, findings)}, err
 }
 
 func failure(o outcome, fault finding.Finding, intro string) result {

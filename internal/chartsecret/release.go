@@ -23,26 +23,27 @@ type Release struct {
 	names   []string
 	// whole says that all the release's objects were there to be read.
 	whole bool
+	read  func() ([]*manifest.Object, error)
 }
 
 // Of returns the release of a chart with the given values. Manifests are what it rendered, if anything.
 // The chart is nil for manifests that came from a file.
 func Of(chart *render.Chart, given map[string]any, manifests []manifest.Manifest) *Release {
-	r := OfObjects(manifest.Objects(manifests))
-	r.chart, r.given = chart, given
+	r := &Release{chart: chart, given: given}
+	r.keep(manifest.Objects(manifests))
 	r.whole = len(manifests) > 0 && !slices.ContainsFunc(manifests, func(m manifest.Manifest) bool { return m.Err != nil })
 	return r
 }
 
-// OfObjects returns a release of which only the objects are known, as those of a golden are.
-func OfObjects(objects []*manifest.Object) *Release {
-	r := &Release{}
+// Stored returns a release of which only the objects are known, as those of a golden are. They are read when needed.
+func Stored(read func() ([]*manifest.Object, error)) *Release { return &Release{read: read} }
+
+func (r *Release) keep(objects []*manifest.Object) {
 	for _, o := range objects {
 		if r.names = append(r.names, o.Name, o.Namespace); o.Kind == "Secret" {
 			r.secrets = append(r.secrets, o)
 		}
 	}
-	return r
 }
 
 // Mark makes findings the release's, so that its secrets are hidden in any report of them. It returns findings.
@@ -55,6 +56,11 @@ func (r *Release) Mark(findings []finding.Finding) []finding.Finding {
 
 // AddTo adds the release's secrets to a set.
 func (r *Release) AddTo(set *secret.Set) {
+	if r.read != nil {
+		objects, _ := r.read() // What cannot be read is not printed either.
+		r = &Release{}
+		r.keep(objects)
+	}
 	if r.whole && len(r.secrets) == 0 {
 		return
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"regexp"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,19 +11,12 @@ import (
 	"github.com/chartest/chartest/internal/secret"
 )
 
-// quotedByYAML matches the errors in which the YAML parser repeats a value. An anchor's name is mostly plain letters,
-// and a password that starts with * is not.
-var quotedByYAML = regexp.MustCompile("(unknown anchor ')[^']*\\d[^']*(')|(cannot decode !!\\w+ `)(?s:.*)(` as a)|(invalid map key: ).*")
-
-// errorText returns an error as it may be printed. Values that could not be read land nowhere, so that nothing tells
-// a secret among them: it hides what the error repeats of any.
+// errorText returns an error as it may be printed.
 func errorText(cmd *cobra.Command, err error) string {
-	text := err.Error()
-	if show, _ := cmd.Flags().GetBool(showSecretsFlag); !show {
-		text = secret.HideAddresses(hideSetFlags(cmd, text), cmd.Flags().Args()...)
-		text = quotedByYAML.ReplaceAllString(text, "${1}${3}${5}"+secret.Hidden+"${2}${4}")
+	if show, _ := cmd.Flags().GetBool(showSecretsFlag); show {
+		return report.Inert(err.Error())
 	}
-	return report.Inert(text)
+	return report.Error(errors.New(secret.HideAddresses(hideSetFlags(cmd, err.Error()), cmd.Flags().Args()...)))
 }
 
 // hideSetFlags hides the value of a flag such as --set where an error repeats it.

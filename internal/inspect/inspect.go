@@ -123,5 +123,5 @@ func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []fi
 	findings, err := i.Explain(ctx, request, outcome, outcome.Findings)
 	findings = append(findings, request.Rules.Apply(i.Chart().Pitfalls(request.Values))...)
 	finding.Sort(findings)
-	return outcome, findings, err
+	return outcome, i.Mark(request, outcome, findings), err
 }

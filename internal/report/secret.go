@@ -59,6 +59,7 @@ func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer)
 		}
 		rest, within := strings.CutPrefix(path, own)
 		return before.Object == "" && own != "" && within && (rest == "" || rest[0] == '.' || rest[0] == '[') ||
+			strings.Contains(before.Message, ": "+path+": ") ||
 			strings.Contains(before.Message, ".Values."+path+")") || strings.Contains(before.Message, ".Values."+path+">")
 	}
 	f = hideData(f)

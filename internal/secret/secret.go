@@ -73,9 +73,10 @@ func (s *Set) AddPublic(text []byte) { s.public = append(s.public, text) }
 
 var (
 	words = regexp.MustCompile(`^[A-Za-z]+(?:[-_./ ][A-Za-z]+)*$`)
-	// setting matches a line of a configuration file, and password that of an address.
-	setting  = regexp.MustCompile(`^(?:- |export )?["']?[\w.-]+["']?\s*[:=]\s*(.*)$`)
-	password = regexp.MustCompile(`://[^\s:/@]*:([^\s@]+)@`)
+	// setting matches a line of a configuration file.
+	setting = regexp.MustCompile(`^(?:- |export )?["']?[\w.-]+["']?\s*[:=]\s*(.*)$`)
+	// inLine matches the password of an address, and a value in JSON, a query or a connection string.
+	inLine = regexp.MustCompile(`://[^\s:/@]*:([^\s@]+)@|": ?"([^"]+)"|\w=([^\s"',;&]+)`)
 )
 
 // Add adds a secret, with what it holds in base64, on its lines and in its addresses.
@@ -108,8 +109,8 @@ func (s *Set) Add(v Value) {
 // parts returns the pieces of a text that may be printed without the rest.
 func parts(text string) []string {
 	var found []string
-	for _, match := range password.FindAllStringSubmatch(text, -1) {
-		found = append(found, match[1])
+	for _, match := range inLine.FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1:]...)
 	}
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chartsecret"
 	"github.com/chartest/chartest/internal/cover"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/golden"
@@ -122,7 +123,7 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 	for i := range result.Findings {
 		result.Findings[i].Cases = []string{c.Name}
 	}
-	s.Chart().Claim(result.Findings)
+	s.Chart().Claim(s.Mark(c.Request, outcome, result.Findings))
 	return result, err
 }
 
@@ -256,7 +257,7 @@ func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) 
 	for i := range changes {
 		changes[i].Command = s.opts.Accept
 	}
-	return changes, err
+	return chartsecret.Stored(func() ([]*manifest.Object, error) { return s.goldens.Objects(c.Name) }).Mark(changes), err
 }
 
 func (s *Suite) update(ctx context.Context, c *Case, outcome *inspect.Outcome) (written bool, err error) {

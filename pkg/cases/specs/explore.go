@@ -7,6 +7,8 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/chartest/chartest/pkg/cases"
+
+	"github.com/chartest/chartest/internal/report"
 )
 
 // ExploreOptions say how to explore. The zero value does what the command does.
@@ -26,7 +28,7 @@ func Explore(chart string, opts ExploreOptions) bool {
 	return ginkgo.It(name, ginkgo.Offset(1), ginkgo.Label("explore"), func(ctx context.Context) {
 		suite, err := cases.Open(chart, cases.Options{Tests: opts.Tests, Strict: opts.Strict})
 		if err != nil {
-			ginkgo.Fail(err.Error())
+			ginkgo.Fail(report.Error(err))
 		}
 		defer suite.Close()
 		conclude(suite.Explore(ctx, opts.ExploreOptions))

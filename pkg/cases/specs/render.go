@@ -9,6 +9,8 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/chartest/chartest/pkg/cases"
+
+	"github.com/chartest/chartest/internal/report"
 )
 
 // Render renders a chart within a spec, as cases.Suite.Render does. It fails the spec only if the chart or its
@@ -17,12 +19,12 @@ func Render(chart string, values ...any) *cases.Release {
 	ginkgo.GinkgoHelper()
 	suite, err := cases.Open(chart, cases.Options{})
 	if err != nil {
-		ginkgo.Fail(err.Error())
+		ginkgo.Fail(report.Error(err))
 	}
 	defer suite.Close()
 	release, err := suite.Render(context.Background(), values...)
 	if err != nil {
-		ginkgo.Fail(err.Error())
+		ginkgo.Fail(report.Error(err))
 	}
 	return release
 }
@@ -32,7 +34,7 @@ func Object[T any](release *cases.Release, name string) *T {
 	ginkgo.GinkgoHelper()
 	object, err := cases.Object[T](release, name)
 	if err != nil {
-		ginkgo.Fail(err.Error())
+		ginkgo.Fail(report.Error(err))
 	}
 	return object
 }

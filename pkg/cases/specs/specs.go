@@ -21,6 +21,8 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/chartest/chartest/pkg/cases"
+
+	"github.com/chartest/chartest/internal/report"
 )
 
 // Options say how the specs run. The zero value reads the chart's tests folder.
@@ -64,7 +66,7 @@ type goldens struct {
 func (g *goldens) register() {
 	if err := g.open(); err != nil {
 		// A failure while the tree is built would end the process, and with it the other charts' specs.
-		ginkgo.It("has tests that can be read", func() { ginkgo.Fail(err.Error()) })
+		ginkgo.It("has tests that can be read", func() { ginkgo.Fail(report.Error(err)) })
 		return
 	}
 	all := g.suite.Cases()
@@ -142,7 +144,7 @@ func conclude(result cases.Result, err error) {
 	ginkgo.GinkgoHelper()
 	switch {
 	case err != nil:
-		ginkgo.Fail(err.Error())
+		ginkgo.Fail(report.Error(err))
 	case result.Failed():
 		ginkgo.Fail(result.String())
 	case len(result.Findings) > 0:
