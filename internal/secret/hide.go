@@ -137,7 +137,7 @@ func (s *Set) lengthAt(text string, at int, onlyGiven bool) (longest int) {
 var wordOrNumber = regexp.MustCompile(`^(?:[A-Za-z]{1,9}|[\d.]{1,9})$`)
 
 // mayBeInWord reports whether a text could be part of a longer word or number by chance.
-func mayBeInWord(text string) bool { return wordOrNumber.MatchString(text) }
+func mayBeInWord(text string) bool { return len(text) < minLength || wordOrNumber.MatchString(text) }
 
 func standsAlone(text string, from, to int) bool {
 	inWord := func(at int) bool {

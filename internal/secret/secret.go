@@ -13,7 +13,7 @@ import (
 const Hidden = "(hidden)"
 
 const (
-	// minLength is the length under which a text, such as admin or 5432, turns up by chance.
+	// minLength is the length under which a word or a number turns up by chance.
 	minLength = 6
 	// headLength is how much of a secret's start tells it, when a message has cut the rest off.
 	headLength = 4
@@ -73,6 +73,8 @@ func (s *Set) AddPublic(text []byte) { s.public = append(s.public, text) }
 
 var (
 	words = regexp.MustCompile(`^[A-Za-z]+(?:[-_./ ][A-Za-z]+)*$`)
+	// commonplace matches the short texts that are all over manifests: admin, /data, utf8, 5432, v1.2 and 100Mi.
+	commonplace = regexp.MustCompile(`^(?:[A-Za-z_./ -]+\d?|[-v:]?[\d.]+[A-Za-z%]{0,2}|[^A-Za-z0-9]+)$`)
 	// setting matches a line of a configuration file.
 	setting = regexp.MustCompile(`^(?:- |export )?["']?[\w.-]+["']?\s*[:=]\s*(.*)$`)
 	// inLine matches the password of an address, and a value in JSON, a query or a connection string.
@@ -85,15 +87,14 @@ func (s *Set) Add(v Value) {
 	switch {
 	case text == "":
 		return
-	case len(text) < minLength:
-		v.Text = text
-		s.short = append(s.short, v)
+	case len(text) < headLength || len(text) < minLength && commonplace.MatchString(text):
+		s.addShort(v)
 		return
 	}
 	whole := spelling{text: v.Text, given: v.Given}
 	if words.MatchString(text) {
 		whole.ordinary = text
-		s.short = append(s.short, v)
+		s.addShort(v)
 	}
 	s.addSpellings(whole)
 	if decoded, isText := decodeText(text); isText {
@@ -104,6 +105,15 @@ func (s *Set) Add(v Value) {
 			s.addSpellings(spelling{text: part, ordinary: part, given: v.Given})
 		}
 	}
+}
+
+func (s *Set) addShort(v Value) {
+	type shortKey struct {
+		text, path string
+		given      bool
+	}
+	v.Text = strings.TrimSpace(v.Text)
+	Memo(s, shortKey{v.Text, v.Path, v.Given}, func() bool { s.short = append(s.short, v); return true })
 }
 
 // parts returns the pieces of a text that may be printed without the rest.

@@ -20,6 +20,8 @@ func TestHide(t *testing.T) {
 		{"enabled: true\nkey: hunter2xyz\n", "  enabled: true\n  key: hunter2xyz", "  enabled: true\n  key: (hidden)"},
 		{"Server=db;Password=hunter2xyz;", "got hunter2xyz", "got (hidden)"},
 		{"admin", "role: admin", "role: admin"},
+		{"pw123", "got pw123", "got (hidden)"},
+		{"100Mi", "memory: 100Mi", "memory: 100Mi"},
 		{"5432", "port: 5432", "port: 5432"},
 		{"837499", "18374990 837499", "18374990 (hidden)"},
 		{"postgres", "postgres://db", "postgres://db"},
