@@ -123,9 +123,16 @@ func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
 		return err
 	}
 	findings = append(findings, request.Rules.Apply(chart.Faults())...)
+	dead, err := inspector.DeadKeys(cmd.Context(), request, outcome)
+	if err != nil {
+		return err
+	}
+	findings = append(findings, dead...)
 	c.objects = len(manifest.Objects(outcome.Manifests))
-	if c.objects == 0 && !finding.HasError(findings) {
-		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.NothingTested, Message: "the chart renders no object with these values"})
+	if suite.IsEmpty(&outcome.Result) && !finding.HasError(findings) {
+		// One set of values may rightly switch a chart off, as one case of a suite may.
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
+			Message: "the chart renders no object with these values", Hint: "Give the values that switch the chart on."})
 	}
 	c.result = report.Report{Findings: chart.Claim(findings), Unchecked: outcome.Unchecked}
 	return nil

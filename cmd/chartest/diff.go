@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 
 	"github.com/spf13/cobra"
@@ -13,6 +15,7 @@ import (
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/source"
 	"github.com/chartest/chartest/internal/suite"
+	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // givenValues names the one case of a diff over values flags.
@@ -32,11 +35,11 @@ func newDiff() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "Show how two charts differ in their rendered objects and their files",
-		Long: `Render two charts with the same cases, and show the cases that only one of them renders, the
-objects that differ and the files that differ. The status is 1 if anything does.
+		Long: `Render two charts, and show the cases that only one of them has or renders, the objects that
+differ and the files that differ. The status is 1 if anything does.
 
-The cases are those of --tests, else of NEW's folder, else of OLD's. With values flags, just
-those values are rendered.
+A folder or git revision is rendered with its own cases, settings and values files; a packaged
+chart takes the other side's. With --tests both take those, and with values flags just the values.
 
 ` + source.Help,
 		Example: `  chartest diff origin/main ./mychart                  # what does my branch change?
@@ -55,50 +58,81 @@ those values are rendered.
 }
 
 func (c *diffCommand) execute(cmd *cobra.Command, args []string) error {
-	before, after, err := source.OpenBoth(cmd.Context(), args[0], args[1], c.source)
-	if err != nil {
-		return err
-	}
-	plan, err := c.readCases(cmd, before, after)
-	if err != nil {
-		return err
-	}
-	for _, one := range plan.Cases {
-		one.Request.PinVersion, one.Request.PinAppVersion = c.pinVersion, false
-		if c.helm == "" {
+	ctx := cmd.Context()
+	c.source.Dir = cmp.Or(source.Folder(args[1]), source.Folder(args[0]))
+	var sides [2]diffSide
+	for i, ref := range args {
+		var err error
+		if sides[i].chart, err = source.Open(ctx, ref, c.source); err != nil {
+			return err
+		}
+		if c.sharesCases() {
 			continue
 		}
-		if err := one.Request.CheckForProgram(); err != nil {
-			return fmt.Errorf("case %s: %w", one.Name, err)
+		if sides[i].past, err = source.OpenPast(ctx, ref, c.source); err != nil {
+			return err
+		} else if sides[i].past != nil {
+			defer sides[i].past.Close()
 		}
 	}
-	comparison := chartdiff.Comparison{Old: before, New: after, Cases: plan.Cases,
-		Options: render.Options{Limits: plan.Limits, Helm: c.helm}, Progress: cli.Progress(cmd)}
-	if comparison.OldFiles, err = shippedFiles(before); err != nil {
+	before, after := &sides[0], &sides[1]
+	if err := c.readPlans(cmd, before, after); err != nil {
 		return err
 	}
-	if comparison.NewFiles, err = shippedFiles(after); err != nil {
+	comparison := chartdiff.Comparison{Progress: cli.Progress(cmd)}
+	var err error
+	if comparison.Old, err = c.prepare(before); err != nil {
 		return err
 	}
-	result, err := comparison.Run(cmd.Context())
+	if comparison.New, err = c.prepare(after); err != nil {
+		return err
+	}
+	result, err := comparison.Run(ctx)
 	if err != nil {
 		return err
+	}
+	for i := range result.Findings {
+		f := &result.Findings[i]
+		f.File, f.Message = before.spell(after.spell(f.File)), before.spell(after.spell(f.Message))
 	}
 	return c.output.Print(cmd, result)
 }
 
-func (c *diffCommand) readCases(cmd *cobra.Command, before, after *render.Chart) (*suite.Plan, error) {
+func (c *diffCommand) hasValues() bool { return !reflect.ValueOf(c.values).IsZero() }
+
+func (c *diffCommand) sharesCases() bool { return c.plan.Tests != "" || c.hasValues() }
+
+func (c *diffCommand) readPlans(cmd *cobra.Command, before, after *diffSide) (err error) {
+	if c.sharesCases() {
+		after.plan, err = c.readSharedPlan(cmd, after.chart)
+		before.plan = after.plan
+		return err
+	}
+	for _, side := range []*diffSide{before, after} {
+		if err := side.readPlan(cmd.Context(), c.plan); err != nil {
+			return err
+		}
+	}
+	if before.borrowsFrom(after) {
+		before.plan = after.plan
+	} else if after.borrowsFrom(before) {
+		after.plan = before.plan
+	}
+	return nil
+}
+
+// readSharedPlan takes the settings of --tests, else of the new chart's folder, else of the old one's.
+func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *render.Chart) (*suite.Plan, error) {
 	if _, err := os.Stat(c.plan.Tests); c.plan.Tests != "" && err != nil {
 		return nil, fmt.Errorf("%s: no such tests folder", c.plan.Tests)
 	}
-	tested := after
-	if dir := cmp.Or(source.Folder(after.Path), source.Folder(before.Path)); dir != "" && dir != after.Dir {
+	if dir := c.source.Dir; dir != "" && dir != tested.Dir {
 		var err error
 		if tested, err = render.Load(dir); err != nil {
 			return nil, err
 		}
 	}
-	if reflect.ValueOf(c.values).IsZero() {
+	if !c.hasValues() {
 		return suite.ReadPlan(tested, c.plan)
 	}
 	plan, err := suite.ReadSettings(tested, c.plan)
@@ -110,11 +144,75 @@ func (c *diffCommand) readCases(cmd *cobra.Command, before, after *render.Chart)
 	return plan, err
 }
 
-// shippedFiles packages the chart, because that rewrites Chart.yaml and unpacks dependencies.
-func shippedFiles(chart *render.Chart) ([]render.File, error) {
-	packaged, err := source.Package(chart)
-	if err != nil {
-		return nil, err
+func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
+	for _, one := range side.plan.Cases {
+		one.Request.PinVersion, one.Request.PinAppVersion = c.pinVersion, false
+		if c.helm == "" {
+			continue
+		}
+		if err := one.Request.CheckForProgram(); err != nil {
+			return chartdiff.Side{}, fmt.Errorf("case %s: %w", one.Name, err)
+		}
 	}
-	return packaged.Files(), nil
+	// Packaging rewrites Chart.yaml and unpacks dependencies.
+	packaged, err := source.Package(side.chart)
+	if err != nil {
+		return chartdiff.Side{}, err
+	}
+	return chartdiff.Side{Chart: side.chart, Shipped: packaged.Files(), Cases: side.plan.Cases,
+		Options: render.Options{Limits: side.plan.Limits, Helm: c.helm}}, nil
+}
+
+// A diffSide is one of the two charts, with its tests.
+type diffSide struct {
+	chart *render.Chart
+	// past is nil unless the chart is a folder in a git revision.
+	past *source.Past
+	plan *suite.Plan
+}
+
+func (s *diffSide) readPlan(ctx context.Context, opts suite.PlanOptions) (err error) {
+	if s.past == nil {
+		s.plan, err = suite.ReadPlan(s.chart, opts)
+		return err
+	}
+	for _, name := range []string{"Chart.yaml", suite.TestsDir, yamlfile.CIDir} {
+		if _, err := s.past.Fetch(ctx, name); err != nil {
+			return err
+		}
+	}
+	opts.Tests = filepath.Join(s.past.Dir, suite.TestsDir)
+	opts.Fetch = func(name string) (string, error) {
+		if !filepath.IsAbs(name) {
+			name = filepath.Join(suite.TestsDir, name)
+		}
+		return s.past.Fetch(ctx, name)
+	}
+	if s.plan, err = suite.ReadPlan(s.chart, opts); err != nil {
+		return fmt.Errorf("%s\n    To render both sides with the tests of the work tree, name them with --tests", s.spell(err.Error()))
+	}
+	return nil
+}
+
+// borrowsFrom reports whether the side takes the other's cases. Packaging leaves tests out, and often ci/, so an
+// archive or a folder that lacks them says nothing of them. A revision that lacks them had none.
+func (s *diffSide) borrowsFrom(other *diffSide) bool {
+	return s.past == nil && !s.hasTests() && (other.hasTests() || len(s.plan.Cases) == 1 && len(other.plan.Cases) > 1)
+}
+
+// hasTests reports whether the side has tests of ours. Other tools use the folder too.
+func (s *diffSide) hasTests() bool {
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(s.plan.Dir, name))
+		return err == nil
+	}
+	return s.plan.Dir != "" && (s.plan.Settings != "" || exists(suite.CasesDir) || exists(suite.GoldenDir))
+}
+
+// spell writes the paths of a revision's files as git does.
+func (s *diffSide) spell(text string) string {
+	if s.past == nil {
+		return text
+	}
+	return s.past.Spell(text)
 }

@@ -12,7 +12,7 @@ import (
 
 // bindPlan adds the flags that say where a chart's tests are and what it is rendered for.
 func bindPlan(cmd *cobra.Command, opts *suite.PlanOptions) {
-	cmd.Flags().StringVar(&opts.Tests, "tests", "", "folder that stands in for the chart's tests/; ci/ is then not read")
+	cmd.Flags().StringVar(&opts.Tests, "tests", "", "folder that stands in for the chart's tests/; ci/ is read if it is a chart's own")
 	_ = cmd.MarkFlagDirname("tests")
 	cli.BindTarget(cmd, &opts.Target)
 }

@@ -129,30 +129,23 @@ func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*render.C
 	return charts, nil
 }
 
-// open returns the chart that ref names or, for a folder of charts, those of them that render.
+// open returns the chart that ref names or, for a folder of charts or a library, the applications in it.
 func (c *runCommand) open(ctx context.Context, ref string) ([]*render.Chart, error) {
+	var named []*render.Chart
 	if info, err := os.Stat(ref); err != nil || !info.IsDir() || render.IsChartDir(ref) {
 		chart, err := source.Open(ctx, ref, c.source)
-		return []*render.Chart{chart}, err
-	}
-	dirs, err := suite.FindCharts(ref)
-	if err != nil {
-		return nil, err
-	}
-	var charts []*render.Chart
-	for _, dir := range dirs {
-		chart, err := render.Load(dir)
-		if err != nil {
-			return nil, err
-		}
-		if !chart.IsLibrary() {
-			charts = append(charts, chart)
+		if named = append(named, chart); err != nil || !chart.IsLibrary() || chart.Dir == "" {
+			return named, err
 		}
 	}
-	if len(charts) == 0 {
-		return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application", ref)
+	charts, err := suite.FindCharts(ref)
+	switch {
+	case err != nil || len(charts) > 0:
+		return charts, err
+	case named != nil:
+		return named, nil // Opening its suite says why a library cannot run.
 	}
-	return charts, nil
+	return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application", ref)
 }
 
 // acceptCommand is this command again, as an update, with the flags that bear on what is rendered.

@@ -1,4 +1,4 @@
-// Package chartdiff says how two charts differ: in the objects that they render for the same cases, and in their files.
+// Package chartdiff says how two charts differ: in the objects that they render for their cases, and in their files.
 package chartdiff
 
 import (
@@ -19,15 +19,50 @@ import (
 	"github.com/chartest/chartest/internal/suite"
 )
 
-// A Comparison is two charts and the cases to render both with.
+// A Side is a chart with the cases to render it with.
+type Side struct {
+	*render.Chart
+	// Shipped holds the chart's files as they would ship.
+	Shipped []render.File
+	Cases   []*suite.Case
+	Options render.Options
+}
+
+// A Comparison is two sides, whose cases are matched by name.
 type Comparison struct {
-	Old, New *render.Chart
-	// OldFiles and NewFiles are the charts' files as they would ship.
-	OldFiles, NewFiles []render.File
-	Cases              []*suite.Case
-	Options            render.Options
+	Old, New Side
 	// Progress may be nil.
 	Progress *report.Progress
+}
+
+// A pair is one case as each side has it.
+type pair struct {
+	old, new *suite.Case
+	// onlyIn is "old" or "new" if the other side lacks the case. Both charts are then rendered with the one there is.
+	onlyIn string
+}
+
+// pairs lists the new side's cases, then those that are gone.
+func (c Comparison) pairs() []pair {
+	unmatched := map[string]*suite.Case{}
+	for _, old := range c.Old.Cases {
+		unmatched[old.Name] = old
+	}
+	var pairs []pair
+	for _, one := range c.New.Cases {
+		if old := unmatched[one.Name]; old != nil {
+			pairs = append(pairs, pair{old: old, new: one})
+		} else {
+			pairs = append(pairs, pair{old: one, new: one, onlyIn: "new"})
+		}
+		delete(unmatched, one.Name)
+	}
+	for _, old := range c.Old.Cases {
+		if unmatched[old.Name] != nil {
+			pairs = append(pairs, pair{old: old, new: old, onlyIn: "old"})
+		}
+	}
+	return pairs
 }
 
 // An outcome is how one case fared.
@@ -45,9 +80,14 @@ type result struct {
 	findings []finding.Finding
 }
 
+func (r result) with(findings []finding.Finding) result {
+	return result{r.outcome, slices.Concat(r.findings, findings)}
+}
+
 // Run reports the cases that only one chart renders, then changed objects, then changed files. Each is an error.
 func (c Comparison) Run(ctx context.Context) (report.Report, error) {
-	results, err := c.compareCases(ctx)
+	pairs := c.pairs()
+	results, err := c.compareCases(ctx, pairs)
 	if err != nil {
 		return report.Report{}, err
 	}
@@ -58,16 +98,17 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 		counts[result.outcome]++
 		findings[result.outcome] = append(findings[result.outcome], result.findings...)
 		status := map[outcome]report.Status{alike: report.Passed, differs: report.Failed, oneSided: report.Failed, neither: report.Skipped}
-		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: c.Cases[i].Name, Status: status[result.outcome]})
+		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: pairs[i].new.Name, Status: status[result.outcome]})
 	}
 	if counts[neither] == len(results) {
 		inspect.Strict(findings[neither])
 		findings[neither] = append(findings[neither], finding.Finding{Severity: finding.Error, Check: finding.NothingTested,
 			Message: "no objects were compared, because neither chart renders any case", Hint: "Give the values that the charts need."})
 	}
-	files := changedFiles(c.OldFiles, c.NewFiles)
+	files := changedFiles(c.Old.Shipped, c.New.Shipped)
 	// The old chart was what it was, but the new one can be mended.
-	r.Findings = c.New.Claim(slices.Concat(c.Cases[0].Request.Rules.Apply(c.New.Faults()), findings[oneSided], findings[differs], files, findings[neither]))
+	faults := c.New.Cases[0].Request.Rules.Apply(c.New.Faults())
+	r.Findings = c.New.Claim(slices.Concat(faults, findings[oneSided], findings[differs], files, findings[neither]))
 
 	summary := fmt.Sprintf("Cases: %d alike, %d different", counts[alike], counts[differs])
 	if counts[oneSided] > 0 {
@@ -76,7 +117,7 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 	if counts[neither] > 0 {
 		summary += fmt.Sprintf(", %d rendered by neither", counts[neither])
 	}
-	r.Summary = []string{"Old: " + describe(c.Old), "New: " + describe(c.New), summary, fmt.Sprintf("Files: %d different", len(files))}
+	r.Summary = []string{"Old: " + describe(c.Old.Chart), "New: " + describe(c.New.Chart), summary, fmt.Sprintf("Files: %d different", len(files))}
 	return r, nil
 }
 
@@ -84,13 +125,13 @@ func describe(chart *render.Chart) string {
 	return fmt.Sprintf("%s (%s %s)", chart.Path, chart.Name(), chart.Version())
 }
 
-func (c Comparison) compareCases(ctx context.Context) ([]result, error) {
-	before, err := inspect.New(c.Old, c.Options)
+func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, error) {
+	before, err := inspect.New(c.Old.Chart, c.Old.Options)
 	if err != nil {
 		return nil, err
 	}
 	defer before.Close()
-	after, err := inspect.New(c.New, c.Options)
+	after, err := inspect.New(c.New.Chart, c.New.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -98,24 +139,29 @@ func (c Comparison) compareCases(ctx context.Context) ([]result, error) {
 
 	defer c.Progress.Clear()
 	var done atomic.Int64
-	results := make([]result, len(c.Cases))
+	results := make([]result, len(pairs))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, one := range c.Cases {
+	for i, one := range pairs {
 		group.Go(func() (err error) {
 			results[i], err = compareCase(ctx, before, after, one)
-			for j := range results[i].findings {
-				results[i].findings[j].Cases = []string{one.Name}
+			if one.onlyIn != "" {
+				results[i] = failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case").with(results[i].findings)
 			}
-			c.Progress.Show("%d of %d cases", done.Add(1), len(c.Cases))
+			for j := range results[i].findings {
+				results[i].findings[j].Cases = []string{one.new.Name}
+			}
+			c.Progress.Show("%d of %d cases", done.Add(1), len(pairs))
 			return err
 		})
 	}
 	return results, group.Wait()
 }
 
-func compareCase(ctx context.Context, before, after *inspect.Inspector, c *suite.Case) (result, error) {
-	was, oldFault, err := renderCase(ctx, before, c)
+func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) (result, error) {
+	// One view of both renders: a change of what goldens hold changes nothing that is deployed.
+	c := p.new.AlsoHiding(p.old)
+	was, oldFault, err := renderCase(ctx, before, p.old)
 	if err != nil {
 		return result{}, err
 	}

@@ -179,7 +179,7 @@ func Catalogue() []Section {
 				`Test with kindIs "invalid" or hasKey instead of default, if or with.`),
 			warning(finding.GluedValue, "A value has run into the text next to it, so that two list items became one.",
 				"Use nindent for indent, and check the white space that {{- and -}} remove."),
-			warning(finding.IgnoredValue, "No template reads a key of values.yaml, or a misspelt key of a case, so setting it does nothing.",
+			warning(finding.IgnoredValue, "No template reads a given key, or a key of values.yaml, so setting it does nothing. Or a manifest is given as values.",
 				"Use the value in a template, correct the key, or take it out."),
 		}},
 		{"Found by schemagen lint, which also reports unused-value and ignored-schema", []Check{
@@ -213,7 +213,7 @@ func Catalogue() []Section {
 				"Run with --update and no filter, which removes it."),
 			fixed(finding.ExpectedError, "A case did not fail in the way that its error setting says.",
 				"Mend the chart, or the case's error setting."),
-			fixed(finding.NothingTested, "No case matched, or no golden could be written. It is a warning where a shard is empty or no case renders an object.",
+			fixed(finding.NothingTested, "No case matched, nothing renders an object, `templates` leaves none, or no golden could be written. It is a warning for an empty shard, in `init`, and where `check` renders nothing.",
 				"Correct the filter, or give the values that the chart needs."),
 			fixed(finding.LowCoverage, "Branch coverage is under the minimum.",
 				"Add cases for the branches listed."),
@@ -223,7 +223,7 @@ func Catalogue() []Section {
 				"Review the change."),
 			fixed(finding.FileChanged, "Two charts differ in a file.",
 				"Review the change."),
-			fixed(finding.RendersOnOneSide, "Of two charts, only one renders a case.",
+			fixed(finding.RendersOnOneSide, "Of two charts, only one has or renders a case.",
 				"Run chartest check on the other with the case's values."),
 		}},
 	}

@@ -40,7 +40,7 @@ const (
 	SwallowedValue = "swallowed-value"
 	// GluedValue: a value has run into the text next to it.
 	GluedValue = "glued-value"
-	// IgnoredValue: no template reads a key of values.yaml.
+	// IgnoredValue: no template reads a given key, or one of values.yaml.
 	IgnoredValue = "unused-value"
 
 	// UndeclaredValue: a template reads a key that neither the Go types nor values.yaml have.
@@ -62,6 +62,6 @@ const (
 	ObjectChanged = "object-changed"
 	// FileChanged: two charts differ in a file.
 	FileChanged = "file-changed"
-	// RendersOnOneSide: of two charts, only one renders a case.
+	// RendersOnOneSide: of two charts, only one has or renders a case.
 	RendersOnOneSide = "renders-on-one-side"
 )

@@ -16,6 +16,7 @@ import (
 type Inspector struct {
 	*render.Renderer
 	checker *check.Checker
+	readers readers
 	// ownHelm says that a Helm program renders, whose lines are not those of a trace.
 	ownHelm bool
 	// places remembers where warnings and changes were written, since most cases repeat them.
@@ -28,7 +29,7 @@ func New(chart *render.Chart, opts render.Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Inspector{Renderer: renderer, checker: check.New(), ownHelm: opts.Helm != ""}, nil
+	return &Inspector{Renderer: renderer, checker: check.New(), readers: newReaders(chart), ownHelm: opts.Helm != ""}, nil
 }
 
 // A Request is a render, and the standard that it is held to.

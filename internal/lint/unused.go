@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/gotype"
 	"github.com/chartest/chartest/internal/render"
@@ -103,24 +101,8 @@ func (l *linter) isForOthers(path usage.Path) bool {
 // isUsedInFile reports whether values.yaml has a use for one of its own keys:
 // it holds an anchor, comes with one, or is named in a template that a value holds.
 func (l *linter) isUsedInFile(keys []string, path usage.Path) bool {
-	node := l.chart.ValuesFile().Root
-	for _, key := range keys {
-		entry, steps := yamlfile.Find(node, []string{key})
-		if steps == 0 {
-			break
-		}
-		// What an alias or a merge key brings along may be read at another place.
-		if node.Kind == yaml.AliasNode || node.Anchor != "" || node.Kind != yaml.DocumentNode && !slices.Contains(node.Content, entry.Value) {
-			return true
-		}
-		node = entry.Value
-	}
 	raw, _ := l.chart.File(valuesFile)
-	return node != nil && holdsAnchor(node) || mentions(raw, "Values."+path.String())
-}
-
-func holdsAnchor(node *yaml.Node) bool {
-	return node.Anchor != "" || slices.ContainsFunc(node.Content, holdsAnchor)
+	return l.chart.ValuesFile().Shares(keys) || mentions(raw, "Values."+path.String())
 }
 
 // mentions reports whether text has word, and not only as part of a longer one.

@@ -15,12 +15,25 @@ type File struct {
 	Cases map[string]*Case `json:"cases,omitempty"`
 }
 
-// A Case is the settings of one case. Its values and set are laid over the suite's; any other replaces the suite's.
+// A Case is the settings of one case. Its values and set are laid over the suite's, and its assert, checks and mask
+// add to the suite's. Any other replaces the suite's.
 type Case struct {
 	Shared
 
 	// Error makes the case pass only if it fails with a finding that contains this text. It then has no golden.
 	Error string `json:"error,omitempty" jsonschema:"minLength=1"`
+	// Without lists what the case leaves out of the suite's assert, checks and mask.
+	Without Without `json:"without,omitempty"`
+}
+
+// Without names parts of the suite's settings. To name one that the suite lacks is an error.
+type Without struct {
+	// Assert lists the suite's rules that do not hold for the case, each by its message or its expr.
+	Assert []string `json:"assert,omitempty"`
+	// Checks lists the checks for which the suite's checks setting does not count.
+	Checks []string `json:"checks,omitempty"`
+	// Mask lists the suite's masks that do not apply to the case, by their path.
+	Mask []string `json:"mask,omitempty"`
 }
 
 // Shared is what both the suite and a case may set.

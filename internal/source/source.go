@@ -3,7 +3,6 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,16 +77,6 @@ func Folder(ref string) string {
 		}
 	}
 	return ""
-}
-
-// OpenBoth opens two charts that are to be compared. A git revision without a folder takes the other's.
-func OpenBoth(ctx context.Context, oldRef, newRef string, opts Options) (before, after *render.Chart, err error) {
-	opts.Dir = cmp.Or(Folder(newRef), Folder(oldRef))
-	if before, err = Open(ctx, oldRef, opts); err != nil {
-		return nil, nil, err
-	}
-	after, err = Open(ctx, newRef, opts)
-	return before, after, err
 }
 
 // Package returns the chart as those who install it get it: packaged as by `helm package`, and loaded again.

@@ -29,6 +29,7 @@ type Case struct {
 	form                      golden.Form
 	includeCRDs, includeNotes bool
 	templates                 []string
+	templatesLine             int
 	masks                     []change.Mask
 }
 
@@ -55,6 +56,13 @@ func (c *Case) Recorded(result *render.Result) []manifest.Manifest {
 		})
 	}
 	return change.Hide(manifests, c.masks)
+}
+
+// AlsoHiding returns the case with the masks of another added.
+func (c *Case) AlsoHiding(other *Case) *Case {
+	both := *c
+	both.masks = slices.Concat(c.masks, other.masks)
+	return &both
 }
 
 // selects reports whether a pattern names a template or a folder above it. "templates/" may be left out.

@@ -3,6 +3,7 @@ package suite
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,9 @@ const (
 	GoldenDir    = "golden"
 	SettingsFile = "chartest.yaml"
 )
+
+// ciPrefix starts the names of the cases in ci/.
+const ciPrefix = "ci-"
 
 // findSettings returns the path of the settings file in dir, or "".
 func findSettings(dir string) (string, error) {
@@ -58,8 +62,50 @@ func caseFiles(tests, ci string) (map[string]string, error) {
 	}
 	return files, add(ci, func(path string) (string, bool) {
 		name, isCase := yamlfile.CIName(path)
-		return "ci-" + name, isCase
+		return ciPrefix + name, isCase
 	})
+}
+
+// ciBeside returns the ci folder that goes with a tests folder, or "" if that is no chart's own.
+func ciBeside(tests string, chart *render.Chart) string {
+	absolute, _ := filepath.Abs(tests)
+	linked, _ := filepath.EvalSymlinks(absolute)
+	for _, dir := range []string{chart.Dir, filepath.Join(tests, ".."), filepath.Dir(linked)} {
+		if dir != "" && render.IsChartDir(dir) && isSameFolder(filepath.Join(dir, TestsDir), tests) {
+			return filepath.Join(dir, yamlfile.CIDir)
+		}
+	}
+	return ""
+}
+
+// isSameFolder also holds for two spellings of a folder that is yet to be made.
+func isSameFolder(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	a, errA = filepath.Abs(a)
+	b, errB = filepath.Abs(b)
+	return errA == nil && errB == nil && a == b
+}
+
+func notOwnTests(tests string) string {
+	return "ci/ is read only with a chart's own tests folder, which " + tests + " is not"
+}
+
+// goldensOfCI names the goldens in tests that look like those of ci/, apart from those of the given cases.
+func goldensOfCI(tests string, cases []string) []string {
+	var names []string
+	paths, _ := yamlfile.List(filepath.Join(tests, GoldenDir)) // Comparing reports a folder that cannot be read.
+	for _, path := range paths {
+		name, _ := yamlfile.Stem(path)
+		plain, _, _ := strings.Cut(name, "@")
+		if strings.HasPrefix(name, ciPrefix) && !slices.Contains(cases, name) && !slices.Contains(cases, plain) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // strayCase returns a values file in a folder under cases/ that nothing uses. Its author takes it for a case.
@@ -87,9 +133,13 @@ func checkName(name string) error {
 	return nil
 }
 
-// FindCharts returns the charts in the folders under dir, leaving out hidden folders and what lies within a chart.
-func FindCharts(dir string) ([]string, error) {
-	var charts []string
+// FindCharts loads the application charts in the folders under dir, hidden ones aside. What lies within an application
+// is part of it. A library renders nothing, and often keeps the charts that test it, so it is searched like any folder.
+func FindCharts(dir string) ([]*render.Chart, error) { return findCharts(dir, nil) }
+
+// findCharts takes the libraries that dir lies within, so that a link back to one of them ends the search.
+func findCharts(dir string, libraries []string) ([]*render.Chart, error) {
+	var charts []*render.Chart
 	// The separator makes WalkDir follow dir itself if it is a link.
 	root := dir + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -98,13 +148,22 @@ func FindCharts(dir string) ([]string, error) {
 			return err
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
+		case entry.IsDir() && entry.Name() == "charts" && render.IsChartDir(filepath.Dir(path)):
+			return fs.SkipDir // These are the library's dependencies.
 		case entry.Type().IsRegular() || !render.IsChartDir(path):
 			return nil
+		case slices.ContainsFunc(libraries, func(library string) bool { return isSameFolder(library, path) }):
+			return nil
 		}
-		if charts = append(charts, path); entry.IsDir() {
+		chart, err := render.Load(path)
+		found := []*render.Chart{chart}
+		if err == nil && chart.IsLibrary() {
+			found, err = findCharts(path, append(slices.Clip(libraries), path))
+		}
+		if charts = append(charts, found...); err == nil && entry.IsDir() {
 			return fs.SkipDir
 		}
-		return nil
+		return err
 	})
 	return charts, err
 }

@@ -24,10 +24,12 @@ import (
 
 // PlanOptions are what a command line says about a chart's tests.
 type PlanOptions struct {
-	// Tests stands in for the chart's tests folder, and then ci/ is not read.
+	// Tests stands in for the chart's tests folder. If it is some chart's own, the ci/ beside it is read as well.
 	Tests string
 	// Target's fields, where not zero, replace those of the suite's settings. A case's own settings still win.
 	Target render.Target
+	// Fetch, if it is set, returns where to read a file or folder that the settings name.
+	Fetch func(name string) (path string, err error)
 }
 
 // A Plan is what the files of a chart's tests say.
@@ -45,6 +47,8 @@ type Plan struct {
 	Inputs []string
 
 	base *Case
+	// goldensOfCI names the goldens that may belong to a ci/ that was not read. They are no orphans.
+	goldensOfCI []string
 }
 
 // CaseWith returns a case with the suite's settings and the real versions, and with values instead of the suite's.
@@ -191,19 +195,23 @@ func (p *planner) readCases() error {
 
 func (p *planner) entries() ([]entry, error) {
 	files := map[string]string{}
+	ci := ""
 	if p.Dir != "" {
-		ci := ""
-		if p.opts.Tests == "" {
-			ci = filepath.Join(p.chart.Dir, yamlfile.CIDir)
-		}
+		ci = ciBeside(p.Dir, p.chart)
 		var err error
 		if files, err = caseFiles(p.Dir, ci); err != nil {
 			return nil, err
+		}
+		if ci == "" {
+			p.goldensOfCI = goldensOfCI(p.Dir, slices.AppendSeq(slices.Collect(maps.Keys(files)), maps.Keys(p.settings.Cases)))
 		}
 	}
 	const noValues = "the case default has no values of its own; to lay values under every case, use `values` or `set` at the top of " + SettingsFile
 	if file, found := files[golden.Default]; found {
 		return nil, fmt.Errorf("%s: %s", file, noValues)
+	}
+	if err := p.refuseGhosts(files, ci != ""); err != nil {
+		return nil, err
 	}
 	entries := map[string]entry{golden.Default: {name: golden.Default}}
 	for name, file := range files {

@@ -13,8 +13,6 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/chartest/chartest/internal/change"
-	"github.com/chartest/chartest/internal/check"
 	"github.com/chartest/chartest/internal/golden"
 	"github.com/chartest/chartest/internal/inspect"
 	"github.com/chartest/chartest/internal/manifest"
@@ -68,7 +66,7 @@ func (p *planner) resolve(e entry, v variant) (*Case, error) {
 	c.Request.Values, errs[1] = p.values(e, v)
 	c.Request.Lookup, errs[2] = p.lookup(e)
 	c.Request.Standard, errs[3] = p.standard(e)
-	c.templates, errs[4] = p.templates(e)
+	c.templates, c.templatesLine, errs[4] = p.templates(e)
 	c.masks, errs[5] = p.masks(e)
 	return c, cmp.Or(errs[:]...)
 }
@@ -126,9 +124,13 @@ func (p *planner) valuesFiles(names, at []string) (values valueset.Set, err erro
 }
 
 func (p *planner) valuesFile(name string, at []string) (valueset.Set, error) {
-	file, err := p.read(p.path(name))
+	path, err := p.path(name)
+	if err != nil {
+		return valueset.Set{}, err
+	}
+	file, err := p.read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return valueset.Set{}, p.settings.Errorf(at, "there is no file %s", p.path(name))
+		return valueset.Set{}, p.settings.Errorf(at, "there is no file %s", path)
 	} else if err != nil {
 		return valueset.Set{}, err
 	}
@@ -142,11 +144,14 @@ func (p *planner) inline(data map[string]any, at []string) valueset.Set {
 	return valueset.From(valueset.Source{Name: p.settings.YAML.Name, Outside: true, File: p.settings.YAML, Under: at, Data: data})
 }
 
-func (p *planner) path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
+func (p *planner) path(name string) (string, error) {
+	switch {
+	case p.opts.Fetch != nil:
+		return p.opts.Fetch(name)
+	case filepath.IsAbs(name):
+		return name, nil
 	}
-	return filepath.Join(p.Dir, filepath.FromSlash(name))
+	return filepath.Join(p.Dir, filepath.FromSlash(name)), nil
 }
 
 func (p *planner) read(path string) (*yamlfile.File, error) {
@@ -181,20 +186,18 @@ func (p *planner) lookup(e entry) ([]*manifest.Object, error) {
 
 func (p *planner) standard(e entry) (inspect.Standard, error) {
 	own, suite := e.own, p.settings.Shared
-	rules, rulesAt := pick(e, "checks", own.Checks != nil, own.Checks, cmp.Or(suite.Checks, &check.Rules{}))
-	asserts, assertsAt := pick(e, "assert", own.Assert != nil, own.Assert, suite.Assert)
-	standard := inspect.Standard{Rules: *rules, Asserts: asserts}
-	if err := rules.Validate(); err != nil {
-		return standard, p.settings.Errorf(rulesAt, "%v", err)
-	}
-	for i, assert := range asserts {
-		if err := assert.Validate(); err != nil {
-			return standard, p.settings.Errorf(below(assertsAt, i), "%v", err)
-		}
+	rules, rulesErr := p.rules(e)
+	asserts, assertsErr := p.asserts(e)
+	standard := inspect.Standard{Rules: rules, Asserts: asserts}
+	if err := cmp.Or(rulesErr, assertsErr); err != nil {
+		return standard, err
 	}
 	names, crdsAt := pick(e, "crds", own.CRDs != nil, own.CRDs, suite.CRDs)
 	for i, name := range names {
-		path := p.path(name)
+		path, err := p.path(name)
+		if err != nil {
+			return standard, err
+		}
 		if p.crds[path] == nil {
 			crds, err := ReadCRDs(path)
 			if err != nil {
@@ -236,29 +239,17 @@ func ReadCRDs(path string) ([]*manifest.Object, error) {
 	return crds, nil
 }
 
-func (p *planner) templates(e entry) ([]string, error) {
+func (p *planner) templates(e entry) (patterns []string, line int, err error) {
 	patterns, at := pick(e, "templates", e.own.Templates != nil, e.own.Templates, p.settings.Templates)
 	if len(patterns) == 0 || p.chart == nil {
-		return patterns, nil
+		return patterns, 0, nil
 	}
 	outputs := p.chart.Outputs()
 	for i, pattern := range patterns {
 		if !slices.ContainsFunc(outputs, func(name string) bool { return selects(pattern, name) }) {
-			return nil, p.settings.Errorf(below(at, i), "the chart has no template %q%s", pattern, suggest.DidYouMean(pattern, outputs))
+			return nil, 0, p.settings.Errorf(below(at, i), "the chart has no template %q%s", pattern, suggest.DidYouMean(pattern, outputs))
 		}
 	}
-	return patterns, nil
-}
-
-func (p *planner) masks(e entry) ([]change.Mask, error) {
-	written, at := pick(e, "mask", e.own.Mask != nil, e.own.Mask, p.settings.Mask)
-	var masks []change.Mask
-	for i, m := range written {
-		mask, err := change.ParseMask(m.Object, m.Path)
-		if err != nil {
-			return nil, p.settings.Errorf(below(at, i), "%v", err)
-		}
-		masks = append(masks, mask)
-	}
-	return masks, nil
+	line, _ = p.settings.YAML.Line(at)
+	return patterns, line, nil
 }

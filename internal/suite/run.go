@@ -49,23 +49,20 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 	if err != nil {
 		return err
 	}
-	objects := 0
 	for i, c := range cases {
 		// Under FailFast, which later cases were under way is chance.
 		if result := results[i]; result == nil || r.stopped() && !result.Updated {
 			r.addCase(s, c, report.Skipped)
 		} else {
 			r.addResult(s, c, result)
-			objects += result.Objects
 		}
-	}
-	if objects == 0 && r.Selection.IsAll() && !finding.HasError(r.report.Findings) {
-		r.report.Findings = append(r.report.Findings, s.asWarned(finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
-			Message: "no case renders any object", Hint: "Add a case with the values that switch the chart on."})...)
 	}
 	// A mistyped --tests would look like a whole suite.
 	if s.opts.Tests != "" && s.Settings == "" && len(s.Cases) == 1 && !s.opts.KeepGoldens {
 		r.notes = append(r.notes, "Only the case default ran. Other cases go in "+filepath.Join(s.Dir, CasesDir)+".")
+	}
+	if len(s.goldensOfCI) > 0 {
+		r.notes = append(r.notes, "The goldens of ci/ were left alone: "+notOwnTests(s.Dir)+".")
 	}
 	if s.opts.Helm != "" && slices.ContainsFunc(results, (*Result).mismatches) {
 		r.notes = append(r.notes, "Under --helm, random values and the clock are not held still: `mask` the fields that hold them.")

@@ -43,6 +43,7 @@ type Suite struct {
 	opts     Options
 	goldens  *golden.Store
 	coverage *cover.Recorder
+	survey   survey
 
 	defaultVerdict struct {
 		sync.Mutex
@@ -87,8 +88,7 @@ type Result struct {
 	Findings []finding.Finding
 	// Updated says that the case's golden was written.
 	Updated bool
-	// Objects counts what the case rendered, and Unchecked those of them that have no known schema.
-	Objects   int
+	// Unchecked counts the objects that have no known schema.
 	Unchecked map[string]int
 }
 
@@ -110,6 +110,13 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 		s.defaultVerdict.Lock()
 		s.defaultVerdict.known, s.defaultVerdict.failed = true, result.Failed()
 		s.defaultVerdict.Unlock()
+	}
+	if !result.Failed() {
+		idle, err := s.idle(ctx, c, &outcome.Result)
+		if err != nil {
+			return result, err
+		}
+		result.Findings = append(result.Findings, idle...)
 	}
 	switch updates := s.updates(c); {
 	case !c.hasGolden:
@@ -164,14 +171,14 @@ func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, e
 	if c.Error != "" {
 		findings = expectError(c, findings)
 	}
-	return outcome, Result{Findings: findings, Objects: len(manifest.Objects(outcome.Manifests)), Unchecked: outcome.Unchecked}, nil
+	return outcome, Result{Findings: findings, Unchecked: outcome.Unchecked}, nil
 }
 
 // advise adds to the findings of a case that should pass what only further renders can tell.
 func (s *Suite) advise(ctx context.Context, c *Case, outcome *inspect.Outcome, findings []finding.Finding) ([]finding.Finding, error) {
 	if outcome.Rendered {
-		misspelt, err := s.misspeltKeys(ctx, c, &outcome.Result)
-		return append(findings, misspelt...), err
+		dead, err := s.DeadKeys(ctx, c.Request, outcome)
+		return append(findings, dead...), err
 	}
 	at := slices.IndexFunc(findings, func(f finding.Finding) bool {
 		return f.Check == finding.ChartRefusal || f.Check == finding.TemplateError
@@ -293,7 +300,7 @@ func (s *Suite) Frozen(ctx context.Context) ([]finding.Finding, error) {
 }
 
 func (s *Suite) goldenNames() []string {
-	var names []string
+	names := slices.Clone(s.goldensOfCI)
 	for _, c := range s.Cases {
 		if c.hasGolden {
 			names = append(names, c.Name)

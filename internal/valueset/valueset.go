@@ -65,6 +65,14 @@ func (s Set) Locate(path []string) (source Source, line int, found bool) {
 	return Source{}, 0, false
 }
 
+// Shares reports whether a file that sets path may use its value elsewhere, by way of an anchor.
+func (s Set) Shares(path []string) bool {
+	return slices.ContainsFunc(s.sources, func(source Source) bool {
+		_, sets := Get(source.Data, path)
+		return sets && source.File != nil && source.File.Shares(slices.Concat(source.Under, path))
+	})
+}
+
 // Pitfalls returns a warning for each place where the Set's files lose data.
 func (s Set) Pitfalls() []finding.Finding {
 	var found []finding.Finding

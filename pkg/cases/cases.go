@@ -18,7 +18,8 @@ import (
 
 // Options say how a Suite runs. The zero value reads the chart's tests folder and writes nothing.
 type Options struct {
-	// Tests is a folder that stands in for the chart's tests folder. The chart's ci folder is then not read.
+	// Tests is a folder that stands in for the chart's tests folder. A ci folder is then read only if
+	// Tests is the own tests folder of the chart that holds it.
 	Tests string
 	// Update makes Run write the golden of a case that passes, and Finish remove orphaned goldens.
 	Update bool

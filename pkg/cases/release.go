@@ -42,7 +42,11 @@ func (s *Suite) Render(ctx context.Context, values ...any) (*Release, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.opts.Strict {
+	dead, err := s.suite.DeadKeys(ctx, request, outcome)
+	if err != nil {
+		return nil, err
+	}
+	if findings = append(findings, dead...); s.opts.Strict {
 		inspect.Strict(findings)
 	}
 	return &Release{Result: newResult(s.suite.Chart().Claim(findings)), objects: manifest.Objects(outcome.Manifests)}, nil

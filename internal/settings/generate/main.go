@@ -15,7 +15,7 @@ const introduction = `# chartest.yaml
 <!-- Generated from internal/settings by ` + "`go generate`" + `. -->
 
 [Goldens](../goldens.md#settings) has examples. Each key below may stand at the top, for the whole suite, or under
-` + "`cases.NAME`" + `, for one case. Only a case may have ` + "`error`" + `. Only the top may have ` + "`cases`" + `, and ` + "`timeout`" + `:
+` + "`cases.NAME`" + `, for one case. Only a case may have ` + "`error` and `without`" + `. Only the top may have ` + "`cases`" + `, and ` + "`timeout`" + `:
 how long one render may take, by default ` + "`20s`" + `.
 
 `

@@ -1,0 +1,85 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chartutil"
+)
+
+// A Past is a copy of the repository around a chart as a git revision had it. It starts empty, and holds the files
+// that Fetch was asked for. It must be closed.
+type Past struct {
+	// Dir is the chart's folder in the copy.
+	Dir string
+
+	tree           *tree
+	revision, root string
+	// folder leads from the top of the repository to the chart.
+	folder string
+}
+
+// OpenPast returns nil unless Open reads ref as a chart's folder in a git revision.
+func OpenPast(ctx context.Context, ref string, opts Options) (*Past, error) {
+	if _, err := os.Lstat(ref); err == nil || strings.Contains(ref, "://") {
+		return nil, nil
+	}
+	spec, onlyGit := strings.CutPrefix(ref, "git:")
+	if !onlyGit {
+		if known, err := inRepository(ref); known || err != nil {
+			return nil, err
+		}
+	}
+	revision, t, folder, err := findChart(ctx, ref, spec, opts.Dir)
+	if err != nil || !t.has(path.Join(folder, chartutil.ChartfileName)) {
+		return nil, err
+	}
+	temporary, err := os.MkdirTemp("", "chartest-git-")
+	if err != nil {
+		return nil, err
+	}
+	root, err := filepath.Abs(temporary)
+	return &Past{Dir: filepath.Join(root, folder), tree: t, revision: revision, root: root, folder: folder}, err
+}
+
+// Close removes the copy.
+func (p *Past) Close() { _ = os.RemoveAll(p.root) }
+
+// Fetch adds a file or folder of the revision to the copy, and returns its path there. The name is absolute, or
+// relative to Dir. What the revision lacks, such as a file that git ignores, is taken from the work tree.
+func (p *Past) Fetch(ctx context.Context, name string) (string, error) {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(p.tree.top, p.folder, name)
+	}
+	fromTop, err := filepath.Rel(p.tree.top, name)
+	if err != nil || !filepath.IsLocal(fromTop) {
+		return name, nil //nolint:nilerr // It lies outside the repository.
+	}
+	local := filepath.Join(p.root, fromTop)
+	if _, err := os.Stat(local); err == nil && !isDir(local) {
+		return local, nil
+	}
+	// A folder on the way may be a link, which git holds as a file.
+	wanted := filepath.ToSlash(fromTop)
+	for above := wanted; above != "."; above = path.Dir(above) {
+		if p.tree.has(above) {
+			wanted = above
+		}
+	}
+	if err := p.tree.checkOut(ctx, p.root, func(c *checkout) error { return c.copy(wanted, wanted, 0) }); err != nil {
+		return "", fmt.Errorf("%s: %w", p.revision, err)
+	}
+	if _, err := os.Stat(local); err != nil {
+		return name, nil //nolint:nilerr // The revision lacks it.
+	}
+	return local, nil
+}
+
+// Spell returns text with the paths of the copy written as REVISION:PATH.
+func (p *Past) Spell(text string) string {
+	return strings.ReplaceAll(text, p.root+string(filepath.Separator), p.revision+":")
+}

@@ -1,0 +1,85 @@
+package suite
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/render"
+)
+
+// A survey remembers what the whole suite was found to render, since many cases may ask the same.
+type survey struct {
+	sync.Mutex
+	answers map[string]bool
+}
+
+// idle returns a finding for a case that tests nothing, in a suite where no other case makes up for that. One case
+// may well show that a switch leaves nothing. The other cases count whether or not they are selected, so the verdict
+// is the same in every shard and under every filter.
+func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]finding.Finding, error) {
+	f := finding.Finding{Severity: finding.Error, Check: finding.NothingTested}
+	if s.opts.KeepGoldens {
+		// A new suite has had no chance to get its cases.
+		f.Severity = finding.Warning
+	}
+	if IsEmpty(rendered) {
+		found, err := s.anyCase(ctx, "", func(_ *Case, result *render.Result) bool { return !IsEmpty(result) })
+		if err != nil {
+			return nil, err
+		}
+		if !found {
+			f.Message, f.Hint = "no case renders any object", "Add a case with the values that switch the chart on."
+			return []finding.Finding{f}, nil
+		}
+	}
+	if len(c.templates) == 0 || !c.hasGolden {
+		return nil, nil
+	}
+	records := func(other *Case, result *render.Result) bool {
+		return other.hasGolden && slices.ContainsFunc(other.Recorded(result), func(m manifest.Manifest) bool {
+			return len(m.Objects) > 0 && slices.ContainsFunc(c.templates, func(pattern string) bool { return selects(pattern, m.Template) })
+		})
+	}
+	if records(c, rendered) {
+		return nil, nil
+	}
+	filter := "[" + strings.Join(c.templates, ", ") + "]"
+	if found, err := s.anyCase(ctx, filter, records); found || err != nil {
+		return nil, err
+	}
+	f.File, f.Outside, f.Line = s.Settings, true, c.templatesLine
+	f.Message = "`templates: " + filter + "` leaves no object in any golden"
+	f.Hint = "Give a case the values that switch these templates on. To show that an object is absent, use `assert` with `count: 0`."
+	return []finding.Finding{f}, nil
+}
+
+// anyCase renders cases until one satisfies holds, and remembers the answer under the name of the question.
+// A case that fails to render against expectation settles it too: its own finding is the one to read.
+func (s *Suite) anyCase(ctx context.Context, question string, holds func(*Case, *render.Result) bool) (bool, error) {
+	s.survey.Lock()
+	defer s.survey.Unlock()
+	found, known := s.survey.answers[question]
+	for i := 0; !known && !found && i < len(s.Cases); i++ {
+		c := s.Cases[i]
+		result, err := s.Render(ctx, c.Request.Request)
+		if err != nil {
+			return false, err
+		}
+		found = holds(c, result) || c.Error == "" && (result.Failed() || hasBrokenYAML(result.Manifests))
+	}
+	if s.survey.answers == nil {
+		s.survey.answers = map[string]bool{}
+	}
+	s.survey.answers[question] = found
+	return found, nil
+}
+
+// IsEmpty reports whether a render has no object, in its templates' output or in crds/.
+func IsEmpty(result *render.Result) bool {
+	hasObject := func(m manifest.Manifest) bool { return len(m.Objects) > 0 }
+	return !slices.ContainsFunc(result.Manifests, hasObject) && !slices.ContainsFunc(result.CRDs, hasObject)
+}
