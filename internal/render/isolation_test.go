@@ -8,6 +8,7 @@ import (
 	"log"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -35,17 +36,42 @@ type meddler struct {
 	generator
 	// outers and inners are the few dicts that one chart's templates use, so that they often meet.
 	outers, inners []string
+	// typed is one part of the scope that is no plain dict.
+	typed struct{ write, read string }
 }
 
-func newMeddler(g generator, isRoot bool) meddler {
+func newMeddler(g generator) meddler {
 	outers := []string{"$.Values.p", "$.Values.p", "$.Values.q", "$.Values.global.g", `(fromYaml "{a: {}, b: {}}")`}
-	inners := []string{"(first $.Values.list)", "(first $.Values.global.list)", "(first $.Values.global.list)",
-		"$.Release", "$.Template", `(first (fromYamlArray "[{}]"))`, `(lookup "v1" "ConfigMap" "default" "c").data`}
-	if isRoot {
-		outers = append(outers, "$.Values.one.p", "$.Subcharts.one.Values.q", "$.Values.one.global.g", "$.Values.imported")
+	m := meddler{generator: g, outers: []string{g.pick(outers...)}}
+	other := g.pick("(first $.Values.list)", "(first $.Values.global.list)", "(first $.Values.global.list)",
+		"$.Release", "$.Template", `(first (fromYamlArray "[{}]"))`, `(lookup "v1" "ConfigMap" "default" "c").data`)
+	m.inners = []string{other, m.outers[0] + ".a", m.outers[0] + ".b"}
+
+	// A merge reaches into values of any type, if they are in dicts.
+	merge := func(into, from string) string {
+		return fmt.Sprintf(`mergeOverwrite (dict "k" %s) (dict "k" %s)`, into, from)
 	}
-	m := meddler{generator: g, outers: []string{g.pick(outers...), g.pick(outers...)}}
-	m.inners = []string{g.pick(inners...), m.outers[0] + ".a", m.outers[0] + ".b", m.outers[1] + ".a"}
+	typed := []struct{ write, read string }{
+		{"sortAlpha $.Chart.Keywords", "$.Chart.Keywords"},
+		{"toStrings $.Chart.Keywords | sortAlpha", "toJson $.Chart"},
+		{"sortAlpha $.Capabilities.APIVersions", `last $.Capabilities.APIVersions`},
+		{merge("(first $.Chart.Maintainers)", "(last $.Chart.Maintainers)"), "(first $.Chart.Maintainers).Name"},
+		{merge("$.Chart.Annotations", `(split "," "x,y")`), "toJson $.Chart.Annotations"},
+		{merge("$.Files", `(default $ $.Subcharts.one).Files`), `$.Files.Get "f"`},
+		{`(toDate "2006" "1999").AppendFormat (slice ($.Files.GetBytes "f") 0 0) "06"`, `$.Files.Get "f"`},
+		{`set $ "Capabilities" (dict "KubeVersion" $.Values.word)`, "$.Capabilities.KubeVersion"},
+		{`set $ "extra" ` + other, "toJson $.extra"},
+	}
+	m.typed = typed[g.IntN(len(typed))]
+	return m
+}
+
+// inRoot returns a meddler that may also reach a dict of a subchart.
+func (m meddler) inRoot() meddler {
+	if m.IntN(2) == 0 {
+		outer := m.pick("$.Values.one.p", "$.Subcharts.one.Values.p", "$.Values.one.global.g", "$.Values.imported")
+		m.outers, m.inners = slices.Concat(m.outers, []string{outer}), slices.Concat(m.inners, []string{outer + ".a"})
+	}
 	return m
 }
 
@@ -65,29 +91,17 @@ func (m meddler) inner() string {
 
 func (m meddler) write() string {
 	merge := m.pick("merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite")
-	// A merge reaches into values of any type, if they are in dicts.
-	mergeTyped := func(into, from string) string {
-		return fmt.Sprintf(`mergeOverwrite (dict "k" %s) (dict "k" %s)`, into, from)
-	}
 	setScalar := fmt.Sprintf("set %s %s %s", m.inner(), m.pick(`"k"`, `"l"`), m.scalar())
 	setDict := fmt.Sprintf("set %s %s %s", m.outer(), m.pick(`"a"`, `"b"`), m.inner())
 	return "{{ $_ := " + m.pick(setScalar, setScalar, setScalar, setDict, setDict, setDict,
 		"unset "+m.inner()+` "k"`, merge+" "+m.inner()+" "+m.inner(), merge+" "+m.outer()+" (deepCopy "+m.outer()+")",
-		`include "put" (list `+m.inner()+" "+m.scalar()+")", `set $ "extra" `+m.inner(),
-		m.pick("sortAlpha $.Chart.Keywords", "toStrings $.Chart.Keywords | sortAlpha", "sortAlpha $.Capabilities.APIVersions"),
-		m.pick(mergeTyped("(first $.Chart.Maintainers)", "(last $.Chart.Maintainers)"),
-			mergeTyped("$.Chart.Annotations", `(split "," "x,y")`),
-			mergeTyped("$.Files", `(default $ $.Subcharts.one).Files`),
-			`(toDate "2006" "1999").AppendFormat (slice ($.Files.GetBytes "f") 0 0) "06"`),
+		`include "put" (list `+m.inner()+" "+m.scalar()+")", m.typed.write, m.typed.write,
 	) + " }}"
 }
 
 func (m meddler) read() string {
-	return "{{ " + m.pick("toJson "+m.inner(), "toJson "+m.inner(), "toJson "+m.outer(), m.inner()+".k",
-		`include "show" `+m.inner(), "toYaml "+m.outer()+" | quote", "toJson $.extra", "toJson $.Chart.Keywords",
-		m.pick("toJson $.Chart", "toJson $.Chart.Annotations", `$.Files.Get "f"`, "toJson $.Values"),
-		m.pick("$.Capabilities.KubeVersion", `$.Capabilities.APIVersions.Has "x/v1"`, "first $.Capabilities.APIVersions"),
-	) + " }}"
+	return "{{ " + m.pick("toJson "+m.inner(), "toJson "+m.outer(), m.inner()+".k", `include "show" `+m.inner(),
+		"toYaml "+m.outer()+" | quote", m.typed.read) + " }}"
 }
 
 func (m meddler) template(statements ...func() string) string {
@@ -95,9 +109,9 @@ func (m meddler) template(statements ...func() string) string {
 	for range 1 + m.IntN(2) {
 		statement := statements[m.IntN(len(statements))]()
 		switch m.IntN(8) {
-		case 0, 1, 2:
+		case 0, 1, 2, 3:
 			statement = "{{ if $.Values." + m.pick("up", "global.up") + " }}" + statement + "{{ end }}"
-		case 3:
+		case 4:
 			statement = fmt.Sprintf("{{ tpl %q $ }}", statement)
 		}
 		text += statement
@@ -118,27 +132,36 @@ func meddlingChart(g generator) map[string]string {
 		"charts/sub/values.yaml": defaults + g.pick("", "global: {g: {a: {l: own}}}"),
 		"charts/sub/f":           "sub",
 	}
-	root, sub := newMeddler(g, true), newMeddler(g, false)
+	sub := newMeddler(g)
+	root := sub.inRoot()
 	// Templates run deepest first, then backwards by name.
 	files["charts/sub/templates/b.yaml"] = sub.template(sub.write, sub.write, sub.read)
 	files["charts/sub/templates/a.yaml"] = sub.template(sub.read)
 	for _, name := range []string{"templates/a/b/c/early.yaml", "templates/z.yaml", "templates/y.yaml"} {
 		files[name] = root.template(root.write, root.write, root.read)
 	}
-	files["templates/a.yaml"] = root.template(root.read) + root.read()
+	// A template that only makes two equal dicts one seems to change nothing.
+	if g.IntN(2) == 0 {
+		files["templates/a/b/c/early.yaml"] = fmt.Sprintf(`out: x{{ $_ := set %s "a" %[1]s.b }}`, root.outer())
+	}
+	files["templates/b.yaml"] = "out: x{{ " + root.typed.read + " }}"
+	files["templates/a.yaml"] = "out: x{{ toJson (list " + strings.Join(root.inners, " ") + ") }}"
 	files[notes] = root.template(root.read)
 	return files
 }
 
 func meddlingCase(g generator) render.Request {
 	values := map[string]any{}
-	for range g.IntN(4) {
-		layer, _ := chartutil.ReadValues([]byte(g.pick("up: true", "up: true", "global: {up: true}", "one: {up: true}",
+	if g.IntN(2) == 0 {
+		values = map[string]any{"up": true, "global": map[string]any{"up": true}}
+	}
+	for range g.IntN(3) {
+		layer, _ := chartutil.ReadValues([]byte(g.pick("up: true", "global: {up: true}", "one: {up: true}",
 			"word: other", "global: {word: other}", "useTwo: false", "p: {a: {k: 2}}", "q: {a: {k: null}}",
 			"one: {p: {b: {l: 3}}}", "list: [{}]", "global: {list: [{l: 4}]}", "global: {g: {b: {k: 5}}}")))
 		values = valueset.Merge(values, layer)
 	}
-	request := render.Request{Values: valueset.Of(values), Lookup: []*manifest.Object{configMap}}
+	request := render.Request{Values: valueset.Of(values)}
 	if g.IntN(6) == 0 {
 		request.Target = render.Target{ReleaseName: "other", KubeVersion: "1.30.0", APIVersions: []string{"x/v1"}}
 	}
@@ -221,6 +244,9 @@ func TestEveryCaseRendersAsInHelmAlone(t *testing.T) {
 			var wants []map[string]string
 			for i := range cases {
 				requests = append(requests, meddlingCase(g))
+				if strings.Contains(files["templates/a.yaml"], "lookup") {
+					requests[i].Lookup = []*manifest.Object{configMap}
+				}
 				wants = append(wants, helmAlone(t, dir, requests[i]))
 			}
 

@@ -8,10 +8,11 @@ import (
 // pureFunctions change nothing, and give a result that follows from the content of their arguments. Some return a part
 // of an argument, which is harmless among functions that change nothing. Any other function counts as impure.
 //
-// These are left out on purpose. The functions set, unset and the merges change a dict, and sortAlpha a list of strings.
-// The function slice sees past the end of a list, lookup sees the cluster, and call runs anything.
+// Some are left out on purpose: set, unset and the merges change a dict, sortAlpha changes a list of strings,
+// slice sees past the end of a list, lookup sees the cluster, and call runs anything.
 //
-// The reader follows include, and the Runtime watches tpl. Output is reused only in Mode.Seeded, which orders keys and values.
+// The reader follows include, and the Runtime watches tpl. Output is reused only in Mode.Seeded, in which keys and
+// values have an order.
 var pureFunctions = strings.Fields(`
 	and or not eq ne lt le gt ge len index print printf println html js urlquery
 	include tpl required fail
