@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -12,11 +11,9 @@ import (
 	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/generate"
 	"github.com/chartest/chartest/internal/helmignore"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // toStdout is the value of --output that prints the schema.
@@ -101,7 +98,7 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 	file.path = cmp.Or(c.file, filepath.Join(path, file.name))
 	var chart *render.Chart
 	var err error
-	if !chartless {
+	if file.chartless = chartless; !chartless {
 		if chart, err = loadFolder(path); err != nil {
 			return file, nil, err
 		}
@@ -113,23 +110,7 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 	if hidden := chart.HiddenSchemas(); c.check && !finding.HasError(findings) && len(hidden) > 0 {
 		return file, inChart(path, hidden), err
 	}
-	if c.file == "" && !c.check && helmignore.Hides(path, file.name) {
-		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.IgnoredSchema, File: helmignore.Name,
-			Message: "a rule hides " + file.name + ", so Helm validates nothing",
-			Hint:    "Narrow the rule or remove it; 'schemagen lint' names its line."})
-	}
-	if c.file == "" && !c.check && !finding.HasError(findings) && isHandWritten(chart.Schema()) {
-		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.ReplacedSchema, File: file.name,
-			Message: "replaced a schema that schemagen had not written",
-			Hint:    "To see what it accepted and the new one refuses, run 'schemagen diff' against an earlier revision."})
-	}
 	return file, inChart(path, findings), err
-}
-
-// isHandWritten reports whether there is a schema, and generate did not write it.
-func isHandWritten(schema []byte) bool {
-	text, _ := yamlfile.Text(chartschema.FileName, schema) // What is no text is not ours.
-	return schema != nil && !bytes.Contains(text, []byte(generate.Notice))
 }
 
 func loadFolder(path string) (*render.Chart, error) {

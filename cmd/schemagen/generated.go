@@ -15,6 +15,7 @@ import (
 	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/yamlfile"
@@ -31,6 +32,8 @@ type generatedFile struct {
 	content []byte
 	// check names the finding for a file that is out of date.
 	check string
+	// chartless says that the command was given no chart.
+	chartless bool
 }
 
 // settle brings files up to date or, with onlyCheck, adds a finding for each that is not.
@@ -40,29 +43,73 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 		return err
 	}
 	for _, file := range files {
-		raw, current, err := readText(file.path)
-		switch {
-		case err != nil:
+		if err := atomicfile.Fits(file.path, file.content); err != nil {
 			return err
+		}
+	}
+	for _, file := range files {
+		raw, current, err := readText(file.path)
+		if err != nil {
+			return err
+		}
+		notes, err := file.guardPackage(onlyCheck)
+		if err != nil {
+			return err
+		}
+		switch {
 		case file.isCurrent(raw, current):
 			result.Summary = append(result.Summary, file.path+" is up to date")
 		case onlyCheck:
 			result.Findings = append(result.Findings, file.stale(raw != nil, current, remedy(cmd, file.chart)))
 		default:
-			content := file.content
-			if bytes.Contains(raw, []byte("\r\n")) {
-				content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
+			if file.name == chartschema.FileName && isHandWritten(current) {
+				if err := file.keepCopy(raw, result); err != nil {
+					return err
+				}
 			}
-			if bytes.HasPrefix(raw, []byte(byteOrderMark)) {
-				content = append([]byte(byteOrderMark), content...)
-			}
-			if err := atomicfile.Write(file.path, content); err != nil {
+			if err := atomicfile.Write(file.path, savedLike(raw, file.content)); err != nil {
 				return err
 			}
 			result.Summary = append(result.Summary, "wrote "+file.path)
 		}
+		result.Summary = append(result.Summary, notes...)
 	}
 	return nil
+}
+
+// guardPackage keeps the chart's Go types and tests out of its package or, with onlyCheck, says how to.
+func (g generatedFile) guardPackage(onlyCheck bool) (notes []string, err error) {
+	switch {
+	case g.chartless:
+		return nil, nil
+	case onlyCheck:
+		return packaging.Missing(g.chart), nil
+	}
+	return packaging.Hide(g.chart, packaging.Coming{})
+}
+
+// savedLike gives content the byte order mark and line endings of the file raw.
+// The unchanged lines at either end keep their own, since a README may mix them.
+func savedLike(raw, content []byte) []byte {
+	text, marked := strings.CutPrefix(string(raw), byteOrderMark)
+	old, lines := strings.SplitAfter(text, "\n"), strings.SplitAfter(string(content), "\n")
+	same := func(i, j int) bool { return strings.Replace(old[i], "\r\n", "\n", 1) == lines[j] }
+	head, tail, shorter := 0, 0, min(len(old), len(lines))
+	for head < shorter && same(head, head) {
+		head++
+	}
+	for head+tail < shorter && same(len(old)-1-tail, len(lines)-1-tail) {
+		tail++
+	}
+	changed := strings.Join(lines[head:len(lines)-tail], "")
+	if strings.Contains(text, "\r\n") {
+		changed = strings.ReplaceAll(changed, "\n", "\r\n")
+	}
+	text = strings.Join(old[:head], "") + changed + strings.Join(old[len(old)-tail:], "")
+	if marked {
+		text = byteOrderMark + text
+	}
+	return []byte(text)
 }
 
 // isCurrent reports whether a file, as readText returns it, holds the content. Helm cannot read a schema in UTF-16.

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/gosource"
-	"github.com/chartest/chartest/internal/helmignore"
 	"github.com/chartest/chartest/internal/importer"
 	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
@@ -68,7 +66,7 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 	}
 
 	// The rules come first, so that no failure leaves a values.go that would be packaged.
-	added, err := packaging.Add(dir, packaging.GoRules()...)
+	notes, err := packaging.Hide(dir, packaging.Coming{Go: true})
 	if err != nil {
 		return err
 	}
@@ -77,8 +75,8 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	out := cmd.OutOrStdout()
 	fmt.Fprintln(out, "wrote", path)
-	if len(added) > 0 {
-		fmt.Fprintf(out, "added to %s: %s\n", filepath.Join(dir, helmignore.Name), strings.Join(added, " "))
+	for _, note := range notes {
+		fmt.Fprintln(out, note)
 	}
 	printImportSummary(out, result)
 	fmt.Fprintln(out, "next:", shell.Join("schemagen", "generate", dir))

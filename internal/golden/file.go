@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -26,6 +27,8 @@ type file struct {
 	path  string
 	info  fs.FileInfo
 	style style
+	// ours says that an update wrote the file, so that another may replace or remove it.
+	ours bool
 	// err says why the content is of no use. The fields below are then empty.
 	err error
 
@@ -56,9 +59,13 @@ func readFile(path string) (*file, error) {
 	if err != nil {
 		f = &file{path: path, err: err}
 	}
-	f.info, f.style = info, styleOf(raw)
+	text, _ := yamlfile.Text(path, raw) // What is no text is not ours.
+	f.info, f.style, f.ours = info, styleOf(raw), f.changes != nil || signature.Match(text)
 	return f, nil
 }
+
+// signature finds a line that only our goldens have, even in one that a merge has broken.
+var signature = regexp.MustCompile(`(?m)^(#.* Recorded by chartest run --update\.|` + formatKey + `: changes/v\d+)$`)
 
 func parseFile(path string, raw []byte) (*file, error) {
 	text, err := yamlfile.Text(path, raw)

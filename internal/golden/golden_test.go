@@ -254,6 +254,12 @@ func TestMalformedGoldens(t *testing.T) {
 		update(t, Open(dir), Default, render())
 		save(t, dir, "case.yaml", tt.text)
 		wantVerdict(t, dir, "case", render(), tt.want)
+		if tt.text != "" && !strings.HasPrefix(tt.text, header) {
+			if _, err := Open(dir).Update("case", Changes, render()); err == nil || contents(t, dir)["case.yaml"] != tt.text {
+				t.Errorf("%q, which we did not write, was replaced", tt.text)
+			}
+			save(t, dir, "case.yaml", fullIntro+strings.ToValidUTF8(strings.ReplaceAll(tt.text, "\x00", ""), ""))
+		}
 		update(t, Open(dir), "case", render())
 		wantVerdict(t, dir, "case", render(), "")
 	}

@@ -178,7 +178,7 @@ func (s *Store) read(name string) (*file, error) {
 	}
 	f, err := readFile(path)
 	if f != nil && f.changes != nil {
-		f = &file{path: path, info: f.info, style: f.style, err: malformed(path, 1, "it holds changes, not the whole output")}
+		f = &file{path: path, info: f.info, style: f.style, ours: true, err: malformed(path, 1, "it holds changes, not the whole output")}
 	}
 	s.cached = f
 	return f, err
@@ -207,8 +207,8 @@ func isGolden(name string) bool {
 	return name[0] != '.' && (strings.HasSuffix(name, extension) || strings.HasSuffix(name, otherExtension))
 }
 
-// Orphans returns the paths of the goldens that belong to none of the named cases. The golden of default is no
-// orphan while one of theirs holds changes to it.
+// Orphans returns the paths of the goldens that we wrote and that belong to none of the named cases. That of default
+// is no orphan while one of theirs holds changes to it.
 func (s *Store) Orphans(cases []string) ([]string, error) {
 	paths, err := s.list(isGolden)
 	if err != nil {
@@ -224,18 +224,25 @@ func (s *Store) Orphans(cases []string) ([]string, error) {
 			return f != nil && f.changes != nil
 		})
 	}
-	orphans := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return owned[path] })
-	// macOS and Windows find a file under another case or form of its name than the one that they list.
-	for path, isOwned := range owned {
-		if _, listed := slices.BinarySearch(paths, path); listed || !isOwned {
-			continue
+	orphans := slices.DeleteFunc(paths, func(path string) bool {
+		if owned[path] {
+			return true
 		}
-		if info, err := os.Lstat(path); err == nil {
-			orphans = slices.DeleteFunc(orphans, func(orphan string) bool {
-				other, err := os.Lstat(orphan)
-				return err == nil && os.SameFile(info, other)
-			})
+		f, _ := readFile(path)
+		return f == nil || !f.ours
+	})
+	if len(orphans) == 0 {
+		return nil, nil
+	}
+	// A case may reach a file by a link or, on macOS and Windows, under another case or form of its name.
+	var inUse []fs.FileInfo
+	for path, isOwned := range owned {
+		if info, err := os.Stat(path); err == nil && isOwned {
+			inUse = append(inUse, info)
 		}
 	}
-	return orphans, nil
+	return slices.DeleteFunc(orphans, func(orphan string) bool {
+		info, err := os.Lstat(orphan)
+		return err == nil && slices.ContainsFunc(inUse, func(used fs.FileInfo) bool { return os.SameFile(used, info) })
+	}), nil
 }

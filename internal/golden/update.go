@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/chartest/chartest/internal/atomicfile"
@@ -23,7 +24,7 @@ const (
 )
 
 // Update makes a render the golden of a case, and reports whether that took a write. It replaces a malformed
-// golden. Default's golden is always Full, and so is any other while default has none.
+// golden, but no file that we did not write. Default's golden is always Full, and so is any other while default has none.
 //
 // Whatever the order of updates, each golden then stands for exactly the render that it was given. But to keep
 // the others small, a process that updates default must do so first. Their changes carry over to the new default.
@@ -48,6 +49,10 @@ func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (wr
 		if p, err = s.plan(name, form, objects); err != nil || p.old.says(p.text) {
 			return false, err
 		}
+	}
+	if p.old != nil && !p.old.ours && p.old.info.Size() > 0 {
+		return false, fmt.Errorf("%s: chartest did not write this file, and the case %s needs its place; "+
+			"move or delete the file, or rename the case", p.old.path, name)
 	}
 	if name == Default {
 		if err := s.detachMisfits(p.old, p.text); err != nil {
@@ -149,7 +154,22 @@ func write(path string, old *file, text string) error {
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
+	// Writing through a link to a neighbour would change another case's golden.
+	if linksToNeighbour(path) {
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
 	return atomicfile.Write(path, data)
+}
+
+func linksToNeighbour(path string) bool {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil || filepath.Base(target) == filepath.Base(path) {
+		return false
+	}
+	dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+	return err == nil && dir == filepath.Dir(target)
 }
 
 // Prune removes the Orphans and returns their paths.
@@ -192,9 +212,6 @@ func (s *Store) remove(paths []string) error {
 
 // lock makes the folder if need be, and keeps all other writers out of it.
 func (s *Store) lock() (unlock func(), err error) {
-	if info, err := os.Lstat(s.dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return nil, fmt.Errorf("%s: the golden folder is a symbolic link, and an update writes and deletes only in a real folder", s.dir)
-	}
 	if err := os.MkdirAll(s.dir, 0o777); err != nil {
 		return nil, err
 	}

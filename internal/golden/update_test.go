@@ -92,8 +92,9 @@ func TestPrune(t *testing.T) {
 		update(t, s, name, render())
 	}
 	for _, name := range []string{"README.md", ".hidden.yaml", "kept.yml"} {
-		save(t, dir, name, "")
+		save(t, dir, name, fullIntro)
 	}
+	save(t, dir, "theirs.yaml", app)
 	removed, err := s.Prune([]string{"kept", "new"})
 	if want := []string{filepath.Join(dir, "gone.yaml"), filepath.Join(dir, "kept.yml")}; err != nil || !slices.Equal(removed, want) {
 		t.Errorf("got %q, %v; want %q", removed, err, want)
@@ -104,7 +105,7 @@ func TestPrune(t *testing.T) {
 	if _, err := s.Prune([]string{"kept"}); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := slices.Sorted(maps.Keys(contents(t, dir))), []string{".hidden.yaml", "README.md", "kept.yaml"}; !slices.Equal(got, want) {
+	if got, want := slices.Sorted(maps.Keys(contents(t, dir))), []string{".hidden.yaml", "README.md", "kept.yaml", "theirs.yaml"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -125,20 +126,40 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 			t.Skip("no symbolic links here:", err)
 		}
 	}
-	update(t, Open(dir), "case", render())
+	if _, err := Open(dir).Update("case", Full, render()); err == nil {
+		t.Error("Update replaced a file that it had not written")
+	}
 	if _, err := Open(dir).Prune([]string{Default, "case"}); err != nil {
 		t.Error(err)
 	}
 	linked := Open(filepath.Join(root, "linked"))
 	if _, err := linked.Update("precious", Full, render()); err == nil {
-		t.Error("Update went through a linked folder")
+		t.Error("Update replaced a file that it had not written")
 	}
-	if _, err := linked.Prune(nil); err == nil {
-		t.Error("Prune went through a linked folder")
+	if _, err := linked.Prune(nil); err != nil {
+		t.Error(err)
 	}
 	if diff := cmp.Diff(map[string]string{"precious.yaml": "a: 1\n"}, contents(t, outside)); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestUpdateFollowsALinkUnlessToAnotherGolden(t *testing.T) {
+	dir, shared := t.TempDir(), t.TempDir()
+	update(t, Open(dir), Default, render())
+	update(t, Open(shared), "far", render())
+	changed := render("replicas: 1", "replicas: 2")
+	for name, target := range map[string]string{"near": "default.yaml", "far": filepath.Join(shared, "far.yaml")} {
+		if err := os.Symlink(target, filepath.Join(dir, name+".yaml")); err != nil {
+			t.Skip("no symbolic links here:", err)
+		}
+		if _, err := Open(dir).Update(name, Full, changed); err != nil {
+			t.Fatal(err)
+		}
+		wantVerdict(t, dir, name, changed, "")
+	}
+	wantVerdict(t, dir, Default, render(), "")
+	wantVerdict(t, shared, "far", changed, "")
 }
 
 const caseCount = 20

@@ -1,4 +1,3 @@
-// Package packaging keeps a chart's tests and Go types out of its package.
 package packaging
 
 import (
@@ -6,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,11 +14,23 @@ import (
 	"github.com/chartest/chartest/internal/helmignore"
 )
 
-// GoRules hides the Go files that describe a chart's values. They are anchored, so Go files that the chart ships stay.
-func GoRules() []string { return []string{"/*.go", "/values/*.go", "/go.mod", "/go.sum"} }
+// literal returns the rule for just one file or, if the name ends in a slash, one folder.
+func literal(name string) string {
+	return "/" + strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(name)
+}
 
-// Add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings.
-func Add(dir string, rules ...string) (added []string, err error) {
+// covers reports whether a rule of ours, which is always anchored, hides a file.
+func covers(rule, name string) bool {
+	if folder, isFolder := strings.CutSuffix(rule, "/"); isFolder {
+		parent := path.Dir(name)
+		return parent != "." && (covers(folder, parent) || covers(rule, parent))
+	}
+	matches, _ := path.Match(rule, "/"+name)
+	return matches
+}
+
+// add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings.
+func add(dir string, rules ...string) (added []string, err error) {
 	path := filepath.Join(dir, helmignore.Name)
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -17,7 +17,7 @@ func TestAddKeepsWhatIsThere(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, ".helmignore"), []byte(before), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Add(dir, "/a", "/b"); err != nil {
+		if _, err := add(dir, "/a", "/b"); err != nil {
 			t.Fatal(err)
 		}
 		if got, _ := os.ReadFile(filepath.Join(dir, ".helmignore")); string(got) != want {

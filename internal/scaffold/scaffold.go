@@ -5,16 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartest/chartest/internal/atomicfile"
-	"github.com/chartest/chartest/internal/helmignore"
 	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/settings"
@@ -23,17 +18,11 @@ import (
 
 // Write creates the files that are missing, and returns a line about each change.
 func Write(chart *render.Chart, plan *suite.Plan, target render.Target, withGo bool) (notes []string, err error) {
-	if err := os.MkdirAll(filepath.Join(plan.Dir, suite.CasesDir), 0o777); err != nil {
+	if notes, err = packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir, Go: true}); err != nil {
 		return nil, err
 	}
-	if chart.Dir != "" {
-		added, err := packaging.Add(chart.Dir, ignoreRules(chart, plan.Dir)...)
-		if err != nil {
-			return nil, err
-		}
-		if added != nil {
-			notes = append(notes, "Added "+strings.Join(added, " ")+" to "+filepath.Join(chart.Dir, helmignore.Name))
-		}
+	if err := os.MkdirAll(filepath.Join(plan.Dir, suite.CasesDir), 0o777); err != nil {
+		return nil, err
 	}
 	create := func(name string, content func() ([]byte, error)) error {
 		file := filepath.Join(plan.Dir, name)
@@ -77,47 +66,4 @@ func settingsFile(target render.Target) ([]byte, error) {
 	}
 	given, err := yaml.Marshal(shared)
 	return append(text, given...), err
-}
-
-// ignoreRules keeps tests and Go files out of the package, but never a file that the templates may read.
-func ignoreRules(chart *render.Chart, tests string) []string {
-	var rules []string
-	if name, within := chart.Relative(tests); within {
-		rules = []string{path.Join("/", name) + "/"}
-		if name == "." || mayRead(chart, name+"/", func(file string) bool { return strings.HasPrefix(file, name+"/") }) {
-			rules = nil
-			for _, own := range []string{suite.SettingsFile, goFileName} {
-				rules = append(rules, path.Join("/", name, own))
-			}
-			for _, own := range []string{suite.CasesDir, suite.GoldenDir} {
-				rules = append(rules, path.Join("/", name, own)+"/")
-			}
-		}
-	}
-	for _, rule := range packaging.GoRules() {
-		hides := func(file string) bool {
-			matches, _ := path.Match(rule, "/"+file)
-			return matches
-		}
-		if !mayRead(chart, path.Ext(rule)+`"`, hides) {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
-}
-
-// mayRead reports whether a rule would hide a file, in a chart that uses .Files with a name like it,
-// with an open pattern, or whole.
-func mayRead(chart *render.Chart, clue string, hides func(file string) bool) bool {
-	if !slices.ContainsFunc(chart.Files(), func(f render.File) bool { return hides(f.Name) }) {
-		return false
-	}
-	holds := func(pattern string) bool {
-		expression := regexp.MustCompile(pattern)
-		return slices.ContainsFunc(chart.Files(), func(f render.File) bool {
-			isSource := strings.HasPrefix(f.Name, "templates/") || f.Name == "values.yaml"
-			return isSource && expression.Match(f.Data)
-		})
-	}
-	return holds(`\.Files`) && holds(regexp.QuoteMeta(clue)+`|Glob "\*|range [^}]*\.Files\s*-?}}`)
 }

@@ -6,15 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
-)
-
-// The table stands between two lines that hold only these markers.
-const (
-	startMarker = "<!-- schemagen:start -->"
-	endMarker   = "<!-- schemagen:end -->"
 )
 
 // Table returns the Markdown table for a schema, with a row for each key in the
@@ -36,41 +29,6 @@ func Table(schemaJSON []byte, defaults map[string]any) (string, error) {
 		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s |\n", code(r.key), text(r.kind), code(r.fallback), strings.Join(r.constraints, "; "), text(r.description))
 	}
 	return table.String(), nil
-}
-
-// Update returns a README with table between its markers. Without markers, it
-// adds a section at the end. An error starts with name.
-func Update(name, readme, table string) (string, error) {
-	lines := strings.SplitAfter(readme, "\n")
-	var starts, ends []int
-	fence := ""
-	for i, line := range lines {
-		// A README may show the markers in a code block.
-		switch line = strings.TrimSpace(line); {
-		case fence != "":
-			if strings.HasPrefix(line, fence) {
-				fence = ""
-			}
-		case strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`"), strings.HasPrefix(line, "~~~"):
-			fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
-		case line == startMarker:
-			starts = append(starts, i)
-		case line == endMarker:
-			ends = append(ends, i)
-		}
-	}
-	switch markers := slices.Concat(starts, ends); {
-	case markers == nil && fence != "":
-		return "", fmt.Errorf("%s: a code block is never closed, so the table cannot be added after it", name)
-	case markers == nil:
-		if readme != "" {
-			readme = strings.TrimRight(readme, "\n") + "\n\n"
-		}
-		return readme + "## Values\n\n" + startMarker + "\n" + table + endMarker + "\n", nil
-	case len(starts) != 1 || len(ends) != 1 || ends[0] < starts[0]:
-		return "", fmt.Errorf("%s:%d: want one line %s, and after it one line %s", name, slices.Max(markers)+1, startMarker, endMarker)
-	}
-	return strings.Join(lines[:starts[0]+1], "") + table + strings.Join(lines[ends[0]:], ""), nil
 }
 
 var escaper = sync.OnceValue(func() *strings.Replacer {

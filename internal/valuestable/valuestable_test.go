@@ -63,12 +63,17 @@ func TestMarkupStaysText(t *testing.T) {
 
 func TestUpdate(t *testing.T) {
 	const block = startMarker + "\nnew\n" + endMarker + "\n"
+	const indented = "Write:\n\n    " + startMarker + "\n    mine\n    " + endMarker + "\n"
+	const listed = "1. ```sh\n   helm install\n   ```\n\n"
 	const shown = "```\n" + startMarker + "\n```\n"
 	for readme, want := range map[string]string{
 		"":        "## Values\n\n" + block,
 		"# Chart": "# Chart\n\n## Values\n\n" + block,
 		"a\n" + startMarker + "\nold\n" + endMarker + "\nb\n": "a\n" + block + "b\n",
-		shown: shown + "\n## Values\n\n" + block,
+		shown:                              shown + "\n## Values\n\n" + block,
+		indented:                           indented + "\n## Values\n\n" + block,
+		listed + block:                     listed + block,
+		"<pre>\n" + block + "</pre>\n\n\n": "<pre>\n" + block + "</pre>\n\n\n## Values\n\n" + block,
 	} {
 		if got, err := Update("README.md", readme, "new\n"); err != nil || got != want {
 			t.Errorf("%q: got %q, %v, want %q", readme, got, err, want)
