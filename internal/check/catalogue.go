@@ -192,7 +192,7 @@ func Catalogue() []Section {
 		}},
 		{"Found by schemagen generate, docs and diff, which also report stale-schema and ignored-schema", []Check{
 			warning(finding.ReplacedSchema, "The schema that generate replaced had been written by hand or by another tool.",
-				"Run schemagen diff against an earlier revision, to see what is now refused."),
+				"Run schemagen diff against the copy that generate kept, to see what is now refused."),
 			fixed(finding.StaleDocs, "The table of values in README.md is missing or out of date.",
 				"Run schemagen docs."),
 			fixed(finding.BreakingChange, "The new schema refuses values that the old one accepts. Without an example, it is a warning.",

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/suggest"
 )
@@ -66,6 +67,13 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 	}
 	if s.opts.Helm != "" && slices.ContainsFunc(results, (*Result).mismatches) {
 		r.notes = append(r.notes, "Under --helm, random values and the clock are not held still: `mask` the fields that hold them.")
+	}
+	if !s.opts.Update {
+		r.notes = append(r.notes, packaging.Missing(s.Chart().Dir)...)
+	} else if notes, err := s.hide(); err != nil {
+		return err
+	} else if !s.opts.KeepGoldens {
+		r.notes = append(r.notes, notes...)
 	}
 	return r.finish(ctx, s)
 }

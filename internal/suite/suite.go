@@ -15,6 +15,7 @@ import (
 	"github.com/chartest/chartest/internal/golden"
 	"github.com/chartest/chartest/internal/inspect"
 	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/render"
 )
 
@@ -43,7 +44,9 @@ type Suite struct {
 	opts     Options
 	goldens  *golden.Store
 	coverage *cover.Recorder
-	survey   survey
+	// hide keeps the tests out of the chart's package, once, and returns what it changed.
+	hide   func() ([]string, error)
+	survey survey
 
 	defaultVerdict struct {
 		sync.Mutex
@@ -79,7 +82,8 @@ func Open(chart *render.Chart, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Suite{Plan: plan, Inspector: inspector, opts: opts, goldens: golden.Open(filepath.Join(plan.Dir, GoldenDir)),
+	hide := sync.OnceValues(func() ([]string, error) { return packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir}) })
+	return &Suite{hide: hide, Plan: plan, Inspector: inspector, opts: opts, goldens: golden.Open(filepath.Join(plan.Dir, GoldenDir)),
 		coverage: cover.NewRecorder(inspector.Renderer)}, nil
 }
 
@@ -97,6 +101,11 @@ func (r Result) Failed() bool { return finding.HasError(r.Findings) }
 
 // RunCase renders a case, checks it, and compares it with its golden or updates that.
 func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
+	if s.opts.Update {
+		if _, err := s.hide(); err != nil {
+			return Result{}, err
+		}
+	}
 	outcome, result, err := s.judge(ctx, c)
 	if err != nil {
 		return result, err
