@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/check"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/inspect"
@@ -65,7 +66,9 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	findings := slices.Concat(result.Findings, chart.Pitfalls(values), chart.Faults())
+	// Helm renders such values, and this command judges no more than that.
+	lenient := check.Rules{Levels: check.Levels{Warning: []string{finding.ValuesFile}}}
+	findings := slices.Concat(result.Findings, lenient.Apply(chart.Pitfalls(values)), chart.Faults())
 	for _, m := range result.Manifests {
 		if m.Err != nil {
 			findings = append(findings, m.SyntaxFinding())

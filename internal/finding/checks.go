@@ -16,6 +16,8 @@ const (
 	YAMLSyntax = "yaml-syntax"
 	// IgnoredFile: a template reads a file that .helmignore hides.
 	IgnoredFile = "ignored-file"
+	// EmptyCRDFile: a file of crds/ holds no object.
+	EmptyCRDFile = "empty-crd-file"
 	// SchemaGap: a part of the schema lies in a document that is never fetched.
 	SchemaGap = "schema-gap"
 	// StaleDependency: a chart in charts/ is not what Chart.yaml or its file:// folder says.

@@ -3,6 +3,7 @@ package inspect
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/chartest/chartest/internal/check"
@@ -76,7 +77,7 @@ func (i *Inspector) InspectUntouched(ctx context.Context, request Request) (*Out
 
 func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, error) {
 	outcome := &Outcome{Result: *result, Rendered: !result.Failed()}
-	outcome.Findings = request.Rules.Apply(result.Findings)
+	outcome.Findings = request.Rules.Apply(asChecked(result.Findings))
 	if !outcome.Rendered {
 		return outcome, nil
 	}
@@ -89,6 +90,17 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 	checked := i.checker.Release(result.Manifests, opts)
 	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), UncheckedKinds(checked)
 	return outcome, nil
+}
+
+// asChecked raises to an error each warning of a render that does not stop `helm template`, but fails a check.
+func asChecked(findings []finding.Finding) []finding.Finding {
+	findings = slices.Clone(findings)
+	for n, f := range findings {
+		if known, _ := check.Named(f.Check); known.Severity == finding.Error {
+			findings[n].Severity = finding.Error
+		}
+	}
+	return findings
 }
 
 // Options returns what package check needs to hold a release to the standard.

@@ -41,6 +41,21 @@ func (c *Chart) readCRDs() []manifest.Output {
 	return files
 }
 
+// emptyCRDFiles warns of the files of crds/ that hold no object. `helm template` takes them, and an install does not.
+func emptyCRDFiles(files []manifest.Output, documents []manifest.Manifest) []finding.Finding {
+	var findings []finding.Finding
+	for _, file := range files {
+		fills := func(m manifest.Manifest) bool {
+			return m.Template == file.Template && (m.Err != nil || len(m.Objects) > 0)
+		}
+		if !slices.ContainsFunc(documents, fills) {
+			findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.EmptyCRDFile, File: file.Template,
+				Message: "the file holds no object, so `helm install` fails", Hint: "Delete the file, or list it in .helmignore."})
+		}
+	}
+	return findings
+}
+
 // hiddenFiles lists the files in the chart's folder that Helm did not load.
 func (c *Chart) hiddenFiles() []string {
 	if c.Dir == "" {

@@ -253,10 +253,12 @@ func (r *Renderer) collect(j *job, outputs []manifest.Output, result *Result) {
 			result.Manifests = append(result.Manifests, m)
 		}
 	}
-	result.CRDs = r.crds(j)
+	files := r.crdFiles(j)
+	result.CRDs = r.documents.Split(files...)
+	result.Findings = append(result.Findings, emptyCRDFiles(files, result.CRDs)...)
 }
 
-func (r *Renderer) crds(j *job) []manifest.Manifest {
+func (r *Renderer) crdFiles(j *job) []manifest.Output {
 	var files []manifest.Output
 	r.chart.visit(j.tree, nil, func(c *Chart, _ *chart.Chart, _ []string) {
 		for _, file := range c.crdFiles() {
@@ -265,5 +267,5 @@ func (r *Renderer) crds(j *job) []manifest.Manifest {
 			}
 		}
 	})
-	return r.documents.Split(files...)
+	return files
 }

@@ -39,7 +39,7 @@ func (c *Chart) WithSchema(schema []byte) *Chart {
 }
 
 // Validate merges values as Helm does, and returns all that the schemas of the chart and its subcharts refuse,
-// each at the line that set the value. It also warns of pitfalls in the files.
+// each at the line that set the value. It also reports pitfalls in the files.
 func (c *Chart) Validate(values valueset.Set) []finding.Finding {
 	findings := c.Pitfalls(values)
 	resolved, err := c.resolve(values.Data)
@@ -49,9 +49,16 @@ func (c *Chart) Validate(values valueset.Set) []finding.Finding {
 	return append(findings, c.validate(resolved, values)...)
 }
 
-// Pitfalls warns of the places where values.yaml or the files of values lose data.
+// Pitfalls reports the places where values.yaml or the files of values lose data.
 func (c *Chart) Pitfalls(values valueset.Set) []finding.Finding {
-	return append(valueset.From(c.defaultsSource()).Pitfalls(), values.Pitfalls()...)
+	ofDefaults := valueset.From(c.defaultsSource()).Pitfalls()
+	if c.Dir == "" {
+		// Whoever tests a published chart cannot change it.
+		for i := range ofDefaults {
+			ofDefaults[i].Severity = finding.Warning
+		}
+	}
+	return append(ofDefaults, values.Pitfalls()...)
 }
 
 func (c *Chart) defaultsSource() valueset.Source {

@@ -73,7 +73,7 @@ func (s Set) Shares(path []string) bool {
 	})
 }
 
-// Pitfalls returns a warning for each place where the Set's files lose data.
+// Pitfalls returns an error for each place where the Set's files lose data, and a warning where they may.
 func (s Set) Pitfalls() []finding.Finding {
 	var found []finding.Finding
 	for _, source := range s.sources {
@@ -81,7 +81,11 @@ func (s Set) Pitfalls() []finding.Finding {
 			continue
 		}
 		for _, p := range source.File.Pitfalls {
-			found = append(found, finding.Finding{Severity: finding.Warning, Check: finding.ValuesFile,
+			severity := finding.Warning
+			if p.Lossy {
+				severity = finding.Error
+			}
+			found = append(found, finding.Finding{Severity: severity, Check: finding.ValuesFile,
 				File: source.Name, Outside: source.Outside, Line: p.Line, Message: p.Message, Hint: p.Hint})
 		}
 	}

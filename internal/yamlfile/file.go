@@ -86,7 +86,7 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 		pitfalls = append(pitfalls, noBreakError(name, line))
 	}
 	for _, d := range Duplicates(root) {
-		pitfalls = append(pitfalls, &Error{File: name, Line: d.Line,
+		pitfalls = append(pitfalls, &Error{File: name, Line: d.Line, Lossy: !d.Harmless,
 			Message: fmt.Sprintf("duplicate key %q: it replaces all that line %d sets", d.Path, d.FirstLine),
 			Hint:    "Helm keeps the last one and does not merge them. Write the key once."})
 	}
@@ -122,7 +122,7 @@ func explain(name, text string, err error) *Error {
 const noBreakSpaces = "\u00a0\u2007\u202f\u3000"
 
 func noBreakError(name string, line int) *Error {
-	return &Error{File: name, Line: line, Message: "a no-break space stands where YAML needs a plain space",
+	return &Error{File: name, Line: line, Lossy: true, Message: "a no-break space stands where YAML needs a plain space",
 		Hint: "It often comes from a web page or a chat. Helm would take it as part of the text; replace it with a space."}
 }
 

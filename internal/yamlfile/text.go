@@ -22,6 +22,8 @@ type Error struct {
 	Line    int // 0 when unknown
 	Message string
 	Hint    string
+	// Lossy marks a pitfall at which every version of Helm loses data.
+	Lossy bool
 }
 
 func (e *Error) Error() string {
