@@ -179,15 +179,24 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) 
 		// Its place is in the old chart, and a report's files are those of the new.
 		return failure(oneSided, finding.Finding{Message: oldFault.String(), Secrets: oldFault.Secrets}, "only the new chart renders the case; in the old one: "), nil
 	}
-	findings := change.Findings(c.Recorded(was), c.Recorded(is))
+	pinnedWas, err := before.Pin(ctx, c.Request.Request, was)
+	if err != nil {
+		return result{}, err
+	}
+	pinnedIs, err := after.Pin(ctx, c.Request.Request, is)
+	if err != nil {
+		return result{}, err
+	}
+	findings := change.Findings(c.Recorded(pinnedWas.Result), c.Recorded(pinnedIs.Result))
 	if findings == nil {
 		return result{outcome: alike}, nil
 	}
 	for i := range findings {
 		findings[i].Severity, findings[i].Check = finding.Error, finding.ObjectChanged
 	}
-	findings, err = after.Explain(ctx, c.Request, &inspect.Outcome{Result: *is, Rendered: true}, findings)
-	return result{differs, before.Mark(c.Request, &inspect.Outcome{Result: *was}, findings)}, err
+	findings, err = after.Explain(ctx, inspect.Request{Request: pinnedIs.Request},
+		&inspect.Outcome{Result: *pinnedIs.Result, Rendered: true}, findings)
+	return result{differs, before.Mark(c.Request, &inspect.Outcome{Result: *pinnedWas.Result}, findings)}, err
 }
 
 func failure(o outcome, fault finding.Finding, intro string) result {

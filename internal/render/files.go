@@ -24,6 +24,14 @@ func (c *Chart) Spells(text string) bool {
 	return slices.ContainsFunc(c.helm.Templates, holds) || slices.ContainsFunc(c.subcharts, func(sub *Chart) bool { return sub.Spells(text) })
 }
 
+// hasCRLF reports whether reading CRLF as LF changes any file of the chart or its subcharts.
+func (c *Chart) hasCRLF() bool {
+	holds := func(file *chart.File) bool { return bytes.Contains(file.Data, []byte("\r\n")) }
+	changes := func(file *chart.File) bool { return withLF(file) != file }
+	return slices.ContainsFunc(c.helm.Templates, holds) || slices.ContainsFunc(c.helm.Files, changes) ||
+		slices.ContainsFunc(c.subcharts, (*Chart).hasCRLF)
+}
+
 // withLF returns a text file as a checkout without CRLF would hold it.
 func withLF(file *chart.File) *chart.File {
 	if !bytes.Contains(file.Data, []byte("\r\n")) || bytes.IndexByte(file.Data, 0) >= 0 || !utf8.Valid(file.Data) {

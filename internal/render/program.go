@@ -89,8 +89,8 @@ func (r *Renderer) stage(j *job, dir string) ([]string, error) {
 	tree := copyTree(r.chart.helm)
 	var settle func(c *chart.Chart)
 	settle = func(c *chart.Chart) {
-		r.settle(c, j.Request)
-		if !j.Random {
+		r.pin(c, j.pins)
+		if j.pins.lf {
 			c.Templates = slices.Clone(c.Templates)
 			for i, file := range c.Templates {
 				c.Templates[i] = withLF(file)

@@ -44,6 +44,7 @@ type Renderer struct {
 	capabilities sync.Map // Target's version and APIs to *chartutil.Capabilities
 	plainFiles   sync.Map // *chart.File to its twin with LF line endings
 	hidden       func() []string
+	hasCRLF      func() bool
 }
 
 // NewRenderer fails for a chart that Helm would not render: a library, or one that lacks a dependency.
@@ -54,7 +55,8 @@ func NewRenderer(c *Chart, opts Options) (*Renderer, error) {
 	if err := c.CheckDependencies(); err != nil {
 		return nil, err
 	}
-	r := &Renderer{chart: c, opts: opts, sourceIndex: map[*chart.File]int{}, hidden: sync.OnceValue(c.hiddenFiles)}
+	r := &Renderer{chart: c, opts: opts, sourceIndex: map[*chart.File]int{},
+		hidden: sync.OnceValue(c.hiddenFiles), hasCRLF: sync.OnceValue(c.hasCRLF)}
 	r.program = rewrite.NewProgram(r.parseTemplates())
 	return r, nil
 }
@@ -121,7 +123,7 @@ func (r *Renderer) Render(ctx context.Context, request Request) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	result.Hits = run.runtime.Hits
+	result.Hits, result.tplMetCRLF = run.runtime.Hits, run.runtime.TplMetCRLF
 	result.Findings = append(result.Findings, r.ignoredReads(j, run.runtime.Reads)...)
 	if run.failure != nil {
 		result.Findings = append(result.Findings, *run.failure)
@@ -169,13 +171,16 @@ func (r *Renderer) prepare(request Request) (*job, error) {
 		j.release, j.findings = release{}, []finding.Finding{mergeFinding(request.Values, err)}
 		return j, nil
 	}
-	j.findings = r.chart.validate(j.release, request.Values)
+	// Only values that have passed are rendered with pins.
+	if request.pins == (pins{}) {
+		j.findings = r.chart.validate(j.release, request.Values)
+	}
 	if wanted := j.tree.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
 		j.findings = append(j.findings, finding.Finding{Severity: finding.Error, Check: finding.ChartRefusal, File: chartutil.ChartfileName,
 			Message: fmt.Sprintf("the chart requires kubeVersion %s, which %s is not", wanted, request.KubeVersion)})
 	}
 	r.chart.visit(j.tree, nil, func(c *Chart, resolved *chart.Chart, keys []string) {
-		r.settle(resolved, request)
+		r.pin(resolved, request.pins)
 		home := r.chart.Name()
 		for _, key := range keys {
 			home += "/charts/" + key
@@ -211,29 +216,6 @@ func (r *Renderer) capabilitiesOf(t Target) (*chartutil.Capabilities, error) {
 	}
 	known, _ := r.capabilities.LoadOrStore(key, capabilities)
 	return known.(*chartutil.Capabilities), nil
-}
-
-// settle removes from one chart of a release what would make its goldens move: versions, and a checkout's line endings.
-func (r *Renderer) settle(c *chart.Chart, request Request) {
-	if request.PinVersion {
-		c.Metadata.Version = PinnedVersion
-		for _, dep := range c.Metadata.Dependencies {
-			dep.Version = PinnedVersion
-		}
-	}
-	if request.PinAppVersion && c.Metadata.AppVersion != "" {
-		c.Metadata.AppVersion = PinnedVersion
-	}
-	if !request.Random {
-		c.Files = slices.Clone(c.Files)
-		for i, file := range c.Files {
-			plain, found := r.plainFiles.Load(file)
-			if !found {
-				plain, _ = r.plainFiles.LoadOrStore(file, withLF(file))
-			}
-			c.Files[i] = plain.(*chart.File)
-		}
-	}
 }
 
 // collect turns the outputs of a render into the manifests that Helm would install.

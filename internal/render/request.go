@@ -100,12 +100,16 @@ type Request struct {
 	Values valueset.Set
 	// Lookup holds the objects that the lookup function finds.
 	Lookup []*manifest.Object
-	// PinVersion and PinAppVersion give every chart of the release the PinnedVersion.
+	// PinVersion and PinAppVersion make Renderer.Pin give every chart of the release the PinnedVersion.
+	// Render itself uses the real ones.
 	PinVersion, PinAppVersion bool
-	// Random keeps Helm's own random and clock functions. Without it they are seeded, and CRLF is read as LF.
+	// Random keeps Helm's own random and clock functions. Without it they are seeded.
 	Random bool
 	// Cover fills Result.Hits.
 	Cover bool
+
+	// pins is zero except in the Request of a Pinned.
+	pins pins
 }
 
 // A Result is what one render gave. If Findings holds an error, there are no Manifests.
@@ -121,9 +125,13 @@ type Result struct {
 	// Hits says which of the Renderer's Branches ran, up to the error if there was one. It may be nil.
 	Hits     []bool
 	Findings []finding.Finding
+
+	tplMetCRLF bool
 }
 
 // Failed reports whether Helm would have stopped before it parsed the output.
 func (r *Result) Failed() bool { return finding.HasError(r.Findings) }
 
-func (q Request) mode() rewrite.Mode { return rewrite.Mode{Seeded: !q.Random, Probes: q.Cover} }
+func (q Request) mode() rewrite.Mode {
+	return rewrite.Mode{Seeded: !q.Random, LF: q.pins.lf, Probes: q.Cover}
+}

@@ -128,7 +128,7 @@ func (r *Renderer) Trace(ctx context.Context, request Request) (map[string]*rewr
 	if err != nil || j.tree == nil {
 		return nil, err
 	}
-	pass, err := r.run(ctx, j, rewrite.Mode{Seeded: !request.Random, Trace: true})
+	pass, err := r.run(ctx, j, rewrite.Mode{Seeded: !request.Random, LF: request.pins.lf, Trace: true})
 	if err != nil {
 		return nil, err
 	}

@@ -145,7 +145,7 @@ func (e *emitter) action(at parse.Pos, content string) {
 }
 
 func (e *emitter) text(text string) {
-	if e.mode.Seeded {
+	if e.mode.LF {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
 	e.write(text, 0)

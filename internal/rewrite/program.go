@@ -10,8 +10,10 @@ import (
 
 // A Mode says what rewritten source does besides keeping to the limits, which it always does.
 type Mode struct {
-	// Seeded replaces chance, the clock and map order with repeatable stand-ins, and CRLF with LF.
+	// Seeded replaces chance, the clock and map order with repeatable stand-ins.
 	Seeded bool
+	// LF replaces CRLF with LF.
+	LF bool
 	// Probes records the branches that run.
 	Probes bool
 	// Trace records which template line wrote which text.

@@ -43,6 +43,8 @@ type Runtime struct {
 	Hits []bool
 	// Reads lists what templates asked of .Files.
 	Reads []Read
+	// TplMetCRLF says that Mode.LF bears on a string that went through tpl.
+	TplMetCRLF bool
 
 	program *Program
 	mode    Mode

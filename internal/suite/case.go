@@ -20,7 +20,7 @@ type Case struct {
 	File   string
 	Line   int
 	Labels []string
-	// Request is the render that its golden holds, so versions may be pinned.
+	// Request is the render that is judged. Its golden holds what render.Renderer.Pin makes of that.
 	Request inspect.Request
 	// Error is the text of the finding that the case expects, if it expects one.
 	Error string
@@ -36,7 +36,7 @@ type Case struct {
 // notesTemplate is the file whose text a golden may hold as an object of the kind Notes.
 const notesTemplate = "templates/NOTES.txt"
 
-// Recorded returns the part of a render that the case's golden holds.
+// Recorded returns the part of a pinned render that the case's golden holds.
 func (c *Case) Recorded(result *render.Result) []manifest.Manifest {
 	manifests := result.Manifests
 	if c.includeCRDs {

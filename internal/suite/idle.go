@@ -69,7 +69,7 @@ func (s *Suite) anyCase(ctx context.Context, question string, holds func(*Case, 
 		if err != nil {
 			return false, err
 		}
-		found = holds(c, result) || c.Error == "" && (result.Failed() || hasBrokenYAML(result.Manifests))
+		found = holds(c, result) || c.Error == "" && !result.IsWhole()
 	}
 	if s.survey.answers == nil {
 		s.survey.answers = map[string]bool{}

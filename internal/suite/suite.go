@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartsecret"
@@ -131,7 +130,7 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 	case !c.hasGolden:
 	case updates && !result.Failed():
 		result.Updated, err = s.update(ctx, c, outcome)
-	case !updates && outcome.Rendered && !hasBrokenYAML(outcome.Manifests):
+	case !updates && outcome.Rendered:
 		var changes []finding.Finding
 		changes, err = s.compare(ctx, c, outcome)
 		result.Findings = append(result.Findings, changes...)
@@ -151,60 +150,6 @@ func (s *Suite) updates(c *Case) bool {
 	return err != nil
 }
 
-// hasBrokenYAML says that objects are missing for a reason that has been reported.
-func hasBrokenYAML(manifests []manifest.Manifest) bool {
-	return slices.ContainsFunc(manifests, func(m manifest.Manifest) bool { return m.Err != nil })
-}
-
-// judge gives the verdict on a case, goldens aside.
-func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, error) {
-	outcome, findings, err := s.Report(ctx, c.Request)
-	if err != nil {
-		return nil, Result{}, err
-	}
-	if c == s.versionCase() && !finding.HasError(findings) {
-		unpinned, err := s.withRealVersions(ctx, c, findings)
-		if err != nil {
-			return nil, Result{}, err
-		}
-		findings = append(findings, unpinned...)
-	}
-	if c.Error == "" {
-		if findings, err = s.advise(ctx, c, outcome, findings); err != nil {
-			return nil, Result{}, err
-		}
-	}
-	if s.opts.Strict {
-		inspect.Strict(findings)
-	}
-	if c.Error != "" {
-		findings = expectError(c, findings)
-	}
-	return outcome, Result{Findings: findings, Unchecked: outcome.Unchecked}, nil
-}
-
-// advise adds to the findings of a case that should pass what only further renders can tell.
-func (s *Suite) advise(ctx context.Context, c *Case, outcome *inspect.Outcome, findings []finding.Finding) ([]finding.Finding, error) {
-	if outcome.Rendered {
-		dead, err := s.DeadKeys(ctx, c.Request, outcome)
-		return append(findings, dead...), err
-	}
-	at := slices.IndexFunc(findings, func(f finding.Finding) bool {
-		return f.Check == finding.ChartRefusal || f.Check == finding.TemplateError
-	})
-	request := c.Request.Request
-	if at < 0 || !request.PinVersion && !request.PinAppVersion {
-		return findings, nil
-	}
-	request.PinVersion, request.PinAppVersion = false, false
-	unpinned, err := s.Render(ctx, request)
-	if err == nil && !unpinned.Failed() {
-		findings[at].Hint = "This happens only because goldens pin versions to " + render.PinnedVersion +
-			". Set `pinVersion: false`, and no `pinAppVersion`, in " + SettingsFile + "."
-	}
-	return findings, err
-}
-
 // asWarned returns warnings as the chart's, and as errors if the run is strict.
 func (s *Suite) asWarned(warnings ...finding.Finding) []finding.Finding {
 	if s.opts.Strict {
@@ -213,63 +158,19 @@ func (s *Suite) asWarned(warnings ...finding.Finding) []finding.Finding {
 	return s.Chart().Claim(warnings)
 }
 
-// versionCase is the case that is also checked with the real versions: default, unless that is meant to fail.
-func (s *Suite) versionCase() *Case {
-	for _, c := range s.Cases {
-		if c.Error == "" {
-			return c
-		}
-	}
-	return nil
-}
-
-// withRealVersions returns what only the unpinned render finds, such as a version that makes a label invalid.
-func (s *Suite) withRealVersions(ctx context.Context, c *Case, known []finding.Finding) ([]finding.Finding, error) {
-	request := c.Request
-	if !request.PinVersion && !request.PinAppVersion {
-		return nil, nil
-	}
-	// The user's rules may well name the pinned version.
-	request.PinVersion, request.PinAppVersion, request.Asserts = false, false, nil
-	_, findings, err := s.Report(ctx, request)
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return slices.ContainsFunc(known, func(k finding.Finding) bool {
-			return k.Check == f.Check && k.File == f.File && k.Line == f.Line && k.Path == f.Path
-		})
-	})
-	for i := range findings {
-		findings[i].Hint = strings.TrimSpace(findings[i].Hint + " This happens with the chart's real version, which goldens pin.")
-	}
-	return findings, err
-}
-
-// expectError returns nothing if one of the errors holds the case's text. Otherwise it adds a finding that says so.
-func expectError(c *Case, findings []finding.Finding) []finding.Finding {
-	for _, f := range findings {
-		text := f.Check + ": " + f.String()
-		if f.Outside {
-			// The name of the case's own file proves nothing.
-			f.File, f.Line = "", 0
-			text = f.Check + ": " + f.String()
-		}
-		if f.Severity == finding.Error && strings.Contains(text, c.Error) {
-			return nil
-		}
-	}
-	message := fmt.Sprintf("the case should fail with %q, and does not fail", c.Error)
-	if finding.HasError(findings) {
-		message = fmt.Sprintf("the case should fail with %q, and fails in another way", c.Error)
-	}
-	return append(findings, finding.Finding{Severity: finding.Error, Check: finding.ExpectedError,
-		File: c.File, Line: c.Line, Outside: true, Message: message})
-}
-
+// compare returns how the pinned render of a case differs from its golden.
 func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) ([]finding.Finding, error) {
-	changes, err := s.goldens.Compare(c.Name, c.Recorded(&outcome.Result))
+	pinned, err := s.pin(ctx, c, outcome)
+	if err != nil || !pinned.IsWhole() {
+		// Objects are missing for a reason that has been reported.
+		return nil, err
+	}
+	changes, err := s.goldens.Compare(c.Name, c.Recorded(pinned.Result))
 	if err != nil {
 		return nil, err
 	}
-	changes, err = s.Explain(ctx, c.Request, outcome, changes)
+	request := inspect.Request{Request: pinned.Request}
+	changes, err = s.Explain(ctx, request, &inspect.Outcome{Result: *pinned.Result, Rendered: true}, changes)
 	for i := range changes {
 		changes[i].Command = s.opts.Accept
 	}
@@ -280,7 +181,18 @@ func (s *Suite) update(ctx context.Context, c *Case, outcome *inspect.Outcome) (
 	if frozen, err := s.defaultFails(ctx); frozen || err != nil {
 		return false, err
 	}
-	return s.goldens.Update(c.Name, c.form, c.Recorded(&outcome.Result))
+	pinned, err := s.pin(ctx, c, outcome)
+	if err != nil {
+		return false, err
+	}
+	return s.goldens.Update(c.Name, c.form, c.Recorded(pinned.Result))
+}
+
+func (s *Suite) pin(ctx context.Context, c *Case, outcome *inspect.Outcome) (render.Pinned, error) {
+	actual := outcome.Result
+	// The outcome holds the checks' findings too, which do not stop a render.
+	actual.Findings = nil
+	return s.Pin(ctx, c.Request.Request, &actual)
 }
 
 // defaultFails reports whether the case default fails, its golden aside. No golden is written or removed then.
