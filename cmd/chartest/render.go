@@ -66,9 +66,9 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	// Helm renders such values, and this command judges no more than that.
-	lenient := check.Rules{Levels: check.Levels{Warning: []string{finding.ValuesFile}}}
-	findings := slices.Concat(result.Findings, lenient.Apply(chart.Pitfalls(values)), chart.Faults())
+	// Helm renders such values and hooks, and this command judges no more than that.
+	lenient := check.Rules{Levels: check.Levels{Warning: []string{finding.ValuesFile, finding.UnknownHook}}}
+	findings := slices.Concat(lenient.Apply(result.Findings), lenient.Apply(chart.Pitfalls(values)), chart.Faults())
 	for _, m := range result.Manifests {
 		if m.Err != nil {
 			findings = append(findings, m.SyntaxFinding())

@@ -9,14 +9,14 @@ import (
 )
 
 // An identity is what a cluster tells objects apart by.
-type identity struct{ group, kind, namespace, name string }
+type identity struct{ group, kind, namespace, name, generateName string }
 
 func identify(o *manifest.Object) identity {
 	group, _, grouped := strings.Cut(o.APIVersion, "/")
 	if !grouped {
 		group = ""
 	}
-	return identity{group, o.Kind, o.Namespace, o.Name}
+	return identity{group, o.Kind, o.Namespace, o.Name, generateName(o)}
 }
 
 // namesakes lists the positions of the objects that share each Kind/name.
@@ -31,21 +31,32 @@ func namesakes(objects []*manifest.Object) map[identity][]int {
 
 // Pair returns for each object of after the position of the same object in before, or -1, and the positions of
 // those in before that are left over. Where each side has one object of a kind and name, those two are the same,
-// so that a new namespace is one changed field. Otherwise group and namespace must agree too.
+// so that a new namespace is one changed field. Otherwise group, namespace and generateName must agree too.
+// The order of the objects on either side does not matter.
 func Pair(before, after []*manifest.Object) (sources, removed []int) {
 	was, is := namesakes(before), namesakes(after)
 	taken := make([]bool, len(before))
 	sources = make([]int, len(after))
+	pair := func(from, to int) { sources[to], taken[from] = from, true }
+	type twins struct{ was, is []int }
+	groups := map[identity]twins{}
 	for i, o := range after {
 		short := identity{kind: o.Kind, name: o.Name}
-		alone := len(was[short]) == 1 && len(is[short]) == 1
-		sources[i] = -1
-		for _, from := range was[short] {
-			if !taken[from] && (alone || identify(before[from]) == identify(o)) {
-				sources[i], taken[from] = from, true
-				break
-			}
+		if sources[i] = -1; len(was[short]) == 1 && len(is[short]) == 1 {
+			pair(was[short][0], i)
+		} else if len(was[short]) > 0 {
+			id := identify(o)
+			groups[id] = twins{is: append(groups[id].is, i)}
 		}
+	}
+	for from, o := range before {
+		id := identify(o)
+		if group, found := groups[id]; found {
+			groups[id] = twins{append(group.was, from), group.is}
+		}
+	}
+	for _, group := range groups {
+		pairTwins(before, after, group.was, group.is, pair)
 	}
 	for from := range before {
 		if !taken[from] {

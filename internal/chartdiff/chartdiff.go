@@ -179,7 +179,7 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) 
 		// Its place is in the old chart, and a report's files are those of the new.
 		return failure(oneSided, finding.Finding{Message: oldFault.String(), Secrets: oldFault.Secrets}, "only the new chart renders the case; in the old one: "), nil
 	}
-	pinnedWas, err := before.Pin(ctx, c.Request.Request, was)
+	pinnedWas, err := before.Pin(ctx, p.old.Request.Request, was)
 	if err != nil {
 		return result{}, err
 	}
@@ -196,7 +196,7 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) 
 	}
 	findings, err = after.Explain(ctx, inspect.Request{Request: pinnedIs.Request},
 		&inspect.Outcome{Result: *pinnedIs.Result, Rendered: true}, findings)
-	return result{differs, before.Mark(c.Request, &inspect.Outcome{Result: *pinnedWas.Result}, findings)}, err
+	return result{differs, before.Mark(p.old.Request, &inspect.Outcome{Result: *pinnedWas.Result}, findings)}, err
 }
 
 func failure(o outcome, fault finding.Finding, intro string) result {
@@ -213,7 +213,7 @@ func renderCase(ctx context.Context, chart *inspect.Inspector, c *suite.Case) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	faults := slices.DeleteFunc(slices.Clone(rendered.Findings), func(f finding.Finding) bool { return f.Severity != finding.Error })
+	faults := slices.DeleteFunc(slices.Clone(rendered.Findings), func(f finding.Finding) bool { return !render.Stops(f) })
 	for _, m := range rendered.Manifests {
 		if m.Err != nil {
 			faults = append(faults, m.SyntaxFinding())

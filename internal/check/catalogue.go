@@ -89,7 +89,8 @@ func Catalogue() []Section {
 				"Delete the file, or list it in .helmignore."),
 			refusal(finding.StaleDependency, "A chart in charts/ is not what Chart.yaml or its file:// folder now says. Within a published archive, it is a warning.",
 				"Run helm dependency update, or delete the copy of a file:// dependency."),
-			warning(finding.UnknownHook, "Helm drops a document because its hook has no such name.",
+			refusal(finding.UnknownHook, "Helm drops a document because its hook has no such name. "+
+				"Helm 2's crd-install, and a hook on an item of a List, which Helm ignores, are warnings.",
 				"Correct the helm.sh/hook annotation."),
 		}},
 		{"The rendered text", []Check{

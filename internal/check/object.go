@@ -39,7 +39,7 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		if f.api, f.builtIn = kube.Lookup(o.APIVersion, o.Kind); !f.builtIn {
 			f.api = kube.API{APIVersion: o.APIVersion, Kind: o.Kind, Namespaced: true}
 		}
-		_, f.hook = o.Annotation("helm.sh/hook")
+		_, f.hook = o.Top().Annotation("helm.sh/hook")
 		f.faults = serverFaults(o, f.api, v)
 		if definition := c.definitionIn(o); definition != nil {
 			f.faults = append(f.faults, definition.SchemaFaults()...)

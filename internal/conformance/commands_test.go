@@ -17,6 +17,9 @@ func TestCommands(t *testing.T) {
 	t.Run("render with each Helm", func(t *testing.T) {
 		withEachHelm(t, "3.14 3.19 4.2", func(_ *testing.T, s terminal) { renderWithOwnHelm(installed(s)) })
 	})
+	t.Run("values and hooks with each Helm", func(t *testing.T) {
+		withEachHelm(t, "3.14 3.19 4.2", func(_ *testing.T, s terminal) { readAsOwnHelm(installed(s)) })
+	})
 	t.Run("Helm 4 functions", func(t *testing.T) { useHelm4Function(installed(newTerminal(t))) })
 	t.Run("README", func(t *testing.T) { followREADME(installed(newTerminal(t))) })
 	t.Run("Go suite in its own module", func(t *testing.T) { runGoSuite(installed(newTerminal(t))) })
@@ -35,6 +38,19 @@ func renderWithOwnHelm(s terminal) {
 	s.expect(1, `echo '  a: {{ .Values.no.such }}' >> umbrella/charts/worker/templates/config.yaml && chartest check umbrella`+flags,
 		"charts/worker/templates/config.yaml:11: at <.Values.no.such>: nil pointer", "[template-error]")
 	s.expect(1, `echo ' broken' >> application/templates/service.yaml && chartest check application`+flags, "templates/service.yaml: YAML parse error")
+}
+
+func readAsOwnHelm(s terminal) {
+	s.save(map[string]string{
+		"app/Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0}",
+		"app/templates/a.yaml": `{apiVersion: v1, kind: ConfigMap, data: {all: {{ printf "%#v" .Values | quote }} },
+			metadata: {name: a, annotations: {helm.sh/hook: {{ .Values.hook | default "test" }} }}}`,
+	})
+	s.run(`printf 'a: 1\nlist: [x, z]\n---\na: 2\n' > two.yaml && printf 'b: |\n  hi' > block.yaml`)
+	const flags = ` --helm $HELM --capabilities helm`
+	const values = ` -f two.yaml -f block.yaml --set big=2000000,list[1]=3 --set-json c=2000000 --set-file d=-`
+	s.run(`diff -B <(echo text | chartest render app` + values + flags + `) <(echo text | $HELM template app` + values + `)`)
+	s.expect(1, `chartest check app --set hook=pre-instal`+flags, `no hook "pre-instal"`)
 }
 
 func useHelm4Function(s terminal) {

@@ -53,7 +53,7 @@ func readKnown(tests string) ([]knownFinding, error) {
 	if _, err := os.Stat(path); tests == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	file, err := yamlfile.Read(path)
+	file, err := yamlfile.ReadOwn(path)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func sections() []section {
 // diff returns the changes from base to objects, and the objects that base lacks.
 func diff(base *file, objects []*manifest.Object) (c *changes, own []*manifest.Object, err error) {
 	c = &changes{changed: map[string][]change.Field{}}
-	sources, removed := change.Pair(heads(base.documents), objects)
+	sources, removed := change.Pair(heads(base.documents, objects...), objects)
 	for _, from := range removed {
 		c.removed = append(c.removed, base.names[from])
 	}

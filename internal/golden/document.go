@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"slices"
 	"strings"
@@ -132,9 +131,7 @@ func encode(o *manifest.Object) string {
 // writeObjects sorts by identity, so that renaming a template moves nothing.
 func writeObjects(b *strings.Builder, objects []*manifest.Object) {
 	sorted := slices.Clone(objects)
-	slices.SortStableFunc(sorted, func(a, b *manifest.Object) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
-	})
+	slices.SortStableFunc(sorted, change.Order)
 	for _, o := range sorted {
 		b.WriteString("---\n")
 		b.WriteString(encode(o))
@@ -142,10 +139,26 @@ func writeObjects(b *strings.Builder, objects []*manifest.Object) {
 	}
 }
 
-func heads(documents []*document) []*manifest.Object {
+// heads returns what change.Pair needs of documents: the identity of each, and the whole of those that may be twins.
+// Rendered holds the other side.
+func heads(documents []*document, rendered ...*manifest.Object) []*manifest.Object {
+	type kindAndName [2]string
+	stored, others := make(map[kindAndName]int, len(documents)), make(map[kindAndName]int, len(rendered))
+	for _, d := range documents {
+		stored[kindAndName{d.head.Kind, d.head.Name}]++
+	}
+	for _, o := range rendered {
+		others[kindAndName{o.Kind, o.Name}]++
+	}
 	objects := make([]*manifest.Object, len(documents))
 	for i, d := range documents {
 		objects[i] = d.head
+		if key := (kindAndName{d.head.Kind, d.head.Name}); stored[key] > 1 || others[key] > 1 {
+			// A document that does not parse is reported when it is compared.
+			if whole, err := d.object(); err == nil {
+				objects[i] = whole
+			}
+		}
 	}
 	return objects
 }

@@ -119,7 +119,8 @@ func (s *Store) missing(name, message string) []finding.Finding {
 }
 
 func compare(expected []*document, rendered []manifest.Manifest) ([]finding.Finding, error) {
-	was, is := heads(expected), manifest.Objects(rendered)
+	is := manifest.Objects(rendered)
+	was := heads(expected, is...)
 	sources, removed := change.Pair(was, is)
 	names := sync.OnceValue(func() []string { return change.Names(is) })
 	templates := change.Templates(rendered)

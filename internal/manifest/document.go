@@ -28,6 +28,8 @@ type Document struct {
 	// Duplicates are the keys written twice. In Objects the last one has won, as it does in a cluster.
 	Duplicates []yamlfile.Duplicate
 
+	// top is the document as one object: the List itself, if it is one.
+	top       *Object
 	parseNode sync.Once
 	node      *yamlv3.Node
 }
@@ -65,6 +67,9 @@ func (d *Document) parse() {
 
 func (d *Document) addObjects(fields map[string]any, inList []string) {
 	object := NewObject(fields)
+	if object.document, object.inList = d, inList; inList == nil {
+		d.top = object
+	}
 	value, hasItems := fields["items"]
 	items, isList := value.([]any)
 	if strings.HasSuffix(object.Kind, "List") && (isList || object.Kind == "List" || hasItems && value == nil) {
@@ -79,7 +84,6 @@ func (d *Document) addObjects(fields map[string]any, inList []string) {
 		}
 		return
 	}
-	object.document, object.inList = d, inList
 	d.Objects = append(d.Objects, object)
 }
 
@@ -115,16 +119,7 @@ func asJSON(value any) (any, error) {
 	var err error
 	switch value := value.(type) {
 	case map[any]any:
-		fields := make(map[string]any, len(value))
-		for key, child := range value {
-			if _, isHuge := key.(uint64); isHuge || key == nil {
-				return nil, fmt.Errorf("the key %v has no form in JSON", key)
-			}
-			if fields[keyText(key)], err = asJSON(child); err != nil {
-				return nil, err
-			}
-		}
-		return fields, nil
+		return mapAsJSON(value)
 	case []any:
 		for i, item := range value {
 			if value[i], err = asJSON(item); err != nil {
@@ -147,6 +142,27 @@ func asJSON(value any) (any, error) {
 		}
 	}
 	return value, nil
+}
+
+// mapAsJSON gives the same result in whatever order Go visits the keys.
+func mapAsJSON(entries map[any]any) (map[string]any, error) {
+	fields := make(map[string]any, len(entries))
+	var first error
+	for key, child := range entries {
+		text := keyText(key)
+		converted, err := asJSON(child)
+		if _, isHuge := key.(uint64); isHuge || key == nil {
+			err = fmt.Errorf("the key %v has no form in JSON", key)
+		}
+		if err != nil && (first == nil || err.Error() < first.Error()) {
+			first = err
+		}
+		// Keys such as 1 and "1" are one in JSON, and a client keeps either.
+		if other, taken := fields[text]; !taken || fmt.Sprintf("%#v", other) < fmt.Sprintf("%#v", converted) {
+			fields[text] = converted
+		}
+	}
+	return fields, first
 }
 
 // keyText spells a key as Kubernetes' converter from YAML to JSON does.

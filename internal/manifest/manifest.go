@@ -63,6 +63,14 @@ func NewObject(fields map[string]any) *Object {
 // String returns Kind/name.
 func (o *Object) String() string { return o.Kind + "/" + o.Name }
 
+// Top returns the object whose annotations Helm reads for o: the List that o is an item of, or else o itself.
+func (o *Object) Top() *Object {
+	if len(o.inList) == 0 {
+		return o
+	}
+	return o.document.top
+}
+
 // Annotation returns the text of an annotation.
 func (o *Object) Annotation(key string) (value string, found bool) {
 	metadata, _ := o.Fields["metadata"].(map[string]any)

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/strvals"
@@ -67,7 +68,11 @@ func (v ValueFlags) Read(stdin io.Reader) (valueset.Set, error) {
 					return set, fmt.Errorf("%s %s: %w", flag.name, arg, err)
 				}
 			}
-			set = set.Edited(edited, valueset.Source{Name: flag.name, Outside: true, Data: alone})
+			written := &valueset.Flag{Text: arg}
+			if flag.name == "--set-file" {
+				written.Files = maps.Clone(contents)
+			}
+			set = set.Edited(edited, valueset.Source{Name: flag.name, Outside: true, Data: alone, Flag: written})
 		}
 	}
 	return set, nil

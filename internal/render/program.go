@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,7 +51,8 @@ func (r *Renderer) renderWithProgram(ctx context.Context, j *job, result *Result
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	args, err := r.stage(j, dir)
+	staged := &staging{dir: dir}
+	args, err := r.stage(j, staged)
 	if err != nil {
 		return nil, err
 	}
@@ -74,18 +74,19 @@ func (r *Renderer) renderWithProgram(ctx context.Context, j *job, result *Result
 	case exited && result.Failed():
 		// Our findings name the same fault, and with its line.
 	case exited:
-		result.Findings = []finding.Finding{r.programFinding(j, stderr.String())}
+		result.Findings = []finding.Finding{r.programFinding(j, staged.inUsersNames(stderr.String()))}
 	case err != nil:
 		return nil, fmt.Errorf("--helm: %w", err)
 	case j.tree != nil:
 		result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
+		result.Findings = append(result.Findings, loggedHooks(stderr.String())...)
 		r.collect(j, splitStream(stdout.String()), result)
 	}
 	return result, nil
 }
 
-// stage writes the chart, with its pins, and the values into dir. It returns Helm's arguments.
-func (r *Renderer) stage(j *job, dir string) ([]string, error) {
+// stage writes the chart, with its pins, and the values. It returns Helm's arguments.
+func (r *Renderer) stage(j *job, staged *staging) ([]string, error) {
 	tree := copyTree(r.chart.helm)
 	var settle func(c *chart.Chart)
 	settle = func(c *chart.Chart) {
@@ -111,23 +112,23 @@ func (r *Renderer) stage(j *job, dir string) ([]string, error) {
 		}
 	}
 	settle(tree)
-	archive, err := chartutil.Save(tree, dir)
+	archive, err := chartutil.Save(tree, staged.dir)
 	if err != nil {
 		return nil, fmt.Errorf("package %s: %w", r.chart.Path, err)
 	}
-	values, err := json.Marshal(j.Values.Data)
+	staged.names = append(staged.names, archive, r.chart.Path)
+	values, err := staged.values(j.Values)
 	if err != nil {
 		return nil, err
 	}
-	valuesFile := filepath.Join(dir, "values.json")
-	args := []string{"template", j.ReleaseName, archive, "--values=" + valuesFile, "--namespace=" + j.Namespace, "--kube-version=" + j.KubeVersion}
+	args := []string{"template", j.ReleaseName, archive, "--namespace=" + j.Namespace, "--kube-version=" + j.KubeVersion}
 	for _, api := range j.APIVersions {
 		args = append(args, "--api-versions="+api)
 	}
 	if j.Upgrade {
 		args = append(args, "--is-upgrade")
 	}
-	return args, os.WriteFile(valuesFile, append(values, '\n'), 0o600)
+	return append(args, values...), nil
 }
 
 // splitStream reads the output of `helm template`. A template's documents become one text again, in Helm's order.
@@ -159,7 +160,7 @@ func (r *Renderer) programFinding(j *job, stderr string) finding.Finding {
 			Message: "YAML parse error: " + cause, Hint: "The line counts in the rendered document. Run without --helm for the template's line."}
 	}
 	if strings.HasPrefix(text, "values don't meet the specifications") {
-		return finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: text}
+		return finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: sortedSchemaError(text)}
 	}
 	// Helm 4 spreads each link of a template error over lines.
 	link := regexp.MustCompile(`(?m)^\s*(\S+:\d+(?::\d+)?)\n\s+(executing .*>:)\n\s+`)
@@ -168,4 +169,33 @@ func (r *Renderer) programFinding(j *job, stderr string) finding.Finding {
 		f.Hint = ""
 	}
 	return f
+}
+
+// sortedSchemaError undoes the map order in which Helm lists charts, their violations, and the names in one.
+func sortedSchemaError(text string) string {
+	names := regexp.MustCompile(`properties ('.*') not allowed`)
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if match := names.FindStringSubmatch(line); match != nil {
+			sorted := slices.Sorted(strings.SplitSeq(match[1], ", "))
+			lines[i] = strings.Replace(line, match[1], strings.Join(sorted, ", "), 1)
+		}
+	}
+	return strings.Join(append(lines[:1], sortedOutline(lines[1:])...), "\n")
+}
+
+// sortedOutline returns the entries of an outline in order, each as one text with the sorted entries below it.
+func sortedOutline(lines []string) []string {
+	depth := func(line string) int { return len(line) - len(strings.TrimLeft(line, " -")) }
+	var entries []string
+	for len(lines) > 0 {
+		end := 1
+		for end < len(lines) && depth(lines[end]) > depth(lines[0]) {
+			end++
+		}
+		entries = append(entries, strings.Join(append([]string{lines[0]}, sortedOutline(lines[1:end])...), "\n"))
+		lines = lines[end:]
+	}
+	slices.Sort(entries)
+	return entries
 }

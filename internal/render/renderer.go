@@ -229,9 +229,8 @@ func (r *Renderer) collect(j *job, outputs []manifest.Output, result *Result) {
 	})
 	slices.SortStableFunc(outputs, func(a, b manifest.Output) int { return strings.Compare(a.Template, b.Template) })
 	for _, m := range r.documents.Split(outputs...) {
-		if f, dropped := unknownHook(m); dropped {
-			result.Findings = append(result.Findings, f)
-		} else {
+		findings, dropped := hookFindings(m)
+		if result.Findings = append(result.Findings, findings...); !dropped {
 			result.Manifests = append(result.Manifests, m)
 		}
 	}

@@ -112,7 +112,7 @@ type Request struct {
 	pins pins
 }
 
-// A Result is what one render gave. If Findings holds an error, there are no Manifests.
+// A Result is what one render gave. If it has Failed, there are no Manifests.
 type Result struct {
 	// Manifests are in the order of their templates' names, hooks among them. Their YAML may be broken: see Document.Err.
 	Manifests []manifest.Manifest
@@ -130,7 +130,12 @@ type Result struct {
 }
 
 // Failed reports whether Helm would have stopped before it parsed the output.
-func (r *Result) Failed() bool { return finding.HasError(r.Findings) }
+func (r *Result) Failed() bool { return slices.ContainsFunc(r.Findings, Stops) }
+
+// Stops reports whether Helm stops at a finding of a render. It carries on without an object whose hook is unknown.
+func Stops(f finding.Finding) bool {
+	return f.Severity == finding.Error && f.Check != finding.UnknownHook
+}
 
 func (q Request) mode() rewrite.Mode {
 	return rewrite.Mode{Seeded: !q.Random, LF: q.pins.lf, Probes: q.Cover}

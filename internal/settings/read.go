@@ -32,7 +32,7 @@ type Document struct {
 
 // Read reads a settings file. Anything that it cannot take as written is an error with the line.
 func Read(path string) (*Document, error) {
-	source, err := yamlfile.Read(path)
+	source, err := yamlfile.ReadOwn(path)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ const notesTemplate = "templates/NOTES.txt"
 
 // Recorded returns the part of a pinned render that the case's golden holds.
 func (c *Case) Recorded(result *render.Result) []manifest.Manifest {
-	manifests := result.Manifests
+	manifests := change.WithListHooks(result.Manifests)
 	if c.includeCRDs {
 		manifests = slices.Concat(result.CRDs, manifests)
 	}

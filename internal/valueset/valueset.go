@@ -16,6 +16,8 @@ import (
 type Set struct {
 	Data    map[string]any
 	sources []Source
+	// untraced says that the sources do not add up to Data in the order in which Helm lays them.
+	untraced bool
 }
 
 // A Source is one layer of a Set.
@@ -28,10 +30,19 @@ type Source struct {
 	File  *yamlfile.File
 	Under []string
 	Data  map[string]any
+	// Flag is set for an edit by a flag.
+	Flag *Flag
+}
+
+// A Flag is the argument of a flag such as --set.
+type Flag struct {
+	Text string
+	// Files holds the content of each file that Text names.
+	Files map[string]string
 }
 
 // Of returns a Set of values that were not written anywhere.
-func Of(data map[string]any) Set { return Set{Data: data} }
+func Of(data map[string]any) Set { return Set{Data: data, untraced: len(data) > 0} }
 
 // From returns the Set of one source.
 func From(source Source) Set { return Set{Data: source.Data, sources: []Source{source}} }
@@ -43,12 +54,24 @@ func FromFile(file *yamlfile.File) Set {
 
 // With returns s with over laid on top, as a later -f is: maps merge, and all else replaces.
 func (s Set) With(over Set) Set {
-	return Set{Data: Merge(s.Data, over.Data), sources: slices.Concat(s.sources, over.sources)}
+	// Helm lays every flag over every file.
+	overFlags := len(over.sources) > 0 && slices.ContainsFunc(s.sources, func(source Source) bool { return source.Flag != nil })
+	return Set{Data: Merge(s.Data, over.Data), sources: slices.Concat(s.sources, over.sources),
+		untraced: s.untraced || over.untraced || overFlags}
 }
 
 // Edited returns s with its values replaced by data, the result of an edit such as --set.
 func (s Set) Edited(data map[string]any, edit Source) Set {
-	return Set{Data: data, sources: append(slices.Clip(s.sources), edit)}
+	return Set{Data: data, sources: append(slices.Clip(s.sources), edit), untraced: s.untraced || edit.Flag == nil}
+}
+
+// Layers returns the files and flags from which Helm would make Data, in its order. Where the sources are not
+// those, it returns Data as one layer.
+func (s Set) Layers() []Source {
+	if s.untraced {
+		return []Source{{Name: "the values", Data: s.Data}}
+	}
+	return s.sources
 }
 
 // Locate returns the topmost source that sets path, in which list indexes are decimal, and the line in it.

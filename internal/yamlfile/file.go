@@ -3,6 +3,7 @@ package yamlfile
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -15,6 +16,8 @@ const MaxDepth = 200
 // A File is a YAML or JSON file whose top level is a map.
 type File struct {
 	Name string
+	// Raw is the file as it was saved, for a Helm program to read in its own way.
+	Raw []byte
 	// Data is what Helm 3 reads: numbers are float64, and yes and no are booleans. It is never nil.
 	Data map[string]any
 	// Root serves for lines and comments only. It is nil for a file without content.
@@ -23,7 +26,7 @@ type File struct {
 	Pitfalls []*Error
 }
 
-// Read reads and parses a file. A fault in its content is an *Error.
+// Read reads and parses a values file. A fault in its content is an *Error.
 func Read(path string) (*File, error) {
 	raw, err := ReadBytes(path, MaxSize)
 	if err != nil {
@@ -32,9 +35,22 @@ func Read(path string) (*File, error) {
 	return Parse(path, raw)
 }
 
+// ReadOwn is Read for a file that Helm never reads. It means the same with or without a final newline.
+func ReadOwn(path string) (*File, error) {
+	raw, err := ReadBytes(path, MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	text, err := Text(path, raw)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
 // Parse is Read for content that is already in memory.
 func Parse(name string, raw []byte) (*File, error) {
-	text, err := Text(name, raw)
+	text, err := decode(name, raw)
 	if err != nil {
 		return nil, err
 	}
@@ -53,10 +69,18 @@ func Parse(name string, raw []byte) (*File, error) {
 	if err := CheckDepth(name, fields); err != nil {
 		return nil, err
 	}
-	file := &File{Name: name, Data: fields}
+	file := &File{Name: name, Raw: raw, Data: fields}
 	file.Root, file.Pitfalls = Survey(name, text)
 	if line := noBreakKeyLine(file.Root); line > 0 {
 		return nil, noBreakError(name, line)
+	}
+	if ended := withFinalNewline(text); len(ended) > len(text) {
+		var inHelm4 any
+		if yaml.Unmarshal(ended, &inHelm4) == nil && !reflect.DeepEqual(data, inHelm4) {
+			file.Pitfalls = append(file.Pitfalls, &Error{File: name, Line: lineAt(text, len(text)),
+				Message: "the file ends inside a block: its text has no final newline in Helm 3, and has one in Helm 4",
+				Hint:    "End the file with a newline, and start the block with |- if the text should have none."})
+		}
 	}
 	return file, nil
 }
@@ -97,7 +121,7 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 		}
 		if len(Entries(&next)) > 0 {
 			return root, append(pitfalls, &Error{File: name, Line: next.Line,
-				Message: "several YAML documents: only the first is read, as in Helm 3",
+				Message: "several YAML documents: Helm 3 reads only the first",
 				Hint:    "Helm 4 merges them all. Remove the --- line, or use one file for each."})
 		}
 	}

@@ -69,6 +69,19 @@ func withoutOperation(name string, err error) error {
 
 // Text returns raw as UTF-8 with no byte order mark, LF line endings and a final newline.
 func Text(name string, raw []byte) ([]byte, error) {
+	text, err := decode(name, raw)
+	return withFinalNewline(text), err
+}
+
+func withFinalNewline(text []byte) []byte {
+	if len(text) == 0 || text[len(text)-1] == '\n' {
+		return text
+	}
+	return append(text[:len(text):len(text)], '\n')
+}
+
+// decode is Text without the final newline.
+func decode(name string, raw []byte) ([]byte, error) {
 	if bytes.HasPrefix(raw, []byte{0xFF, 0xFE}) || bytes.HasPrefix(raw, []byte{0xFE, 0xFF}) {
 		decoded, err := unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder().Bytes(raw)
 		if err != nil || len(raw)%2 != 0 {
@@ -87,9 +100,6 @@ func Text(name string, raw []byte) ([]byte, error) {
 	}
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		text = append(text[:len(text):len(text)], '\n')
 	}
 	return text, nil
 }

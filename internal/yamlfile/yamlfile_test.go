@@ -18,16 +18,29 @@ func utf16(t *testing.T, order unicode.Endianness, mark unicode.BOMPolicy, text 
 	return encoded
 }
 
+func TestFinalBlockWithoutNewlineIsReadAsInHelm3(t *testing.T) {
+	for _, text := range []string{"a: |\n  hi", "a: >\r\n  hi", "\ufeffa: |+\n  hi"} {
+		file, err := Parse("f.yaml", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if file.Data["a"] != "hi" || len(file.Pitfalls) != 1 || file.Pitfalls[0].Line != 2 {
+			t.Errorf("%q: got %q and %v, want hi and a pitfall on line 2", text, file.Data["a"], file.Pitfalls)
+		}
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "name: café\nlist: [1]\ntext: |\n  one\n  two\n"
 	windows := strings.ReplaceAll(clean, "\n", "\r\n")
 	want := map[string]any{"name": "café", "list": []any{1.0}, "text": "one\ntwo\n"}
 	for form, text := range map[string]string{
-		"clean": clean, "BOM": "\ufeff" + clean, "CRLF": windows, "no final newline": strings.TrimSpace(clean),
+		"clean": clean, "BOM": "\ufeff" + clean, "CRLF": windows,
 		"UTF-16LE": utf16(t, unicode.LittleEndian, unicode.UseBOM, windows), "UTF-16BE": utf16(t, unicode.BigEndian, unicode.UseBOM, clean),
-		"markers":    "--- # first\n" + clean + "---\n# nothing more\n",
-		"merge keys": "<<: {name: other, list: [1]}\nname: café\ntext: \"one\\ntwo\\n\"\n",
-		"JSON":       "{\n\t\"name\": \"caf\\u00e9\",\n\t\"list\": [1], \"text\": \"one\\ntwo\\n\"}",
+		"no final newline": "text: |\n  one\n  two\nname: café\nlist: [1]",
+		"markers":          "--- # first\n" + clean + "---\n# nothing more\n",
+		"merge keys":       "<<: {name: other, list: [1]}\nname: café\ntext: \"one\\ntwo\\n\"\n",
+		"JSON":             "{\n\t\"name\": \"caf\\u00e9\",\n\t\"list\": [1], \"text\": \"one\\ntwo\\n\"}",
 	} {
 		file, err := Parse("f.yaml", []byte(text))
 		if err != nil {

@@ -1,0 +1,37 @@
+package change
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// listHookKey is the field in which an item holds the hook annotations of its List. Goldens store it.
+const listHookKey = "inHookList"
+
+// WithListHooks returns manifests in which each item of a List that is a hook says so. Only the items are compared,
+// yet the List decides when Helm creates them.
+func WithListHooks(manifests []manifest.Manifest) []manifest.Manifest {
+	marked := slices.Clone(manifests)
+	for i, m := range manifests {
+		if len(m.Objects) == 0 || m.Objects[0].Top() == m.Objects[0] {
+			continue
+		}
+		metadata, _ := m.Objects[0].Top().Fields["metadata"].(map[string]any)
+		annotations, _ := metadata["annotations"].(map[string]any)
+		if _, isHook := annotations["helm.sh/hook"]; !isHook {
+			continue
+		}
+		hook := maps.Clone(annotations)
+		maps.DeleteFunc(hook, func(key string, _ any) bool { return !strings.HasPrefix(key, "helm.sh/hook") })
+		marked[i].Document = &manifest.Document{}
+		for _, item := range m.Objects {
+			fields := map[string]any{listHookKey: hook}
+			maps.Copy(fields, item.Fields)
+			marked[i].Objects = append(marked[i].Objects, manifest.NewObject(fields))
+		}
+	}
+	return marked
+}
