@@ -4,12 +4,9 @@ package chartdiff
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/chartest/chartest/internal/change"
 	"github.com/chartest/chartest/internal/finding"
@@ -140,22 +137,18 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, e
 	defer c.Progress.Clear()
 	var done atomic.Int64
 	results := make([]result, len(pairs))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, one := range pairs {
-		group.Go(func() (err error) {
-			results[i], err = compareCase(ctx, before, after, one)
-			if one.onlyIn != "" {
-				results[i] = failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case").with(results[i].findings)
-			}
-			for j := range results[i].findings {
-				results[i].findings[j].Cases = []string{one.new.Name}
-			}
-			c.Progress.Show("%d of %d cases", done.Add(1), len(pairs))
-			return err
-		})
-	}
-	return results, group.Wait()
+	return results, suite.OnAllCores(len(pairs), func(i int) (err error) {
+		one := pairs[i]
+		results[i], err = compareCase(ctx, before, after, one)
+		if one.onlyIn != "" {
+			results[i] = failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case").with(results[i].findings)
+		}
+		for j := range results[i].findings {
+			results[i].findings[j].Cases = []string{one.new.Name}
+		}
+		c.Progress.Show("%d of %d cases", done.Add(1), len(pairs))
+		return err
+	})
 }
 
 func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) (result, error) {

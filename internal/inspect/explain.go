@@ -71,51 +71,11 @@ func (e *explainer) inHelmsWords(ctx context.Context, f finding.Finding) (findin
 	return f, nil
 }
 
-// A repeat is a finding that has the same place in whichever case it turns up.
-type repeat struct{ check, file, object, path, message, diff string }
-
+// place traces each case for itself: two cases may print one text from different lines and values.
 func (e *explainer) place(f finding.Finding) (finding.Finding, error) {
 	isChange := f.Check == finding.GoldenMismatch || f.Check == finding.ObjectChanged
-	key := repeat{f.Check, f.File, f.Object, f.Path, f.Message, f.Diff}
-	repeats := isChange || f.Severity == finding.Warning
 	m, object := e.manifestOf(f)
-	if repeats && m.Document != nil {
-		// Only the same text is sure to have the same writer, and any worker may be the first to ask.
-		place, _ := e.places.LoadOrStore(placeKey{key, m.Text}, &placed{})
-		return place.(*placed).get(f, m, func() (finding.Finding, error) { return e.trace(f, m, object, !isChange) })
-	}
 	return e.trace(f, m, object, !isChange)
-}
-
-type placeKey struct {
-	repeat
-	document string
-}
-
-// placed is the explanation of one finding in one document.
-type placed struct {
-	once         sync.Once
-	documentLine int
-	finding      finding.Finding
-	err          error
-}
-
-// get returns the explanation, moved to where the document starts in this render.
-func (p *placed) get(f finding.Finding, m manifest.Manifest, explain func() (finding.Finding, error)) (finding.Finding, error) {
-	p.once.Do(func() {
-		p.finding, p.err = explain()
-		p.documentLine = m.Line
-	})
-	moved, by := p.finding, m.Line-p.documentLine
-	moved.Severity, moved.Cases, moved.Command = f.Severity, f.Cases, f.Command
-	if moved.RenderedLine > 0 {
-		moved.RenderedLine += by
-	}
-	moved.Excerpt = slices.Clone(moved.Excerpt)
-	for n := range moved.Excerpt {
-		moved.Excerpt[n].Number += by
-	}
-	return moved, p.err
 }
 
 // manifestOf returns the manifest and the object that a finding is about. Either may be missing.

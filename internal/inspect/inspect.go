@@ -4,7 +4,6 @@ package inspect
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/chartest/chartest/internal/check"
 	"github.com/chartest/chartest/internal/finding"
@@ -20,8 +19,6 @@ type Inspector struct {
 	readers readers
 	// ownHelm says that a Helm program renders, whose lines are not those of a trace.
 	ownHelm bool
-	// places remembers where warnings and changes were written, since most cases repeat them.
-	places sync.Map
 }
 
 // New fails as render.NewRenderer does.

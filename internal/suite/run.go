@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/packaging"
@@ -82,33 +79,31 @@ func (r *Run) stopped() bool { return r.FailFast && finding.HasError(r.report.Fi
 
 func (r *Run) runCases(ctx context.Context, s *Suite, cases []*Case) ([]*Result, error) {
 	results := make([]*Result, len(cases))
-	var failed atomic.Bool
-	var done atomic.Int64
-	failed.Store(r.stopped())
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range cases {
-		if r.FailFast && failed.Load() {
-			break
+	// Under FailFast, every case before a failed one must still run, however late its worker is.
+	var lastToRun, done atomic.Int64
+	lastToRun.Store(int64(len(cases)))
+	run := func(i int) error {
+		if r.FailFast && (r.stopped() || int64(i) > lastToRun.Load()) {
+			return nil
 		}
-		run := func() error {
-			result, err := s.RunCase(ctx, c)
-			results[i] = &result
-			failed.CompareAndSwap(false, result.Failed())
-			r.Progress.Show("%s: %d of %d cases", s.Chart().Name(), done.Add(1), len(cases))
-			return err
+		result, err := s.RunCase(ctx, cases[i])
+		results[i] = &result
+		if result.Failed() {
+			lastToRun.CompareAndSwap(int64(len(cases)), int64(i))
 		}
-		// The other goldens are stored as changes to default's, so that is written first.
-		if s.opts.Update && c == s.Cases[0] {
-			if err := run(); err != nil {
-				return nil, err
-			}
-		} else {
-			group.Go(run)
-		}
+		r.Progress.Show("%s: %d of %d cases", s.Chart().Name(), done.Add(1), len(cases))
+		return err
 	}
 	defer r.Progress.Clear()
-	return results, group.Wait()
+	start := 0
+	// The other goldens are stored as changes to default's, so that is written first.
+	if s.opts.Update && len(cases) > 0 && cases[0] == s.Cases[0] {
+		if err := run(0); err != nil {
+			return nil, err
+		}
+		start = 1
+	}
+	return results, OnAllCores(len(cases)-start, func(i int) error { return run(start + i) })
 }
 
 func (r *Run) addResult(s *Suite, c *Case, result *Result) {
