@@ -45,11 +45,10 @@ func (s *Set) AddAddress(ref string) {
 	if err != nil {
 		return
 	}
-	token, hasPassword := parsed.User.Password()
-	if !hasPassword {
-		token = parsed.User.Username()
+	password, _ := parsed.User.Password()
+	for _, text := range []string{parsed.User.String(), parsed.User.Username(), password} {
+		s.Add(Value{Text: text, Given: true})
 	}
-	s.Add(Value{Text: token, Given: true})
 	for _, values := range parsed.Query() {
 		for _, value := range values {
 			s.Add(Value{Text: value, Given: true})

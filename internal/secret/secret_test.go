@@ -47,6 +47,15 @@ func TestHideInCommand(t *testing.T) {
 	}
 }
 
+func TestAddAddress(t *testing.T) {
+	var s Set
+	s.AddAddress("oci://t0ken-42:x-oauth-basic@host/a?sig=s3cret")
+	if got, want := s.Hide(`invalid registry "t0ken-42:x-oauth-basic@host": t0ken-42 s3cret`, nil),
+		`invalid registry "(hidden)@host": (hidden) (hidden)`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAddress(t *testing.T) {
 	for ref, want := range map[string]string{
 		"https://me:word@host/a.tgz":       "https://(hidden)@host/a.tgz",
