@@ -55,4 +55,4 @@ tasks:
   dist:
     desc: Build the release archives, Helm plugin packages and checksums into dist
     cmds:
-      - go run ./internal/dist {{.CLI_ARGS}}
+      - go run ./tools/dist {{.CLI_ARGS}}

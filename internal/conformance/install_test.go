@@ -36,7 +36,7 @@ func doMainJobAsPlugin(s terminal, helm, install string) {
 func TestRelease(t *testing.T) {
 	s := newTerminal(t)
 	dist := s.dir
-	s.run(`go run -C "$CHECKOUT" ./internal/dist -host -out "$PWD"`)
+	s.run(`go run -C "$CHECKOUT" ./tools/dist -host -out "$PWD"`)
 	s.run(`if command -v sha256sum; then sha256sum -c checksums.txt; else shasum -a 256 -c checksums.txt; fi`, ".tar.gz: OK", ".tgz: OK")
 	version := strings.TrimSpace(s.run(`sed -n 's/^version: //p' "$CHECKOUT/plugin.yaml"`))
 	stem := "chartest-" + version + "-" + runtime.GOOS + "-" + runtime.GOARCH

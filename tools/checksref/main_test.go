@@ -7,7 +7,7 @@ import (
 )
 
 func TestPageIsCurrent(t *testing.T) {
-	stored, err := os.ReadFile("../../../docs/reference/checks.md")
+	stored, err := os.ReadFile("../../docs/reference/checks.md")
 	if err != nil {
 		t.Fatal(err)
 	}
