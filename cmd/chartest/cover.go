@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/cover"
 	"github.com/chartest/chartest/internal/report"
 )
 

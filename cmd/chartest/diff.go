@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/chartdiff"
+	"github.com/chartest/chartest/internal/chartest/chartdiff"
+	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/source"
-	"github.com/chartest/chartest/internal/suite"
 	"github.com/chartest/chartest/internal/yamlfile"
 )
 

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartest/chartest/internal/chartest/cover"
+	"github.com/chartest/chartest/internal/chartest/explore"
+	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/cover"
-	"github.com/chartest/chartest/internal/explore"
-	"github.com/chartest/chartest/internal/inspect"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/shell"

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/suite"
 )
 
 // bindPlan adds the flags that say where a chart's tests are and what it is rendered for.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chartest/scaffold"
+	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/scaffold"
-	"github.com/chartest/chartest/internal/suite"
 )
 
 type initCommand struct {

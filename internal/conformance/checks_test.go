@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/chartest/chartest/internal/check"
-	"github.com/chartest/chartest/internal/check/checktest"
+	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/check/checktest"
+	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/golden"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/manifest"
 )

@@ -2,7 +2,7 @@
 package settings
 
 import (
-	"github.com/chartest/chartest/internal/check"
+	"github.com/chartest/chartest/internal/chartest/check"
 )
 
 // A File is the settings of a chart's tests. Paths in it are relative to it.

@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/chartest/chartest/internal/cover"
+	"github.com/chartest/chartest/internal/chartest/cover"
+	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/suggest"
-	"github.com/chartest/chartest/internal/suite"
 )
 
 // Options say how a Suite runs. The zero value reads the chart's tests folder and writes nothing.

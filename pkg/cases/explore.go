@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/chartest/chartest/internal/explore"
-	"github.com/chartest/chartest/internal/inspect"
-	"github.com/chartest/chartest/internal/suite"
+	"github.com/chartest/chartest/internal/chartest/explore"
+	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/chartest/suite"
 )
 
 // ExploreOptions say how to explore. The zero value does what the command does.

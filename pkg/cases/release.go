@@ -9,7 +9,7 @@ import (
 
 	kubejson "sigs.k8s.io/json"
 
-	"github.com/chartest/chartest/internal/inspect"
+	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/manifest"
 	"github.com/chartest/chartest/internal/valueset"
 )

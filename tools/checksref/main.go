@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/atomicfile"
-	"github.com/chartest/chartest/internal/check"
+	"github.com/chartest/chartest/internal/chartest/check"
 )
 
 func main() {
@@ -22,7 +22,7 @@ func main() {
 
 func page() string {
 	var b strings.Builder
-	b.WriteString(`<!-- Generated from internal/check/catalogue.go by go generate. Do not edit. -->
+	b.WriteString(`<!-- Generated from internal/chartest/check/catalogue.go by go generate. Do not edit. -->
 
 # Check reference
 

@@ -12,6 +12,6 @@ func TestPageIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	if strings.ReplaceAll(string(stored), "\r\n", "\n") != page() {
-		t.Error("docs/reference/checks.md is stale: run go generate ./internal/check")
+		t.Error("docs/reference/checks.md is stale: run go generate ./internal/chartest/check")
 	}
 }

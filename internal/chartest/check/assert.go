@@ -1,0 +1,170 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// Assert is a rule of the user's own, in CEL.
+type Assert struct {
+	// Select picks the objects that the rule is about, and fails if there are none. Without it the rule is about the
+	// whole release.
+	Select *Selector `json:"select,omitempty"`
+	// Where is a CEL expression that narrows the selection to the objects for which it is true.
+	Where string `json:"where,omitempty"`
+	// Count is how many objects must be selected. With 0, the rule is that there is no such object.
+	Count *int `json:"count,omitempty"`
+	// Expr is a CEL expression that must be true. It can read objects and values and, for each selected object in turn,
+	// object, pod and containers.
+	Expr string `json:"expr,omitempty"`
+	// Message says what must hold, and is shown when it does not. The default is the expression.
+	Message string `json:"message,omitempty"`
+}
+
+// Validate returns an error if the rule is incomplete or its CEL does not compile.
+func (a Assert) Validate() error {
+	switch {
+	case a.Select == nil && (a.Where != "" || a.Count != nil):
+		return errors.New("where and count need a select; select: {} picks every object")
+	case a.Select == nil && a.Expr == "":
+		return errors.New("nothing is asserted: give an expr, a select or both")
+	case a.Count != nil && *a.Count < 0:
+		return fmt.Errorf("count: got %d, want at least 0", *a.Count)
+	case a.Count != nil && *a.Count == 0 && a.Expr != "":
+		return errors.New("expr would never run, because count is 0")
+	}
+	for _, part := range [][2]string{{"where", a.Where}, {"expr", a.Expr}} {
+		if part[1] == "" {
+			continue
+		}
+		if _, err := compiled(expression{text: part[1], perObject: a.Select != nil}); err != nil {
+			return fmt.Errorf("%s: %w", part[0], err)
+		}
+	}
+	return nil
+}
+
+func (r *release) assert() {
+	for _, a := range r.Asserts {
+		rule := cmp.Or(a.Message, oneLine(a.Expr))
+		if err := a.Validate(); err != nil {
+			r.add(finding.Finding{Check: AssertFailed, Message: "invalid assert: " + err.Error()})
+		} else if a.Select != nil {
+			r.assertEach(a, rule)
+		} else if o := r.evaluate(a.Expr, nil); !o.holds {
+			r.add(finding.Finding{Check: AssertFailed, Message: o.explain(rule), Hint: o.hint()})
+		}
+	}
+}
+
+func (r *release) assertEach(a Assert, rule string) {
+	count := 0
+	for i := range r.members {
+		m := &r.members[i]
+		if !a.Select.matches(m.Kind, m.Name, m.source.Template) {
+			continue
+		}
+		o := outcome{holds: true}
+		if a.Where != "" {
+			if o = r.evaluate(a.Where, m); !o.holds && o.err == nil {
+				continue
+			}
+		}
+		count++
+		if o.holds && a.Expr != "" {
+			o = r.evaluate(a.Expr, m)
+		}
+		if !o.holds {
+			r.report(m, fault.Fault{Check: AssertFailed, Path: o.path, Message: o.explain(cmp.Or(rule, oneLine(a.Where))), Hint: o.hint()})
+		}
+	}
+	selection := func() string {
+		text := "select " + a.Select.String()
+		if a.Where != "" {
+			text += " where " + oneLine(a.Where)
+		}
+		if rule != "" {
+			text = rule + ": " + text
+		}
+		return text
+	}
+	if a.Count != nil && count != *a.Count {
+		r.add(finding.Finding{Check: AssertFailed, Message: fmt.Sprintf("%s: got %d, want %d", selection(), count, *a.Count)})
+	} else if a.Count == nil && count == 0 {
+		r.add(finding.Finding{Check: AssertUnmatched, Message: selection() + " matches no object"})
+	}
+}
+
+// evaluate runs an expression that is known to compile, on one member or, given nil, on the release.
+func (r *release) evaluate(text string, m *member) outcome {
+	p, _ := compiled(expression{text: text, perObject: m != nil})
+	run := func() outcome {
+		variables := map[string]any{"values": func() any { return r.valuesForCEL() }, "objects": func() any { return r.allFields() }}
+		if m != nil {
+			variables["object"], variables["pod"], variables["containers"] = m.Fields, map[string]any{}, []any{}
+		}
+		if m != nil && m.pods != nil {
+			containers := make([]any, len(m.pods.containers))
+			for i, c := range m.pods.containers {
+				containers[i] = c.fields
+			}
+			variables["pod"], variables["containers"] = m.pods.spec, containers
+		}
+		// What an expression reads from other objects or from the values may be secret too.
+		return p.run(variables, m == nil || m.Kind == "Secret" || p.readsRelease)
+	}
+	if m == nil || p.readsRelease {
+		return run()
+	}
+	return manifest.Memo(m.Object, p, run)
+}
+
+func (r *release) allFields() []any {
+	fields := make([]any, len(r.members))
+	for i := range r.members {
+		fields[i] = r.members[i].Fields
+	}
+	return fields
+}
+
+// valuesForCEL returns the values with their whole numbers as integers, which is how objects have them.
+// Helm reads every number as a float, and CEL does no arithmetic between the two.
+func (r *release) valuesForCEL() any {
+	if r.celValues == nil {
+		r.celValues = withIntegers(r.Values)
+	}
+	return r.celValues
+}
+
+func withIntegers(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		entries := make(map[string]any, len(value))
+		for key, entry := range value {
+			entries[key] = withIntegers(entry)
+		}
+		return entries
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = withIntegers(item)
+		}
+		return items
+	case float64:
+		if value == math.Trunc(value) && math.Abs(value) < math.MaxInt64 {
+			return int64(value)
+		}
+	}
+	return value
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(text), " ")
+}

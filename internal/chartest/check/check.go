@@ -1,0 +1,182 @@
+// Package check judges a rendered release as a Kubernetes API server would, with no cluster, and by the user's rules.
+//
+// Work that depends on one object alone is kept with that object, so checking a release whose documents were seen
+// before takes microseconds.
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/chartest/chartest/internal/chartest/check/crd"
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// Options says where a release goes and what else is known of it. The zero value is a default cluster of version
+// kube.Default, and the namespace "default".
+type Options struct {
+	KubeVersion kube.Version
+	// APIVersions are those that the user says the cluster serves besides its own, as group/version or
+	// group/version/Kind. They switch on alpha and beta APIs, but do not bring back removed ones.
+	APIVersions []string
+	// Namespace is that of the objects that name none.
+	Namespace string
+	// CRDs define custom resources, as do the CustomResourceDefinitions in the release, which win. They are not checked
+	// themselves, and objects of other kinds are passed over.
+	CRDs []*manifest.Object
+	// CRDsFolder holds the files of crds/. They are checked, and define custom resources as CRDs do.
+	CRDsFolder []manifest.Manifest
+	// Values are the merged values that the release was rendered with. Asserts can read them, and they tell a number
+	// that Helm mangled, or text that the user wrote on purpose, from its look-alikes.
+	Values map[string]any
+	// Spells reports whether one of the chart's templates holds a text word for word. It is nil where there is no chart.
+	Spells  func(text string) bool
+	Rules   Rules
+	Asserts []Assert
+}
+
+// Result is the verdict on one release.
+type Result struct {
+	// Findings have their template as File, and a RenderedLine. One about the whole release has neither, and one
+	// about a file of crds/ has a Line.
+	Findings []finding.Finding
+	// Checked counts the objects that had a type or a schema to be judged by.
+	Checked int
+	// Unchecked lists the kinds of the others, sorted. Only their metadata was judged.
+	Unchecked []Unchecked
+}
+
+// Unchecked counts the objects of a kind that has no schema.
+type Unchecked struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Count      int    `json:"count"`
+}
+
+// Checker checks releases, and keeps what it has compiled for them. It is safe for concurrent use.
+type Checker struct {
+	definitions crd.Cache
+}
+
+// New returns a Checker. It does no work until there is a release to check.
+func New() *Checker {
+	return &Checker{}
+}
+
+// release is the state of one call of Release.
+type release struct {
+	Options
+	Result
+	checker *Checker
+	members []member
+	// celValues is filled when an assert first reads the values.
+	celValues any
+}
+
+// member is an object of the release, and where it came from.
+type member struct {
+	*manifest.Object
+	*facts
+	source *manifest.Manifest
+	// namespace is the one that the object will be in, or "" if its kind has none.
+	namespace string
+}
+
+// Release checks the manifests of one release, and applies opts.Rules to what it finds.
+func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
+	opts.KubeVersion = cmp.Or(opts.KubeVersion, kube.Default)
+	opts.Namespace = cmp.Or(opts.Namespace, "default")
+	opts.CRDs = slices.Concat(opts.CRDs, manifest.Objects(opts.CRDsFolder))
+	r := &release{Options: opts, checker: c, members: make([]member, 0, len(manifests))}
+
+	whole := true
+	for i := range manifests {
+		source := &manifests[i]
+		if !r.readable(source) {
+			whole = false
+			continue
+		}
+		for _, object := range source.Objects {
+			r.members = append(r.members, member{Object: object, facts: c.factsOf(object, opts.KubeVersion), source: source})
+		}
+	}
+	for i := range r.members {
+		m := &r.members[i]
+		r.reportAll(m, m.faults)
+		if m.identified {
+			r.judgeKind(m)
+		}
+		r.leftovers(m)
+	}
+	r.crdsFolder()
+	r.duplicateObjects()
+	// With a document lost, whatever refers to its objects would raise a false alarm.
+	if whole {
+		r.references()
+		r.assert()
+	}
+
+	r.Findings = withoutEchoes(opts.Rules.Apply(r.Findings))
+	slices.SortFunc(r.Unchecked, func(a, b Unchecked) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.APIVersion, b.APIVersion))
+	})
+	return r.Result
+}
+
+func (r *release) reportAll(m *member, faults []fault.Fault) {
+	for _, f := range faults {
+		r.report(m, f)
+	}
+}
+
+func (r *release) report(m *member, f fault.Fault) {
+	path := f.Path.String()
+	r.add(finding.Finding{Check: f.Check, Message: f.Message, Hint: f.Hint, Object: label(m.Object), Path: path,
+		File: m.source.Template, RenderedLine: m.source.RenderedLine(m.Line(path))})
+}
+
+// add gives a finding its check's severity and, unless it has better advice, its remedy.
+func (r *release) add(f finding.Finding) {
+	check, _ := Named(f.Check)
+	f.Severity, f.Hint = check.Severity, cmp.Or(f.Hint, check.Remedy)
+	r.Findings = append(r.Findings, f)
+}
+
+func label(o *manifest.Object) string {
+	if o.Kind == "" {
+		return ""
+	}
+	return o.String()
+}
+
+// get returns the value under the given keys, or the zero value if there is none of that type.
+func get[T any](value any, keys ...string) T {
+	for _, key := range keys {
+		fields, _ := value.(map[string]any)
+		value = fields[key]
+	}
+	result, _ := value.(T)
+	return result
+}
+
+// at returns the path of a field.
+func at(keys ...string) *fault.Path {
+	return (*fault.Path)(nil).Key(keys...)
+}
+
+// withoutEchoes drops the warning of a leftover in a field of the wrong type, whose error already shows the text.
+func withoutEchoes(findings []finding.Finding) []finding.Finding {
+	if !finding.HasError(findings) {
+		return findings
+	}
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		return f.Severity == finding.Warning && (f.Check == TemplateLeftover || f.Check == FormatLeftover) &&
+			slices.ContainsFunc(findings, func(other finding.Finding) bool {
+				return other.Check == fault.WrongType && other.Severity == finding.Error &&
+					other.File == f.File && other.Object == f.Object && other.Path == f.Path
+			})
+	})
+}

@@ -1,0 +1,91 @@
+// Package crd judges the schemas of CustomResourceDefinitions, and custom resources by them.
+package crd
+
+import (
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+)
+
+// Definition is the spec of an apiextensions.k8s.io/v1 CustomResourceDefinition. Its schemas, which run to megabytes,
+// are only looked into on demand, once. It is safe for concurrent use.
+type Definition struct {
+	Group, Kind string
+	Namespaced  bool
+	Versions    []*Version
+
+	faults func() []fault.Fault
+}
+
+// Version is one version of a defined kind.
+type Version struct {
+	Name               string
+	Served, Deprecated bool
+
+	hasStatus bool
+	compiled  func() (*validator, error)
+}
+
+// SchemaFaults returns what is wrong in the definition's schemas. Nobody may change the result.
+func (d *Definition) SchemaFaults() []fault.Fault {
+	return d.faults()
+}
+
+// read tolerates a malformed spec, which is reported elsewhere.
+func read(spec map[string]any) *Definition {
+	d := &Definition{
+		Group:      get[string](spec, "group"),
+		Kind:       get[string](get[map[string]any](spec, "names"), "kind"),
+		Namespaced: get[string](spec, "scope") != "Cluster",
+	}
+	var schemas []map[string]any
+	for _, item := range get[[]any](spec, "versions") {
+		version, _ := item.(map[string]any)
+		schema := get[map[string]any](get[map[string]any](version, "schema"), "openAPIV3Schema")
+		schemas = append(schemas, schema)
+		d.Versions = append(d.Versions, &Version{
+			Name:       get[string](version, "name"),
+			Served:     get[bool](version, "served"),
+			Deprecated: get[bool](version, "deprecated"),
+			hasStatus:  get[map[string]any](version, "subresources")["status"] != nil,
+			compiled:   sync.OnceValues(func() (*validator, error) { return compile(schema) }),
+		})
+	}
+	d.faults = sync.OnceValue(func() []fault.Fault { return schemaFaults(schemas) })
+	return d
+}
+
+func get[T any](fields map[string]any, key string) T {
+	value, _ := fields[key].(T)
+	return value
+}
+
+// Cache shares one Definition among the objects that share one spec, as a CRD's renders do when only its metadata
+// differs. The zero Cache is ready, and safe for concurrent use.
+type Cache struct {
+	mu sync.Mutex
+	// bySpec is keyed by the identity of the spec's map.
+	bySpec map[unsafe.Pointer]*Definition
+}
+
+// cacheSize bounds how many specs a Cache keeps from being freed.
+const cacheSize = 128
+
+// Definition returns what a CustomResourceDefinition's fields define. They must never change.
+func (c *Cache) Definition(fields map[string]any) *Definition {
+	spec := get[map[string]any](fields, "spec")
+	identity := reflect.ValueOf(spec).UnsafePointer()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if d, ok := c.bySpec[identity]; ok {
+		return d
+	}
+	if c.bySpec == nil || len(c.bySpec) >= cacheSize {
+		c.bySpec = map[unsafe.Pointer]*Definition{}
+	}
+	d := read(spec)
+	c.bySpec[identity] = d
+	return d
+}

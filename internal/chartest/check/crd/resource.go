@@ -1,0 +1,148 @@
+package crd
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/suggest"
+)
+
+// validator is a version's schema in the forms that the server's library takes.
+type validator struct {
+	shape  *structural.Structural
+	values validation.SchemaValidator
+	// rules returns nil for a schema without x-kubernetes-validations.
+	rules func() *cel.Validator
+}
+
+func compile(schema map[string]any) (*validator, error) {
+	if schema == nil {
+		return nil, errors.New("no schema")
+	}
+	text, err := json.Marshal(withoutDescriptions(schema))
+	if err != nil {
+		return nil, err
+	}
+	var external apiextensionsv1.JSONSchemaProps
+	if err := json.Unmarshal(text, &external); err != nil {
+		return nil, err
+	}
+	var props apiextensions.JSONSchemaProps
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &props, nil); err != nil {
+		return nil, err
+	}
+	v := &validator{}
+	if v.shape, err = structural.NewStructural(&props); err != nil {
+		return nil, err
+	}
+	if err := structural.ValidateStructural(nil, v.shape).ToAggregate(); err != nil {
+		return nil, err
+	}
+	if v.values, _, err = validation.NewSchemaValidator(&props); err != nil {
+		return nil, err
+	}
+	v.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(v.shape, true, celconfig.PerCallLimit) })
+	return v, nil
+}
+
+// withoutDescriptions returns a schema without its prose, which is most of its size.
+func withoutDescriptions(value any) any {
+	schema, ok := value.(map[string]any)
+	if !ok {
+		return value
+	}
+	schema = maps.Clone(schema)
+	delete(schema, "description")
+	if properties := maps.Clone(get[map[string]any](schema, "properties")); properties != nil {
+		for name, property := range properties {
+			properties[name] = withoutDescriptions(property)
+		}
+		schema["properties"] = properties
+	}
+	for _, keyword := range []string{"items", "additionalProperties"} {
+		if inner, ok := schema[keyword]; ok {
+			schema[keyword] = withoutDescriptions(inner)
+		}
+	}
+	return schema
+}
+
+// Validate returns the reasons why a server would refuse a custom resource of this version, its metadata aside. It
+// takes the server's steps: prune, default, validate, then run the CEL rules. An error means that the schema is unusable.
+func (version *Version) Validate(fields map[string]any) ([]fault.Fault, error) {
+	v, err := version.compiled()
+	if err != nil {
+		return nil, err
+	}
+	object := runtime.DeepCopyJSON(fields)
+	var faults []fault.Fault
+	for _, path := range pruning.PruneWithOptions(object, v.shape, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
+		faults = append(faults, v.unknownField(path))
+	}
+	defaulting.PruneNonNullableNullsWithoutDefaults(object, v.shape)
+	defaulting.Default(object, v.shape)
+	if version.hasStatus {
+		delete(object, "status")
+	}
+
+	ctx := context.Background()
+	errs := slices.Concat(validation.ValidateCustomResource(nil, object, v.values),
+		objectmeta.Validate(ctx, nil, object, v.shape, false), listtype.ValidateListSetsAndMaps(nil, v.shape, object))
+	for _, err := range errs {
+		faults = append(faults, schemaViolation(err, object))
+	}
+	// The rules take for granted that the schema holds.
+	if len(errs) == 0 && v.rules() != nil {
+		broken, _ := v.rules().Validate(ctx, nil, v.shape, object, nil, celconfig.RuntimeCELCostBudget)
+		for _, err := range broken {
+			faults = append(faults, fault.Fault{Check: fault.CRDRule, Path: pathOf(err), Message: strings.TrimSpace(err.Detail)})
+		}
+	}
+	sortFaults(faults)
+	return faults, nil
+}
+
+// unknownField reports a pruned field, and looks in the schema for what it was meant to be.
+func (v *validator) unknownField(path string) fault.Fault {
+	steps := strings.Split(path, ".")
+	name, schema := steps[len(steps)-1], v.shape
+	for _, step := range steps[:len(steps)-1] {
+		key, _, _ := strings.Cut(step, "[")
+		if property, ok := schema.Properties[key]; ok {
+			schema = &property
+		} else if extra := schema.AdditionalProperties; extra != nil && extra.Structural != nil {
+			schema = extra.Structural
+		}
+		for schema.Items != nil {
+			schema = schema.Items
+		}
+	}
+	return fault.Fault{Check: fault.UnknownField, Path: fault.Spelt(path),
+		Message: "unknown field " + fault.Quote(name) + suggest.DidYouMean(name, slices.Collect(maps.Keys(schema.Properties)))}
+}
+
+func pathOf(err *field.Error) *fault.Path {
+	if err.Field == "" || err.Field == "<nil>" {
+		return nil
+	}
+	return fault.Spelt(err.Field)
+}

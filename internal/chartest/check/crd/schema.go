@@ -1,0 +1,185 @@
+package crd
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp/syntax"
+	"slices"
+	"sync"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/suggest"
+)
+
+// keywords gives the JSON type of each keyword that a CRD's schema may use, or "" if it takes several.
+var keywords = sync.OnceValue(func() map[string]string {
+	types := map[string]string{}
+	for jsonType, names := range map[string][]string{
+		"": {"default", "example", "items", "additionalProperties"},
+		"string": {
+			"description", "title", "type", "format", "pattern", "x-kubernetes-list-type", "x-kubernetes-map-type",
+		},
+		"number":  {"maximum", "minimum", "multipleOf"},
+		"integer": {"maxLength", "minLength", "maxItems", "minItems", "maxProperties", "minProperties"},
+		"boolean": {
+			"exclusiveMaximum", "exclusiveMinimum", "uniqueItems", "nullable", "x-kubernetes-preserve-unknown-fields",
+			"x-kubernetes-embedded-resource", "x-kubernetes-int-or-string",
+		},
+		"array":  {"enum", "required", "allOf", "anyOf", "oneOf", "x-kubernetes-list-map-keys", "x-kubernetes-validations"},
+		"object": {"properties", "not", "externalDocs"},
+	} {
+		for _, name := range names {
+			types[name] = jsonType
+		}
+	}
+	return types
+})
+
+// schemaWalk finds the slips that make a server refuse a schema. It works on the parsed text: the library's own
+// validation would first convert the schema and compile every rule in it, which takes a hundred times as long.
+type schemaWalk struct {
+	faults []fault.Fault
+}
+
+func schemaFaults(schemas []map[string]any) []fault.Fault {
+	var w schemaWalk
+	for i, schema := range schemas {
+		if schema == nil {
+			continue
+		}
+		path := fault.Spelt("spec.versions").Item(i).Key("schema", "openAPIV3Schema")
+		if got := get[string](schema, "type"); got != "" && got != "object" {
+			w.fail(path.Key("type"), "got %s, want object at the top of a schema", fault.Quote(got))
+		}
+		w.node(path, schema, true)
+	}
+	sortFaults(w.faults)
+	return w.faults
+}
+
+func sortFaults(faults []fault.Fault) {
+	slices.SortFunc(faults, func(a, b fault.Fault) int {
+		return cmp.Or(cmp.Compare(a.Path.String(), b.Path.String()), cmp.Compare(a.Message, b.Message))
+	})
+}
+
+func (w *schemaWalk) fail(path *fault.Path, format string, args ...any) {
+	w.faults = append(w.faults, fault.Fault{Check: fault.CRDSchema, Path: path, Message: fmt.Sprintf(format, args...)})
+}
+
+// node judges one schema and those under it. The server overlooks unknown keywords under items and
+// additionalProperties, so there it is not strict.
+func (w *schemaWalk) node(path *fault.Path, value any, strict bool) {
+	schema, ok := value.(map[string]any)
+	if !ok && value != nil {
+		w.faults = append(w.faults, fault.Mistyped(path, value, "object"))
+		return
+	}
+	w.keywords(path, schema, strict)
+	w.shape(path, schema)
+	w.listType(path, schema)
+	w.defaultValue(path, schema)
+	if properties := get[map[string]any](schema, "properties"); properties != nil {
+		path := path.Key("properties")
+		for name, property := range properties {
+			w.node(path.Key(name), property, strict)
+		}
+	}
+	if items := schema["items"]; items != nil {
+		w.node(path.Key("items"), items, false)
+	}
+	if extra := schema["additionalProperties"]; extra != nil && fault.TypeName(extra) != "boolean" {
+		w.node(path.Key("additionalProperties"), extra, false)
+	}
+}
+
+func (w *schemaWalk) keywords(path *fault.Path, schema map[string]any, strict bool) {
+	types := keywords()
+	for name, value := range schema {
+		want, known := types[name]
+		switch {
+		case !known && (strict || name == "$ref"):
+			w.fail(path.Key(name), "a CRD's schema has no keyword %s%s", fault.Quote(name),
+				suggest.DidYouMean(name, slices.Collect(maps.Keys(types))))
+		case want != "" && !fits(value, want):
+			w.faults = append(w.faults, fault.Mistyped(path.Key(name), value, want))
+		}
+	}
+}
+
+// shape applies the chief rules for a structural schema.
+func (w *schemaWalk) shape(path *fault.Path, schema map[string]any) {
+	switch jsonType := get[string](schema, "type"); jsonType {
+	case "object", "string", "integer", "number", "boolean":
+	case "array":
+		if schema["items"] == nil {
+			w.fail(path.Key("items"), "required when type is array")
+		}
+	case "":
+		if !get[bool](schema, "x-kubernetes-int-or-string") && !get[bool](schema, "x-kubernetes-preserve-unknown-fields") {
+			w.fail(path.Key("type"), "required unless x-kubernetes-preserve-unknown-fields or x-kubernetes-int-or-string is true")
+		}
+	default:
+		w.fail(path.Key("type"), "got %s, want object, array, string, integer, number or boolean", fault.Quote(jsonType))
+	}
+	if extra := schema["additionalProperties"]; extra != nil && extra != true && len(get[map[string]any](schema, "properties")) > 0 {
+		w.fail(path.Key("additionalProperties"), "may not be set together with properties")
+	}
+	if get[bool](schema, "uniqueItems") {
+		w.fail(path.Key("uniqueItems"), "may not be true: use x-kubernetes-list-type")
+	}
+	if schema["x-kubernetes-preserve-unknown-fields"] == false {
+		w.fail(path.Key("x-kubernetes-preserve-unknown-fields"), "must be true or left out")
+	}
+	for i, name := range get[[]any](schema, "required") {
+		if _, ok := name.(string); !ok && name != nil {
+			w.faults = append(w.faults, fault.Mistyped(path.Key("required").Item(i), name, "string"))
+		}
+	}
+	for i, rule := range get[[]any](schema, "x-kubernetes-validations") {
+		if fields, _ := rule.(map[string]any); get[string](fields, "rule") == "" {
+			w.fail(path.Key("x-kubernetes-validations").Item(i).Key("rule"), "required, as a string")
+		}
+	}
+	if pattern := get[string](schema, "pattern"); pattern != "" {
+		if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
+			w.fail(path.Key("pattern"), "%v", err)
+		}
+	}
+}
+
+func fits(value any, jsonType string) bool {
+	got := fault.TypeName(value)
+	return got == jsonType || got == "null" || (got == "integer" && jsonType == "number")
+}
+
+func (w *schemaWalk) listType(path *fault.Path, schema map[string]any) {
+	listType, typed := schema["x-kubernetes-list-type"].(string)
+	keys := get[[]any](schema, "x-kubernetes-list-map-keys")
+	if typed && listType != "atomic" && listType != "set" && listType != "map" {
+		w.fail(path.Key("x-kubernetes-list-type"), "got %s, want atomic, set or map", fault.Quote(listType))
+	} else if (listType == "map") != (len(keys) > 0) {
+		w.fail(path.Key("x-kubernetes-list-map-keys"), "must be set exactly when x-kubernetes-list-type is map")
+	}
+	item := get[map[string]any](schema, "items")
+	for i, key := range keys {
+		name, _ := key.(string)
+		property := get[map[string]any](get[map[string]any](item, "properties"), name)
+		if property == nil || (property["default"] == nil && !slices.Contains(get[[]any](item, "required"), any(name))) {
+			w.fail(path.Key("x-kubernetes-list-map-keys").Item(i), "must name a property of the items that is required or has a default")
+		}
+	}
+}
+
+func (w *schemaWalk) defaultValue(path *fault.Path, schema map[string]any) {
+	value := schema["default"]
+	if value == nil {
+		return
+	}
+	if jsonType := get[string](schema, "type"); jsonType != "" && !fits(value, jsonType) {
+		w.faults = append(w.faults, fault.Mistyped(path.Key("default"), value, jsonType))
+	} else if enum := get[[]any](schema, "enum"); len(enum) > 0 && fault.Scalar(value) != "" && !slices.Contains(enum, value) {
+		w.fail(path.Key("default"), "got %s, which is not in enum", fault.Scalar(value))
+	}
+}

@@ -1,0 +1,86 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// pods describes the pods that an object makes. It is read from the object as written, valid or not.
+type pods struct {
+	labels     map[string]any
+	spec       map[string]any
+	containers []container
+}
+
+// container is a container or an init container.
+type container struct {
+	path      *fault.Path
+	fields    map[string]any
+	name      string
+	portNames []string
+}
+
+// podsOf also finds the template of a custom resource that has it where a Deployment does, as Argo's Rollout has.
+func podsOf(o *manifest.Object) *pods {
+	keys := []string{"spec", "template"}
+	switch o.Kind {
+	case "Pod":
+		keys = nil
+	case "CronJob":
+		keys = []string{"spec", "jobTemplate", "spec", "template"}
+	}
+	template := get[map[string]any](o.Fields, keys...)
+	p := &pods{labels: get[map[string]any](template, "metadata", "labels"), spec: get[map[string]any](template, "spec")}
+	if p.spec["containers"] == nil {
+		return nil
+	}
+	for _, list := range []string{"containers", "initContainers"} {
+		for i, item := range get[[]any](p.spec, list) {
+			c := container{path: at(keys...).Key("spec", list).Item(i), fields: get[map[string]any](item), name: get[string](item, "name")}
+			for _, port := range get[[]any](item, "ports") {
+				if name := get[string](port, "name"); name != "" {
+					c.portNames = append(c.portNames, name)
+				}
+			}
+			p.containers = append(p.containers, c)
+		}
+	}
+	return p
+}
+
+func (p *pods) hasContainer(name string) bool {
+	return slices.ContainsFunc(p.containers, func(c container) bool { return c.name == name })
+}
+
+func (p *pods) hasPort(name string) bool {
+	return slices.ContainsFunc(p.containers, func(c container) bool { return slices.Contains(c.portNames, name) })
+}
+
+// probeFaults finds probes of a named port that their container lacks. The kubelet looks in no other container.
+func (p *pods) probeFaults() []fault.Fault {
+	var faults []fault.Fault
+	for _, c := range p.containers {
+		for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
+			for _, action := range []string{"httpGet", "tcpSocket"} {
+				if name := portName(get[any](c.fields, probe, action, "port")); name != "" && !slices.Contains(c.portNames, name) {
+					faults = append(faults, fault.Fault{Check: ProbePort, Path: c.path.Key(probe, action, "port"),
+						Message: fmt.Sprintf("the container has no port named %s", fault.Quote(name))})
+				}
+			}
+		}
+	}
+	return faults
+}
+
+// portName returns the name by which a port is referred to, or "" for a number, quoted or not.
+func portName(port any) string {
+	name, _ := port.(string)
+	if _, err := strconv.Atoi(name); err == nil {
+		return ""
+	}
+	return name
+}

@@ -1,0 +1,106 @@
+package server
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/cel-go/cel"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apiserver/pkg/cel/environment"
+	"k8s.io/utils/ptr"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+)
+
+// admissionEnv has the libraries of the newest server. Its variables are untyped, so that whatever compiles on some
+// server compiles here.
+var admissionEnv = sync.OnceValues(func() (*cel.Env, error) {
+	var variables []cel.EnvOption
+	for _, name := range []string{"object", "oldObject", "request", "params", "namespaceObject", "variables", "authorizer"} {
+		variables = append(variables, cel.Variable(name, cel.DynType))
+	}
+	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv().Extend(variables...)
+})
+
+// expression reports only faults of syntax and unknown names: a mismatch of types may stem from the untyped variables.
+func expression(p at, text string) {
+	if !p.need(strings.TrimSpace(text) != "") {
+		return
+	}
+	env, err := admissionEnv()
+	if err != nil {
+		return
+	}
+	_, issues := env.Compile(text)
+	for _, issue := range issues.Errors() {
+		if strings.HasPrefix(issue.Message, "Syntax error") || strings.HasPrefix(issue.Message, "undeclared reference") {
+			p.fail(fault.InvalidValue, "the CEL does not compile: %s", strings.TrimSuffix(issue.Message, " (in container '')"))
+			return
+		}
+	}
+}
+
+func admissionPolicy(p at, spec *admissionv1.ValidatingAdmissionPolicySpec) {
+	nilOr(p.key("failurePolicy"), spec.FailurePolicy, "Fail", "Ignore")
+	if kind := spec.ParamKind; kind != nil {
+		p.key("paramKind", "apiVersion").needName(kind.APIVersion[strings.LastIndex(kind.APIVersion, "/")+1:], validation.IsDNS1035Label)
+		p.key("paramKind", "kind").needName(strings.ToLower(kind.Kind), validation.IsDNS1035Label)
+	}
+	if match, p := spec.MatchConstraints, p.key("matchConstraints"); p.need(match != nil) {
+		matchResources(p, match)
+		p.key("resourceRules").need(len(match.ResourceRules) > 0)
+	}
+	matchConditions(p.key("matchConditions"), spec.MatchConditions)
+	each(p.key("variables"), spec.Variables, func(p at, v *admissionv1.Variable) {
+		p.key("name").needName(v.Name, content.IsCIdentifier)
+		expression(p.key("expression"), v.Expression)
+	})
+	p.key("validations").needFor(len(spec.Validations)+len(spec.AuditAnnotations) > 0, "unless there are auditAnnotations")
+	each(p.key("validations"), spec.Validations, func(p at, v *admissionv1.Validation) {
+		expression(p.key("expression"), v.Expression)
+		if v.MessageExpression != "" {
+			expression(p.key("messageExpression"), v.MessageExpression)
+		}
+		if strings.Contains(strings.TrimSpace(v.Message), "\n") {
+			p.key("message").fail(fault.InvalidValue, "must be one line")
+		}
+		nilOr(p.key("reason"), v.Reason, "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge")
+	})
+	keys := seen{}
+	each(p.key("auditAnnotations"), spec.AuditAnnotations, func(p at, a *admissionv1.AuditAnnotation) {
+		p.key("key").needName(a.Key, qualifiedName)
+		keys.once(p.key("key"), a.Key)
+		expression(p.key("valueExpression"), a.ValueExpression)
+	})
+}
+
+func admissionPolicyBinding(p at, spec *admissionv1.ValidatingAdmissionPolicyBindingSpec) {
+	p.key("policyName").needName(spec.PolicyName, subdomain)
+	ifSet(p.key("matchResources"), spec.MatchResources, matchResources)
+	if ref, p := spec.ParamRef, p.key("paramRef"); ref != nil {
+		p.exactlyOne(choice{"name", ref.Name != ""}, choice{"selector", ref.Selector != nil})
+		p.key("name").name(ref.Name, pathSegment)
+		ifSet(p.key("selector"), ref.Selector, labelSelector)
+		oneOf(p.key("parameterNotFoundAction"), ptr.Deref(ref.ParameterNotFoundAction, ""), "Allow", "Deny")
+	}
+	actions, p := spec.ValidationActions, p.key("validationActions")
+	p.need(len(actions) > 0)
+	allOf(p, actions, "Deny", "Warn", "Audit")
+	distinct(p, actions)
+	p.forbid(slices.Contains(actions, admissionv1.Deny) && slices.Contains(actions, admissionv1.Warn), "to both Deny and Warn")
+}
+
+func matchResources(p at, match *admissionv1.MatchResources) {
+	nilOr(p.key("matchPolicy"), match.MatchPolicy, "Equivalent", "Exact")
+	ifSet(p.key("namespaceSelector"), match.NamespaceSelector, labelSelector)
+	ifSet(p.key("objectSelector"), match.ObjectSelector, labelSelector)
+	named := func(p at, rule *admissionv1.NamedRuleWithOperations) {
+		admissionRule(p, &rule.RuleWithOperations)
+		distinct(p.key("resourceNames"), rule.ResourceNames)
+	}
+	each(p.key("resourceRules"), match.ResourceRules, named)
+	each(p.key("excludeResourceRules"), match.ExcludeResourceRules, named)
+}

@@ -1,0 +1,84 @@
+package server
+
+import (
+	"cmp"
+
+	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+)
+
+func flowSchema(p at, spec *flowcontrolv1.FlowSchemaSpec) {
+	if spec.MatchingPrecedence != 0 {
+		between(p.key("matchingPrecedence"), &spec.MatchingPrecedence, 1, 10000)
+	}
+	objectName(p.key("priorityLevelConfiguration", "name"), &spec.PriorityLevelConfiguration.Name)
+	if method := spec.DistinguisherMethod; method != nil {
+		oneOf(p.key("distinguisherMethod", "type"), method.Type, "ByUser", "ByNamespace")
+	}
+	each(p.key("rules"), spec.Rules, func(p at, rule *flowcontrolv1.PolicyRulesWithSubjects) {
+		p.key("subjects").need(len(rule.Subjects) > 0)
+		each(p.key("subjects"), rule.Subjects, flowSubject)
+		p.key("resourceRules").needFor(len(rule.ResourceRules)+len(rule.NonResourceRules) > 0, "unless there are nonResourceRules")
+		each(p.key("resourceRules"), rule.ResourceRules, func(p at, r *flowcontrolv1.ResourcePolicyRule) {
+			flowVerbs(p.key("verbs"), r.Verbs)
+			wildcardAlone(p.key("apiGroups"), r.APIGroups)
+			wildcardAlone(p.key("resources"), r.Resources)
+			if len(r.Namespaces) > 0 || !r.ClusterScope {
+				wildcardAlone(p.key("namespaces"), r.Namespaces)
+			}
+			each(p.key("namespaces"), r.Namespaces, func(p at, name *string) { nameOrWildcard(p, *name, dnsLabel) })
+		})
+		each(p.key("nonResourceRules"), rule.NonResourceRules, func(p at, r *flowcontrolv1.NonResourcePolicyRule) {
+			flowVerbs(p.key("verbs"), r.Verbs)
+			wildcardAlone(p.key("nonResourceURLs"), r.NonResourceURLs)
+			each(p.key("nonResourceURLs"), r.NonResourceURLs, func(p at, url *string) { nameOrWildcard(p, *url, absolutePath) })
+		})
+	})
+}
+
+func nameOrWildcard(p at, name string, valid format) {
+	if name != "*" {
+		p.needName(name, valid)
+	}
+}
+
+func flowVerbs(p at, verbs []string) {
+	wildcardAlone(p, verbs)
+	allOf(p, verbs, "get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "proxy", "*")
+}
+
+func flowSubject(p at, s *flowcontrolv1.Subject) {
+	oneOf(p.key("kind"), s.Kind, "ServiceAccount", "User", "Group")
+	if p := p.key("serviceAccount"); p.onlyFor(s.ServiceAccount != nil, s.Kind == "ServiceAccount", "kind is ServiceAccount") {
+		nameOrWildcard(p.key("name"), s.ServiceAccount.Name, subdomain)
+		p.key("namespace").needName(s.ServiceAccount.Namespace, dnsLabel)
+	}
+	if p := p.key("user"); p.onlyFor(s.User != nil, s.Kind == "User", "kind is User") {
+		nonEmpty(p.key("name"), &s.User.Name)
+	}
+	if p := p.key("group"); p.onlyFor(s.Group != nil, s.Kind == "Group", "kind is Group") {
+		nonEmpty(p.key("name"), &s.Group.Name)
+	}
+}
+
+func priorityLevel(p at, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
+	oneOf(p.key("type"), spec.Type, "Limited", "Exempt")
+	limited, p := spec.Limited, p.key("limited")
+	if !p.onlyFor(limited != nil, spec.Type == "Limited", "type is Limited") {
+		return
+	}
+	atLeast(p.key("nominalConcurrencyShares"), limited.NominalConcurrencyShares, 0)
+	between(p.key("lendablePercent"), limited.LendablePercent, 0, 100)
+	atLeast(p.key("borrowingLimitPercent"), limited.BorrowingLimitPercent, 0)
+	response, p := limited.LimitResponse, p.key("limitResponse")
+	oneOf(p.key("type"), response.Type, "Queue", "Reject")
+	if q, p := response.Queuing, p.key("queuing"); p.onlyFor(q != nil, response.Type == "Queue", "type is Queue") {
+		atLeast(p.key("queues"), &q.Queues, 0)
+		atLeast(p.key("handSize"), &q.HandSize, 0)
+		if hand, queues := cmp.Or(q.HandSize, 8), cmp.Or(q.Queues, 64); hand > queues && queues > 0 {
+			p.key("handSize").fail(fault.MinOverMax, "got %d, want at most queues (%d)", hand, queues)
+		}
+		atLeast(p.key("queueLengthLimit"), &q.QueueLengthLimit, 0)
+	}
+}

@@ -1,0 +1,163 @@
+package server
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+)
+
+func scheduling(p at, spec *corev1.PodSpec) {
+	labels(p.key("nodeSelector"), spec.NodeSelector)
+	p.key("nodeName").name(spec.NodeName, subdomain)
+	p.key("priorityClassName").name(spec.PriorityClassName, subdomain)
+	nilOr(p.key("preemptionPolicy"), spec.PreemptionPolicy, "PreemptLowerPriority", "Never")
+	each(p.key("tolerations"), spec.Tolerations, toleration)
+	ifSet(p.key("affinity"), spec.Affinity, affinity)
+	spreads, gates := seen{}, seen{}
+	each(p.key("topologySpreadConstraints"), spec.TopologySpreadConstraints, func(p at, c *corev1.TopologySpreadConstraint) {
+		spreadConstraint(p, c)
+		spreads.once(p, c.TopologyKey+" with "+string(c.WhenUnsatisfiable))
+	})
+	each(p.key("schedulingGates"), spec.SchedulingGates, func(p at, gate *corev1.PodSchedulingGate) {
+		p.key("name").needName(gate.Name, qualifiedName)
+		gates.once(p.key("name"), gate.Name)
+	})
+}
+
+func toleration(p at, t *corev1.Toleration) {
+	if t.Key != "" {
+		labelKey(p.key("key"), &t.Key)
+	} else {
+		p.key("key").needFor(t.Operator == corev1.TolerationOpExists, "unless operator is Exists")
+	}
+	switch {
+	case t.Operator == corev1.TolerationOpExists:
+		p.key("value").forbid(t.Value != "", "when operator is Exists")
+	case p.version >= 35 && (t.Operator == "Lt" || t.Operator == "Gt"):
+	default:
+		emptyOr(p.key("operator"), t.Operator, "Equal", "Exists")
+		labelValue(p.key("value"), &t.Value)
+	}
+	emptyOr(p.key("effect"), t.Effect, "NoSchedule", "PreferNoSchedule", "NoExecute")
+	p.key("tolerationSeconds").forbid(t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute, "unless effect is NoExecute")
+}
+
+const (
+	requiredTerms  = "requiredDuringSchedulingIgnoredDuringExecution"
+	preferredTerms = "preferredDuringSchedulingIgnoredDuringExecution"
+)
+
+func affinity(p at, a *corev1.Affinity) {
+	if node := a.NodeAffinity; node != nil {
+		ifSet(p.key("nodeAffinity", requiredTerms), node.RequiredDuringSchedulingIgnoredDuringExecution, nodeSelector)
+		each(p.key("nodeAffinity", preferredTerms), node.PreferredDuringSchedulingIgnoredDuringExecution,
+			func(p at, term *corev1.PreferredSchedulingTerm) {
+				between(p.key("weight"), &term.Weight, 1, 100)
+				nodeSelectorTerm(p.key("preference"), &term.Preference)
+			})
+	}
+	ifSet(p.key("podAffinity"), a.PodAffinity, podAffinity)
+	ifSet(p.key("podAntiAffinity"), (*corev1.PodAffinity)(a.PodAntiAffinity), podAffinity)
+}
+
+func nodeSelector(p at, selector *corev1.NodeSelector) {
+	p = p.key("nodeSelectorTerms")
+	p.need(len(selector.NodeSelectorTerms) > 0)
+	each(p, selector.NodeSelectorTerms, func(p at, term *corev1.NodeSelectorTerm) {
+		nodeSelectorTerm(p, term)
+		// Only required terms have their values judged, and only since 1.33.
+		if p.version >= 33 {
+			each(p.key("matchExpressions"), term.MatchExpressions, func(p at, r *corev1.NodeSelectorRequirement) {
+				each(p.key("values"), r.Values, labelValue)
+			})
+		}
+	})
+}
+
+func nodeSelectorTerm(p at, term *corev1.NodeSelectorTerm) {
+	each(p.key("matchExpressions"), term.MatchExpressions, func(p at, r *corev1.NodeSelectorRequirement) {
+		labelKey(p.key("key"), &r.Key)
+		operands(p, string(r.Operator), r.Values, "In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt")
+	})
+	each(p.key("matchFields"), term.MatchFields, func(p at, r *corev1.NodeSelectorRequirement) {
+		oneOf(p.key("key"), r.Key, "metadata.name")
+		operands(p, string(r.Operator), r.Values, "In", "NotIn")
+		p.key("values").atMostItems(len(r.Values), 1)
+		each(p.key("values"), r.Values, objectName)
+	})
+}
+
+func podAffinity(p at, a *corev1.PodAffinity) {
+	each(p.key(requiredTerms), a.RequiredDuringSchedulingIgnoredDuringExecution, podAffinityTerm)
+	each(p.key(preferredTerms), a.PreferredDuringSchedulingIgnoredDuringExecution, func(p at, term *corev1.WeightedPodAffinityTerm) {
+		between(p.key("weight"), &term.Weight, 1, 100)
+		podAffinityTerm(p.key("podAffinityTerm"), &term.PodAffinityTerm)
+	})
+}
+
+func podAffinityTerm(p at, term *corev1.PodAffinityTerm) {
+	labelKey(p.key("topologyKey"), &term.TopologyKey)
+	ifSet(p.key("labelSelector"), term.LabelSelector, labelSelector)
+	ifSet(p.key("namespaceSelector"), term.NamespaceSelector, labelSelector)
+	each(p.key("namespaces"), term.Namespaces, func(p at, name *string) { p.needName(*name, dnsLabel) })
+	selectorKeys(p.key("matchLabelKeys"), term.MatchLabelKeys, term.LabelSelector)
+	selectorKeys(p.key("mismatchLabelKeys"), term.MismatchLabelKeys, term.LabelSelector)
+	each(p.key("matchLabelKeys"), term.MatchLabelKeys, func(p at, key *string) {
+		p.forbid(slices.Contains(term.MismatchLabelKeys, *key), "in mismatchLabelKeys too")
+	})
+}
+
+// selectorKeys judges the keys of the pod's own labels that are to be added to a selector.
+func selectorKeys(p at, keys []string, selector *metav1.LabelSelector) {
+	p.forbid(len(keys) > 0 && selector == nil, "without labelSelector")
+	each(p, keys, labelKey)
+}
+
+func spreadConstraint(p at, c *corev1.TopologySpreadConstraint) {
+	atLeast(p.key("maxSkew"), &c.MaxSkew, 1)
+	p.key("topologyKey").need(c.TopologyKey != "")
+	oneOf(p.key("whenUnsatisfiable"), c.WhenUnsatisfiable, "DoNotSchedule", "ScheduleAnyway")
+	atLeast(p.key("minDomains"), c.MinDomains, 1)
+	p.key("minDomains").forbid(c.MinDomains != nil && c.WhenUnsatisfiable == corev1.ScheduleAnyway, "when whenUnsatisfiable is ScheduleAnyway")
+	nilOr(p.key("nodeAffinityPolicy"), c.NodeAffinityPolicy, "Honor", "Ignore")
+	nilOr(p.key("nodeTaintsPolicy"), c.NodeTaintsPolicy, "Honor", "Ignore")
+	ifSet(p.key("labelSelector"), c.LabelSelector, labelSelector)
+	selectorKeys(p.key("matchLabelKeys"), c.MatchLabelKeys, c.LabelSelector)
+}
+
+func disruptionBudget(p at, spec *policyv1.PodDisruptionBudgetSpec) {
+	p.atMostOne(choice{"minAvailable", spec.MinAvailable != nil}, choice{"maxUnavailable", spec.MaxUnavailable != nil})
+	ifSet(p.key("minAvailable"), spec.MinAvailable, countOrShare)
+	ifSet(p.key("maxUnavailable"), spec.MaxUnavailable, countOrShare)
+	ifSet(p.key("selector"), spec.Selector, labelSelector)
+	nilOr(p.key("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, "IfHealthyBudget", "AlwaysAllow")
+}
+
+func priorityClass(p at, o *schedulingv1.PriorityClass) {
+	nilOr(p.key("preemptionPolicy"), o.PreemptionPolicy, "PreemptLowerPriority", "Never")
+	switch {
+	case o.Name == "system-cluster-critical" || o.Name == "system-node-critical":
+	case strings.HasPrefix(o.Name, "system-"):
+		p.key("metadata", "name").fail(fault.InvalidName, "got %s: the prefix system- is reserved", fault.Quote(o.Name))
+	case o.Value > 1_000_000_000:
+		p.key("value").fail(fault.OutOfRange, "got %d, want at most 1000000000", o.Value)
+	}
+}
+
+func runtimeClass(p at, o *nodev1.RuntimeClass) {
+	p.key("handler").needName(o.Handler, dnsLabel)
+	if o.Overhead != nil {
+		resourceList(p.key("overhead", "podFixed"), o.Overhead.PodFixed, containerResourceName)
+	}
+	if o.Scheduling != nil {
+		labels(p.key("scheduling", "nodeSelector"), o.Scheduling.NodeSelector)
+		each(p.key("scheduling", "tolerations"), o.Scheduling.Tolerations, toleration)
+	}
+}

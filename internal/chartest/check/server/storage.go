@@ -1,0 +1,117 @@
+package server
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+)
+
+func claimSpec(p at, spec *corev1.PersistentVolumeClaimSpec) {
+	accessModes(p.key("accessModes"), spec.AccessModes)
+	storageSize(p.key("resources", "requests", "storage"), spec.Resources.Requests)
+	ifSet(p.key("selector"), spec.Selector, labelSelector)
+	p.key("storageClassName").name(ptr.Deref(spec.StorageClassName, ""), subdomain)
+	p.key("volumeAttributesClassName").name(ptr.Deref(spec.VolumeAttributesClassName, ""), subdomain)
+	nilOr(p.key("volumeMode"), spec.VolumeMode, "Filesystem", "Block")
+	if ref := spec.DataSourceRef; ref != nil {
+		dataSource(p.key("dataSourceRef"), ptr.Deref(ref.APIGroup, ""), ref.Kind, ref.Name)
+	}
+	// The server drops, unjudged, a dataSource of any other kind.
+	if ref := spec.DataSource; ref != nil && (ref.Kind == "PersistentVolumeClaim" || ref.Kind == "VolumeSnapshot") {
+		if group := ptr.Deref(ref.APIGroup, ""); (ref.Kind == "PersistentVolumeClaim" && group == "") || group == "snapshot.storage.k8s.io" {
+			p.key("dataSource", "name").need(ref.Name != "")
+			other := spec.DataSourceRef
+			p.key("dataSource").forbid(other != nil && (other.Kind != ref.Kind || other.Name != ref.Name), "to another object than dataSourceRef")
+		}
+	}
+}
+
+func dataSource(p at, group, kind, name string) {
+	p.key("name").need(name != "")
+	p.key("apiGroup").name(group, subdomain)
+	if p.key("kind").need(kind != "") {
+		p.key("apiGroup").needFor(group != "" || kind == "PersistentVolumeClaim", "unless kind is PersistentVolumeClaim")
+	}
+}
+
+func accessModes(p at, modes []corev1.PersistentVolumeAccessMode) {
+	p.need(len(modes) > 0)
+	each(p, modes, func(p at, mode *corev1.PersistentVolumeAccessMode) {
+		oneOf(p, *mode, "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
+		p.forbid(*mode != corev1.ReadWriteOncePod && slices.Contains(modes, corev1.ReadWriteOncePod), "together with ReadWriteOncePod")
+	})
+}
+
+func storageSize(p at, list corev1.ResourceList) {
+	if size, ok := list[corev1.ResourceStorage]; p.need(ok) {
+		positive(p, &size)
+	}
+}
+
+func persistentVolume(p at, spec *corev1.PersistentVolumeSpec) {
+	accessModes(p.key("accessModes"), spec.AccessModes)
+	storageSize(p.key("capacity", "storage"), spec.Capacity)
+	p.key("capacity").atMostItems(len(spec.Capacity), 1)
+	emptyOr(p.key("persistentVolumeReclaimPolicy"), spec.PersistentVolumeReclaimPolicy, "Retain", "Delete", "Recycle")
+	p.key("storageClassName").name(spec.StorageClassName, subdomain)
+	nilOr(p.key("volumeMode"), spec.VolumeMode, "Filesystem", "Block")
+	if a := spec.NodeAffinity; a != nil && p.key("nodeAffinity", "required").need(a.Required != nil) {
+		nodeSelector(p.key("nodeAffinity", "required"), a.Required)
+	}
+	if !p.atMostOne(sources(p, &spec.PersistentVolumeSource, "hostPath", "nfs", "local", "csi")...) {
+		p.fail(fault.RequiredField, "needs a source, such as csi, nfs, local or hostPath")
+	}
+	ifSet(p.key("hostPath"), spec.HostPath, hostPath)
+	ifSet(p.key("nfs"), spec.NFS, nfs)
+	if spec.Local != nil {
+		p.key("local", "path").needText(spec.Local.Path, noBacksteps)
+		p.key("nodeAffinity").needFor(spec.NodeAffinity != nil, "for a local volume")
+	}
+	if csi := spec.CSI; csi != nil {
+		p = p.key("csi")
+		p.key("driver").needName(csi.Driver, driverName)
+		p.key("volumeHandle").need(csi.VolumeHandle != "")
+		ifSet(p.key("controllerPublishSecretRef"), csi.ControllerPublishSecretRef, secretRef)
+		ifSet(p.key("controllerExpandSecretRef"), csi.ControllerExpandSecretRef, secretRef)
+		ifSet(p.key("nodePublishSecretRef"), csi.NodePublishSecretRef, secretRef)
+		ifSet(p.key("nodeExpandSecretRef"), csi.NodeExpandSecretRef, secretRef)
+	}
+}
+
+func secretRef(p at, ref *corev1.SecretReference) {
+	p.key("name").needName(ref.Name, subdomain)
+	p.key("namespace").needName(ref.Namespace, dnsLabel)
+}
+
+func storageClass(p at, o *storagev1.StorageClass) {
+	p.key("provisioner").needName(strings.ToLower(o.Provisioner), qualifiedName)
+	if o.ReclaimPolicy != nil {
+		emptyOr(p.key("reclaimPolicy"), *o.ReclaimPolicy, "Delete", "Retain")
+	}
+	nilOr(p.key("volumeBindingMode"), o.VolumeBindingMode, "Immediate", "WaitForFirstConsumer")
+	each(p.key("allowedTopologies"), o.AllowedTopologies, func(p at, term *corev1.TopologySelectorTerm) {
+		p.key("matchLabelExpressions").need(len(term.MatchLabelExpressions) > 0)
+		keys := seen{}
+		each(p.key("matchLabelExpressions"), term.MatchLabelExpressions, func(p at, r *corev1.TopologySelectorLabelRequirement) {
+			labelKey(p.key("key"), &r.Key)
+			keys.once(p.key("key"), r.Key)
+			p.key("values").need(len(r.Values) > 0)
+			distinct(p.key("values"), r.Values)
+		})
+	})
+}
+
+func csiDriver(p at, spec *storagev1.CSIDriverSpec) {
+	nilOr(p.key("fsGroupPolicy"), spec.FSGroupPolicy, "ReadWriteOnceWithFSType", "File", "None")
+	allOf(p.key("volumeLifecycleModes"), spec.VolumeLifecycleModes, "Persistent", "Ephemeral")
+	audiences := seen{}
+	each(p.key("tokenRequests"), spec.TokenRequests, func(p at, request *storagev1.TokenRequest) {
+		audiences.once(p.key("audience"), request.Audience)
+		between(p.key("expirationSeconds"), request.ExpirationSeconds, 600, 1<<32)
+	})
+}

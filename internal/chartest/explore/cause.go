@@ -1,0 +1,165 @@
+package explore
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// A signature is what stays the same in a finding when unrelated values change.
+type signature struct {
+	gist
+	template, kind, path string
+}
+
+// A gist is what findings have in common when one helper writes them into many objects.
+type gist struct{ check, place, message string }
+
+var (
+	particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(\\.|[^"\\])*"|\d+|my-[\w-]+|(?s:[:;].*)`) })
+	subscripts  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[("(\\.|[^"\\])*"|\d+)\]|\.my-[\w-]+`) })
+)
+
+func signatureOf(f finding.Finding) signature {
+	s := signature{gist: gist{check: f.Check}, template: templateOf(f)}
+	switch {
+	case f.Check == finding.ValuesSchema:
+		s.path = subscripts().ReplaceAllString(f.Path, "[]")
+	case stopsRender(f):
+		s.template, s.place = "", f.Position()
+	case f.Check == check.AssertFailed:
+		s.template, s.message = "", f.Message
+	case f.Check == check.DuplicateObject:
+		// The message names the object's first namesake, which is any of several.
+		s.kind, _, _ = strings.Cut(f.Object, "/")
+	case f.Check != finding.YAMLSyntax:
+		// The parser's words for one fault change with the text around it, so they are left out.
+		s.kind, _, _ = strings.Cut(f.Object, "/")
+		s.path = subscripts().ReplaceAllString(f.Path, "[]")
+		s.place = s.path[strings.LastIndexByte(s.path, '.')+1:]
+		s.message = particulars().ReplaceAllString(f.Message, "")
+	}
+	return s
+}
+
+func templateOf(f finding.Finding) string {
+	if f.Template != "" {
+		return f.Template
+	}
+	return f.File
+}
+
+// isRefusal reports whether the chart turned the values down on purpose.
+func isRefusal(f finding.Finding) bool {
+	return f.Check == finding.ChartRefusal || f.Check == finding.ValuesSchema
+}
+
+func stopsRender(f finding.Finding) bool {
+	return isRefusal(f) || f.Check == finding.TemplateError || f.Check == finding.TemplateLimit
+}
+
+// masks reports whether a finding keeps a whole object, or more, from being checked.
+func masks(f finding.Finding) bool {
+	return stopsRender(f) || slices.Contains([]string{finding.YAMLSyntax, check.MissingSeparator, check.MissingKind}, f.Check)
+}
+
+// A cause is the fewest options that bring about a finding.
+type cause struct {
+	culprits []*option
+	finding  finding.Finding
+	// signatures are those of all new findings of the same check that the culprits bring about.
+	signatures   []signature
+	fatal, masks bool
+	ruling       ruling
+	// cure, for a refusal, is an option that gives the chart what it asks for.
+	cure *option
+}
+
+// covers reports whether an option is the culprit, or a larger value of the same sort.
+func covers(o, culprit *option) bool {
+	return o == culprit || o != nil && culprit.style == plain && o.style != emptied && o.rank > culprit.rank
+}
+
+// completedBy reports whether the trial, given one more option, would hold all the culprits.
+func (c *cause) completedBy(t *trial, next *option) bool {
+	for _, culprit := range c.culprits {
+		have := t.chosen[culprit.knob.id]
+		if next != nil && next.knob == culprit.knob {
+			have = next
+		}
+		if !covers(have, culprit) {
+			return false
+		}
+	}
+	return true
+}
+
+// explains reports whether a finding of a trial is this cause again.
+func (c *cause) explains(t *trial, s signature) bool {
+	if s.check != c.finding.Check {
+		return false
+	}
+	// Every name that a long release name overflows has the same cure.
+	if release := t.chosen[t.model.settings.release.id]; release != nil && slices.Contains(c.culprits, release) {
+		return true
+	}
+	if slices.Contains(c.signatures, s) {
+		return !c.masks && c.ruling.severity != "" || c.completedBy(t, nil)
+	}
+	return !c.masks && len(c.culprits) > 0 && s.gist == c.signatures[0].gist && c.completedBy(t, nil)
+}
+
+// stepsOf splits a path such as spec.ports[0].name. An index becomes an int.
+func stepsOf(path string) (steps []any) {
+	for path = strings.TrimPrefix(path, "."); path != ""; path = strings.TrimPrefix(path, ".") {
+		end := strings.IndexAny(path[1:]+".", ".[") + 1
+		var step any = path[:end]
+		if path[0] == '[' {
+			if quoted, err := strconv.QuotedPrefix(path[1:]); err == nil {
+				step, _ = strconv.Unquote(quoted)
+				end = min(len(quoted)+2, len(path))
+			} else if inner, _, closed := strings.Cut(path[1:], "]"); closed {
+				step, end = inner, len(inner)+2
+				if index, err := strconv.Atoi(inner); err == nil {
+					step = index
+				}
+			}
+		}
+		steps, path = append(steps, step), path[end:]
+	}
+	return steps
+}
+
+// overlaps reports whether a landing and a path agree as far as both go.
+func overlaps(l *usage.Landing, steps []any) bool {
+	for i, step := range steps[:min(len(steps), len(l.Field))] {
+		if _, isIndex := step.(int); isIndex != (l.Field[i] == "[]") || !isIndex && l.Field[i] != "*" && l.Field[i] != step {
+			return false
+		}
+	}
+	return true
+}
+
+// dataAt returns what lies at the steps, or nil.
+func dataAt(data any, steps []any) any {
+	for _, step := range steps {
+		items, _ := data.([]any)
+		entries, _ := data.(map[string]any)
+		switch step := step.(type) {
+		case string:
+			data = entries[step]
+		case int:
+			if step < 0 || step >= len(items) {
+				return nil
+			}
+			data = items[step]
+		}
+	}
+	return data
+}

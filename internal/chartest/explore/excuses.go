@@ -1,0 +1,128 @@
+package explore
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// This file holds the signs that a finding comes from what the values lack, and not from the templates.
+
+// printsEmptied reports whether text is broken because we emptied a string that
+// the template has no fallback for, as an image's tag. A test of it elsewhere promised none.
+func (s *search) printsEmptied(seen sighting) bool {
+	template := s.sourceOf(templateOf(seen.finding))
+	isBare := func(use usage.Use) bool {
+		l := use.Landing
+		isText := use.How == usage.Lost || l != nil && (l.Form == usage.Fragment || l.Form == usage.Name) && !l.Quoted
+		return isText && use.Template == template && seen.trial.decide(use.Guard) == holds
+	}
+	// fromYaml turns a syntax error into the key Error.
+	isBroken := seen.finding.Check == finding.YAMLSyntax || strings.HasSuffix(seen.finding.Path, ".Error")
+	return isBroken && slices.ContainsFunc(seen.choices, func(o *option) bool { return o.data == "" && slices.ContainsFunc(o.knob.value.Uses, isBare) })
+}
+
+// dropsWhatIsNamedIn reports whether a finding misses an item of a default list
+// that we replaced or renamed. Whoever does that also sees to what refers to the item.
+func (t *trial) dropsWhatIsNamedIn(f finding.Finding) bool {
+	return !isAboutText(f.Check) && slices.ContainsFunc(t.choices, func(o *option) bool {
+		if o.style == emptied || o.items > 0 {
+			return false
+		}
+		defaults, _ := o.knob.base.([]any)
+		if o.knob.inItem && o.knob.name == "name" {
+			defaults = []any{map[string]any{"name": o.knob.base}}
+		}
+		return slices.ContainsFunc(defaults, func(item any) bool {
+			name, _ := dataAt(item, []any{"name"}).(string)
+			return name != "" && strings.Contains(f.Message, strconv.Quote(name))
+		})
+	})
+}
+
+// switchesOn reports whether the field of a finding is one that we asked for, by a flag of its name.
+func (t *trial) switchesOn(f finding.Finding) bool {
+	return slices.ContainsFunc(t.choices, func(o *option) bool { return o.data == true && strings.HasSuffix(f.Path, "."+o.knob.name) })
+}
+
+// hasTooFewItemsFor reports whether a template stopped at the end of a list that we gave, as one that needs an item for each replica.
+func (t *trial) hasTooFewItemsFor(f finding.Finding) bool {
+	return f.Check == finding.TemplateError && strings.Contains(f.Message, "index out of range") && slices.ContainsFunc(t.choices, func(o *option) bool {
+		return (o.items > 0 || usage.ShapeOf(o.data) == usage.List) && strings.Contains(f.Message, "."+o.knob.name+" ")
+	})
+}
+
+// lacksVolumeSource reports whether an item makes a volume only with one of several keys, such as secretName or csi, and has none of them.
+func (t *trial) lacksVolumeSource(k *knob) bool {
+	return k.inItem && !slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
+		if use.Landing == nil || !slices.Contains(use.Landing.Field, "volumes") {
+			return false
+		}
+		return t.decide(use.Guard) != fails || !slices.ContainsFunc(use.Guard.Values(), k.isSibling)
+	})
+}
+
+// isPlaceholder reports whether the feed is a default that is only there to be replaced: a blank, or a Secret's content.
+func (f feed) isPlaceholder() bool {
+	text, _ := f.knob.base.(string)
+	l := f.use.Landing
+	isSecret := l.Kind == "Secret" && len(l.Field) == 2 && l.Field[0] == "data"
+	return text != "" && l.Form == usage.Scalar && l.Verbatim() && (isBlank(text) || isSecret)
+}
+
+// isWithin reports whether a finding lies inside the block that an option supplied.
+func (s *search) isWithin(seen sighting, o *option) bool {
+	return slices.ContainsFunc(s.feeds(seen), func(f feed) bool { return f.option == o && f.found && f.depth > 0 })
+}
+
+// isOfRetiredKind reports whether a finding is about a kind that Kubernetes removed with
+// no successor. A switch for it is there for older clusters, and nobody sets it on a new one.
+func (seen sighting) isOfRetiredKind() bool {
+	object := seen.object(seen.finding)
+	if object == nil {
+		return false
+	}
+	api, _ := kube.Lookup(object.APIVersion, object.Kind)
+	return api.Removed != 0 && api.Replacement == ""
+}
+
+// ruleUnfed rules on a field to which the reading of the templates followed no
+// value, as behind fromYaml. It goes by what the field holds, and by its name.
+func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
+	f, t := seen.finding, seen.trial
+	steps, object := stepsOf(f.Path), seen.object(f)
+	if object == nil || len(steps) == 0 || isAboutText(f.Check) {
+		return r, false
+	}
+	held, _ := dataAt(object.Fields, steps).(string)
+	supplied := func(o *option) bool {
+		switch f.Check {
+		case fault.InvalidValue:
+			return o.style == plain && o.data == held
+		case fault.MissingVolume:
+			return o.knob.landing == nil && dataAt(o.data, []any{0, "name"}) == held
+		}
+		return false
+	}
+	if slices.ContainsFunc(t.choices, supplied) {
+		return r, true
+	}
+	if f.Check != fault.RequiredField {
+		return r, false
+	}
+	// A key may be named after the field, or after the block that it is the main field of, as hostPath is.
+	for _, step := range steps[max(len(steps)-2, 0):] {
+		name, _ := step.(string)
+		for _, k := range s.model.byName[name] {
+			if k.inItem && k.landing == nil && t.involves(k.collection()) && k.templates[s.sourceOf(templateOf(f))] && t.data(k) == nil {
+				return incomplete(k), true
+			}
+		}
+	}
+	return r, false
+}

@@ -1,0 +1,131 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+// An outcome is what came of rendering some options. It is empty if the time ran out first.
+type outcome struct {
+	choices []*option
+	// trial holds the choices with the footing and all that they need.
+	trial     *trial
+	findings  []finding.Finding
+	manifests []manifest.Manifest
+	hits      []bool
+}
+
+// observe renders the options together with what they need.
+func (s *search) observe(choices []*option) *outcome {
+	return s.render(s.trialOf(choices), choices)
+}
+
+// validate is observe for the schema alone. It renders nothing, and so spends none of the budget.
+func (s *search) validate(choices []*option) *outcome {
+	out := &outcome{choices: choices, trial: s.trialOf(choices)}
+	if s.ctx.Err() == nil {
+		out.findings = s.inspector.Chart().Validate(s.request(out.trial).Values)
+	}
+	return out
+}
+
+// observerFor returns the cheapest way to see whether a finding is still there.
+func (s *search) observerFor(f finding.Finding) func([]*option) *outcome {
+	if f.Check == finding.ValuesSchema {
+		return s.validate
+	}
+	return s.observe
+}
+
+func (s *search) trialOf(choices []*option) *trial {
+	footing := slices.DeleteFunc(slices.Clone(s.footing), func(o *option) bool {
+		return slices.ContainsFunc(choices, func(other *option) bool { return other.knob == o.knob })
+	})
+	all := append(footing, choices...)
+	t := s.model.complete(all)
+	for _, c := range s.cured {
+		if t.chosen[c.cure.knob.id] == nil && c.completedBy(t, nil) {
+			all = append(all, c.cure)
+			t = s.model.complete(all)
+		}
+	}
+	return t
+}
+
+func (s *search) request(t *trial) inspect.Request {
+	request := s.base
+	request.Values = request.Values.With(valueset.Of(t.values()))
+	request.Target, _ = t.target()
+	return request
+}
+
+func (s *search) render(t *trial, choices []*option) *outcome {
+	out := &outcome{choices: choices, trial: t}
+	request := s.request(t)
+	inspected, err := s.inspector.Inspect(s.ctx, request)
+	if err != nil {
+		if s.ctx.Err() == nil {
+			s.failure.CompareAndSwap(nil, &err)
+		}
+		return out
+	}
+	s.renders.Add(1)
+	out.findings = slices.Concat(inspected.Findings, request.Rules.Apply(findGlued(t, inspected.Manifests)))
+	out.manifests, out.hits = inspected.Manifests, inspected.Hits
+	if out.stop() != nil {
+		s.stopped.Add(1)
+	}
+	return out
+}
+
+// stop returns the finding that stopped the render, or nil.
+func (o *outcome) stop() *finding.Finding {
+	if at := slices.IndexFunc(o.findings, stopsRender); at >= 0 {
+		return &o.findings[at]
+	}
+	return nil
+}
+
+func (o *outcome) has(s signature) bool {
+	return slices.ContainsFunc(o.findings, func(f finding.Finding) bool { return signatureOf(f) == s })
+}
+
+// object returns the object that a finding is about, or nil.
+func (o *outcome) object(f finding.Finding) (found *manifest.Object) {
+	name, _, _ := strings.Cut(f.Object, " ")
+	for _, m := range o.manifests {
+		if m.Template != f.File || f.RenderedLine > 0 && m.Line > f.RenderedLine {
+			continue
+		}
+		for _, object := range m.Objects {
+			if object.String() == name || len(m.Objects) == 1 && f.RenderedLine > 0 {
+				found = object
+			}
+		}
+	}
+	return found
+}
+
+// noteSources learns the files behind the outputs of a subchart that has an alias.
+func (s *search) noteSources(chart *render.Chart, prefix string) {
+	for _, sub := range chart.Subcharts() {
+		below := prefix + "charts/" + sub.Key + "/"
+		for _, file := range sub.Templates() {
+			s.sources[below+file.Name] = sub.Prefix + file.Name
+		}
+		s.noteSources(sub, below)
+	}
+}
+
+func (s *search) sourceOf(output string) string {
+	if source, found := s.sources[output]; found {
+		return source
+	}
+	return output
+}

@@ -1,0 +1,171 @@
+package golden
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/chartest/chartest/internal/chartest/change"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/yamlfile"
+)
+
+const (
+	// maxSize is several times the whole output of the largest charts.
+	maxSize   = 128 << 20
+	fullIntro = "# The expected output of this case. Recorded by chartest run --update.\n"
+)
+
+// A file is one golden as it was read. It never changes.
+type file struct {
+	path  string
+	info  fs.FileInfo
+	style style
+	// ours says that an update wrote the file, so that another may replace or remove it.
+	ours bool
+	// err says why the content is of no use. The fields below are then empty.
+	err error
+
+	text string
+	// changes is nil for a full golden.
+	changes *changes
+	// documents holds the whole output or, with changes, the objects that default lacks.
+	documents []*document
+	names     []string
+}
+
+// readFile returns nil if there is no such file.
+func readFile(path string) (*file, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: a golden must be a regular file", path)
+	}
+	raw, err := yamlfile.ReadBytes(path, maxSize)
+	if err != nil {
+		return nil, err
+	}
+	f, err := parseFile(path, raw)
+	if err != nil {
+		f = &file{path: path, err: err}
+	}
+	text, _ := yamlfile.Text(path, raw) // What is no text is not ours.
+	f.info, f.style, f.ours = info, styleOf(raw), f.changes != nil || signature.Match(text)
+	return f, nil
+}
+
+// signature finds a line that only our goldens have, even in one that a merge has broken.
+var signature = regexp.MustCompile(`(?m)^(#.* Recorded by chartest run --update\.|` + formatKey + `: changes/v\d+)$`)
+
+func parseFile(path string, raw []byte) (*file, error) {
+	text, err := yamlfile.Text(path, raw)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{path: path, text: string(text)}
+	if before, _, conflicted := strings.Cut(f.text, "\n<<<<<<< "); conflicted {
+		return nil, malformed(path, 2+strings.Count(before, "\n"), "it holds a merge conflict")
+	}
+	for line, part := range manifest.Documents(f.text) {
+		documents, err := readDocuments(path, line, part)
+		if err != nil {
+			return nil, err
+		}
+		if len(documents) != 1 || f.documents != nil || f.changes != nil || !isHeader(documents[0].head) {
+			f.documents = append(f.documents, documents...)
+			continue
+		}
+		if f.changes, err = decodeChanges(documents[0].head.Fields); errors.Is(err, errUnknownFormat) {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		} else if err != nil {
+			return nil, malformed(path, line, err.Error())
+		}
+	}
+	f.names = change.Names(heads(f.documents))
+	return f, nil
+}
+
+func isHeader(o *manifest.Object) bool {
+	_, marked := o.Fields[formatKey]
+	return marked && o.Kind == ""
+}
+
+func fullText(objects []*manifest.Object) string {
+	var b strings.Builder
+	b.WriteString(fullIntro)
+	writeObjects(&b, objects)
+	return b.String()
+}
+
+// objects parses all the file's documents.
+func (f *file) objects() ([]*manifest.Object, error) {
+	objects := make([]*manifest.Object, len(f.documents))
+	for i, d := range f.documents {
+		var err error
+		if objects[i], err = d.object(); err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
+}
+
+// says reports whether the file means what text does, whatever its comments and layout.
+func (f *file) says(text string) bool {
+	if f == nil || f.err != nil {
+		return false
+	}
+	if f.text == text {
+		return true
+	}
+	objects, err := f.objects()
+	switch {
+	case err != nil:
+		return false
+	case f.changes == nil:
+		return fullText(objects) == text
+	}
+	return f.changes.text(objects) == text
+}
+
+// A style is how a file's text was saved. An update keeps it, so that only the lines that changed differ.
+type style struct {
+	crlf          bool
+	byteOrderMark string
+}
+
+const utf8Mark, littleEndianMark, bigEndianMark = "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"
+
+func styleOf(raw []byte) style {
+	var s style
+	for _, mark := range []string{utf8Mark, littleEndianMark, bigEndianMark} {
+		if bytes.HasPrefix(raw, []byte(mark)) {
+			s.byteOrderMark = mark
+		}
+	}
+	firstLine, _, _ := bytes.Cut(raw, []byte("\n"))
+	s.crlf = bytes.HasSuffix(bytes.TrimRight(firstLine, "\x00"), []byte("\r"))
+	return s
+}
+
+func (s style) encode(text string) ([]byte, error) {
+	if s.crlf {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	switch s.byteOrderMark {
+	case littleEndianMark:
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+	case bigEndianMark:
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+	}
+	return []byte(s.byteOrderMark + text), nil
+}

@@ -1,0 +1,249 @@
+// Package golden keeps the files that hold what each case is expected to render.
+// docs/reference/golden-format.md describes them.
+package golden
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartest/chartest/internal/chartest/change"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+)
+
+// Default is the case whose golden the changes of all others start from.
+const Default = "default"
+
+const extension, otherExtension = ".yaml", ".yml"
+
+// A Store is one folder of goldens. It is safe for concurrent use, and beside other processes' Stores.
+// Of all the goldens it keeps only default's in memory.
+type Store struct {
+	dir string
+
+	baseMu sync.Mutex
+	cached *file
+
+	writeMu sync.Mutex
+	swept   func() error
+}
+
+// Open returns the store in dir, which need not exist yet.
+func Open(dir string) *Store {
+	s := &Store{dir: dir}
+	s.swept = sync.OnceValue(s.sweep)
+	return s
+}
+
+// Compare returns how a case's render differs from its golden, or a finding that it has none. A finding about a
+// rendered object has its template as File. Any other has a golden as File, under the folder as Open was given
+// it, and Outside set. A golden that cannot be read or understood is an error.
+func (s *Store) Compare(name string, rendered []manifest.Manifest) ([]finding.Finding, error) {
+	f, err := s.read(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case f == nil:
+		return s.missing(name, "the case has no golden"), nil
+	case f.err != nil:
+		return nil, f.err
+	case f.changes == nil:
+		return compare(f.documents, rendered)
+	}
+	base, err := s.read(Default)
+	switch {
+	case err != nil:
+		return nil, err
+	case base == nil:
+		return s.missing(Default, "the golden that other goldens hold changes to is missing"), nil
+	case base.err != nil:
+		return nil, base.err
+	}
+	expected, misfits, err := f.changes.apply(base, f.path)
+	if err != nil {
+		return nil, err
+	}
+	if misfits == nil {
+		return compare(append(expected, f.documents...), rendered)
+	}
+	var findings []finding.Finding
+	for _, m := range misfits {
+		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenMismatch,
+			File: f.path, Outside: true, Object: m.object,
+			Message: fmt.Sprintf("the stored changes do not fit %s: %v", filepath.Base(base.path), m.cause),
+			Hint:    "The two were recorded from different versions of the chart, as after a merge."})
+	}
+	return findings, nil
+}
+
+// Objects returns the whole output that a case's golden stands for, in either form.
+func (s *Store) Objects(name string) ([]*manifest.Object, error) {
+	f, err := s.readable(name)
+	if err != nil {
+		return nil, err
+	} else if f.changes == nil {
+		return f.objects()
+	}
+	base, err := s.readable(Default)
+	if err != nil {
+		return nil, err
+	}
+	expected, misfits, err := f.changes.apply(base, f.path)
+	if err != nil {
+		return nil, err
+	} else if misfits != nil {
+		return nil, fmt.Errorf("%s: the changes to %s do not fit: %w", f.path, misfits[0].object, misfits[0].cause)
+	}
+	return (&file{documents: append(expected, f.documents...)}).objects()
+}
+
+// readable is read for a golden that must exist and make sense.
+func (s *Store) readable(name string) (*file, error) {
+	f, err := s.read(name)
+	if err != nil {
+		return nil, err
+	} else if f == nil {
+		return nil, fmt.Errorf("%s: %w", s.Path(name), fs.ErrNotExist)
+	}
+	return f, f.err
+}
+
+func (s *Store) missing(name, message string) []finding.Finding {
+	return []finding.Finding{{Severity: finding.Error, Check: finding.GoldenMissing, File: s.Path(name), Outside: true, Message: message}}
+}
+
+func compare(expected []*document, rendered []manifest.Manifest) ([]finding.Finding, error) {
+	is := manifest.Objects(rendered)
+	was := heads(expected, is...)
+	sources, removed := change.Pair(was, is)
+	names := sync.OnceValue(func() []string { return change.Names(is) })
+	templates := change.Templates(rendered)
+	var findings []finding.Finding
+	for i, from := range sources {
+		if from < 0 {
+			findings = append(findings, change.Added(is[i], names()[i], templates[i]))
+			continue
+		}
+		fields, err := expected[from].changesTo(is[i])
+		if err != nil {
+			return nil, err
+		}
+		if fields != nil {
+			findings = append(findings, change.Changed(fields, names()[i], templates[i])...)
+		}
+	}
+	if removed != nil {
+		names := change.Names(was)
+		for _, from := range removed {
+			gone := change.Removed(names[from], expected[from].file)
+			gone.Outside = true
+			findings = append(findings, gone)
+		}
+	}
+	for i := range findings {
+		findings[i].Severity, findings[i].Check = finding.Error, finding.GoldenMismatch
+	}
+	return findings, nil
+}
+
+// Path returns the file that holds, or would hold, a case's golden.
+func (s *Store) Path(name string) string {
+	path := filepath.Join(s.dir, name)
+	if _, err := os.Lstat(path + extension); err != nil {
+		if _, err := os.Lstat(path + otherExtension); err == nil {
+			return path + otherExtension
+		}
+	}
+	return path + extension
+}
+
+// read returns a case's golden, or nil if it has none. It reads default's again only when the file has changed.
+func (s *Store) read(name string) (*file, error) {
+	if name == "" || name[0] == '.' || strings.ContainsAny(name, "/\\\x00") || !filepath.IsLocal(name+extension) {
+		return nil, fmt.Errorf("%s: case name %q cannot name a golden: it is empty, starts with a dot or holds a slash", s.dir, name)
+	}
+	path := s.Path(name)
+	if name != Default {
+		return readFile(path)
+	}
+	s.baseMu.Lock()
+	defer s.baseMu.Unlock()
+	if info, err := os.Stat(path); err == nil && s.cached != nil && unchanged(s.cached.info, info) {
+		return s.cached, nil
+	}
+	f, err := readFile(path)
+	if f != nil && f.changes != nil {
+		f = &file{path: path, info: f.info, style: f.style, ours: true, err: malformed(path, 1, "it holds changes, not the whole output")}
+	}
+	s.cached = f
+	return f, err
+}
+
+func unchanged(was, is fs.FileInfo) bool {
+	return os.SameFile(was, is) && was.Size() == is.Size() && was.ModTime().Equal(is.ModTime())
+}
+
+// list returns the paths of the folder's files whose names fit, in order.
+func (s *Store) list(fits func(name string) bool) ([]string, error) {
+	entries, err := os.ReadDir(s.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var paths []string
+	for _, entry := range entries {
+		if !entry.IsDir() && fits(entry.Name()) {
+			paths = append(paths, filepath.Join(s.dir, entry.Name()))
+		}
+	}
+	return paths, nil
+}
+
+func isGolden(name string) bool {
+	return name[0] != '.' && (strings.HasSuffix(name, extension) || strings.HasSuffix(name, otherExtension))
+}
+
+// Orphans returns the paths of the goldens that we wrote and that belong to none of the named cases. That of default
+// is no orphan while one of theirs holds changes to it.
+func (s *Store) Orphans(cases []string) ([]string, error) {
+	paths, err := s.list(isGolden)
+	if err != nil {
+		return nil, err
+	}
+	owned := make(map[string]bool, len(cases))
+	for _, name := range cases {
+		owned[s.Path(name)] = true
+	}
+	if base := s.Path(Default); !owned[base] && slices.Contains(paths, base) {
+		owned[base] = slices.ContainsFunc(cases, func(name string) bool {
+			f, _ := s.read(name)
+			return f != nil && f.changes != nil
+		})
+	}
+	orphans := slices.DeleteFunc(paths, func(path string) bool {
+		if owned[path] {
+			return true
+		}
+		f, _ := readFile(path)
+		return f == nil || !f.ours
+	})
+	if len(orphans) == 0 {
+		return nil, nil
+	}
+	// A case may reach a file by a link or, on macOS and Windows, under another case or form of its name.
+	var inUse []fs.FileInfo
+	for path, isOwned := range owned {
+		if info, err := os.Stat(path); err == nil && isOwned {
+			inUse = append(inUse, info)
+		}
+	}
+	return slices.DeleteFunc(orphans, func(orphan string) bool {
+		info, err := os.Lstat(orphan)
+		return err == nil && slices.ContainsFunc(inUse, func(used fs.FileInfo) bool { return os.SameFile(used, info) })
+	}), nil
+}

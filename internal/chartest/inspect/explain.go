@@ -1,0 +1,174 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartest/chartest/internal/chartest/inspect/origin"
+	"github.com/chartest/chartest/internal/chartsecret"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/rewrite"
+)
+
+// Explain returns findings of an outcome as people need them: at the template line that wrote the text, with the
+// rendered lines around it and the value behind it, and template errors in Helm's own words. That takes another
+// render, so it does nothing until there is a finding to explain.
+func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outcome, findings []finding.Finding) ([]finding.Finding, error) {
+	e := explainer{Inspector: i, request: request, outcome: outcome, outputs: map[string]*origin.Output{}}
+	e.frames = sync.OnceValues(func() (map[string]*rewrite.Frame, error) { return i.Trace(ctx, request.Request) })
+	findings = slices.Clone(findings)
+	for n, f := range findings {
+		var err error
+		switch {
+		case i.ownHelm:
+			findings[n].RenderedLine = 0
+		case f.Check == finding.TemplateError:
+			findings[n], err = e.inHelmsWords(ctx, f)
+		case f.Line == 0 && !f.Outside && (f.RenderedLine > 0 || f.Object != ""):
+			findings[n], err = e.place(f)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return i.Mark(request, outcome, findings), nil
+}
+
+// Mark ties findings to the release that they are about, so that a report hides its secrets. Outcome may be nil.
+func (i *Inspector) Mark(request Request, outcome *Outcome, findings []finding.Finding) []finding.Finding {
+	if len(findings) == 0 {
+		return findings
+	}
+	var manifests []manifest.Manifest
+	if outcome != nil {
+		manifests = outcome.Manifests
+	}
+	return chartsecret.Of(i.Chart(), request.Values.Data, manifests).Mark(findings)
+}
+
+type explainer struct {
+	*Inspector
+	request Request
+	outcome *Outcome
+	frames  func() (map[string]*rewrite.Frame, error)
+	outputs map[string]*origin.Output
+}
+
+func (e *explainer) inHelmsWords(ctx context.Context, f finding.Finding) (finding.Finding, error) {
+	untouched, err := e.Confirm(ctx, e.request.Request)
+	if err != nil {
+		return f, err
+	}
+	for _, same := range untouched.Findings {
+		if same.Check == f.Check {
+			f.File, f.Line, f.Template, f.Message, f.Hint = same.File, same.Line, same.Template, same.Message, same.Hint
+		}
+	}
+	return f, nil
+}
+
+// place traces each case for itself: two cases may print one text from different lines and values.
+func (e *explainer) place(f finding.Finding) (finding.Finding, error) {
+	isChange := f.Check == finding.GoldenMismatch || f.Check == finding.ObjectChanged
+	m, object := e.manifestOf(f)
+	return e.trace(f, m, object, !isChange)
+}
+
+// manifestOf returns the manifest and the object that a finding is about. Either may be missing.
+func (e *explainer) manifestOf(f finding.Finding) (manifest.Manifest, *manifest.Object) {
+	name, _, _ := strings.Cut(f.Object, " ")
+	var holder manifest.Manifest
+	for _, m := range e.outcome.Manifests {
+		if m.Template != f.File || f.RenderedLine > 0 && m.Line > f.RenderedLine {
+			continue
+		}
+		if f.RenderedLine > 0 || holder.Document == nil && objectNamed(m, name) != nil {
+			holder = m
+		}
+	}
+	if holder.Document == nil {
+		return holder, nil
+	}
+	return holder, objectNamed(holder, name)
+}
+
+func objectNamed(m manifest.Manifest, name string) *manifest.Object {
+	for _, object := range m.Objects {
+		if object.String() == name {
+			return object
+		}
+	}
+	return nil
+}
+
+func (e *explainer) trace(f finding.Finding, m manifest.Manifest, object *manifest.Object, withExcerpt bool) (finding.Finding, error) {
+	line := f.RenderedLine
+	if line == 0 && object != nil {
+		line = m.RenderedLine(object.Line(f.Path))
+	}
+	if line == 0 {
+		return f, nil
+	}
+	output, err := e.output(f.File)
+	if output == nil {
+		return f, err
+	}
+	locate := output.Field
+	if f.Check == finding.YAMLSyntax {
+		locate = output.Syntax
+	}
+	from, found := locate(line)
+	if !found {
+		return f, nil
+	}
+	if from.At.File != f.File {
+		f.Template = f.File
+	}
+	f.File, f.Line = from.At.File, from.At.Line
+	if !withExcerpt {
+		return f, nil
+	}
+	f.RenderedLine, f.Excerpt = line, excerpt(output, m, line)
+	f.Secret = chartsecret.InDocument(m.Document)
+	if from.Printed && object != nil {
+		f = e.withValue(f, object, from)
+	}
+	if len(from.Callers) > 0 {
+		caller := from.Callers[len(from.Callers)-1]
+		f.Hint = strings.TrimSpace(fmt.Sprintf("%s Included from %s:%d.", f.Hint, caller.File, caller.Line))
+	}
+	return f, nil
+}
+
+func (e *explainer) output(template string) (*origin.Output, error) {
+	frames, err := e.frames()
+	if err != nil || frames[template] == nil {
+		return nil, err
+	}
+	if e.outputs[template] == nil {
+		e.outputs[template] = origin.Of(frames[template])
+	}
+	return e.outputs[template], nil
+}
+
+// excerpt returns the lines of a document around a line.
+func excerpt(output *origin.Output, m manifest.Manifest, line int) []finding.ExcerptLine {
+	const before, after, width = 3, 2, 200
+	first, last := max(line-before, 1), min(line+after, output.Len())
+	if m.Document != nil {
+		first, last = max(first, m.Line), min(last, m.Line+strings.Count(m.Text, "\n"))
+	}
+	var lines []finding.ExcerptLine
+	for number := first; number <= last; number++ {
+		text := output.Text(number)
+		if len(text) > width {
+			text = strings.ToValidUTF8(text[:width], "") + "…"
+		}
+		lines = append(lines, finding.ExcerptLine{Number: number, Text: text})
+	}
+	return lines
+}

@@ -1,0 +1,137 @@
+// Package inspect renders a chart, checks the output as a cluster would, and says where each fault was written.
+package inspect
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/render"
+)
+
+// An Inspector inspects the renders of one chart. It is safe for concurrent use, and must be closed.
+type Inspector struct {
+	*render.Renderer
+	checker *check.Checker
+	readers readers
+	// ownHelm says that a Helm program renders, whose lines are not those of a trace.
+	ownHelm bool
+}
+
+// New fails as render.NewRenderer does.
+func New(chart *render.Chart, opts render.Options) (*Inspector, error) {
+	renderer, err := render.NewRenderer(chart, opts)
+	if err != nil {
+		return nil, err
+	}
+	return &Inspector{Renderer: renderer, checker: check.New(), readers: newReaders(chart), ownHelm: opts.Helm != ""}, nil
+}
+
+// A Request is a render, and the standard that it is held to.
+type Request struct {
+	render.Request
+	Standard
+}
+
+// A Standard is the user's part in the checks.
+type Standard struct {
+	// CRDs describe custom resources, besides the chart's own.
+	CRDs    []*manifest.Object
+	Rules   check.Rules
+	Asserts []check.Assert
+}
+
+// An Outcome is a render with its verdict. Its Findings are those of the render and of the checks.
+// They name a rendered line at best, until Explain has seen them.
+type Outcome struct {
+	render.Result
+	// Rendered says that the templates ran to their end, whatever the checks found.
+	Rendered bool
+	// Unchecked counts, by apiVersion/Kind, the objects for which no schema is known.
+	Unchecked map[string]int
+}
+
+// Inspect renders and checks. An error means that the request is bad or ctx is done.
+func (i *Inspector) Inspect(ctx context.Context, request Request) (*Outcome, error) {
+	result, err := i.Render(ctx, request.Request)
+	if err != nil {
+		return nil, err
+	}
+	return i.judge(request, result)
+}
+
+// InspectUntouched is Inspect on the chart's own source. It is slow and has no limits: see render.Renderer.Confirm.
+func (i *Inspector) InspectUntouched(ctx context.Context, request Request) (*Outcome, error) {
+	result, err := i.Confirm(ctx, request.Request)
+	if err != nil {
+		return nil, err
+	}
+	return i.judge(request, result)
+}
+
+func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, error) {
+	outcome := &Outcome{Result: *result, Rendered: !result.Failed()}
+	outcome.Findings = request.Rules.Apply(asChecked(result.Findings))
+	if !outcome.Rendered {
+		return outcome, nil
+	}
+	opts, err := request.Options(request.Target)
+	if err != nil {
+		return nil, err
+	}
+	opts.CRDsFolder, opts.Values = result.CRDs, result.Values
+	opts.Spells = i.Chart().Spells
+	checked := i.checker.Release(result.Manifests, opts)
+	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), UncheckedKinds(checked)
+	return outcome, nil
+}
+
+// asChecked raises to an error each warning of a render that does not stop `helm template`, but fails a check.
+func asChecked(findings []finding.Finding) []finding.Finding {
+	findings = slices.Clone(findings)
+	for n, f := range findings {
+		if known, _ := check.Named(f.Check); known.Severity == finding.Error {
+			findings[n].Severity = finding.Error
+		}
+	}
+	return findings
+}
+
+// Options returns what package check needs to hold a release to the standard.
+func (s Standard) Options(target render.Target) (check.Options, error) {
+	target = target.WithDefaults()
+	version, err := kube.ParseVersion(target.KubeVersion)
+	return check.Options{KubeVersion: version, APIVersions: target.APIVersions, Namespace: target.Namespace,
+		CRDs: s.CRDs, Rules: s.Rules, Asserts: s.Asserts}, err
+}
+
+// UncheckedKinds counts the unchecked objects by apiVersion/Kind.
+func UncheckedKinds(result check.Result) map[string]int {
+	counts := map[string]int{}
+	for _, kind := range result.Unchecked {
+		counts[kind.APIVersion+"/"+kind.Kind] = kind.Count
+	}
+	return counts
+}
+
+// Strict turns warnings into errors.
+func Strict(findings []finding.Finding) {
+	for i := range findings {
+		findings[i].Severity = finding.Error
+	}
+}
+
+// Report inspects a render and returns all its findings, explained and sorted, with the pitfalls of its values files.
+func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []finding.Finding, error) {
+	outcome, err := i.Inspect(ctx, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	findings, err := i.Explain(ctx, request, outcome, outcome.Findings)
+	findings = append(findings, request.Rules.Apply(i.Chart().Pitfalls(request.Values))...)
+	finding.Sort(findings)
+	return outcome, i.Mark(request, outcome, findings), err
+}

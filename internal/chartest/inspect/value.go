@@ -1,0 +1,80 @@
+package inspect
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartest/chartest/internal/chartest/inspect/origin"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/valueset"
+)
+
+// withValue names the value behind a faulty field, where one value alone fits: it has the field's text, and the
+// template line or the field names its key.
+func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from origin.Origin) finding.Finding {
+	text, isScalar := object.Scalar(f.Path)
+	if !isScalar || text == "" {
+		return f
+	}
+	clues := f.Path + " " + e.sourceAround(from.At)
+	var best []string
+	bestScore, tied := 0, false
+	walkScalars(e.outcome.Values, nil, func(path []string, value string) {
+		if value != text {
+			return
+		}
+		score := 0
+		for _, key := range path {
+			if _, err := strconv.Atoi(key); err != nil && namesKey(clues, key) {
+				score += 2
+			}
+		}
+		if _, isGiven := valueset.Get(e.request.Values.Data, path); isGiven && score > 0 {
+			score++
+		}
+		if tied = tied || score == bestScore; score > bestScore {
+			best, bestScore, tied = slices.Clone(path), score, false
+		}
+	})
+	if best == nil || tied {
+		return f
+	}
+	f.Message += " (from .Values." + valueset.FormatPath(e.outcome.Values, best) + ")"
+	return f
+}
+
+// sourceAround returns a template line with the two before it, where a with or range may name the value.
+func (e *explainer) sourceAround(at rewrite.Position) string {
+	for _, source := range e.Sources() {
+		if source.Name == at.File {
+			lines := strings.Split(source.Text, "\n")
+			return strings.Join(lines[max(at.Line-3, 0):min(at.Line, len(lines))], "\n")
+		}
+	}
+	return ""
+}
+
+func namesKey(text, key string) bool {
+	return strings.Contains(text, "."+key) || strings.Contains(text, `"`+key+`"`) || strings.Contains(text, "["+key+"]")
+}
+
+func walkScalars(value any, path []string, visit func(path []string, text string)) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			walkScalars(value[key], append(path, key), visit)
+		}
+	case []any:
+		for i, item := range value {
+			walkScalars(item, append(path, strconv.Itoa(i)), visit)
+		}
+	case nil:
+	default:
+		visit(path, fmt.Sprint(value))
+	}
+}

@@ -1,0 +1,69 @@
+// Package scaffold writes the files with which a chart's tests start.
+package scaffold
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/packaging"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/settings"
+)
+
+// Write creates the files that are missing, and returns a line about each change.
+func Write(chart *render.Chart, plan *suite.Plan, target render.Target, withGo bool) (notes []string, err error) {
+	if notes, err = packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir, Go: true}); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Join(plan.Dir, suite.CasesDir), 0o777); err != nil {
+		return nil, err
+	}
+	create := func(name string, content func() ([]byte, error)) error {
+		file := filepath.Join(plan.Dir, name)
+		if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		data, err := content()
+		if err != nil {
+			return err
+		}
+		notes = append(notes, "Wrote "+file)
+		return atomicfile.Write(file, data)
+	}
+	if plan.Settings == "" {
+		err = create(suite.SettingsFile, func() ([]byte, error) { return settingsFile(target) })
+	}
+	if err == nil && withGo {
+		err = create(goFileName, func() ([]byte, error) { return goFile(chart, plan.Dir) })
+	}
+	return notes, err
+}
+
+// settingsFile holds what the command line said, so that later runs agree with the first goldens.
+// It leaves other keys out, so that its user can append any.
+func settingsFile(target render.Target) ([]byte, error) {
+	shared := settings.Shared{KubeVersion: target.KubeVersion, Capabilities: string(target.Capabilities), APIVersions: target.APIVersions}
+	if release := (settings.Release{Name: target.ReleaseName, Namespace: target.Namespace, Upgrade: target.Upgrade}); release != (settings.Release{}) {
+		shared.Release = &release
+	}
+	text := []byte(`# Settings for chartest; all are optional. 'chartest schema' prints their schema, for editors.
+#
+# kubeVersion: 1.34.0
+# values: [required.yaml]   # laid under every case
+# cases:
+#   bad-port:
+#     set: {service: {port: http}}
+#     error: port           # passes only if it fails with this text
+`)
+	if !target.IsSet() {
+		return text, nil
+	}
+	given, err := yaml.Marshal(shared)
+	return append(text, given...), err
+}

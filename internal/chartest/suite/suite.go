@@ -1,0 +1,268 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/chartest/chartest/internal/chartest/cover"
+	"github.com/chartest/chartest/internal/chartest/golden"
+	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/chartsecret"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/packaging"
+	"github.com/chartest/chartest/internal/render"
+)
+
+// Options say how a suite runs. The zero value compares, and writes nothing.
+type Options struct {
+	PlanOptions
+	// Update writes the goldens of the cases that pass.
+	Update bool
+	// KeepGoldens limits Update to the goldens that are missing. The others are compared.
+	KeepGoldens bool
+	// Strict makes warnings errors.
+	Strict bool
+	// Cover records coverage.
+	Cover bool
+	// Helm is a Helm program to render with, instead of the built-in engine.
+	Helm string
+	// Accept is the command that findings name as the way to accept a change.
+	Accept string
+}
+
+// A Suite is a chart with its cases and goldens. It is safe for concurrent use, and must be closed.
+type Suite struct {
+	*Plan
+	*inspect.Inspector
+
+	opts     Options
+	goldens  *golden.Store
+	coverage *cover.Recorder
+	// hide keeps the tests out of the chart's package, once, and returns what it changed.
+	hide   func() ([]string, error)
+	survey survey
+
+	defaultVerdict struct {
+		sync.Mutex
+		known, failed bool
+	}
+}
+
+// Open reads a chart's tests. Any fault in them is an error, before anything is rendered or written.
+func Open(chart *render.Chart, opts Options) (*Suite, error) {
+	if opts.Tests == "" && chart.Dir == "" {
+		return nil, fmt.Errorf("%s: a packaged chart has no tests folder; name one with --tests", chart.Path)
+	}
+	if _, err := os.Stat(opts.Tests); opts.Tests != "" && !opts.Update && err != nil {
+		return nil, fmt.Errorf("%s: no such tests folder", opts.Tests)
+	}
+	plan, err := ReadPlan(chart, opts.PlanOptions)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range plan.Cases {
+		c.Request.Cover = opts.Cover
+		if opts.Helm == "" {
+			continue
+		}
+		if err := c.Request.CheckForProgram(); err != nil {
+			return nil, fmt.Errorf("case %s: %w", c.Name, err)
+		}
+		if c.includeNotes {
+			return nil, fmt.Errorf("case %s: --helm cannot honour `includeNotes`: `helm template` does not print NOTES.txt", c.Name)
+		}
+	}
+	inspector, err := inspect.New(chart, render.Options{Limits: plan.Limits, Helm: opts.Helm})
+	if err != nil {
+		return nil, err
+	}
+	hide := sync.OnceValues(func() ([]string, error) { return packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir}) })
+	return &Suite{hide: hide, Plan: plan, Inspector: inspector, opts: opts, goldens: golden.Open(filepath.Join(plan.Dir, GoldenDir)),
+		coverage: cover.NewRecorder(inspector.Renderer)}, nil
+}
+
+// A Result is the verdict on one case.
+type Result struct {
+	Findings []finding.Finding
+	// Updated says that the case's golden was written.
+	Updated bool
+	// Unchecked counts the objects that have no known schema.
+	Unchecked map[string]int
+}
+
+// Failed reports whether the case has an error.
+func (r Result) Failed() bool { return finding.HasError(r.Findings) }
+
+// RunCase renders a case, checks it, and compares it with its golden or updates that.
+func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
+	if s.opts.Update {
+		if _, err := s.hide(); err != nil {
+			return Result{}, err
+		}
+	}
+	outcome, result, err := s.judge(ctx, c)
+	if err != nil {
+		return result, err
+	}
+	// No case can expect these: they say that another chart was tested than the one that is written.
+	result.Findings = append(result.Findings, s.asWarned(c.Request.Rules.Apply(s.Chart().Faults())...)...)
+	if s.opts.Cover {
+		s.coverage.Record(c.Request.Values.Data, outcome.Hits)
+	}
+	if c == s.Cases[0] {
+		s.defaultVerdict.Lock()
+		s.defaultVerdict.known, s.defaultVerdict.failed = true, result.Failed()
+		s.defaultVerdict.Unlock()
+	}
+	if !result.Failed() {
+		idle, err := s.idle(ctx, c, &outcome.Result)
+		if err != nil {
+			return result, err
+		}
+		result.Findings = append(result.Findings, idle...)
+	}
+	switch updates := s.updates(c); {
+	case !c.hasGolden:
+	case updates && !result.Failed():
+		result.Updated, err = s.update(ctx, c, outcome)
+	case !updates && outcome.Rendered:
+		var changes []finding.Finding
+		changes, err = s.compare(ctx, c, outcome)
+		result.Findings = append(result.Findings, changes...)
+	}
+	for i := range result.Findings {
+		result.Findings[i].Cases = []string{c.Name}
+	}
+	s.Chart().Claim(s.Mark(c.Request, outcome, result.Findings))
+	return result, err
+}
+
+func (s *Suite) updates(c *Case) bool {
+	if !s.opts.KeepGoldens {
+		return s.opts.Update
+	}
+	_, err := os.Lstat(s.goldens.Path(c.Name))
+	return err != nil
+}
+
+// asWarned returns warnings as the chart's, and as errors if the run is strict.
+func (s *Suite) asWarned(warnings ...finding.Finding) []finding.Finding {
+	if s.opts.Strict {
+		inspect.Strict(warnings)
+	}
+	return s.Chart().Claim(warnings)
+}
+
+// compare returns how the pinned render of a case differs from its golden.
+func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) ([]finding.Finding, error) {
+	pinned, err := s.pin(ctx, c, outcome)
+	if err != nil || !pinned.IsWhole() {
+		// Objects are missing for a reason that has been reported.
+		return nil, err
+	}
+	changes, err := s.goldens.Compare(c.Name, c.Recorded(pinned.Result))
+	if err != nil {
+		return nil, err
+	}
+	request := inspect.Request{Request: pinned.Request}
+	changes, err = s.Explain(ctx, request, &inspect.Outcome{Result: *pinned.Result, Rendered: true}, changes)
+	for i := range changes {
+		changes[i].Command = s.opts.Accept
+	}
+	return chartsecret.Stored(func() ([]*manifest.Object, error) { return s.goldens.Objects(c.Name) }).Mark(changes), err
+}
+
+func (s *Suite) update(ctx context.Context, c *Case, outcome *inspect.Outcome) (written bool, err error) {
+	if frozen, err := s.defaultFails(ctx); frozen || err != nil {
+		return false, err
+	}
+	pinned, err := s.pin(ctx, c, outcome)
+	if err != nil {
+		return false, err
+	}
+	return s.goldens.Update(c.Name, c.form, c.Recorded(pinned.Result))
+}
+
+func (s *Suite) pin(ctx context.Context, c *Case, outcome *inspect.Outcome) (render.Pinned, error) {
+	actual := outcome.Result
+	// The outcome holds the checks' findings too, which do not stop a render.
+	actual.Findings = nil
+	return s.Pin(ctx, c.Request.Request, &actual)
+}
+
+// defaultFails reports whether the case default fails, its golden aside. No golden is written or removed then.
+func (s *Suite) defaultFails(ctx context.Context) (bool, error) {
+	verdict := &s.defaultVerdict
+	verdict.Lock()
+	defer verdict.Unlock()
+	if !verdict.known {
+		_, result, err := s.judge(ctx, s.Cases[0])
+		if err != nil {
+			return false, err
+		}
+		verdict.known, verdict.failed = true, result.Failed()
+	}
+	return verdict.failed, nil
+}
+
+// Frozen returns a finding if an update leaves all goldens alone because default fails.
+func (s *Suite) Frozen(ctx context.Context) ([]finding.Finding, error) {
+	if failed, err := s.defaultFails(ctx); !failed || err != nil {
+		return nil, err
+	}
+	return s.Chart().Claim([]finding.Finding{{Severity: finding.Error, Check: finding.NothingTested,
+		Message: "no golden was written, because the case default fails",
+		Hint:    "Mend its errors. If the chart needs values, list them under `values` in " + SettingsFile + ", or give default an `error` under `cases`."}}), nil
+}
+
+func (s *Suite) goldenNames() []string {
+	names := slices.Clone(s.goldensOfCI)
+	for _, c := range s.Cases {
+		if c.hasGolden {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// Orphans returns a finding for each golden that no case has.
+func (s *Suite) Orphans() ([]finding.Finding, error) {
+	paths, err := s.goldens.Orphans(s.goldenNames())
+	var findings []finding.Finding
+	for _, path := range paths {
+		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenOrphan, File: path, Outside: true,
+			Message: "no case has this golden", Hint: "Bring the case back, or update the whole suite to remove the file.", Command: s.opts.Accept})
+	}
+	return s.Chart().Claim(findings), err
+}
+
+// Prune removes the goldens that no case has, and returns their paths.
+func (s *Suite) Prune(ctx context.Context) ([]string, error) {
+	if frozen, err := s.defaultFails(ctx); frozen || err != nil {
+		return nil, err
+	}
+	return s.goldens.Prune(s.goldenNames())
+}
+
+// Coverage returns the coverage of the cases that have run. It needs Options.Cover.
+func (s *Suite) Coverage() cover.Chart { return s.coverage.Chart() }
+
+// MeasureCoverage renders every case, whichever have run, and returns their coverage.
+func (s *Suite) MeasureCoverage(ctx context.Context) (cover.Chart, error) {
+	recorder := cover.NewRecorder(s.Renderer)
+	for _, c := range s.Cases {
+		request := c.Request.Request
+		request.Cover = true
+		result, err := s.Render(ctx, request)
+		if err != nil {
+			return cover.Chart{}, err
+		}
+		recorder.Record(request.Values.Data, result.Hits)
+	}
+	return recorder.Chart(), nil
+}

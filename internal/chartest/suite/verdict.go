@@ -1,0 +1,88 @@
+package suite
+
+import (
+	"context"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/finding"
+)
+
+// judge gives the verdict on a case, goldens aside. It is that of the chart's real versions and line endings.
+func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, error) {
+	request := c.Request
+	var err error
+	if request.Asserts, err = s.openAsserts(ctx, request); err != nil {
+		return nil, Result{}, err
+	}
+	outcome, findings, err := s.Report(ctx, request)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	if c.Error == "" && outcome.Rendered {
+		dead, err := s.DeadKeys(ctx, request, outcome)
+		if err != nil {
+			return nil, Result{}, err
+		}
+		findings = append(findings, dead...)
+	}
+	if s.opts.Strict {
+		inspect.Strict(findings)
+	}
+	if c.Error != "" {
+		findings = expectError(c, findings)
+	}
+	return outcome, Result{Findings: findings, Unchecked: outcome.Unchecked}, nil
+}
+
+// openAsserts returns the asserts that the real render must meet. One that names the pinned version was written
+// from the golden, and is settled if it holds there.
+func (s *Suite) openAsserts(ctx context.Context, request inspect.Request) ([]check.Assert, error) {
+	if !request.PinVersion && !request.PinAppVersion || !slices.ContainsFunc(request.Asserts, namesPinnedVersion) {
+		return request.Asserts, nil
+	}
+	actual, err := s.Render(ctx, request.Request)
+	if err != nil {
+		return nil, err
+	}
+	pinned, err := s.Pin(ctx, request.Request, actual)
+	if err != nil {
+		return nil, err
+	}
+	var open []check.Assert
+	for _, assert := range request.Asserts {
+		if namesPinnedVersion(assert) {
+			alone := inspect.Standard{Asserts: []check.Assert{assert}}
+			outcome, err := s.Inspect(ctx, inspect.Request{Request: pinned.Request, Standard: alone})
+			if err != nil {
+				return nil, err
+			}
+			if outcome.Rendered && !slices.ContainsFunc(outcome.Findings, isOfAssert) {
+				continue
+			}
+		}
+		open = append(open, assert)
+	}
+	return open, nil
+}
+
+func isOfAssert(f finding.Finding) bool {
+	return f.Check == check.AssertFailed || f.Check == check.AssertUnmatched
+}
+
+// pinnedVersion matches 0.0.0 as labels and names spell it, but not within an address such as 0.0.0.0 or 10.0.0.1.
+var pinnedVersion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[^\d.])0[-._]0[-._]0\.?($|[^\d.])`)
+})
+
+func namesPinnedVersion(assert check.Assert) bool {
+	selector, _ := json.Marshal(assert.Select) // It holds only strings.
+	// In a regular expression the dots are escaped.
+	text := strings.NewReplacer(`\`, "", "[.]", ".").Replace(assert.Expr + " " + assert.Where + " " + string(selector))
+	return pinnedVersion().MatchString(text)
+}
