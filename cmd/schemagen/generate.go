@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/helmignore"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/schemagen/chartschema"
 )
 
 // toStdout is the value of --output that prints the schema.

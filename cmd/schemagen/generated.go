@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/chartest/chartest/internal/atomicfile"
-	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/yamlfile"
 )

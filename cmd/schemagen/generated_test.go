@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/chartest/chartest/internal/chartschema"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/schemagen/chartschema"
 )
 
 func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/gosource"
-	"github.com/chartest/chartest/internal/importer"
 	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/schemagen/gosource"
+	"github.com/chartest/chartest/internal/schemagen/importer"
 	"github.com/chartest/chartest/internal/shell"
 )
 

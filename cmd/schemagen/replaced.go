@@ -12,9 +12,9 @@ import (
 
 	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/generate"
 	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/schemagen/generate"
 )
 
 // isHandWritten reports whether a file holds something that generate did not write.

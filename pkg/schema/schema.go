@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/chartest/chartest/internal/generate"
-	"github.com/chartest/chartest/internal/gosource"
-	"github.com/chartest/chartest/internal/gotype"
+	"github.com/chartest/chartest/internal/schemagen/generate"
+	"github.com/chartest/chartest/internal/schemagen/gosource"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
 	"github.com/chartest/chartest/internal/validate"
 )
 

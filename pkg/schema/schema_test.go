@@ -17,9 +17,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/chartest/chartest/internal/generate"
-	"github.com/chartest/chartest/internal/gosource"
 	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/schemagen/generate"
+	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/validate"
 	"github.com/chartest/chartest/pkg/schema"
 	"github.com/chartest/chartest/pkg/schema/internal/sample"

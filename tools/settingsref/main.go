@@ -5,8 +5,8 @@ import (
 	"log"
 
 	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/schemagen/valuestable"
 	"github.com/chartest/chartest/internal/settings"
-	"github.com/chartest/chartest/internal/valuestable"
 	"github.com/chartest/chartest/pkg/schema"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/lint"
+	"github.com/chartest/chartest/internal/schemagen/lint"
 	"github.com/chartest/chartest/internal/shell"
 	"github.com/chartest/chartest/internal/usage"
 	"github.com/chartest/chartest/internal/valueset"

@@ -1,0 +1,154 @@
+package generate
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/schemagen/gosource"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
+	"github.com/chartest/chartest/internal/validate"
+)
+
+const (
+	labelPattern     = `[a-z0-9]([-a-z0-9]*[a-z0-9])?`
+	subdomainPattern = labelPattern + `(\.` + labelPattern + `)*`
+	namePattern      = `[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?`
+	decimalPattern   = `([0-9]+(\.[0-9]*)?|\.[0-9]+)`
+	unitPattern      = `([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?`
+	durationPattern  = `[+-]?(0|(` + decimalPattern + `(ns|us|µs|μs|ms|s|m|h))+)`
+	timePattern      = `[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-][0-9]{2}:[0-9]{2})`
+)
+
+// matching returns the constraints of a string that matches pattern from end to end.
+func matching(pattern, words string) node {
+	return node{"pattern": "^" + pattern + "$", "$comment": validate.WantPrefix + words}
+}
+
+func (n node) with(keyword string, value any) node {
+	n[keyword] = value
+	return n
+}
+
+// sorts holds the constraints that is= and keys= name. Nobody may change them.
+var sorts = sync.OnceValue(func() map[string]node {
+	return map[string]node{
+		"port":             {"minimum": 1, "maximum": 65535},
+		"countOrPercent":   matching(`(100|[0-9]{1,2})%`, "a number of pods, or a percentage up to 100%").with("minimum", 0),
+		"quantity":         matching(`[+-]?`+decimalPattern+unitPattern, "a quantity such as 0.5, 500m, 1G or 1Gi"),
+		"unsignedQuantity": matching(`\+?`+decimalPattern+unitPattern, "a quantity such as 0.5, 500m, 1G or 1Gi").with("minimum", 0),
+		"positiveQuantity": matching(`\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)`+unitPattern, "a quantity above 0, such as 0.5, 500m, 1G or 1Gi").with("exclusiveMinimum", 0),
+		"duration":         matching(durationPattern, "a duration such as 30s or 1h30m"),
+		"timestamp":        matching(timePattern, "a time such as 2030-01-31T12:00:00Z"),
+		"dnsLabel":         matching(labelPattern, `lower-case letters, digits and "-", with no "-" at either end`).with("maxLength", 63),
+		"serviceName":      matching(`[a-z]([-a-z0-9]*[a-z0-9])?`, `lower-case letters, digits and "-", with a letter first and no "-" last`).with("maxLength", 63),
+		"dnsSubdomain":     matching(subdomainPattern, `lower-case letters, digits, "-" and ".", with a letter or digit at each end`).with("maxLength", 253),
+		"host":             matching(`(\*\.)?(`+labelPattern+`\.)*([a-z0-9][-a-z0-9]*)?[a-z]([-a-z0-9]*[a-z0-9])?`, "a lower-case host name such as example.com or *.example.com").with("maxLength", 253),
+		"qualifiedName":    matching(`(`+subdomainPattern+`/)?`+namePattern, "a name such as tier or example.com/tier"),
+		"labelValue":       matching(`(`+namePattern+`)?`, `up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end`),
+		"resourceName":     matching(`(cpu|memory|storage|ephemeral-storage|hugepages-.+|.+/.+)`, "cpu, memory, storage, ephemeral-storage, hugepages-SIZE or a name such as nvidia.com/gpu"),
+		"pathSegment":      matching(`[^/%{}]+`, `a name that is not empty and has no "/", "%" or braces`),
+		"urlPath":          matching(`/\S*`, `a path that starts with "/" and has no spaces`),
+		"apiVersion":       matching(`(`+subdomainPattern+`/)?[a-z][a-z0-9]*`, "an API version such as v1 or apps/v1"),
+		"kind":             matching(`[A-Za-z][A-Za-z0-9]*`, "a kind such as Deployment"),
+	}
+})
+
+// A form is the JSON form of a type whose Go fields do not tell it.
+type form string
+
+const (
+	quantity    form = "Quantity"
+	intOrString form = "IntOrString"
+	duration    form = "Duration"
+	goDuration  form = "Nanoseconds"
+	timestamp   form = "Time"
+	number      form = "Number"
+	anyString   form = "String"
+	anyObject   form = "Object"
+	anyValue    form = "Any"
+	either      form = "Either"
+)
+
+// wellKnown returns the form of a type, or "".
+func wellKnown(t *gotype.Type) form {
+	switch strings.TrimPrefix(t.PkgPath, "k8s.io/apimachinery/pkg/") + "." + t.BaseName() {
+	case "api/resource.Quantity":
+		return quantity
+	case "util/intstr.IntOrString":
+		return intOrString
+	case "apis/meta/v1.Duration":
+		return duration
+	case "time.Duration":
+		return goDuration
+	case "time.Time", "apis/meta/v1.Time", "apis/meta/v1.MicroTime":
+		return timestamp
+	case "encoding/json.Number":
+		return number
+	case "net/url.URL", "apis/meta/v1.GroupVersion":
+		return anyString
+	case "apis/meta/v1.FieldsV1", "apis/meta/v1/unstructured.Unstructured":
+		return anyObject
+	case "encoding/json.RawMessage", "runtime.RawExtension", "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON":
+		return anyValue
+	case gosource.ValuesPath() + ".Either":
+		return either
+	}
+	return ""
+}
+
+// schema returns the types of a form other than either, and the sort that it is unless a tag says otherwise.
+func (f form) schema() (of types, sort string) {
+	switch f {
+	case quantity:
+		return types{"string", "number"}, "quantity"
+	case intOrString:
+		return types{"integer", "string"}, ""
+	case duration:
+		return types{"string"}, "duration"
+	case goDuration:
+		// It marshals to nanoseconds, but people write 30s.
+		return types{"string", "integer"}, "duration"
+	case timestamp:
+		return types{"string"}, "timestamp"
+	case number:
+		return types{"number"}, ""
+	case anyString:
+		return types{"string"}, ""
+	case anyObject:
+		return types{"object"}, ""
+	}
+	return nil, ""
+}
+
+// tagText returns a field's jsonschema tag. For a field of Kubernetes, it is
+// the tag that says what the API's source and its server do.
+func tagText(owner *gotype.Type, field gotype.Field) string {
+	if owner.Compiled == nil || !kubetypes.Owns(owner.Compiled) || field.Type == nil {
+		return field.Tag.Get("jsonschema")
+	}
+	var items []string
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	if slices.Contains(kubetypes.Required(owner.Compiled), name) {
+		items = append(items, "required")
+	} else if field.Type.Kind == reflect.String && len(field.Type.Constants) > 0 {
+		items = append(items, "empty")
+	}
+	switch owner.Name + "." + name {
+	case "ContainerPort.containerPort", "ServicePort.port", "GRPCAction.port", "HTTPGetAction.port", "TCPSocketAction.port":
+		items = append(items, "is=port")
+	case "ContainerPort.hostPort", "ServicePort.nodePort":
+		items = append(items, "minimum=0,maximum=65535")
+	case "PreferredSchedulingTerm.weight", "WeightedPodAffinityTerm.weight":
+		items = append(items, "minimum=1,maximum=100")
+	case "TopologySpreadConstraint.maxSkew":
+		items = append(items, "minimum=1")
+	case "ResourceRequirements.limits", "ResourceRequirements.requests":
+		items = append(items, "keys=resourceName,is=unsignedQuantity")
+	case "HostPathVolumeSource.type":
+		items = append(items, "empty")
+	}
+	return strings.Join(items, ",")
+}

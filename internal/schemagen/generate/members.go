@@ -1,0 +1,130 @@
+package generate
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/schemagen/gotype"
+)
+
+// A member is a field as encoding/json sees it, wherever it was embedded.
+type member struct {
+	gotype.Field
+	// key is "" for an inline map, and for a blank field that carries its struct's tag.
+	key   string
+	where string
+	tag   *tag
+	// quoted is the json option "string".
+	quoted bool
+	depth  int
+	named  bool
+	// mode comes from the tags of the fields that embed this one.
+	mode mode
+}
+
+// members flattens a struct. Of several fields with one key the least deeply
+// embedded wins, and then the one whose tag names it.
+func (g *generator) members(t *gotype.Type) []member {
+	all := g.flatten(t, 0, []*gotype.Type{t})
+	precedence := func(m member) int {
+		if m.named {
+			return 2 * m.depth
+		}
+		return 2*m.depth + 1
+	}
+	var winners []member
+	for i, m := range all {
+		wins := true
+		for j, rival := range all {
+			if i == j || m.key == "" || rival.key != m.key || precedence(rival) > precedence(m) {
+				continue
+			}
+			wins = false
+			best := !slices.ContainsFunc(all, func(o member) bool { return o.key == m.key && precedence(o) < precedence(m) })
+			if best && j < i {
+				g.at(m.where, func() { g.failf("the key %q is taken by %s", m.key, rival.where) })
+			}
+		}
+		if wins {
+			winners = append(winners, m)
+		}
+	}
+	return winners
+}
+
+// flatten lists the fields of t and of what it embeds. The path holds the structs that led to t.
+func (g *generator) flatten(t *gotype.Type, inherited mode, path []*gotype.Type) []member {
+	var all []member
+	for _, field := range t.Fields {
+		where := place(field.Pos, strings.TrimPrefix(t.Name+"."+field.Name, "."))
+		g.at(where, func() {
+			m, inline, ok := g.member(t, field)
+			if !ok {
+				return
+			}
+			m.where, m.depth, m.mode = where, len(path), inherited
+			if !inline {
+				all = append(all, m)
+				return
+			}
+			if m.tag.takeFlag("partial") {
+				m.mode |= partial
+			}
+			for _, k := range m.tag.keywords {
+				g.failf("%s does not fit an embedded struct, which has no key of its own", k.name)
+			}
+			if target := field.Type.Target(); !slices.Contains(path, target) {
+				all = append(all, g.flatten(target, m.mode, append(slices.Clip(path), target))...)
+			}
+		})
+	}
+	return all
+}
+
+// member reads a field's tags. It reports whether the field is a struct to flatten, and whether it counts at all.
+func (g *generator) member(owner *gotype.Type, field gotype.Field) (m member, inline, ok bool) {
+	if err := checkStructTag(field.Tag); err != nil {
+		g.failf("%v", err)
+		return m, false, false
+	}
+	naming, hasJSON := field.Tag.Lookup("json")
+	if !hasJSON {
+		naming = field.Tag.Get("yaml")
+	}
+	text := tagText(owner, field)
+	if naming == "-" || text == "-" {
+		return m, false, false
+	}
+	parsed, errs := parseTag(text)
+	for _, err := range errs {
+		g.failf("%v", err)
+	}
+	options := strings.Split(naming, ",")
+	name, options := options[0], options[1:]
+	m = member{Field: field, key: cmp.Or(name, field.Name), named: name != "", tag: parsed, quoted: slices.Contains(options, "string")}
+
+	var kind reflect.Kind
+	if field.Type != nil {
+		kind = field.Type.Target().Kind
+	}
+	inlined := name == "" && slices.Contains(options, "inline")
+	switch {
+	case field.Name == "_":
+		m.key = ""
+		return m, false, true
+	case kind == reflect.Struct && (inlined || field.Embedded && name == ""):
+		return m, true, true
+	case !field.Exported && kind != reflect.Struct:
+		if text != "" || naming != "" {
+			g.failf("the field is not exported, so its tags have no effect; start its name with a capital")
+		}
+		return m, false, false
+	case inlined && kind == reflect.Map:
+		m.key = ""
+	case inlined && kind != reflect.Invalid:
+		g.failf("only a struct or a map can be inline")
+	}
+	return m, false, true
+}

@@ -1,0 +1,302 @@
+package generate
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartest/chartest/internal/schemagen/gotype"
+)
+
+// value returns the schema of a field, a list item or a map value. Keywords of
+// the tag that t has no use for pass on to the items or values that it holds.
+func (g *generator) value(t *gotype.Type, tg *tag, m mode, nullable bool) node {
+	return g.orTemplate(g.shape(t.Target(), tg, m, nullable), tg, m)
+}
+
+// orTemplate lets a template stand in for a value, where the mode says so.
+func (g *generator) orTemplate(n node, tg *tag, m mode) node {
+	// Deeper in a struct, a template stays a string, and so can stand only for one.
+	accepted := g.typesOf(n)
+	if m&templated != 0 && !takesAnyString(n) && (tg.has("tpl") || accepted.has("string")) {
+		return n.unless(node{"type": types{"string"}, "pattern": `\{\{`})
+	}
+	return n
+}
+
+func takesAnyString(n node) bool {
+	of, typed := n["type"].(types)
+	return (!typed || of.has("string")) && !n.hasAny("$ref", "enum", "pattern", "format", "minLength", "maxLength", "if", "anyOf")
+}
+
+// typesOf returns the JSON types that a schema accepts, leaving exceptions aside.
+func (g *generator) typesOf(n node) types {
+	ref, _ := n["$ref"].(string)
+	if d := g.named[strings.TrimPrefix(ref, definitionsPrefix)]; d != nil {
+		return d.types
+	}
+	if of, ok := n["type"].(types); ok {
+		return of
+	}
+	if inner, ok := n["else"].(node); ok {
+		return g.typesOf(inner)
+	}
+	return valueTypes()
+}
+
+func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
+	if known := wellKnown(t); known == either {
+		return g.either(t, tg, m, nullable)
+	} else if known != "" {
+		return g.wellKnown(known, tg, nullable)
+	}
+	var n node
+	switch {
+	case t.Kind == reflect.Invalid:
+		g.failf("%s", t.Problem)
+		return refused(tg)
+	case len(t.Methods) > 0:
+		return g.selfDescribed(t, tg, m, nullable)
+	case t.Kind == reflect.Struct:
+		if tg.takeFlag("open") {
+			m |= open
+		}
+		if t.Name != "" {
+			n = g.define(t, m, types{"object"}, func(m mode) node { return g.object(t, m, nil) }).ref(nullable)
+			g.constrain(n, types{"object"}, tg)
+			return n
+		}
+		n = g.object(t, m, nil)
+		g.constrain(n, types{"object"}, tg)
+	case t.Kind == reflect.Interface:
+		return g.typed(nil, tg, nullable)
+	case t.Kind == reflect.Slice && t.Elem.Kind == reflect.Uint8 && len(t.Elem.Methods) == 0:
+		return g.typed(types{"string"}, tg, nullable)
+	case t.Kind == reflect.Slice || t.Kind == reflect.Array || t.Kind == reflect.Map:
+		if g.inlining[t] {
+			return g.recursive(t, m).ref(nullable)
+		}
+		g.inlining[t] = t.Name != ""
+		n = g.collection(t, tg, m)
+		delete(g.inlining, t)
+	case standIn(t) != nil:
+		n = g.scalar(t, tg)
+	default:
+		g.failf(`a %s has no JSON form; tag the field json:"-"`, t.Kind)
+		return refused(tg)
+	}
+	if nullable {
+		n.allow(types{"null"}, nil)
+	}
+	return n
+}
+
+// refused stands in for a type that has an error, and keeps its tag from causing more.
+func refused(tg *tag) node {
+	tg.keywords = nil
+	return node{}
+}
+
+// recursive defines a list or map that holds itself, and so cannot be written in place.
+func (g *generator) recursive(t *gotype.Type, m mode) *definition {
+	of, _ := reflected(standIn(t), nil)["type"].(types)
+	return g.define(t, m, of, func(m mode) node { return g.collection(t, &tag{}, m) })
+}
+
+// typed returns the schema of a value with these JSON types, or of any if there are none.
+func (g *generator) typed(of types, tg *tag, nullable bool) node {
+	n := node{}
+	if of == nil {
+		of = valueTypes()
+		if !nullable {
+			n["type"] = of
+		}
+	} else {
+		n["type"] = of
+	}
+	g.constrain(n, of, tg)
+	if nullable || of.has("null") {
+		n.allow(types{"null"}, nil)
+	}
+	return n
+}
+
+func (g *generator) wellKnown(f form, tg *tag, nullable bool) node {
+	of, sort := f.schema()
+	if sort == "" {
+		n := g.typed(of, tg, nullable)
+		if f == intOrString {
+			g.limitRange(n, reflect.Int32)
+		}
+		return n
+	}
+	name := string(f)
+	// A tag may repeat the form's own sort, or name a narrower quantity.
+	for _, k := range tg.takeIf(func(k keyword) bool {
+		return k.name == "is" && (k.value == sort || f == quantity && strings.HasSuffix(k.value, "Quantity"))
+	}) {
+		if k.value != sort {
+			name, sort = strings.ToUpper(k.value[:1])+k.value[1:], k.value
+		}
+	}
+	// A bound would hold for 2 and not for "2", so these forms take no keywords.
+	return g.share("builtin."+name, func() node { return maps.Clone(sorts()[sort]).with("type", of) }).ref(nullable)
+}
+
+// selfDescribed handles a type whose methods decide its JSON form.
+func (g *generator) selfDescribed(t *gotype.Type, tg *tag, m mode, nullable bool) node {
+	method := t.Methods[0]
+	embedded := slices.IndexFunc(t.Fields, func(f gotype.Field) bool { return f.Embedded && f.Type.Target().Has(method) })
+	switch {
+	case strings.HasSuffix(method, "Text"):
+		return g.typed(types{"string"}, tg, nullable)
+	case t.Compiled != nil && method == "JSONSchema":
+		n := g.custom(t)
+		g.constrain(n, g.typesOf(n), tg)
+		if nullable {
+			return n.unless(node{"type": types{"null"}})
+		}
+		return n
+	case t.Compiled != nil && method == "JSONSchemaAlias":
+		aliased, ok := reflect.New(t.Compiled).Interface().(interface{ JSONSchemaAlias() any })
+		if ok && aliased.JSONSchemaAlias() != nil && !g.inlining[t] {
+			g.inlining[t] = true
+			defer delete(g.inlining, t)
+			return g.shape(gotype.Compiled{}.Of(reflect.TypeOf(aliased.JSONSchemaAlias())).Target(), tg, m, nullable)
+		}
+		g.failf("the JSONSchemaAlias method of %s must return a value of another type", t.Name)
+	case embedded >= 0:
+		g.failf("%s has the method %s, its own or that of the embedded %s, so its fields do not tell its schema; give the embedded field a name, use its type directly, or generate with schema.For and a JSONSchema method",
+			cmp.Or(t.Name, "the struct"), method, t.Fields[embedded].Name)
+	case t.Compiled != nil:
+		g.failf("%s has its own %s method, so its fields do not tell its schema; give it a JSONSchema method, or the field a type= tag", t.Name, method)
+	default:
+		g.failf("%s (%s) has its own %s method, which the command does not run; generate with schema.For, which honours a JSONSchema method, or give the field a type= tag",
+			t.Name, t.Pos, method)
+	}
+	return refused(tg)
+}
+
+// either picks one of two shapes by the JSON type, so that Helm reports on that one alone.
+func (g *generator) either(t *gotype.Type, tg *tag, m mode, nullable bool) node {
+	var shapes [2]node
+	left := slices.Clone(tg.keywords)
+	for i := range shapes {
+		own := &tag{keywords: slices.Clone(tg.keywords)}
+		shapes[i] = g.shape(t.Fields[i].Type.Target(), own, m, false)
+		left = slices.DeleteFunc(left, func(k keyword) bool { return !slices.Contains(own.keywords, k) })
+	}
+	tg.keywords = left
+
+	first, second := g.typesOf(shapes[0]), g.typesOf(shapes[1])
+	n := node{"if": node{"type": first}, "then": shapes[0], "else": shapes[1]}
+	if slices.ContainsFunc(first, func(name string) bool {
+		return second.has(name) || isNumeric(name) && slices.ContainsFunc(second, isNumeric)
+	}) {
+		n = node{"anyOf": shapes[:]}
+	}
+	if nullable {
+		return n.unless(node{"type": types{"null"}}).with("type", first.with(second...).with("null"))
+	}
+	return n.with("type", first.with(second...))
+}
+
+func isNumeric(jsonType string) bool { return jsonType == "integer" || jsonType == "number" }
+
+func (g *generator) collection(t *gotype.Type, tg *tag, m mode) node {
+	if t.Kind == reflect.Map {
+		return g.mapping(t, tg, m)
+	}
+	n := reflected(standIn(t), nil)
+	delete(n, "items")
+	g.constrain(n, types{"array"}, tg)
+	if !tg.has("partial") {
+		m &^= partial | shared
+	}
+	// A nil pointer, list or map marshals to null.
+	canBeNil := slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface}, t.Elem.Kind)
+	if items := g.value(t.Elem, tg, m, canBeNil || wellKnown(t.Elem) == anyValue); len(items) > 0 {
+		n["items"] = items
+	}
+	return n
+}
+
+func (g *generator) mapping(t *gotype.Type, tg *tag, m mode) node {
+	n := reflected(standIn(t), nil)
+	g.constrain(n, types{"object"}, tg)
+	if keys := g.keys(t.Key, tg); len(keys) > 0 {
+		n["propertyNames"] = keys
+	}
+	// Null drops a key from a map as it does from a struct.
+	if values := g.value(t.Elem, tg, m, true); len(values) > 0 && m&shared == 0 {
+		n["additionalProperties"] = values
+	}
+	return n
+}
+
+func (g *generator) keys(t *gotype.Type, tg *tag) node {
+	if named := tg.take("keys"); named != nil {
+		sort := named[0]
+		if sorts()[sort]["pattern"] == nil {
+			g.failf("keys=%s does not fit: keys are strings", sort)
+		}
+		return maps.Clone(sorts()[sort])
+	}
+	switch {
+	case t.Kind == reflect.Invalid:
+		g.failf("%s", t.Problem)
+	case t.Has("UnmarshalText") || t.Has("MarshalText"):
+	case t.Kind == reflect.String && len(t.Constants) > 0:
+		return node{"enum": t.Constants}
+	case reflect.Int <= t.Kind && t.Kind <= reflect.Int64:
+		return matching(`-?[0-9]+`, "a whole number")
+	case reflect.Uint <= t.Kind && t.Kind <= reflect.Uint64:
+		return matching(`[0-9]+`, "a whole number that is not negative")
+	case t.Kind != reflect.String:
+		g.failf("a map with %s keys has no JSON form", t.Kind)
+	}
+	return nil
+}
+
+func (g *generator) scalar(t *gotype.Type, tg *tag) node {
+	n := reflected(standIn(t), nil)
+	if len(t.Constants) > 0 && !tg.takeFlag("open") {
+		n["enum"] = t.Constants
+	}
+	g.constrain(n, g.typesOf(n), tg)
+	g.limitRange(n, t.Kind)
+	return n
+}
+
+// limitRange keeps an integer within what its Go type holds. The range of a
+// 64-bit type is left out, as Helm reads numbers as float64.
+func (g *generator) limitRange(n node, kind reflect.Kind) {
+	limits, limited := map[reflect.Kind][2]float64{
+		reflect.Int8: {math.MinInt8, math.MaxInt8}, reflect.Uint8: {0, math.MaxUint8},
+		reflect.Int16: {math.MinInt16, math.MaxInt16}, reflect.Uint16: {0, math.MaxUint16},
+		reflect.Int32: {math.MinInt32, math.MaxInt32}, reflect.Uint32: {0, math.MaxUint32},
+		reflect.Uint: {0, math.Inf(1)}, reflect.Uint64: {0, math.Inf(1)},
+	}[kind]
+	if !limited {
+		return
+	}
+	enum, _ := n["enum"].([]any)
+	for _, value := range enum {
+		if number, err := strconv.ParseFloat(fmt.Sprint(value), 64); err == nil && (number < limits[0] || number > limits[1]) {
+			g.failf("enum value %v is outside the range of %s", value, kind)
+		}
+	}
+	for i, keywords := range [][]string{{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"}} {
+		if enum == nil && !n.hasAny(keywords...) && !math.IsInf(limits[i], 0) {
+			n[keywords[0]] = int64(limits[i])
+		}
+		if bound, ok := numberIn(n, keywords[0]); ok && (bound < limits[0] || bound > limits[1]) {
+			g.failf("%s=%v is outside the range of %s", keywords[0], n[keywords[0]], kind)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package lint
+
+import (
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
+	"github.com/chartest/chartest/internal/usage"
+)
+
+// A goField is a field of a struct, or of one that it embeds, with its key.
+type goField struct {
+	gotype.Field
+	key   string
+	owner *gotype.Type
+}
+
+// fieldsOf lists a struct's fields, those that it embeds last.
+func fieldsOf(t *gotype.Type, seen ...*gotype.Type) []goField {
+	var own, embedded []goField
+	for _, f := range t.Fields {
+		tag, ok := f.Tag.Lookup("json")
+		if !ok {
+			tag = f.Tag.Get("yaml")
+		}
+		key, options, _ := strings.Cut(tag, ",")
+		switch {
+		case f.Type == nil || tag == "-" || f.Name == "_" || f.Tag.Get("jsonschema") == "-":
+		case key == "" && (f.Embedded && f.Type.Target().Kind == reflect.Struct || strings.Contains(options, "inline")):
+			if target := f.Type.Target(); !slices.Contains(seen, target) {
+				embedded = append(embedded, fieldsOf(target, append(seen, t)...)...)
+			}
+		case key == "":
+			own = append(own, goField{f, f.Name, t})
+		default:
+			own = append(own, goField{f, key, t})
+		}
+	}
+	return append(own, embedded...)
+}
+
+// locateField puts a finding at the last field with a position on the way down a path. It reports whether there is one.
+func (l *linter) locateField(f *finding.Finding, path usage.Path) bool {
+	t, position := l.types, ""
+	for _, step := range path {
+		if t.Elem != nil {
+			t = t.Elem.Target()
+			continue
+		}
+		fields := fieldsOf(t)
+		i := slices.IndexFunc(fields, func(field goField) bool { return field.key == step.Name })
+		if i < 0 {
+			break
+		}
+		if t = fields[i].Type.Target(); fields[i].owner.Compiled == nil {
+			position = fields[i].Pos
+		}
+	}
+	colon := strings.LastIndexByte(position, ':')
+	if colon < 0 {
+		return false
+	}
+	f.File, f.Outside = position[:colon], true
+	f.Line, _ = strconv.Atoi(position[colon+1:])
+	if inside, err := filepath.Rel(l.chart.Dir, f.File); err == nil && l.chart.Dir != "" && filepath.IsLocal(inside) {
+		f.File, f.Outside = filepath.ToSlash(inside), false
+	}
+	return true
+}

@@ -1,0 +1,103 @@
+// Package lint finds drift between a chart's Go types, its values.yaml and its
+// templates. It renders nothing.
+//
+// Where the analysis of the templates loses sight of a value, lint is silent.
+package lint
+
+import (
+	"regexp"
+	"strconv"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
+	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/valuesdoc"
+)
+
+const (
+	valuesFile = "values.yaml"
+	schemaFile = "values.schema.json"
+)
+
+// Types are a chart's Go types, and the schema that they give.
+type Types struct {
+	Root   *gotype.Type
+	Schema []byte
+}
+
+// A Result is what lint found in one chart.
+type Result struct {
+	Findings []finding.Finding
+	// Blind, if not empty, says why no value could be found unused.
+	Blind string
+}
+
+type linter struct {
+	chart    *render.Chart
+	analysis *usage.Analysis
+	doc      *valuesdoc.Key
+	// types is nil for a chart without Go source. schema is then that of the chart's own file, if it has one.
+	types    *gotype.Type
+	schema   declared
+	findings []finding.Finding
+}
+
+func newLinter(chart *render.Chart, analysis *usage.Analysis) *linter {
+	raw, _ := chart.File(valuesFile)
+	return &linter{chart: chart, analysis: analysis, doc: valuesdoc.Parse(raw, analysis.Names)}
+}
+
+// Run lints a chart. types is nil if it has none.
+func Run(chart *render.Chart, types *Types) (Result, error) {
+	// A missing library chart would hide most of what the templates read.
+	if err := chart.CheckDependencies(); err != nil {
+		return Result{}, err
+	}
+	l := newLinter(chart, usage.Analyze(chart))
+	if types != nil {
+		schema, err := validate.Compile(schemaFile, types.Schema)
+		if err != nil {
+			return Result{}, err
+		}
+		l.types, l.schema = types.Root.Target(), unfold(schema.Root())
+	} else if schema, err := validate.Compile(schemaFile, chart.Schema()); err == nil {
+		l.schema = unfold(schema.Root())
+	}
+
+	for _, err := range l.analysis.Unparsed {
+		l.report(syntaxError(err))
+	}
+	l.findings = append(l.findings, chart.HiddenSchemas()...)
+	l.findUnused()
+	l.findUnusedFields()
+	l.findUndeclared()
+	l.findMisfits()
+	finding.Sort(l.findings)
+	return Result{Findings: l.findings, Blind: l.blindness()}, nil
+}
+
+func (l *linter) report(f finding.Finding) { l.findings = append(l.findings, f) }
+
+func (l *linter) blindness() string {
+	if l.chart.IsLibrary() {
+		return "a library's helpers are run by other charts"
+	}
+	for _, use := range l.analysis.Values.Uses {
+		if whole := (usage.Value{Uses: []usage.Use{use}}); whole.Whole() && len(l.analysis.Unparsed) == 0 {
+			return use.At.String() + " may read any value"
+		}
+	}
+	return ""
+}
+
+func syntaxError(err error) finding.Finding {
+	f := finding.Finding{Severity: finding.Error, Check: finding.TemplateError, Message: err.Error()}
+	// Templates are named as Helm names them, with the chart first.
+	if parts := regexp.MustCompile(`(?s)^template: [^/]+/(.+?):(\d+): (.*)$`).FindStringSubmatch(f.Message); parts != nil {
+		f.File, f.Message = parts[1], parts[3]
+		f.Line, _ = strconv.Atoi(parts[2])
+	}
+	return f
+}
