@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 func newCover() *cobra.Command {

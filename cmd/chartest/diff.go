@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/chartdiff"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/source"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // givenValues names the one case of a diff over values flags.

@@ -9,14 +9,14 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/explore"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
-	"github.com/chartest/chartest/internal/shell"
-	"github.com/chartest/chartest/internal/source"
+	"github.com/chartest/chartest/internal/report/shell"
 )
 
 // exploreMemory is a soft limit: the collector works harder near it, and nothing fails beyond it.

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/shell"
-	"github.com/chartest/chartest/internal/source"
+	"github.com/chartest/chartest/internal/report/shell"
 )
 
 type runCommand struct {

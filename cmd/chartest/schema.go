@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/settings"
+	"github.com/chartest/chartest/internal/chart/settings"
 )
 
 func newSchema() *cobra.Command {

@@ -13,16 +13,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/compat"
-	"github.com/chartest/chartest/internal/shell"
-	"github.com/chartest/chartest/internal/source"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 type diffCommand struct {

@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chart/packaging"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
-	"github.com/chartest/chartest/internal/shell"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 const byteOrderMark = "\ufeff"

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
+	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/importer"
-	"github.com/chartest/chartest/internal/shell"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 type importCommand struct {

@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/generate"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 // isHandWritten reports whether a file holds something that generate did not write.

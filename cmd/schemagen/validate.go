@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/chartsecret"
+	"github.com/chartest/chartest/internal/chart/chartsecret"
+	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
-	"github.com/chartest/chartest/internal/source"
 )
 
 type validateCommand struct {

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/report"
-	"github.com/chartest/chartest/internal/secret"
 )
 
 // errorText returns an error as it may be printed.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartest/chartest/internal/secret"
+	"github.com/chartest/chartest/internal/finding/secret"
 )
 
 // Severity says whether a finding fails the run.

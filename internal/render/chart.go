@@ -12,10 +12,10 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // A Chart is a loaded chart or subchart. It never changes and is safe for concurrent use;

@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/kube"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // A cluster answers the lookup function: for the chart, for rewritten source, and for this package's own templates.

@@ -13,7 +13,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	helmengine "helm.sh/helm/v3/pkg/engine"
 
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // An engine is one call of Helm's engine that stays open, so that it parses the templates once for many renders.

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // errorStep matches one link of an error of Helm's engine: the file, the line and, while executing, the expression.

@@ -13,8 +13,8 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // Spells reports whether a template of the chart or its subcharts holds text word for word. Other files do not count:

@@ -8,8 +8,8 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
-	"github.com/chartest/chartest/internal/valueset"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 )
 
 // ValueFlags holds Helm's values flags.

@@ -22,10 +22,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 var suites = flag.Int("suites", 40, "how many random suites to hold to Helm's engine")

@@ -15,7 +15,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 )
 
 // Load reads a chart from a folder or an archive. A file:// dependency that charts/ lacks is read from its folder,

@@ -7,7 +7,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/data/valueset"
 )
 
 // A release is a chart as Helm sees it for one set of values: subcharts are switched on or off and renamed to

@@ -7,7 +7,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/releaseutil"
 
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // Stream returns manifests as `helm template` prints them: by kind, hooks last, each under its source.

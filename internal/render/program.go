@@ -18,8 +18,8 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // CheckForProgram fails for a request that a Helm program cannot honour.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 func mustRender(t *testing.T, r *render.Renderer, request render.Request) *render.Result {

@@ -13,8 +13,8 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // Options say how a Renderer renders. The zero value uses the built-in Helm within the default limits.

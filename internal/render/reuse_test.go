@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // readers each depend on a value in another way. Output that is reused when it should not be differs from Helm's.

@@ -12,7 +12,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
-	"github.com/chartest/chartest/internal/seeded"
+	"github.com/chartest/chartest/internal/render/seeded"
 )
 
 const notes = "templates/NOTES.txt"

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // A run is one pass over the templates of a job.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // A release must fit into 1 MiB when it is compressed, so no real one comes near these.

@@ -3,7 +3,7 @@ package report
 import (
 	"regexp"
 
-	"github.com/chartest/chartest/internal/secret"
+	"github.com/chartest/chartest/internal/finding/secret"
 )
 
 // quotedByYAML matches the errors in which the YAML parser repeats a value. An anchor's name is mostly plain letters,

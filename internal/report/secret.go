@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/secret"
-	"github.com/chartest/chartest/internal/shell"
+	"github.com/chartest/chartest/internal/finding/secret"
+	"github.com/chartest/chartest/internal/report/shell"
 )
 
 const hidden = secret.Hidden

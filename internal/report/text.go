@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/yamltext"
 )
 
 const (

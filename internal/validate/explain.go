@@ -10,7 +10,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/data/valueset"
 )
 
 // A $comment with one of these prefixes lends its words to messages.

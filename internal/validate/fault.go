@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // The messages for a key that is absent, and for one that should be, start with these words.

@@ -12,8 +12,8 @@ import (
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/suggest"
 )
 
 // Options say how a Suite runs. The zero value reads the chart's tests folder and writes nothing.

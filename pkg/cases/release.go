@@ -10,8 +10,8 @@ import (
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/chartest/chartest/internal/chartest/inspect"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // A Release is what a chart rendered for some values, with the verdict on it.

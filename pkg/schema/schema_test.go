@@ -17,7 +17,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/validate"

@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/valueset"
 	"github.com/chartest/chartest/pkg/schema"
 	"github.com/chartest/chartest/pkg/values"
 )

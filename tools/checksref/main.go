@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 func main() {

@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/data/yamltext"
 )
 
 // pluginPrefix starts the name of a plugin package.

@@ -4,15 +4,15 @@ package main
 import (
 	"log"
 
-	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
-	"github.com/chartest/chartest/internal/settings"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 	"github.com/chartest/chartest/pkg/schema"
 )
 
 const introduction = `# chartest.yaml
 
-<!-- Generated from internal/settings by ` + "`go generate`" + `. -->
+<!-- Generated from internal/chart/settings by ` + "`go generate`" + `. -->
 
 [Goldens](../goldens.md#settings) has examples. Each key below may stand at the top, for the whole suite, or under
 ` + "`cases.NAME`" + `, for one case. Only a case may have ` + "`error` and `without`" + `. Only the top may have ` + "`cases`" + `, and ` + "`timeout`" + `:

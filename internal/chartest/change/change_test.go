@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/chartest/chartest/internal/chartest/change/changetest"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/data/yamltext"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 func TestApplyUndoesFields(t *testing.T) {

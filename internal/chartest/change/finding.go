@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 const (

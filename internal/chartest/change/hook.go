@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // listHookKey is the field in which an item holds the hook annotations of its List. Goldens store it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // Masked stands in for a value that a mask hides.

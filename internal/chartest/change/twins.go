@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/data/yamltext"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // Twins are objects with one identity, such as hooks of one name, or Jobs with the same generateName.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/check/checktest"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 func readFile(t *testing.T, name string) string {

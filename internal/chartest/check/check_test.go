@@ -19,7 +19,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/checktest"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 func checkText(text string, opts Options) Result {

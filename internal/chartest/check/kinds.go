@@ -10,9 +10,9 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/check/crd"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/kube"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // judgeKind checks that the cluster serves an object's kind, and a custom resource against its definition.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // suspect is text in an object that looks like an accident of templating. The release's values decide whether it is.

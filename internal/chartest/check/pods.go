@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // pods describes the pods that an object makes. It is read from the object as written, valid or not.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // Rules turns checks off or changes their severity.

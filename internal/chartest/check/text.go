@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // readable checks a document's text, and reports whether its objects are the ones that its author meant.

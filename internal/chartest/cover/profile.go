@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 )
 
 // formatVersion is that of a stored Profile.

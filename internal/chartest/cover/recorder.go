@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/usage"
 )
 
 // A Recorder gathers the coverage of one chart, case by case. It is safe for concurrent use.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/usage"
 )
 
 // A ruling says whose fault a finding is. The zero ruling is that it is ours,

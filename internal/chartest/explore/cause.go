@@ -7,9 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/usage"
 )
 
 // A signature is what stays the same in a finding when unrelated values change.

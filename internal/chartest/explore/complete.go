@@ -3,8 +3,8 @@ package explore
 import (
 	"slices"
 
-	"github.com/chartest/chartest/internal/kubetypes"
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // A need is a knob that a reasonable user would not leave empty when one of the guards holds.

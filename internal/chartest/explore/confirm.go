@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/lint"
-	"github.com/chartest/chartest/internal/shell"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // A report is a finding as the user gets it.

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
-	"github.com/chartest/chartest/internal/usage"
 )
 
 // This file holds the signs that a finding comes from what the values lack, and not from the templates.

@@ -18,9 +18,9 @@ import (
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // DefaultTime is the default of Options.Time.

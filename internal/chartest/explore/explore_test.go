@@ -13,10 +13,10 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/explore"
 	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // load makes a chart of the files. A later one replaces an earlier one of its name.

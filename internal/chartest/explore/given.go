@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/chartest/chartest/internal/chartsecret"
-	"github.com/chartest/chartest/internal/secret"
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/chart/chartsecret"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/finding/secret"
 )
 
 // standIn takes the place of a secret that a saved case cannot do without.

@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/chartest/chartest/internal/rewrite"
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // A goal is something that some render should do: take a branch, or bring an option to a place that uses it.

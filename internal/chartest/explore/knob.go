@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // A knob is something that a user can set: a value that templates read, or a

@@ -10,10 +10,10 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/atomicfile"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 // KnownFile, in the tests folder, lists the findings that are not to be reported.

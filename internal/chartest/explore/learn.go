@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valuesdoc"
 )
 
 // learnFrom takes examples and types from the values.yaml and the schema of a chart and its subcharts.

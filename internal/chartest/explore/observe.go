@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // An outcome is what came of rendering some options. It is empty if the time ran out first.

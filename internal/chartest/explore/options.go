@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data/yamltext"
 )
 
 // offer adds an option, unless the knob has it already or the schema would refuse it.

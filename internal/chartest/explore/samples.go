@@ -11,8 +11,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/kubetypes"
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 //go:embed samples.yaml

@@ -14,12 +14,12 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/chartest/scaffold"
 	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/settings"
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 // The names of saved cases start with these.

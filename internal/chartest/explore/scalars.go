@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
 )
 
 // scalar returns a plain value of a shape for a key or field of this name.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
 )
 
 // A schemaHint is what values.schema.json says of one value. It only guides

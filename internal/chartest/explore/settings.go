@@ -6,10 +6,10 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/usage"
 )
 
 // longReleaseName has the 53 characters that Helm allows.

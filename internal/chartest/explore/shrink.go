@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/usage"
 )
 
 // A sighting is a finding in the outcome of a trial.

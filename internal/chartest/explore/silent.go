@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // zeroMatters reports whether the value fills a field in which 0 or false means something else than nothing does.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
 )
 
 // A verdict is whether a condition holds.

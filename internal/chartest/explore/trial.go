@@ -4,8 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data/valueset"
 )
 
 // A trial is a choice of options, which makes the values of one render.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/change"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/yamlfile"
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/data/yamltext"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/chartest/chartest/internal/chartest/change"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/yamlfile"
-	"github.com/chartest/chartest/internal/yamltext"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/data/yamltext"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // A document is one expected object. Parsing is what a comparison would spend its time on, so a document is

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/chartest/chartest/internal/chartest/change"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/chartest/change/changetest"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 const app = `apiVersion: apps/v1

@@ -14,7 +14,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // Default is the case whose golden the changes of all others start from.

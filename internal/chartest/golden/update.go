@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/chartest/chartest/internal/atomicfile"
-	"github.com/chartest/chartest/internal/dirlock"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile/dirlock"
 )
 
 // A Form is a way to store a golden. Compare reads either.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // DeadKeys warns of the given keys that no template reads in any branch, and of a manifest given as values.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chartest/inspect/origin"
-	"github.com/chartest/chartest/internal/chartsecret"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // Explain returns findings of an outcome as people need them: at the template line that wrote the text, with the

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/suggest"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // readers knows which keys a chart's templates read. The analysis is dear, so it waits for a key that is in doubt.

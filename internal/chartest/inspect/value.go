@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/inspect/origin"
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // withValue names the value behind a faulty field, where one value alone fits: it has the field's text, and the

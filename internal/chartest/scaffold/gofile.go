@@ -10,7 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/shell"
+	"github.com/chartest/chartest/internal/report/shell"
 )
 
 const (

@@ -9,11 +9,11 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/atomicfile"
+	"github.com/chartest/chartest/internal/chart/packaging"
+	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/chartest/suite"
-	"github.com/chartest/chartest/internal/packaging"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/settings"
+	"github.com/chartest/chartest/internal/textfile/atomicfile"
 )
 
 // Write creates the files that are missing, and returns a line about each change.

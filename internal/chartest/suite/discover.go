@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // The names in a chart's folder.

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chartest/chartest/internal/chartest/golden"
-	"github.com/chartest/chartest/internal/suggest"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // refuseGhosts fails for an entry under cases that was meant for a case file and misses its name. It would be a case

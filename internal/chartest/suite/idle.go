@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 )
 

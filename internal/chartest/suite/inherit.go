@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/chartest/check"
-	"github.com/chartest/chartest/internal/settings"
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // A case has the suite's assert, checks and mask, less those that it lists under without, and then its own.

@@ -12,14 +12,14 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/rewrite"
-	"github.com/chartest/chartest/internal/settings"
-	"github.com/chartest/chartest/internal/valueset"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // PlanOptions are what a command line says about a chart's tests.

@@ -13,14 +13,14 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/settings"
-	"github.com/chartest/chartest/internal/suggest"
-	"github.com/chartest/chartest/internal/valueset"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // pick returns a case's own setting if it has one, else the suite's, and the path at which that is written.

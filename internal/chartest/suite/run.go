@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/packaging"
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/report"
-	"github.com/chartest/chartest/internal/suggest"
 )
 
 // A Run runs the cases of one suite after another on all cores, and gathers one report.

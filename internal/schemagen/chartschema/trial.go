@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chartsecret"
+	"github.com/chartest/chartest/internal/chart/chartsecret"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/valueset"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // Try returns what a new schema would refuse in a chart's values.yaml and ci/ files.

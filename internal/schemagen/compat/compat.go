@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // maxPlaces bounds the walk, since definitions can be reached by very many paths.

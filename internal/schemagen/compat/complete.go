@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // maxTrials bounds the search for the keys that one example lacks.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/chartest/chartest/internal/valueset"
+	"github.com/chartest/chartest/internal/data/valueset"
 )
 
 // Limits on the objects made up to meet one rule between keys.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 

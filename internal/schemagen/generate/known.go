@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 	"github.com/chartest/chartest/internal/validate"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/validate"
 )
 

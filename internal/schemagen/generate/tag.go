@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // A keyword is one item of a jsonschema tag.

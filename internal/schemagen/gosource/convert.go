@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/suggest"
 )
 
 // A generic type can expand without end. These limits are far above real use.

@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 	"github.com/chartest/chartest/pkg/values"
 )

@@ -21,9 +21,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/suggest"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // rootPath stands in for the import path of the package being read, which a lone file does not have.

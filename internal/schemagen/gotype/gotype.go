@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // A Type is a Go type. Types refer to each other, and may do so in a cycle.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // carry gives a type the constraints that the existing schema has for its place, and notes those that it cannot.

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartest/chartest/internal/kubetypes"
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // evidence is what a place says of its shape, by how far each source is trusted.

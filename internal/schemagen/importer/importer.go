@@ -14,9 +14,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valuesdoc"
 )
 
 // FileName is the file that an import is meant for.

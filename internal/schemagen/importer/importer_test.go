@@ -13,10 +13,10 @@ import (
 	"golang.org/x/tools/txtar"
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/importer"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 const chartFile = "{apiVersion: v2, name: app, version: 1.0.0}"

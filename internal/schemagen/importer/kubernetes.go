@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartest/chartest/internal/kubetypes"
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // kubernetesObject returns the type of a map that becomes a Kubernetes struct or map.

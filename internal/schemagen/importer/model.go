@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
 )
 
 // shapes is a set of JSON types.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/valueset"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 )
 
 // ownValues returns the values that the chart is tested with: its ci/ files and

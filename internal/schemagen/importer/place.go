@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valuesdoc"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
 )
 
 // A place is one key, or all the members of one list or map, with what is known of it.

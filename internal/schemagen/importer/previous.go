@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
-	"github.com/chartest/chartest/internal/valueset"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 // A previousSchema is the values.schema.json that a chart had before the import.

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/chartest/chartest/internal/kubetypes"
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // scalar returns the type of a value that is no list or map. all is the shapes that it is known to have.

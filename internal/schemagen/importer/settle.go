@@ -5,11 +5,11 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
-	"github.com/chartest/chartest/internal/usage"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/valueset"
 )
 
 // maxRounds is more than the steps that any one type takes to become any.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/chartest/chartest/internal/usage"
+	"github.com/chartest/chartest/internal/chart/usage"
 )
 
 // declared is all the schemas that speak of one value, whichever branch they are in. Asking the

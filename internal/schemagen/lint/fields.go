@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/usage"
 )
 
 // A goField is a field of a struct, or of one that it embeds, with its key.

@@ -8,12 +8,12 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/usage"
 	"github.com/chartest/chartest/internal/validate"
-	"github.com/chartest/chartest/internal/valuesdoc"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/kubetypes"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/yamlfile"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // A misfit is how a type, or a part of it, fails the field that it lands in.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/suggest"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valuesdoc"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // An unknownKey is a key that templates read and nothing declares.

@@ -8,13 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/usage"
-	"github.com/chartest/chartest/internal/valuesdoc"
-	"github.com/chartest/chartest/internal/valueset"
-	"github.com/chartest/chartest/internal/yamlfile"
 )
 
 const unusedHint = "Use the value in a template or remove it. If something else reads it, put " + valuesdoc.IgnoreMarker + " in its comment."

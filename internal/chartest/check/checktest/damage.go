@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
-	"github.com/chartest/chartest/internal/manifest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // Damaged yields every object that is one slip away from o, with a description of the slip: a value retyped, emptied

@@ -23,7 +23,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // validator is a version's schema in the forms that the server's library takes.

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // keywords gives the JSON type of each keyword that a CRD's schema may use, or "" if it takes several.

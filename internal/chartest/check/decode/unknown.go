@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
-	"github.com/chartest/chartest/internal/suggest"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // place is a struct and where it stands in the object.

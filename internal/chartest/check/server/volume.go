@@ -7,7 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/chartest/chartest/internal/kubetypes"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // addVolumes judges the pod's volumes and makes them known to its containers.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/manifest"
-	"github.com/chartest/chartest/internal/rewrite"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // An Origin is where a line came from.

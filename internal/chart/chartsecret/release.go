@@ -1,0 +1,181 @@
+// Package chartsecret tells what a release puts into Secrets: from the Secrets that it rendered or, where there are
+// none to read, from where its templates write each value. It renders nothing, and a key's name decides nothing.
+package chartsecret
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/finding/secret"
+	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render"
+)
+
+// A Release is a source of secrets. It keeps little of a render, since findings hold it until they are printed.
+type Release struct {
+	chart   *render.Chart
+	given   map[string]any
+	secrets []*manifest.Object
+	names   []string
+	// whole says that all the release's objects were there to be read.
+	whole bool
+	read  func() ([]*manifest.Object, error)
+}
+
+// Of returns the release of a chart with the given values. Manifests are what it rendered, if anything.
+// The chart is nil for manifests that came from a file.
+func Of(chart *render.Chart, given map[string]any, manifests []manifest.Manifest) *Release {
+	r := &Release{chart: chart, given: given}
+	r.keep(manifest.Objects(manifests))
+	r.whole = len(manifests) > 0 && !slices.ContainsFunc(manifests, func(m manifest.Manifest) bool { return m.Err != nil })
+	return r
+}
+
+// Stored returns a release of which only the objects are known, as those of a golden are. They are read when needed.
+func Stored(read func() ([]*manifest.Object, error)) *Release { return &Release{read: read} }
+
+func (r *Release) keep(objects []*manifest.Object) {
+	for _, o := range objects {
+		if r.names = append(r.names, o.Name, o.Namespace); o.Kind == "Secret" {
+			r.secrets = append(r.secrets, o)
+		}
+	}
+}
+
+// Mark makes findings the release's, so that its secrets are hidden in any report of them. It returns findings.
+func (r *Release) Mark(findings []finding.Finding) []finding.Finding {
+	for i := range findings {
+		findings[i].Secrets = append(slices.Clip(findings[i].Secrets), r)
+	}
+	return findings
+}
+
+// AddTo adds the release's secrets to a set.
+func (r *Release) AddTo(set *secret.Set) {
+	if r.read != nil {
+		objects, _ := r.read() // What cannot be read is not printed either.
+		r = &Release{}
+		r.keep(objects)
+	}
+	if r.whole && len(r.secrets) == 0 {
+		return
+	}
+	set.AddPublic([]byte(strings.Join(r.names, "\n")))
+	held := r.addContents(set)
+	if r.chart == nil {
+		return
+	}
+	type templatesOf struct{ *render.Chart }
+	secret.Memo(set, templatesOf{r.chart}, func() bool { addPublic(set, r.chart); return true })
+
+	var landed map[string]bool
+	lands := func(path string) bool {
+		if landed == nil {
+			landed = secret.Memo(set, r.chart, func() *reading { return read(r.chart) }).secretPaths(r.given)
+		}
+		return landed[path]
+	}
+	add := func(given bool) func(path string, leaf any) {
+		return func(path string, leaf any) {
+			for _, text := range secret.Texts(leaf) {
+				if !r.whole && lands(path) || holds(held, text) {
+					set.Add(secret.Value{Text: text, Path: path, Given: given, Confirm: func() bool { return lands(path) }})
+				}
+			}
+		}
+	}
+	eachLeaf(r.given, "", add(true))
+	eachDefault(r.chart, "", add(false))
+}
+
+// addContents adds what the rendered Secrets hold, and returns it as one text.
+func (r *Release) addContents(set *secret.Set) string {
+	var all []string
+	for _, o := range r.secrets {
+		for field, content := range o.Fields {
+			if isAboutObject(field) {
+				continue
+			}
+			eachLeaf(content, "", func(_ string, leaf any) {
+				for _, text := range secret.Texts(leaf) {
+					all = append(append(all, text), secret.Decoded(text)...)
+					if data, err := base64.StdEncoding.DecodeString(text); err == nil && field == "data" {
+						text = string(data)
+						all = append(all, text)
+					}
+					set.Add(secret.Value{Text: text})
+				}
+			})
+		}
+	}
+	return strings.Join(all, "\n")
+}
+
+// isAboutObject reports whether a top-level field of a Secret is not its content. A misspelt field may well be.
+func isAboutObject(field string) bool {
+	return slices.Contains([]string{"apiVersion", "kind", "metadata", "type", "immutable"}, field)
+}
+
+func holds(content, text string) bool {
+	if content == "" || strings.TrimSpace(text) == "" {
+		return false
+	}
+	isPlain := func(r rune) bool {
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '-' && r <= '9' && r != '/'
+	}
+	if !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
+		return strings.Contains(content, text)
+	}
+	// A template indents the lines of a text, and YAML folds a long one.
+	if words := strings.Fields(text); len(words) > 1 && !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(content, w) }) {
+		return true
+	}
+	return slices.ContainsFunc(secret.Spellings(text), func(spelt string) bool { return strings.Contains(content, spelt) })
+}
+
+func addPublic(set *secret.Set, chart *render.Chart) {
+	set.AddPublic([]byte(chart.Name() + "\n" + chart.Key))
+	for _, file := range chart.Templates() {
+		set.AddPublic(file.Data)
+	}
+	for _, sub := range chart.Subcharts() {
+		addPublic(set, sub)
+	}
+}
+
+func eachDefault(chart *render.Chart, path string, visit func(path string, leaf any)) {
+	eachLeaf(chart.Defaults(), path, visit)
+	for _, sub := range chart.Subcharts() {
+		eachDefault(sub, below(path, sub.Key), visit)
+	}
+}
+
+// eachLeaf visits all that is neither a map nor a list, with its path as a finding spells it.
+func eachLeaf(data any, path string, visit func(path string, leaf any)) {
+	switch data.(type) {
+	case map[string]any, []any:
+		eachChild(data, path, func(path, _ string, child any) { eachLeaf(child, path, visit) })
+	default:
+		visit(path, data)
+	}
+}
+
+// eachChild visits the entries of a map, or the items of a list, which have no key.
+func eachChild(data any, path string, visit func(path, key string, child any)) {
+	switch data := data.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			visit(below(path, key), key, data[key])
+		}
+	case []any:
+		for i, item := range data {
+			visit(path+"["+strconv.Itoa(i)+"]", "", item)
+		}
+	}
+}
+
+func below(path, key string) string { return strings.TrimPrefix(path+"."+key, ".") }

@@ -1,0 +1,101 @@
+package settings
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/validate"
+)
+
+//go:generate go run ./generate
+
+// Schema describes chartest.yaml, for editors and for Read.
+//
+//go:embed chartest.schema.json
+var Schema string
+
+var compiledSchema = sync.OnceValues(func() (*validate.Schema, error) {
+	return validate.Compile("chartest.schema.json", []byte(Schema))
+})
+
+// A Document is a settings file together with its lines.
+type Document struct {
+	File
+	YAML *yamlfile.File
+}
+
+// Read reads a settings file. Anything that it cannot take as written is an error with the line.
+func Read(path string) (*Document, error) {
+	source, err := yamlfile.ReadOwn(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(source.Pitfalls) > 0 {
+		return nil, source.Pitfalls[0]
+	}
+	d := &Document{YAML: source}
+	if len(source.Data) == 0 {
+		return d, nil
+	}
+	d.keepVersionsAsWritten()
+	schema, err := compiledSchema()
+	if err != nil {
+		return nil, err
+	}
+	if violations := schema.Check(source.Data); len(violations) > 0 {
+		return nil, d.Errorf(violations[0].Path, "%s", violations[0].Message)
+	}
+	asJSON, err := json.Marshal(source.Data)
+	if err == nil {
+		err = json.Unmarshal(asJSON, &d.File)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return d, nil
+}
+
+// Errorf returns an error at the setting that path leads to.
+func (d *Document) Errorf(path []string, format string, args ...any) error {
+	line, _ := d.YAML.Line(path)
+	return &yamlfile.Error{File: d.YAML.Name, Line: line,
+		Message: valueset.FormatPath(d.YAML.Data, path) + ": " + fmt.Sprintf(format, args...)}
+}
+
+// keepVersionsAsWritten undoes YAML's reading of an unquoted 1.30 as the number 1.3.
+func (d *Document) keepVersionsAsWritten() {
+	blocks := [][]string{nil}
+	cases, _ := d.YAML.Data["cases"].(map[string]any)
+	for name := range cases {
+		blocks = append(blocks, []string{"cases", name})
+	}
+	for _, block := range blocks {
+		settings, _ := valueset.Get(d.YAML.Data, block)
+		fields, _ := settings.(map[string]any)
+		if version, found := fields["kubeVersion"]; found {
+			fields["kubeVersion"] = d.asWritten(version, slices.Concat(block, []string{"kubeVersion"}))
+		}
+		matrix, _ := fields["matrix"].(map[string]any)
+		versions, _ := matrix["kubeVersion"].([]any)
+		for i, version := range versions {
+			versions[i] = d.asWritten(version, slices.Concat(block, []string{"matrix", "kubeVersion", strconv.Itoa(i)}))
+		}
+	}
+}
+
+func (d *Document) asWritten(value any, path []string) any {
+	entry, steps := yamlfile.Find(d.YAML.Root, path)
+	if _, isNumber := value.(float64); !isNumber || steps < len(path) {
+		return value
+	}
+	if entry.Value.Alias != nil {
+		return entry.Value.Alias.Value
+	}
+	return entry.Value.Value
+}

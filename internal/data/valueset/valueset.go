@@ -1,0 +1,209 @@
+// Package valueset lays values over one another as Helm does, and remembers where each was written.
+package valueset
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/finding"
+)
+
+// A Set is the values that a user gives, before the chart's defaults join them. The zero Set is empty.
+// Sets share their maps, so nobody may change Data.
+type Set struct {
+	Data    map[string]any
+	sources []Source
+	// untraced says that the sources do not add up to Data in the order in which Helm lays them.
+	untraced bool
+}
+
+// A Source is one layer of a Set.
+type Source struct {
+	// Name is the file as findings spell it, or a flag such as "--set".
+	Name string
+	// Outside says that Name is not relative to the chart.
+	Outside bool
+	// File gives the lines and may be nil. Within it, the values start at the key path Under.
+	File  *yamlfile.File
+	Under []string
+	Data  map[string]any
+	// Flag is set for an edit by a flag.
+	Flag *Flag
+}
+
+// A Flag is the argument of a flag such as --set.
+type Flag struct {
+	Text string
+	// Files holds the content of each file that Text names.
+	Files map[string]string
+}
+
+// Of returns a Set of values that were not written anywhere.
+func Of(data map[string]any) Set { return Set{Data: data, untraced: len(data) > 0} }
+
+// From returns the Set of one source.
+func From(source Source) Set { return Set{Data: source.Data, sources: []Source{source}} }
+
+// FromFile returns the Set of a whole file that is not in the chart.
+func FromFile(file *yamlfile.File) Set {
+	return From(Source{Name: file.Name, Outside: true, File: file, Data: file.Data})
+}
+
+// With returns s with over laid on top, as a later -f is: maps merge, and all else replaces.
+func (s Set) With(over Set) Set {
+	// Helm lays every flag over every file.
+	overFlags := len(over.sources) > 0 && slices.ContainsFunc(s.sources, func(source Source) bool { return source.Flag != nil })
+	return Set{Data: Merge(s.Data, over.Data), sources: slices.Concat(s.sources, over.sources),
+		untraced: s.untraced || over.untraced || overFlags}
+}
+
+// Edited returns s with its values replaced by data, the result of an edit such as --set.
+func (s Set) Edited(data map[string]any, edit Source) Set {
+	return Set{Data: data, sources: append(slices.Clip(s.sources), edit), untraced: s.untraced || edit.Flag == nil}
+}
+
+// Layers returns the files and flags from which Helm would make Data, in its order. Where the sources are not
+// those, it returns Data as one layer.
+func (s Set) Layers() []Source {
+	if s.untraced {
+		return []Source{{Name: "the values", Data: s.Data}}
+	}
+	return s.sources
+}
+
+// Locate returns the topmost source that sets path, in which list indexes are decimal, and the line in it.
+func (s Set) Locate(path []string) (source Source, line int, found bool) {
+	for _, source := range slices.Backward(s.sources) {
+		if _, ok := Get(source.Data, path); !ok {
+			continue
+		}
+		if source.File != nil {
+			line, _ = source.File.Line(slices.Concat(source.Under, path))
+		}
+		return source, line, true
+	}
+	return Source{}, 0, false
+}
+
+// Shares reports whether a file that sets path may use its value elsewhere, by way of an anchor.
+func (s Set) Shares(path []string) bool {
+	return slices.ContainsFunc(s.sources, func(source Source) bool {
+		_, sets := Get(source.Data, path)
+		return sets && source.File != nil && source.File.Shares(slices.Concat(source.Under, path))
+	})
+}
+
+// Pitfalls returns an error for each place where the Set's files lose data, and a warning where they may.
+func (s Set) Pitfalls() []finding.Finding {
+	var found []finding.Finding
+	for _, source := range s.sources {
+		if source.File == nil {
+			continue
+		}
+		for _, p := range source.File.Pitfalls {
+			severity := finding.Warning
+			if p.Lossy {
+				severity = finding.Error
+			}
+			found = append(found, finding.Finding{Severity: severity, Check: finding.ValuesFile,
+				File: source.Name, Outside: source.Outside, Line: p.Line, Message: p.Message, Hint: p.Hint})
+		}
+	}
+	return found
+}
+
+// Merge returns over laid on base. It changes neither, and may share maps with both.
+func Merge(base, over map[string]any) map[string]any {
+	merged := make(map[string]any, len(base)+len(over))
+	for key, value := range base {
+		merged[key] = value
+	}
+	for key, value := range over {
+		upper, upperIsMap := value.(map[string]any)
+		lower, lowerIsMap := merged[key].(map[string]any)
+		if upperIsMap && lowerIsMap {
+			value = Merge(lower, upper)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+// Clone returns a copy of values that shares no map or list with it.
+func Clone(values map[string]any) map[string]any {
+	if values == nil {
+		return map[string]any{}
+	}
+	clone := maps.Clone(values)
+	for key, value := range values {
+		switch value.(type) {
+		case map[string]any, []any:
+			clone[key] = cloneValue(value)
+		}
+	}
+	return clone
+}
+
+// CloneList is Clone for a list. A nil list stays nil, and the capacity stays too: Sprig's slice can reach into it.
+func CloneList(list []any) []any {
+	if list == nil {
+		return nil
+	}
+	clone := make([]any, len(list), cap(list))
+	for i, item := range list {
+		clone[i] = cloneValue(item)
+	}
+	return clone
+}
+
+func cloneValue(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return Clone(value)
+	case []any:
+		return CloneList(value)
+	}
+	return value
+}
+
+// Get returns the value at path, in which list indexes are decimal.
+func Get(values map[string]any, path []string) (value any, found bool) {
+	value = values
+	for _, step := range path {
+		switch parent := value.(type) {
+		case map[string]any:
+			if value, found = parent[step]; !found {
+				return nil, false
+			}
+		case []any:
+			index, err := strconv.Atoi(step)
+			if err != nil || index < 0 || index >= len(parent) {
+				return nil, false
+			}
+			value = parent[index]
+		default:
+			return nil, false
+		}
+	}
+	return value, true
+}
+
+// FormatPath spells a path into values as hosts[0].name.
+func FormatPath(values map[string]any, path []string) string {
+	var text strings.Builder
+	for i, step := range path {
+		parent, _ := Get(values, path[:i])
+		if _, inList := parent.([]any); inList {
+			text.WriteString("[" + step + "]")
+			continue
+		}
+		if i > 0 {
+			text.WriteByte('.')
+		}
+		text.WriteString(step)
+	}
+	return text.String()
+}
