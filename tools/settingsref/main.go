@@ -43,5 +43,5 @@ func generate() error {
 	if err := atomicfile.Write("chartest.schema.json", whole); err != nil {
 		return err
 	}
-	return atomicfile.Write("../docs/reference/settings.md", []byte(introduction+table))
+	return atomicfile.Write("../../../docs/reference/settings.md", []byte(introduction+table))
 }

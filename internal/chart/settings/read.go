@@ -13,7 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/validate"
 )
 
-//go:generate go run ./generate
+//go:generate go run ../../../tools/settingsref
 
 // Schema describes chartest.yaml, for editors and for Read.
 //

@@ -9,7 +9,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 )
 
-//go:generate go run ./reference ../../../docs/reference/checks.md
+//go:generate go run ../../../tools/checksref ../../../docs/reference/checks.md
 
 // The checks that this package raises itself. Those of a single object's fields are named in package fault, and
 // those raised elsewhere in package finding.

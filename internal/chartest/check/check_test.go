@@ -77,7 +77,7 @@ func stringConstants(t *testing.T, file string) []string {
 
 func TestCatalogueDescribesEveryCheckOnce(t *testing.T) {
 	own := slices.Concat(stringConstants(t, "catalogue.go"), stringConstants(t, "fault/fault.go"))
-	declared := slices.Concat(own, stringConstants(t, "../finding/checks.go"))
+	declared := slices.Concat(own, stringConstants(t, "../../finding/checks.go"))
 	var described []string
 	for _, section := range Catalogue() {
 		for _, check := range section.Checks {

@@ -14,7 +14,7 @@ import (
 	"sync"
 )
 
-//go:generate go run ./generate tables_generated.go
+//go:generate go run ../../../tools/kubetables tables_generated.go
 
 var (
 	enums    = sync.OnceValue(enumTable)
