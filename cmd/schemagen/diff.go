@@ -17,12 +17,12 @@ import (
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/compat"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 type diffCommand struct {
@@ -95,7 +95,7 @@ func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 		if err != nil {
 			return diffSide{}, err
 		}
-		schema, err := validate.Compile(arg, text)
+		schema, err := jsonschema.Compile(arg, text)
 		return diffSide{Side: compat.Side{Schema: schema}, hasSchema: true}, err
 	}
 	// REVISION:FOLDER/values.schema.json is the schema of the chart there.
@@ -114,7 +114,7 @@ func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 	if !side.hasSchema {
 		text = []byte("{}")
 	}
-	side.Schema, err = validate.Compile(path.Join(chart.Path, chartschema.FileName), text)
+	side.Schema, err = jsonschema.Compile(path.Join(chart.Path, chartschema.FileName), text)
 	return side, err
 }
 

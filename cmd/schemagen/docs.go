@@ -9,10 +9,10 @@ import (
 
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 type docsCommand struct {
@@ -66,7 +66,7 @@ func (c *docsCommand) prepare(path string) (generatedFile, error) {
 	schema, err := chartschema.Build(chart, c.source)
 	if errors.Is(err, chartschema.ErrNoSource) && chart.Schema() != nil {
 		schema = chart.Schema()
-		_, err = validate.Compile(schemaFile, schema)
+		_, err = jsonschema.Compile(schemaFile, schema)
 	}
 	if err != nil {
 		return file, err

@@ -11,9 +11,9 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 const schemaRefusal = "specifications of the schema"
@@ -125,7 +125,7 @@ func TestValidationAgreesWithHelm(t *testing.T) {
 			} {
 				text := `{` + draft + `"definitions": {"any": {}}, "properties": {"v": {` + keywords + `}}}`
 				document := `{"v": ` + value + `}`
-				schema, err := validate.Compile("schema", []byte(text))
+				schema, err := jsonschema.Compile("schema", []byte(text))
 				var values map[string]any
 				if err != nil || json.Unmarshal([]byte(document), &values) != nil {
 					t.Fatalf("%s: %v", text, err)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/kube/manifest"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 // A Chart is a loaded chart or subchart. It never changes and is safe for concurrent use;
@@ -37,7 +37,7 @@ type Chart struct {
 	subcharts  []*Chart
 	valuesFile func() *yamlfile.File
 	crdFiles   func() []manifest.Output
-	schema     func() (*validate.Schema, error)
+	schema     func() (*jsonschema.Schema, error)
 }
 
 // A File is one file of a chart.

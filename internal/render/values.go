@@ -13,7 +13,7 @@ import (
 
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // visit calls f for the chart and each enabled subchart, with the keys that lead to its values.
@@ -78,9 +78,9 @@ func mergeFinding(values valueset.Set, err error) finding.Finding {
 	return f
 }
 
-func (c *Chart) compileSchema() (*validate.Schema, error) {
+func (c *Chart) compileSchema() (*jsonschema.Schema, error) {
 	// A subchart's schema may refer to that of a library beside it, so the whole tree is offered, the nearest first.
-	return validate.CompilePartly(c.Prefix+chartutil.SchemafileName, c.helm.Schema, append(schemasIn(c.helm), schemasIn(c.helm.Root())...))
+	return jsonschema.CompilePartly(c.Prefix+chartutil.SchemafileName, c.helm.Schema, append(schemasIn(c.helm), schemasIn(c.helm.Root())...))
 }
 
 func schemasIn(c *chart.Chart) [][]byte {
@@ -107,8 +107,8 @@ func (c *Chart) CheckSchema() error {
 
 // needsOtherDocuments reports whether a Helm program would fetch something to apply a schema.
 func needsOtherDocuments(schema []byte) bool {
-	_, err := validate.Compile("", schema)
-	return errors.As(err, new(*validate.ExternalRefError))
+	_, err := jsonschema.Compile("", schema)
+	return errors.As(err, new(*jsonschema.ExternalRefError))
 }
 
 // withheldRefusals returns the findings of the schemas that a Helm program is not given, if they refuse the values.

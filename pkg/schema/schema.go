@@ -6,10 +6,10 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 // Options adjust For. The zero value suits a chart without subcharts.
@@ -76,11 +76,11 @@ func (v Violation) String() string {
 // An error means that there is no verdict: values do not marshal to an object,
 // or the schema is invalid or refers to another document, which is never fetched.
 func Validate(schema []byte, values any) ([]Violation, error) {
-	compiled, err := validate.Compile("schema", schema)
+	compiled, err := jsonschema.Compile("schema", schema)
 	if err != nil {
 		return nil, err
 	}
-	plain, err := validate.Plain(values)
+	plain, err := jsonschema.Plain(values)
 	if err != nil {
 		return nil, err
 	}

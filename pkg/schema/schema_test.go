@@ -11,16 +11,16 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/invopop/jsonschema"
+	invopop "github.com/invopop/jsonschema"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
-	"github.com/chartest/chartest/internal/validate"
 	"github.com/chartest/chartest/pkg/schema"
 	"github.com/chartest/chartest/pkg/schema/internal/sample"
 	"github.com/chartest/chartest/pkg/schema/internal/sample/storage"
@@ -59,14 +59,14 @@ func TestCompiledTypesGiveWhatTheirSourceGives(t *testing.T) {
 }
 
 func TestWhateverAStructMarshalsToIsValid(t *testing.T) {
-	compiled, err := validate.Compile("schema", mustFor[sample.Values](t, schema.Options{Source: sampleSource}))
+	compiled, err := jsonschema.Compile("schema", mustFor[sample.Values](t, schema.Options{Source: sampleSource}))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for seed := range uint64(300) {
 		var v sample.Values
 		filler{rand.New(rand.NewPCG(seed, 0))}.fill(reflect.ValueOf(&v).Elem(), 0, false)
-		plain, err := validate.Plain(v)
+		plain, err := jsonschema.Plain(v)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -169,16 +169,16 @@ type (
 )
 
 func (p percent) MarshalJSON() ([]byte, error) { return json.Marshal(p.hundredths) }
-func (*percent) JSONSchema() *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "integer", Maximum: "100"}
+func (*percent) JSONSchema() *invopop.Schema {
+	return &invopop.Schema{Type: "integer", Maximum: "100"}
 }
 
-func (pair) JSONSchema() *jsonschema.Schema {
-	return &jsonschema.Schema{
+func (pair) JSONSchema() *invopop.Schema {
+	return &invopop.Schema{
 		Type:        "array",
-		PrefixItems: []*jsonschema.Schema{{Ref: "#/$defs/Word"}},
-		Items:       jsonschema.FalseSchema,
-		Definitions: jsonschema.Definitions{"Word": {Type: "string"}},
+		PrefixItems: []*invopop.Schema{{Ref: "#/$defs/Word"}},
+		Items:       invopop.FalseSchema,
+		Definitions: invopop.Definitions{"Word": {Type: "string"}},
 	}
 }
 func (aliased) JSONSchemaAlias() any       { return false }

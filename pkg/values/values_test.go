@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartest/chartest/internal/data/valueset"
-	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/pkg/schema"
 	"github.com/chartest/chartest/pkg/values"
 )
@@ -32,7 +32,7 @@ func TestVerdicts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	compiled, err := validate.Compile("schema", data)
+	compiled, err := jsonschema.Compile("schema", data)
 	if err != nil {
 		t.Fatal(err)
 	}

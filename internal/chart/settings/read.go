@@ -10,7 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/data/yamlfile"
-	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 //go:generate go run ../../../tools/settingsref
@@ -20,8 +20,8 @@ import (
 //go:embed chartest.schema.json
 var Schema string
 
-var compiledSchema = sync.OnceValues(func() (*validate.Schema, error) {
-	return validate.Compile("chartest.schema.json", []byte(Schema))
+var compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
+	return jsonschema.Compile("chartest.schema.json", []byte(Schema))
 })
 
 // A Document is a settings file together with its lines.

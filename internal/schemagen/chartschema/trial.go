@@ -10,8 +10,8 @@ import (
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 // Try returns what a new schema would refuse in a chart's values.yaml and ci/ files.
@@ -38,7 +38,7 @@ func Try(chart *render.Chart, schema []byte) ([]finding.Finding, error) {
 	}
 	for i, f := range ofDefaults {
 		switch {
-		case !strings.HasPrefix(f.Message, validate.Missing):
+		case !strings.HasPrefix(f.Message, jsonschema.Missing):
 		case anyPasses:
 			ofDefaults[i].Severity, ofDefaults[i].Hint = finding.Warning, "The key has no default, so 'helm lint' fails unless it is given values."
 		default:

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/data/valueset"
-	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // maxPlaces bounds the walk, since definitions can be reached by very many paths.
@@ -26,7 +26,7 @@ const (
 
 // A Side is a schema, and the chart around it if there is one.
 type Side struct {
-	Schema *validate.Schema
+	Schema *jsonschema.Schema
 	// Merge lays values over the chart's defaults. It is nil for a schema on its own.
 	Merge func(values map[string]any) (map[string]any, error)
 }
@@ -81,10 +81,10 @@ func (s Side) merged(values map[string]any) (map[string]any, error) {
 	return s.Merge(values)
 }
 
-func (s Side) check(values map[string]any) []validate.Violation {
+func (s Side) check(values map[string]any) []jsonschema.Violation {
 	merged, err := s.merged(values)
 	if err != nil {
-		return []validate.Violation{{Message: err.Error()}}
+		return []jsonschema.Violation{{Message: err.Error()}}
 	}
 	return s.Schema.Check(merged)
 }
@@ -157,7 +157,7 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 		if !hasPrefix(violation.Path, p.path.steps()) || depth > 1 && !candidate.isDefaults {
 			continue
 		}
-		missing := strings.HasPrefix(violation.Message, validate.Missing)
+		missing := strings.HasPrefix(violation.Message, jsonschema.Missing)
 		if missing && depth == 0 {
 			// A null has deleted the default of a key that is now required; nobody relies on that.
 			continue
@@ -181,7 +181,7 @@ func (c *comparer) record(change Change) {
 }
 
 // describe words a violation as a change. Values that break for one reason get the same words.
-func describe(p place, candidate probe, violation validate.Violation) Change {
+func describe(p place, candidate probe, violation jsonschema.Violation) Change {
 	message, _, _ := strings.Cut(violation.Message, "; did you mean")
 	want := message
 	if at := strings.LastIndex(message, ", want "); at >= 0 {
@@ -189,15 +189,15 @@ func describe(p place, candidate probe, violation validate.Violation) Change {
 	}
 	here := len(violation.Path) == len(p.path)
 	switch {
-	case strings.HasPrefix(message, validate.Missing):
-		return Change{Message: nowRequired + strings.TrimPrefix(message, validate.Missing)}
+	case strings.HasPrefix(message, jsonschema.Missing):
+		return Change{Message: nowRequired + strings.TrimPrefix(message, jsonschema.Missing)}
 	case strings.HasPrefix(message, "got the key "):
 		return Change{Message: "narrowed: as a key, the new schema wants " + want}
-	case message != validate.Unknown && here && candidate.isChoice && p.new.mayBe(jsonType(candidate.value)):
+	case message != jsonschema.Unknown && here && candidate.isChoice && p.new.mayBe(jsonType(candidate.value)):
 		return Change{Message: fmt.Sprintf("the value %s was dropped", spell(candidate.value)), Hint: "The new schema wants " + want + "."}
-	case message != validate.Unknown && here && candidate.value == nil:
+	case message != jsonschema.Unknown && here && candidate.value == nil:
 		return Change{Message: nullRefused}
-	case message != validate.Unknown:
+	case message != jsonschema.Unknown:
 		return Change{Message: "narrowed: the new schema wants " + want}
 	case here && p.renamedTo != "":
 		return Change{Message: "the key was removed", Hint: fmt.Sprintf("It may have been renamed to %q.", p.renamedTo)}

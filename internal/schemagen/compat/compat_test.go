@@ -9,12 +9,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/chartest/chartest/internal/data/valueset"
-	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 func side(t testing.TB, schema string) Side {
 	t.Helper()
-	compiled, err := validate.Compile("schema", []byte(schema))
+	compiled, err := jsonschema.Compile("schema", []byte(schema))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -134,8 +134,8 @@ func FuzzCompare(f *testing.F) {
 		f.Add(closed(`"v": `+test.before), closed(`"v": `+test.after))
 	}
 	f.Fuzz(func(t *testing.T, before, after string) {
-		first, firstErr := validate.Compile("before", []byte(before))
-		second, secondErr := validate.Compile("after", []byte(after))
+		first, firstErr := jsonschema.Compile("before", []byte(before))
+		second, secondErr := jsonschema.Compile("after", []byte(after))
 		if firstErr != nil || secondErr != nil {
 			return
 		}

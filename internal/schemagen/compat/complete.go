@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/data/valueset"
-	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // maxTrials bounds the search for the keys that one example lacks.
@@ -22,7 +22,7 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 			return values, true
 		}
 		// Only a missing key can be mended by adding. Any other fault in what was added means a wrong turn.
-		isDeadEnd := func(v validate.Violation) bool {
+		isDeadEnd := func(v jsonschema.Violation) bool {
 			value, isSet := valueset.Get(values, v.Path)
 			return isSet && jsonType(value) != "object"
 		}
@@ -40,7 +40,7 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 }
 
 // mend returns copies of values that each try to do away with a violation by adding one key.
-func (c *comparer) mend(values map[string]any, violation validate.Violation) []map[string]any {
+func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) []map[string]any {
 	at := viewOf(c.old.Schema.Root())
 	for i, key := range violation.Path {
 		if above, _ := valueset.Get(values, violation.Path[:i]); jsonType(above) == "array" {
@@ -62,7 +62,7 @@ func (c *comparer) mend(values map[string]any, violation validate.Violation) []m
 		}
 	}
 	add(violation.Path, at)
-	if !strings.HasPrefix(violation.Message, validate.Missing) {
+	if !strings.HasPrefix(violation.Message, jsonschema.Missing) {
 		// An object may want one key of several.
 		for _, s := range at.sometimes {
 			for _, key := range s.Required {

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/chartest/chartest/internal/data/valueset"
 )
@@ -85,7 +85,7 @@ func ruleObjects(p place) []any {
 	var objects []any
 	known := rules(p.old)
 	for _, rule := range rules(p.new) {
-		if slices.ContainsFunc(known, func(other *jsonschema.Schema) bool { return sameSchemas(rule, other) }) {
+		if slices.ContainsFunc(known, func(other *santhosh.Schema) bool { return sameSchemas(rule, other) }) {
 			continue
 		}
 		singles := ruleEntries(p, rule)
@@ -106,8 +106,8 @@ func ruleObjects(p place) []any {
 }
 
 // rules returns the parts of a view that tie keys together, each without the rest of its schema.
-func rules(v view) []*jsonschema.Schema {
-	var found []*jsonschema.Schema
+func rules(v view) []*santhosh.Schema {
+	var found []*santhosh.Schema
 	for _, s := range v.all() {
 		if s.If != nil || s.Not != nil || len(s.OneOf)+len(s.AnyOf)+len(s.Dependencies)+len(s.DependentRequired)+len(s.DependentSchemas) > 0 {
 			rule := *s
@@ -120,7 +120,7 @@ func rules(v view) []*jsonschema.Schema {
 }
 
 // ruleEntries returns objects of one key each: every key that a rule names, with a few values.
-func ruleEntries(p place, rule *jsonschema.Schema) []map[string]any {
+func ruleEntries(p place, rule *santhosh.Schema) []map[string]any {
 	named := viewOf(rule)
 	named.add(rule.If, false)
 	named.add(rule.Not, false)

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // sameViews reports whether two views ask the same of a value and of all that it holds.
@@ -13,13 +13,13 @@ func sameViews(a, b view) bool {
 	return slices.EqualFunc(a.always, b.always, sameSchemas) && slices.EqualFunc(a.sometimes, b.sometimes, sameSchemas)
 }
 
-func sameSchemas(a, b *jsonschema.Schema) bool {
+func sameSchemas(a, b *santhosh.Schema) bool {
 	return equality{}.holds(reflect.ValueOf(a), reflect.ValueOf(b))
 }
 
 // An equality holds the pairs of schemas being compared. They count as equal
 // when met again, which is what ends a recursive schema.
-type equality map[[2]*jsonschema.Schema]bool
+type equality map[[2]*santhosh.Schema]bool
 
 // holds compares by reflection, so that no keyword can be forgotten.
 func (e equality) holds(a, b reflect.Value) bool {
@@ -34,8 +34,8 @@ func (e equality) holds(a, b reflect.Value) bool {
 		if a.IsNil() || b.IsNil() {
 			return a.IsNil() == b.IsNil()
 		}
-		if first, ok := a.Interface().(*jsonschema.Schema); ok {
-			return e.schemas(first, b.Interface().(*jsonschema.Schema))
+		if first, ok := a.Interface().(*santhosh.Schema); ok {
+			return e.schemas(first, b.Interface().(*santhosh.Schema))
 		}
 		if text, ok := a.Interface().(fmt.Stringer); ok {
 			return text.String() == fmt.Sprint(b)
@@ -64,11 +64,11 @@ func (e equality) holds(a, b reflect.Value) bool {
 	return a.Equal(b)
 }
 
-func (e equality) schemas(a, b *jsonschema.Schema) bool {
-	if e[[2]*jsonschema.Schema{a, b}] {
+func (e equality) schemas(a, b *santhosh.Schema) bool {
+	if e[[2]*santhosh.Schema{a, b}] {
 		return true
 	}
-	e[[2]*jsonschema.Schema{a, b}] = true
+	e[[2]*santhosh.Schema{a, b}] = true
 	notes := []string{"Location", "Title", "Description", "Default", "Comment", "ReadOnly", "WriteOnly", "Examples", "Deprecated"}
 	for field, value := range reflect.ValueOf(a).Elem().Fields() {
 		// The draft decides only whether a format is asserted.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // maxSize bounds the strings, lists and maps that are made up.
@@ -70,7 +70,7 @@ func (v view) fitting(values []any) []any {
 
 func (v view) couldAccept(value any) bool {
 	kind := jsonType(value)
-	isListed := slices.ContainsFunc(v.always, func(s *jsonschema.Schema) bool { return len(s.Enum)+len(s.Constant) > 0 })
+	isListed := slices.ContainsFunc(v.always, func(s *santhosh.Schema) bool { return len(s.Enum)+len(s.Constant) > 0 })
 	canGrow := (kind == "object" || kind == "array") && !isListed
 	return value != nil && v.mayBe(kind) && (canGrow || refusals(v.always, value) == 0)
 }

@@ -6,34 +6,34 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // A view is the schemas that bear on one value, with references and combinators unfolded.
 type view struct {
 	// always apply. Those in sometimes are alternatives, or depend on a condition.
-	always, sometimes []*jsonschema.Schema
+	always, sometimes []*santhosh.Schema
 }
 
 // nothing is the schema of a key that a closed object does not name.
-func nothing() *jsonschema.Schema {
-	return &jsonschema.Schema{Always: new(false), MaxItems: -1, MaxProperties: -1, MaxLength: -1}
+func nothing() *santhosh.Schema {
+	return &santhosh.Schema{Always: new(false), MaxItems: -1, MaxProperties: -1, MaxLength: -1}
 }
 
-func viewOf(schema *jsonschema.Schema) view {
+func viewOf(schema *santhosh.Schema) view {
 	var v view
 	v.add(schema, true)
 	return v
 }
 
-func (v view) all() []*jsonschema.Schema { return slices.Concat(v.always, v.sometimes) }
+func (v view) all() []*santhosh.Schema { return slices.Concat(v.always, v.sometimes) }
 
 // targets leaves out the schemas that only refer to others, as each use of a definition has its own.
-func (v view) targets() []*jsonschema.Schema {
-	return slices.DeleteFunc(v.all(), func(s *jsonschema.Schema) bool { return s.Ref != nil && s.Properties == nil })
+func (v view) targets() []*santhosh.Schema {
+	return slices.DeleteFunc(v.all(), func(s *santhosh.Schema) bool { return s.Ref != nil && s.Properties == nil })
 }
 
-func (v *view) add(s *jsonschema.Schema, always bool) {
+func (v *view) add(s *santhosh.Schema, always bool) {
 	if s == nil || slices.Contains(v.always, s) || slices.Contains(v.sometimes, s) {
 		return
 	}
@@ -42,19 +42,19 @@ func (v *view) add(s *jsonschema.Schema, always bool) {
 	} else {
 		v.sometimes = append(v.sometimes, s)
 	}
-	for _, part := range append([]*jsonschema.Schema{s.Ref, s.RecursiveRef, s.DynamicRef}, s.AllOf...) {
+	for _, part := range append([]*santhosh.Schema{s.Ref, s.RecursiveRef, s.DynamicRef}, s.AllOf...) {
 		v.add(part, always)
 	}
-	for _, part := range slices.Concat(s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Then, s.Else}, dependents(s)) {
+	for _, part := range slices.Concat(s.AnyOf, s.OneOf, []*santhosh.Schema{s.Then, s.Else}, dependents(s)) {
 		v.add(part, false)
 	}
 }
 
 // dependents returns the schemas that apply when some key is present.
-func dependents(s *jsonschema.Schema) []*jsonschema.Schema {
-	var schemas []*jsonschema.Schema
+func dependents(s *santhosh.Schema) []*santhosh.Schema {
+	var schemas []*santhosh.Schema
 	for _, key := range slices.Sorted(maps.Keys(s.Dependencies)) {
-		if schema, ok := s.Dependencies[key].(*jsonschema.Schema); ok {
+		if schema, ok := s.Dependencies[key].(*santhosh.Schema); ok {
 			schemas = append(schemas, schema)
 		}
 	}
@@ -65,7 +65,7 @@ func dependents(s *jsonschema.Schema) []*jsonschema.Schema {
 }
 
 // descend returns the view of what pick finds in each schema.
-func (v view) descend(pick func(*jsonschema.Schema) []*jsonschema.Schema) view {
+func (v view) descend(pick func(*santhosh.Schema) []*santhosh.Schema) view {
 	var below view
 	for i, s := range v.all() {
 		for _, schema := range pick(s) {
@@ -77,8 +77,8 @@ func (v view) descend(pick func(*jsonschema.Schema) []*jsonschema.Schema) view {
 
 func (v view) child(key string) view {
 	isNamed := slices.Contains(v.keys(), key)
-	return v.descend(func(s *jsonschema.Schema) []*jsonschema.Schema {
-		var schemas []*jsonschema.Schema
+	return v.descend(func(s *santhosh.Schema) []*santhosh.Schema {
+		var schemas []*santhosh.Schema
 		if named := s.Properties[key]; named != nil {
 			schemas = append(schemas, named)
 		}
@@ -87,32 +87,32 @@ func (v view) child(key string) view {
 				schemas = append(schemas, s.PatternProperties[pattern])
 			}
 		}
-		switch rest, _ := s.AdditionalProperties.(*jsonschema.Schema); {
+		switch rest, _ := s.AdditionalProperties.(*santhosh.Schema); {
 		case s.PropertyNames != nil && s.PropertyNames.Validate(key) != nil, schemas == nil && s.AdditionalProperties == false:
-			return []*jsonschema.Schema{nothing()}
+			return []*santhosh.Schema{nothing()}
 		case schemas != nil:
 			return schemas
 		case rest == nil && !isNamed:
-			return []*jsonschema.Schema{s.UnevaluatedProperties}
+			return []*santhosh.Schema{s.UnevaluatedProperties}
 		default:
-			return []*jsonschema.Schema{rest}
+			return []*santhosh.Schema{rest}
 		}
 	})
 }
 
 // item is the view of a list's first item.
 func (v view) item() view {
-	return v.descend(func(s *jsonschema.Schema) []*jsonschema.Schema {
-		tuple, _ := s.Items.([]*jsonschema.Schema)
+	return v.descend(func(s *santhosh.Schema) []*santhosh.Schema {
+		tuple, _ := s.Items.([]*santhosh.Schema)
 		if tuple = slices.Concat(tuple, s.PrefixItems); len(tuple) > 0 {
 			return tuple[:1]
 		}
-		each, _ := s.Items.(*jsonschema.Schema)
-		return []*jsonschema.Schema{each, s.Items2020}
+		each, _ := s.Items.(*santhosh.Schema)
+		return []*santhosh.Schema{each, s.Items2020}
 	})
 }
 
-func keyPatterns(s *jsonschema.Schema) []*regexp.Regexp {
+func keyPatterns(s *santhosh.Schema) []*regexp.Regexp {
 	return slices.SortedFunc(maps.Keys(s.PatternProperties), func(a, b *regexp.Regexp) int { return strings.Compare(a.String(), b.String()) })
 }
 
@@ -155,24 +155,24 @@ func (v view) otherKeys() []string {
 }
 
 func (v view) refusesAll() bool {
-	return slices.ContainsFunc(v.always, func(s *jsonschema.Schema) bool { return s.Always != nil && !*s.Always })
+	return slices.ContainsFunc(v.always, func(s *santhosh.Schema) bool { return s.Always != nil && !*s.Always })
 }
 
 // mayBe reports whether no schema rules out a JSON type. Any number counts as "number".
 func (v view) mayBe(name string) bool {
-	return !v.refusesAll() && !slices.ContainsFunc(v.always, func(s *jsonschema.Schema) bool {
+	return !v.refusesAll() && !slices.ContainsFunc(v.always, func(s *santhosh.Schema) bool {
 		return len(s.Types) > 0 && !slices.Contains(s.Types, name) && (name != "number" || !slices.Contains(s.Types, "integer"))
 	})
 }
 
 func (v view) namesNull() bool {
-	return slices.ContainsFunc(v.all(), func(s *jsonschema.Schema) bool {
+	return slices.ContainsFunc(v.all(), func(s *santhosh.Schema) bool {
 		return slices.Contains(s.Types, "null") || slices.Contains(s.Enum, nil)
 	})
 }
 
 // refusals counts the schemas that refuse a value.
-func refusals(schemas []*jsonschema.Schema, value any) int {
+func refusals(schemas []*santhosh.Schema, value any) int {
 	count := 0
 	for _, s := range schemas {
 		if s.Validate(value) != nil {

@@ -16,8 +16,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 const (
@@ -93,7 +93,7 @@ func Schema(root *gotype.Type, opts Options) ([]byte, error) {
 		return nil, errors.Join(g.errs...)
 	}
 	data := format(document)
-	if _, err := validate.Compile(g.where, data); err != nil {
+	if _, err := jsonschema.Compile(g.where, data); err != nil {
 		return nil, err
 	}
 	return data, nil
@@ -167,7 +167,7 @@ func (g *generator) trySamples(definitions properties) {
 		schemas = append(schemas, property{strconv.Itoa(i), s.schema})
 		values[strconv.Itoa(i)] = s.value
 	}
-	compiled, err := validate.Compile(g.where, format(node{"$schema": draft, "properties": schemas, "definitions": definitions}))
+	compiled, err := jsonschema.Compile(g.where, format(node{"$schema": draft, "properties": schemas, "definitions": definitions}))
 	if err != nil {
 		g.errs = append(g.errs, err)
 		return

@@ -9,8 +9,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 const header = `package chart
@@ -59,7 +59,7 @@ func (test verdicts) run(t *testing.T, opts Options, wrap func(string) string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	schema, err := validate.Compile("schema", data)
+	schema, err := jsonschema.Compile("schema", data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -191,7 +191,7 @@ func TestAtMostIsExactUpToItsBound(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	schema, err := validate.Compile("schema", data)
+	schema, err := jsonschema.Compile("schema", data)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // matching returns the constraints of a string that matches pattern from end to end.
 func matching(pattern, words string) node {
-	return node{"pattern": "^" + pattern + "$", "$comment": validate.WantPrefix + words}
+	return node{"pattern": "^" + pattern + "$", "$comment": jsonschema.WantPrefix + words}
 }
 
 func (n node) with(keyword string, value any) node {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding/suggest"
-	"github.com/chartest/chartest/internal/validate"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // A schema cannot compare two values, so atMost lists thresholds k and refuses
@@ -75,7 +75,7 @@ func (g *generator) sibling(fields []field, from field, keyword, key string) (fi
 // demand returns a schema that no value passes, and that has Helm print
 // "value must be" and then words. It is the only way to get our words into its message.
 func demand(words string) node {
-	return node{"$comment": validate.WantPrefix + "it " + words, "const": words}
+	return node{"$comment": jsonschema.WantPrefix + "it " + words, "const": words}
 }
 
 // when returns a schema for objects that have key, with a value that passes condition.
@@ -149,14 +149,14 @@ func (g *generator) requiredIf(f, other field, values string) node {
 			}
 			enum = append(enum, value)
 		}
-		condition, why = when(other.key, node{"enum": enum}), "when "+other.key+" is "+validate.Either(strings.Split(values, ";"))
+		condition, why = when(other.key, node{"enum": enum}), "when "+other.key+" is "+jsonschema.Either(strings.Split(values, ";"))
 		if slices.Contains(enum, other.schema["default"]) {
 			condition = node{"properties": properties{{other.key, node{"enum": append(enum, nil)}}}}
 		}
 	}
 	// A values.yaml often holds the key already, with "" or [] for its value.
 	blank := node{"if": node{"enum": []any{nil, "", []any{}}}, "then": demand("set " + why)}
-	return node{"if": condition, "then": when(f.key, blank).with("$comment", validate.RequiredPrefix+why)}
+	return node{"if": condition, "then": when(f.key, blank).with("$comment", jsonschema.RequiredPrefix+why)}
 }
 
 func excludes(key string, others []string) node {
@@ -166,7 +166,7 @@ func excludes(key string, others []string) node {
 	}
 	condition := when(key, isSet())
 	condition["anyOf"] = rivals
-	return then(condition, key, demand("left out when "+validate.Either(others)+" is set"))
+	return then(condition, key, demand("left out when "+jsonschema.Either(others)+" is set"))
 }
 
 // groups demands all keys of one group, or of at least one, as invopop's oneof_required and anyof_required do.

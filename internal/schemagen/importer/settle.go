@@ -7,9 +7,9 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 // maxRounds is more than the steps that any one type takes to become any.
@@ -61,7 +61,7 @@ func givenInAll(own []map[string]any, path []string) bool {
 	})
 }
 
-func (im *importer) write(root *goType) (*Result, *validate.Schema, error) {
+func (im *importer) write(root *goType) (*Result, *jsonschema.Schema, error) {
 	source, err := emit(root, im.chart.Name(), packageName(im.chart.Dir))
 	if err != nil {
 		return nil, nil, err
@@ -74,7 +74,7 @@ func (im *importer) write(root *goType) (*Result, *validate.Schema, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	compiled, err := validate.Compile(chartschema.FileName, schema)
+	compiled, err := jsonschema.Compile(chartschema.FileName, schema)
 	return &Result{Source: source, Schema: schema}, compiled, err
 }
 

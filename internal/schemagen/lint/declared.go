@@ -4,16 +4,16 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 )
 
 // declared is all the schemas that speak of one value, whichever branch they are in. Asking the
 // schema rather than the Go type leaves the meaning of tags to the generator.
-type declared []*jsonschema.Schema
+type declared []*santhosh.Schema
 
-func unfold(schemas ...*jsonschema.Schema) declared {
+func unfold(schemas ...*santhosh.Schema) declared {
 	var d declared
 	for len(schemas) > 0 {
 		s := schemas[0]
@@ -21,7 +21,7 @@ func unfold(schemas ...*jsonschema.Schema) declared {
 			continue
 		}
 		d = append(d, s)
-		schemas = slices.Concat(schemas, s.AllOf, s.AnyOf, s.OneOf, []*jsonschema.Schema{s.Ref, s.Then, s.Else})
+		schemas = slices.Concat(schemas, s.AllOf, s.AnyOf, s.OneOf, []*santhosh.Schema{s.Ref, s.Then, s.Else})
 		// The generator widens a type with an "if" that has only an "else".
 		if s.Then == nil {
 			schemas = append(schemas, s.If)
@@ -30,10 +30,10 @@ func unfold(schemas ...*jsonschema.Schema) declared {
 	return d
 }
 
-func (d declared) descend(pick func(*jsonschema.Schema) any) declared {
-	var below []*jsonschema.Schema
+func (d declared) descend(pick func(*santhosh.Schema) any) declared {
+	var below []*santhosh.Schema
 	for _, s := range d {
-		if child, ok := pick(s).(*jsonschema.Schema); ok {
+		if child, ok := pick(s).(*santhosh.Schema); ok {
 			below = append(below, child)
 		}
 	}
@@ -42,15 +42,15 @@ func (d declared) descend(pick func(*jsonschema.Schema) any) declared {
 
 // named returns the schemas of a key that is declared by name, or none.
 func (d declared) named(key string) declared {
-	return d.descend(func(s *jsonschema.Schema) any { return s.Properties[key] })
+	return d.descend(func(s *santhosh.Schema) any { return s.Properties[key] })
 }
 
 func (d declared) items() declared {
-	return d.descend(func(s *jsonschema.Schema) any { return s.Items })
+	return d.descend(func(s *santhosh.Schema) any { return s.Items })
 }
 
 func (d declared) entries() declared {
-	return d.descend(func(s *jsonschema.Schema) any { return s.AdditionalProperties })
+	return d.descend(func(s *santhosh.Schema) any { return s.AdditionalProperties })
 }
 
 func (d declared) step(step usage.Step) declared {

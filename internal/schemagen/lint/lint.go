@@ -11,9 +11,9 @@ import (
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 const (
@@ -57,12 +57,12 @@ func Run(chart *render.Chart, types *Types) (Result, error) {
 	}
 	l := newLinter(chart, usage.Analyze(chart))
 	if types != nil {
-		schema, err := validate.Compile(schemaFile, types.Schema)
+		schema, err := jsonschema.Compile(schemaFile, types.Schema)
 		if err != nil {
 			return Result{}, err
 		}
 		l.types, l.schema = types.Root.Target(), unfold(schema.Root())
-	} else if schema, err := validate.Compile(schemaFile, chart.Schema()); err == nil {
+	} else if schema, err := jsonschema.Compile(schemaFile, chart.Schema()); err == nil {
 		l.schema = unfold(schema.Root())
 	}
 

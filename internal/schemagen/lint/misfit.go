@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data/yamlfile"
@@ -124,7 +124,7 @@ func fitDefault(v *usage.Value, target reflect.Type) *misfit {
 type fitter struct{ seen map[fitted]bool }
 
 type fitted struct {
-	schema *jsonschema.Schema
+	schema *santhosh.Schema
 	target reflect.Type
 }
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/generate"
-	"github.com/chartest/chartest/internal/validate"
 )
 
 // maxRows bounds the table, since definitions can be reached by very many paths.
@@ -140,10 +140,10 @@ func (v value) rules(key string) []string {
 		if slices.Contains(part.Required, key) && !alternatives[part] {
 			phrases = appendNew(phrases, "required")
 		}
-		if part.Then != nil && slices.Contains(part.Then.Required, key) && strings.HasPrefix(part.Then.Comment, validate.RequiredPrefix) {
+		if part.Then != nil && slices.Contains(part.Then.Required, key) && strings.HasPrefix(part.Then.Comment, jsonschema.RequiredPrefix) {
 			phrases = appendNew(phrases, text(part.Then.Comment))
 		}
-		if demand := part.Then.property(key); demand != nil && strings.HasPrefix(demand.Comment, validate.WantPrefix) {
+		if demand := part.Then.property(key); demand != nil && strings.HasPrefix(demand.Comment, jsonschema.WantPrefix) {
 			words, _, _ := strings.Cut(fmt.Sprint(demand.Const), ", which defaults")
 			phrases = appendNew(phrases, text(words))
 		}
@@ -169,7 +169,7 @@ func (l *lister) constraints(v value, depth int) []string {
 	for _, exception := range v.exceptions {
 		if exception.Pattern == `\{\{` {
 			phrases = appendNew(phrases, "or a template")
-		} else if words, inWords := strings.CutPrefix(exception.Comment, validate.WantPrefix); inWords {
+		} else if words, inWords := strings.CutPrefix(exception.Comment, jsonschema.WantPrefix); inWords {
 			phrases = appendNew(phrases, "or "+text(words))
 		} else if exception.Const == "" {
 			phrases = appendNew(phrases, "or "+code(`""`))
@@ -190,7 +190,7 @@ func (s *schema) constraints() []string {
 			choices = append(choices, code(literal(choice)))
 		}
 	}
-	words, inWords := strings.CutPrefix(s.Comment, validate.WantPrefix)
+	words, inWords := strings.CutPrefix(s.Comment, jsonschema.WantPrefix)
 	above, isAbove := s.ExclusiveMinimum.(float64)
 	below, isBelow := s.ExclusiveMaximum.(float64)
 	add(s.Deprecated, "deprecated")

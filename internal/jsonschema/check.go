@@ -1,4 +1,4 @@
-package validate
+package jsonschema
 
 import (
 	"bytes"
@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // A Violation is one reason why a schema refuses values.
@@ -40,7 +40,7 @@ func (s *Schema) Check(values map[string]any) []Violation {
 	if err == nil {
 		return nil
 	}
-	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
+	failure, ok := errors.AsType[*santhosh.ValidationError](err)
 	if !ok {
 		return []Violation{{Message: "the schema cannot be applied: " + tidy(err)}}
 	}

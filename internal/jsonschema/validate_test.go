@@ -1,4 +1,4 @@
-package validate
+package jsonschema
 
 import (
 	"encoding/json"

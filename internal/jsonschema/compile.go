@@ -1,6 +1,6 @@
-// Package validate checks values against a chart's JSON Schema, reaches the
+// Package jsonschema checks values against a chart's JSON Schema, reaches the
 // verdict that Helm would, and says in plain words what is wrong.
-package validate
+package jsonschema
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // schemaURL is where Helm places a chart's schema. A fixed URL also keeps the
@@ -28,14 +28,14 @@ const maxDepth = 500
 
 // A Schema is a compiled schema. It is safe for concurrent use.
 type Schema struct {
-	root *jsonschema.Schema
+	root *santhosh.Schema
 	// byLocation is only needed to explain a failure.
-	byLocation func() map[string]*jsonschema.Schema
+	byLocation func() map[string]*santhosh.Schema
 	gaps       []Gap
 }
 
 // Root returns the library's form of the schema, with references resolved. Nobody may change it.
-func (s *Schema) Root() *jsonschema.Schema { return s.root }
+func (s *Schema) Root() *santhosh.Schema { return s.root }
 
 // An ExternalRefError says that a schema refers to another document.
 type ExternalRefError struct {
@@ -80,8 +80,8 @@ func compile(file string, data []byte, others *outside) (schema *Schema, err err
 	if others != nil && len(others.parts) > 0 {
 		root = withoutGaps(root)
 	}
-	return &Schema{root: root, byLocation: sync.OnceValue(func() map[string]*jsonschema.Schema {
-		byLocation := map[string]*jsonschema.Schema{}
+	return &Schema{root: root, byLocation: sync.OnceValue(func() map[string]*santhosh.Schema {
+		byLocation := map[string]*santhosh.Schema{}
 		index(byLocation, root)
 		return byLocation
 	})}, nil
@@ -92,8 +92,8 @@ var refersOutside = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 // newCompiler returns a compiler that behaves as the one in Helm 3.19 and 4,
 // which is the next major version of this library.
-func newCompiler(file string, data []byte) *jsonschema.Compiler {
-	compiler := jsonschema.NewCompiler()
+func newCompiler(file string, data []byte) *santhosh.Compiler {
+	compiler := santhosh.NewCompiler()
 	compiler.ExtractAnnotations = true
 	compiler.Formats["semver"] = isSemver
 	var header struct {
@@ -101,7 +101,7 @@ func newCompiler(file string, data []byte) *jsonschema.Compiler {
 	}
 	if json.Unmarshal(data, &header) != nil || !strings.Contains(header.Draft, "/draft-0") {
 		// After draft 7 a format is only a note, also where no draft is named.
-		for format := range jsonschema.Formats {
+		for format := range santhosh.Formats {
 			compiler.Formats[format] = nil
 		}
 		compiler.Formats["semver"] = nil
@@ -176,11 +176,11 @@ func compileError(file string, err error) error {
 	if unloadable, ok := errors.AsType[*UnloadableRefError](err); ok {
 		return unloadable
 	}
-	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok {
+	if invalid, ok := errors.AsType[*santhosh.ValidationError](err); ok {
 		cause := deepestCause(invalid)
 		return fmt.Errorf("%s: not a valid schema: at %q: %s", file, "/"+strings.Join(pathOf(cause), "/"), cause.Message)
 	}
-	if wrapped, ok := errors.AsType[*jsonschema.SchemaError](err); ok && wrapped.Err != nil {
+	if wrapped, ok := errors.AsType[*santhosh.SchemaError](err); ok && wrapped.Err != nil {
 		err = wrapped.Err
 	}
 	return fmt.Errorf("%s: not a valid schema: %s", file, tidy(err))
@@ -192,8 +192,8 @@ func tidy(err error) string {
 }
 
 // deepestCause picks one leaf, the same on every run.
-func deepestCause(err *jsonschema.ValidationError) *jsonschema.ValidationError {
-	var best *jsonschema.ValidationError
+func deepestCause(err *santhosh.ValidationError) *santhosh.ValidationError {
+	var best *santhosh.ValidationError
 	for _, cause := range err.Causes {
 		leaf := deepestCause(cause)
 		if best == nil || len(pathOf(leaf)) > len(pathOf(best)) ||
@@ -208,7 +208,7 @@ func deepestCause(err *jsonschema.ValidationError) *jsonschema.ValidationError {
 }
 
 // index records schema and every schema that it holds or refers to.
-func index(byLocation map[string]*jsonschema.Schema, schema *jsonschema.Schema) {
+func index(byLocation map[string]*santhosh.Schema, schema *santhosh.Schema) {
 	if schema == nil || byLocation[schema.Location] != nil {
 		return
 	}
@@ -219,7 +219,7 @@ func index(byLocation map[string]*jsonschema.Schema, schema *jsonschema.Schema) 
 }
 
 // children returns the schemas that a schema holds or refers to.
-func children(schema *jsonschema.Schema) []*jsonschema.Schema {
+func children(schema *santhosh.Schema) []*santhosh.Schema {
 	held := []any{
 		schema.Ref, schema.RecursiveRef, schema.DynamicRef, schema.Not, schema.AllOf, schema.AnyOf, schema.OneOf,
 		schema.If, schema.Then, schema.Else, schema.PropertyNames, schema.AdditionalProperties,
@@ -238,14 +238,14 @@ func children(schema *jsonschema.Schema) []*jsonschema.Schema {
 	for _, child := range schema.DependentSchemas {
 		held = append(held, child)
 	}
-	var all []*jsonschema.Schema
+	var all []*santhosh.Schema
 	for _, child := range held {
 		switch child := child.(type) {
-		case *jsonschema.Schema:
+		case *santhosh.Schema:
 			if child != nil {
 				all = append(all, child)
 			}
-		case []*jsonschema.Schema:
+		case []*santhosh.Schema:
 			all = append(all, child...)
 		}
 	}

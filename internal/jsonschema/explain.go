@@ -1,4 +1,4 @@
-package validate
+package jsonschema
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/chartest/chartest/internal/data/valueset"
 )
@@ -24,11 +24,11 @@ const (
 // An explainer turns the library's tree of errors into faults. The errors hold
 // only prose, so it looks each one's schema and value up again.
 type explainer struct {
-	schemas map[string]*jsonschema.Schema
+	schemas map[string]*santhosh.Schema
 	values  map[string]any
 }
 
-func (e explainer) explain(err *jsonschema.ValidationError) []fault {
+func (e explainer) explain(err *santhosh.ValidationError) []fault {
 	schema, keyword := e.locate(err)
 	f := fault{path: pathOf(err)}
 	f.value, _ = valueset.Get(e.values, f.path)
@@ -60,7 +60,7 @@ func (e explainer) explain(err *jsonschema.ValidationError) []fault {
 
 // locate returns the schema that raised err, and the keyword in it. The
 // keyword is empty for a false schema, and for an error that only groups others.
-func (e explainer) locate(err *jsonschema.ValidationError) (*jsonschema.Schema, string) {
+func (e explainer) locate(err *santhosh.ValidationError) (*santhosh.Schema, string) {
 	location := err.AbsoluteKeywordLocation
 	if schema := e.schemas[location]; schema != nil && (len(err.Causes) > 0 || schema.Always != nil && !*schema.Always) {
 		return schema, ""
@@ -75,13 +75,13 @@ func (e explainer) locate(err *jsonschema.ValidationError) (*jsonschema.Schema, 
 	return nil, ""
 }
 
-func isAboutKey(err *jsonschema.ValidationError) bool {
+func isAboutKey(err *santhosh.ValidationError) bool {
 	location := strings.ReplaceAll(err.KeywordLocation, "/properties/propertyNames", "")
 	return strings.Contains(location+"/", "/propertyNames/")
 }
 
 // pathOf decodes a location, which is a JSON pointer and percent-encoded too.
-func pathOf(err *jsonschema.ValidationError) []string {
+func pathOf(err *santhosh.ValidationError) []string {
 	steps := strings.Split(err.InstanceLocation, "/")[1:]
 	for i, step := range steps {
 		if decoded, err := url.PathUnescape(step); err == nil {
@@ -93,7 +93,7 @@ func pathOf(err *jsonschema.ValidationError) []string {
 }
 
 // keyFaults explains the keywords that blame the keys of an object, a fault for each key.
-func keyFaults(at fault, schema *jsonschema.Schema, keyword string) []fault {
+func keyFaults(at fault, schema *santhosh.Schema, keyword string) []fault {
 	object, _ := at.value.(map[string]any)
 	var faults []fault
 	missing := func(keys []string, why ...string) {
@@ -129,7 +129,7 @@ func keyFaults(at fault, schema *jsonschema.Schema, keyword string) []fault {
 	return faults
 }
 
-func declares(schema *jsonschema.Schema, key string) bool {
+func declares(schema *santhosh.Schema, key string) bool {
 	for pattern := range schema.PatternProperties {
 		if pattern.MatchString(key) {
 			return true
@@ -139,7 +139,7 @@ func declares(schema *jsonschema.Schema, key string) bool {
 }
 
 // misplaced tells where an unknown key would be known, one level further in.
-func misplaced(schema *jsonschema.Schema, key string) string {
+func misplaced(schema *santhosh.Schema, key string) string {
 	var homes []string
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		child := schema.Properties[name]
@@ -157,7 +157,7 @@ func misplaced(schema *jsonschema.Schema, key string) string {
 }
 
 // valueFault explains the keywords that blame a value as a whole.
-func valueFault(f fault, schema *jsonschema.Schema, keyword string) fault {
+func valueFault(f fault, schema *santhosh.Schema, keyword string) fault {
 	words, inWords := strings.CutPrefix(schema.Comment, WantPrefix)
 	switch {
 	case keyword == "type":
@@ -179,7 +179,7 @@ func valueFault(f fault, schema *jsonschema.Schema, keyword string) fault {
 }
 
 // gotAndWant words a failed keyword. It returns no got where the value speaks for itself.
-func gotAndWant(value any, schema *jsonschema.Schema, keyword string) (got, want string) {
+func gotAndWant(value any, schema *santhosh.Schema, keyword string) (got, want string) {
 	text, _ := value.(string)
 	list, _ := value.([]any)
 	object, _ := value.(map[string]any)
@@ -208,7 +208,7 @@ func gotAndWant(value any, schema *jsonschema.Schema, keyword string) (got, want
 	case "maxItems":
 		return count(len(list), "item"), "at most " + count(schema.MaxItems, "item")
 	case "additionalItems":
-		tuple, _ := schema.Items.([]*jsonschema.Schema)
+		tuple, _ := schema.Items.([]*santhosh.Schema)
 		return count(len(list), "item"), "at most " + count(len(tuple), "item")
 	case "uniqueItems":
 		return "", "no item twice"
@@ -232,7 +232,7 @@ func gotAndWant(value any, schema *jsonschema.Schema, keyword string) (got, want
 }
 
 // pointer names a part of the schema file, as in #/properties/image.
-func pointer(schema *jsonschema.Schema) string {
+func pointer(schema *santhosh.Schema) string {
 	_, fragment, _ := strings.Cut(schema.Location, "#")
 	return "#" + fragment
 }

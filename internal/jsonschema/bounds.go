@@ -1,11 +1,11 @@
-package validate
+package jsonschema
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 )
 
 // A bound is a way to read a schema that has gaps. Taking a gap for "anything passes" is not enough: under not, if
@@ -21,17 +21,17 @@ const (
 
 type bounder struct {
 	// uncertain holds the schemas that lead to a gap.
-	uncertain map[*jsonschema.Schema]bool
-	made      map[bound]map[*jsonschema.Schema]*jsonschema.Schema
+	uncertain map[*santhosh.Schema]bool
+	made      map[bound]map[*santhosh.Schema]*santhosh.Schema
 }
 
 // withoutGaps returns the lenient bound of a schema.
-func withoutGaps(root *jsonschema.Schema) *jsonschema.Schema {
-	all := map[string]*jsonschema.Schema{}
+func withoutGaps(root *santhosh.Schema) *santhosh.Schema {
+	all := map[string]*santhosh.Schema{}
 	index(all, root)
-	b := bounder{uncertain: map[*jsonschema.Schema]bool{}, made: map[bound]map[*jsonschema.Schema]*jsonschema.Schema{lenient: {}, strict: {}}}
-	holders := map[*jsonschema.Schema][]*jsonschema.Schema{}
-	var pending []*jsonschema.Schema
+	b := bounder{uncertain: map[*santhosh.Schema]bool{}, made: map[bound]map[*santhosh.Schema]*santhosh.Schema{lenient: {}, strict: {}}}
+	holders := map[*santhosh.Schema][]*santhosh.Schema{}
+	var pending []*santhosh.Schema
 	for _, schema := range all {
 		for _, child := range children(schema) {
 			holders[child] = append(holders[child], schema)
@@ -49,9 +49,9 @@ func withoutGaps(root *jsonschema.Schema) *jsonschema.Schema {
 	return b.of(root, lenient)
 }
 
-func isGap(schema *jsonschema.Schema) bool { return strings.HasPrefix(schema.Location, gapURL) }
+func isGap(schema *santhosh.Schema) bool { return strings.HasPrefix(schema.Location, gapURL) }
 
-func (b bounder) of(schema *jsonschema.Schema, side bound) *jsonschema.Schema {
+func (b bounder) of(schema *santhosh.Schema, side bound) *santhosh.Schema {
 	if !b.uncertain[schema] {
 		return schema
 	}
@@ -68,7 +68,7 @@ func (b bounder) of(schema *jsonschema.Schema, side bound) *jsonschema.Schema {
 		s.Always = new(bool(side))
 		return s
 	}
-	if (s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil) && b.mayEvaluateAnything(schema, map[*jsonschema.Schema]bool{}) {
+	if (s.UnevaluatedProperties != nil || s.UnevaluatedItems != nil) && b.mayEvaluateAnything(schema, map[*santhosh.Schema]bool{}) {
 		s.UnevaluatedProperties, s.UnevaluatedItems = nil, nil
 		giveUp(s, side)
 	}
@@ -88,7 +88,7 @@ func (b bounder) of(schema *jsonschema.Schema, side bound) *jsonschema.Schema {
 		otherwise.If, otherwise.Else = b.of(s.If, side), s.Else
 		s.If, s.Else, s.AllOf = b.of(s.If, !side), nil, append(s.AllOf, otherwise)
 	}
-	if slices.ContainsFunc(s.OneOf, func(branch *jsonschema.Schema) bool { return b.uncertain[branch] }) {
+	if slices.ContainsFunc(s.OneOf, func(branch *santhosh.Schema) bool { return b.uncertain[branch] }) {
 		// Leniently, one branch may match, and no two surely do.
 		some, sure, single := emptySchema(s, "some"), emptySchema(s, "sure"), emptySchema(s, "single")
 		some.AnyOf, sure.AnyOf = b.each(s.OneOf, side), b.each(s.OneOf, !side)
@@ -100,33 +100,33 @@ func (b bounder) of(schema *jsonschema.Schema, side bound) *jsonschema.Schema {
 }
 
 // giveUp makes up for a keyword that was dropped from s.
-func giveUp(s *jsonschema.Schema, side bound) {
+func giveUp(s *santhosh.Schema, side bound) {
 	if side == strict {
 		s.Always = new(false)
 	}
 }
 
 // emptySchema returns a schema that accepts anything, for a part of holder.
-func emptySchema(holder *jsonschema.Schema, role string) *jsonschema.Schema {
-	return &jsonschema.Schema{Location: role + ":" + holder.Location, Draft: holder.Draft,
+func emptySchema(holder *santhosh.Schema, role string) *santhosh.Schema {
+	return &santhosh.Schema{Location: role + ":" + holder.Location, Draft: holder.Draft,
 		MinProperties: -1, MaxProperties: -1, MinItems: -1, MaxItems: -1, MinContains: 1, MaxContains: -1, MinLength: -1, MaxLength: -1}
 }
 
 // boundChildren replaces the children of s that make it accept more when they do.
-func (b bounder) boundChildren(s *jsonschema.Schema, side bound) {
-	for _, child := range []**jsonschema.Schema{&s.Ref, &s.RecursiveRef, &s.DynamicRef, &s.Then, &s.Else, &s.PropertyNames,
+func (b bounder) boundChildren(s *santhosh.Schema, side bound) {
+	for _, child := range []**santhosh.Schema{&s.Ref, &s.RecursiveRef, &s.DynamicRef, &s.Then, &s.Else, &s.PropertyNames,
 		&s.UnevaluatedProperties, &s.Items2020, &s.Contains, &s.UnevaluatedItems} {
 		*child = b.of(*child, side)
 	}
 	s.AllOf, s.AnyOf, s.PrefixItems = b.each(s.AllOf, side), b.each(s.AnyOf, side), b.each(s.PrefixItems, side)
-	one := func(child *jsonschema.Schema) *jsonschema.Schema { return b.of(child, side) }
+	one := func(child *santhosh.Schema) *santhosh.Schema { return b.of(child, side) }
 	s.Properties, s.PatternProperties = mapValues(s.Properties, one), mapValues(s.PatternProperties, one)
 	s.DependentSchemas = mapValues(s.DependentSchemas, one)
 	either := func(child any) any {
 		switch child := child.(type) {
-		case *jsonschema.Schema:
+		case *santhosh.Schema:
 			return b.of(child, side)
-		case []*jsonschema.Schema:
+		case []*santhosh.Schema:
 			return b.each(child, side)
 		}
 		return child
@@ -135,8 +135,8 @@ func (b bounder) boundChildren(s *jsonschema.Schema, side bound) {
 	s.Dependencies = mapValues(s.Dependencies, either)
 }
 
-func (b bounder) each(schemas []*jsonschema.Schema, side bound) []*jsonschema.Schema {
-	var bounded []*jsonschema.Schema
+func (b bounder) each(schemas []*santhosh.Schema, side bound) []*santhosh.Schema {
+	var bounded []*santhosh.Schema
 	for _, schema := range schemas {
 		bounded = append(bounded, b.of(schema, side))
 	}
@@ -152,21 +152,21 @@ func mapValues[K comparable, V any](from map[K]V, change func(V) V) map[K]V {
 }
 
 // mayEvaluateAnything reports whether a gap decides which keys and items count as evaluated by a schema.
-func (b bounder) mayEvaluateAnything(s *jsonschema.Schema, seen map[*jsonschema.Schema]bool) bool {
+func (b bounder) mayEvaluateAnything(s *santhosh.Schema, seen map[*santhosh.Schema]bool) bool {
 	if !b.uncertain[s] || seen[s] {
 		return false
 	}
 	seen[s] = true
-	conditions := slices.Concat([]*jsonschema.Schema{s.If, s.Not, s.Contains}, s.OneOf)
-	if isGap(s) || slices.ContainsFunc(conditions, func(child *jsonschema.Schema) bool { return b.uncertain[child] }) {
+	conditions := slices.Concat([]*santhosh.Schema{s.If, s.Not, s.Contains}, s.OneOf)
+	if isGap(s) || slices.ContainsFunc(conditions, func(child *santhosh.Schema) bool { return b.uncertain[child] }) {
 		return true
 	}
-	inPlace := slices.Concat([]*jsonschema.Schema{s.Ref, s.RecursiveRef, s.DynamicRef, s.Then, s.Else}, s.AllOf, s.AnyOf)
+	inPlace := slices.Concat([]*santhosh.Schema{s.Ref, s.RecursiveRef, s.DynamicRef, s.Then, s.Else}, s.AllOf, s.AnyOf)
 	inPlace = slices.AppendSeq(inPlace, maps.Values(s.DependentSchemas))
 	for _, dependency := range s.Dependencies {
-		if schema, isSchema := dependency.(*jsonschema.Schema); isSchema {
+		if schema, isSchema := dependency.(*santhosh.Schema); isSchema {
 			inPlace = append(inPlace, schema)
 		}
 	}
-	return slices.ContainsFunc(inPlace, func(child *jsonschema.Schema) bool { return b.mayEvaluateAnything(child, seen) })
+	return slices.ContainsFunc(inPlace, func(child *santhosh.Schema) bool { return b.mayEvaluateAnything(child, seen) })
 }
