@@ -18,7 +18,7 @@ import (
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 const byteOrderMark = "\ufeff"
@@ -43,7 +43,7 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 		return err
 	}
 	for _, file := range files {
-		if err := atomicfile.Fits(file.path, file.content); err != nil {
+		if err := textfile.Fits(file.path, file.content); err != nil {
 			return err
 		}
 	}
@@ -67,7 +67,7 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 					return err
 				}
 			}
-			if err := atomicfile.Write(file.path, savedLike(raw, file.content)); err != nil {
+			if err := textfile.Write(file.path, savedLike(raw, file.content)); err != nil {
 				return err
 			}
 			result.Summary = append(result.Summary, "wrote "+file.path)

@@ -13,7 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/importer"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 type importCommand struct {
@@ -70,7 +70,7 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(path, result.Source); err != nil {
+	if err := textfile.Write(path, result.Source); err != nil {
 		return err
 	}
 	out := cmd.OutOrStdout()

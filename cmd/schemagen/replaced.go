@@ -14,7 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/generate"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // isHandWritten reports whether a file holds something that generate did not write.
@@ -54,5 +54,5 @@ func (g generatedFile) keepCopy(raw []byte, result *report.Report) error {
 		f.File, f.Outside = g.path, true
 	}
 	result.Findings, result.Summary = append(result.Findings, f), append(result.Summary, notes...)
-	return atomicfile.Write(path, raw)
+	return textfile.Write(path, raw)
 }

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: reference FILE")
 	}
-	if err := atomicfile.Write(os.Args[1], []byte(page())); err != nil {
+	if err := textfile.Write(os.Args[1], []byte(page())); err != nil {
 		log.Fatal(err)
 	}
 }

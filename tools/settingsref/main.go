@@ -6,7 +6,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 	"github.com/chartest/chartest/pkg/schema"
 )
 
@@ -40,8 +40,8 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write("chartest.schema.json", whole); err != nil {
+	if err := textfile.Write("chartest.schema.json", whole); err != nil {
 		return err
 	}
-	return atomicfile.Write("../../../docs/reference/settings.md", []byte(introduction+table))
+	return textfile.Write("../../../docs/reference/settings.md", []byte(introduction+table))
 }

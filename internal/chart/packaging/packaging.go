@@ -13,7 +13,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/helmignore"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // Coming says what a command is about to write. The zero value asks only about the files that exist.
@@ -38,7 +38,7 @@ func Hide(dir string, coming Coming) (notes []string, err error) {
 	}
 	for _, p := range packages {
 		for _, folder := range p.folders {
-			atomicfile.Sweep(filepath.Join(p.dir, folder))
+			textfile.Sweep(filepath.Join(p.dir, folder))
 		}
 		added, err := add(p.dir, p.missing...)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart/helmignore"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // literal returns the rule for just one file or, if the name ends in a slash, one folder.
@@ -52,5 +52,5 @@ func add(dir string, rules ...string) (added []string, err error) {
 		content = append(content, newline...)
 	}
 	// Charts in one repository often share the file through a link.
-	return added, atomicfile.Write(path, append(content, strings.Join(added, newline)+newline...))
+	return added, textfile.Write(path, append(content, strings.Join(added, newline)+newline...))
 }

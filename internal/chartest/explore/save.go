@@ -19,7 +19,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // The names of saved cases start with these.
@@ -104,7 +104,7 @@ func (w *caseWriter) write(stem, remark string, c newCase) error {
 			}
 		}
 		w.written = append(w.written, path)
-		return atomicfile.Write(path, text)
+		return textfile.Write(path, text)
 	}
 }
 
@@ -163,5 +163,5 @@ func addCaseSettings(path, name string, own settings.Shared) error {
 	if err := yaml.UnmarshalStrict([]byte(text), &after); err != nil || after.Cases[name] == nil {
 		return fmt.Errorf("%s: cannot add to `cases` as it is written; write it as a block, or add this yourself: %s", path, entry)
 	}
-	return atomicfile.Write(path, []byte(text))
+	return textfile.Write(path, []byte(text))
 }

@@ -9,8 +9,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/kube/manifest"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
-	"github.com/chartest/chartest/internal/textfile/dirlock"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // A Form is a way to store a golden. Compare reads either.
@@ -160,7 +159,7 @@ func write(path string, old *file, text string) error {
 			return err
 		}
 	}
-	return atomicfile.Write(path, data)
+	return textfile.Write(path, data)
 }
 
 func linksToNeighbour(path string) bool {
@@ -186,7 +185,7 @@ func (s *Store) Prune(cases []string) ([]string, error) {
 
 // sweep removes the temporary files of an update that was killed. A live one holds the lock while it has any.
 func (s *Store) sweep() error {
-	leftovers, err := s.list(atomicfile.IsLeftover)
+	leftovers, err := s.list(textfile.IsLeftover)
 	if err != nil {
 		return err
 	}
@@ -217,7 +216,7 @@ func (s *Store) lock() (unlock func(), err error) {
 	}
 	// The mutex saves a blocked thread for each waiting worker.
 	s.writeMu.Lock()
-	release, err := dirlock.Lock(s.dir)
+	release, err := textfile.Lock(s.dir)
 	if err != nil {
 		s.writeMu.Unlock()
 		return nil, err

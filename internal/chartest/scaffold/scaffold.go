@@ -13,7 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/textfile/atomicfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // Write creates the files that are missing, and returns a line about each change.
@@ -34,7 +34,7 @@ func Write(chart *render.Chart, plan *suite.Plan, target render.Target, withGo b
 			return err
 		}
 		notes = append(notes, "Wrote "+file)
-		return atomicfile.Write(file, data)
+		return textfile.Write(file, data)
 	}
 	if plan.Settings == "" {
 		err = create(suite.SettingsFile, func() ([]byte, error) { return settingsFile(target) })

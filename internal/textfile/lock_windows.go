@@ -1,4 +1,4 @@
-package dirlock
+package textfile
 
 import (
 	"errors"

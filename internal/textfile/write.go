@@ -1,6 +1,4 @@
-// Package atomicfile is the one place that writes users' files. A reader, or a crash, sees either all of the old
-// content or all of the new.
-package atomicfile
+package textfile
 
 import (
 	"crypto/rand"
