@@ -1,0 +1,88 @@
+// Package data holds what every part knows about decoded YAML and JSON: a path into it, the shape of a value, and how
+// to look up, merge and copy values. Decoded data is made of map[string]any, []any, strings, numbers, booleans and nil.
+package data
+
+import (
+	"maps"
+	"strconv"
+)
+
+// Get returns the value that the keys lead to. In a list, a key is an index in decimal.
+func Get(value any, keys ...string) (_ any, found bool) {
+	for _, key := range keys {
+		switch parent := value.(type) {
+		case map[string]any:
+			if value, found = parent[key]; !found {
+				return nil, false
+			}
+		case []any:
+			index, err := strconv.Atoi(key)
+			if err != nil || index < 0 || index >= len(parent) {
+				return nil, false
+			}
+			value = parent[index]
+		default:
+			return nil, false
+		}
+	}
+	return value, true
+}
+
+// At is Get for a value of one type. It returns the zero value if there is no such value.
+func At[T any](value any, keys ...string) T {
+	value, _ = Get(value, keys...)
+	typed, _ := value.(T)
+	return typed
+}
+
+// Merge returns over laid on base: maps merge, and all else replaces. It changes neither, and may share maps with both.
+func Merge(base, over map[string]any) map[string]any {
+	merged := make(map[string]any, len(base)+len(over))
+	maps.Copy(merged, base)
+	for key, value := range over {
+		upper, upperIsMap := value.(map[string]any)
+		lower, lowerIsMap := merged[key].(map[string]any)
+		if upperIsMap && lowerIsMap {
+			value = Merge(lower, upper)
+		}
+		merged[key] = value
+	}
+	return merged
+}
+
+// Clone returns a copy of values that shares no map or list with it.
+func Clone(values map[string]any) map[string]any {
+	if values == nil {
+		return map[string]any{}
+	}
+	clone := maps.Clone(values)
+	for key, value := range values {
+		switch value.(type) {
+		case map[string]any, []any:
+			clone[key] = cloneValue(value)
+		}
+	}
+	return clone
+}
+
+// CloneList is Clone for a list. A nil list stays nil, and the capacity stays too: Sprig's slice can reach into it.
+func CloneList(list []any) []any {
+	if list == nil {
+		return nil
+	}
+	clone := make([]any, len(list), cap(list))
+	for i, item := range list {
+		clone[i] = cloneValue(item)
+	}
+	return clone
+}
+
+func cloneValue(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return Clone(value)
+	case []any:
+		return CloneList(value)
+	}
+	return value
+}
