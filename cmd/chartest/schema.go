@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/chart/settings"
+	"github.com/chartest/chartest/internal/chart/layout"
 )
 
 func newSchema() *cobra.Command {
@@ -17,7 +17,7 @@ func newSchema() *cobra.Command {
   # yaml-language-server: $schema=chartest.schema.json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := io.WriteString(cmd.OutOrStdout(), settings.Schema)
+			_, err := io.WriteString(cmd.OutOrStdout(), layout.Schema)
 			return err
 		},
 	}

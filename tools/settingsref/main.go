@@ -1,10 +1,10 @@
-// Command generate writes the schema of chartest.yaml, and its reference page. It runs in package settings' folder.
+// Command generate writes the schema of chartest.yaml, and its reference page. It runs in package layout' folder.
 package main
 
 import (
 	"log"
 
-	"github.com/chartest/chartest/internal/chart/settings"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
 	"github.com/chartest/chartest/internal/textfile"
 	"github.com/chartest/chartest/pkg/schema"
@@ -12,7 +12,7 @@ import (
 
 const introduction = `# chartest.yaml
 
-<!-- Generated from internal/chart/settings by ` + "`go generate`" + `. -->
+<!-- Generated from internal/chart/layout by ` + "`go generate`" + `. -->
 
 [Goldens](../goldens.md#settings) has examples. Each key below may stand at the top, for the whole suite, or under
 ` + "`cases.NAME`" + `, for one case. Only a case may have ` + "`error` and `without`" + `. Only the top may have ` + "`cases`" + `, and ` + "`timeout`" + `:
@@ -28,11 +28,11 @@ func main() {
 
 func generate() error {
 	opts := schema.Options{Source: ".", Plain: true}
-	whole, err := schema.For[settings.File](opts)
+	whole, err := schema.For[layout.File](opts)
 	if err != nil {
 		return err
 	}
-	oneCase, err := schema.For[settings.Case](opts)
+	oneCase, err := schema.For[layout.Case](opts)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/chart/settings"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/scaffold"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/data/yamltext"
@@ -117,7 +117,7 @@ func (w *caseWriter) hasTarget(name string, target render.Target) bool {
 }
 
 // settingsFor returns the settings that turn one target into another.
-func settingsFor(want, have render.Target) (own settings.Shared, differs bool) {
+func settingsFor(want, have render.Target) (own layout.Shared, differs bool) {
 	want, have = want.WithDefaults(), have.WithDefaults()
 	if want.KubeVersion != have.KubeVersion {
 		own.KubeVersion, differs = want.KubeVersion, true
@@ -130,13 +130,13 @@ func settingsFor(want, have render.Target) (own settings.Shared, differs bool) {
 	}
 	if want.ReleaseName != have.ReleaseName || want.Namespace != have.Namespace || want.Upgrade != have.Upgrade {
 		release := releaseOf(want)
-		own.Release, differs = &settings.Release{Name: release.Name, Namespace: release.Namespace, Upgrade: release.Upgrade}, true
+		own.Release, differs = &layout.Release{Name: release.Name, Namespace: release.Namespace, Upgrade: release.Upgrade}, true
 	}
 	return own, differs
 }
 
 // addCaseSettings adds an entry under `cases` as one line, so that the rest of the user's file stays as it is.
-func addCaseSettings(path, name string, own settings.Shared) error {
+func addCaseSettings(path, name string, own layout.Shared) error {
 	before, err := os.ReadFile(path)
 	if err != nil {
 		return err
@@ -159,7 +159,7 @@ func addCaseSettings(path, name string, own settings.Shared) error {
 		}
 		text = text[:opening[2]] + indent + entry + newline + text[opening[2]:]
 	}
-	var after settings.File
+	var after layout.File
 	if err := yaml.UnmarshalStrict([]byte(text), &after); err != nil || after.Cases[name] == nil {
 		return fmt.Errorf("%s: cannot add to `cases` as it is written; write it as a block, or add this yourself: %s", path, entry)
 	}

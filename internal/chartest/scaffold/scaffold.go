@@ -9,8 +9,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
-	"github.com/chartest/chartest/internal/chart/settings"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/textfile"
@@ -48,8 +48,8 @@ func Write(chart *render.Chart, plan *suite.Plan, target render.Target, withGo b
 // settingsFile holds what the command line said, so that later runs agree with the first goldens.
 // It leaves other keys out, so that its user can append any.
 func settingsFile(target render.Target) ([]byte, error) {
-	shared := settings.Shared{KubeVersion: target.KubeVersion, Capabilities: string(target.Capabilities), APIVersions: target.APIVersions}
-	if release := (settings.Release{Name: target.ReleaseName, Namespace: target.Namespace, Upgrade: target.Upgrade}); release != (settings.Release{}) {
+	shared := layout.Shared{KubeVersion: target.KubeVersion, Capabilities: string(target.Capabilities), APIVersions: target.APIVersions}
+	if release := (layout.Release{Name: target.ReleaseName, Namespace: target.Namespace, Upgrade: target.Upgrade}); release != (layout.Release{}) {
 		shared.Release = &release
 	}
 	text := []byte(`# Settings for chartest; all are optional. 'chartest schema' prints their schema, for editors.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/chartest/chartest/internal/chart/settings"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding/suggest"
@@ -46,7 +46,7 @@ func (p *planner) asserts(e entry) ([]check.Assert, error) {
 
 func (p *planner) masks(e entry) ([]change.Mask, error) {
 	var masks []change.Mask
-	add := func(written []settings.Mask, at, leftOut []string) error {
+	add := func(written []layout.Mask, at, leftOut []string) error {
 		for i, m := range written {
 			mask, err := change.ParseMask(m.Object, m.Path)
 			if err != nil {

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/chartest/chartest/internal/chart/settings"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/data/valueset"
@@ -64,7 +64,7 @@ type planner struct {
 	Plan
 	chart    *render.Chart
 	opts     PlanOptions
-	settings *settings.Document
+	settings *layout.Document
 	files    map[string]*yamlfile.File
 	crds     map[string][]*manifest.Object
 }
@@ -92,7 +92,7 @@ func ReadPlan(chart *render.Chart, opts PlanOptions) (*Plan, error) {
 
 func newPlanner(chart *render.Chart, opts PlanOptions) (*planner, error) {
 	p := &planner{chart: chart, opts: opts, files: map[string]*yamlfile.File{}, crds: map[string][]*manifest.Object{},
-		settings: &settings.Document{YAML: &yamlfile.File{}}}
+		settings: &layout.Document{YAML: &yamlfile.File{}}}
 	if err := opts.Target.Check(); err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func (p *planner) readSettings() error {
 	if path == "" {
 		return err
 	}
-	if p.settings, err = settings.Read(path); err != nil {
+	if p.settings, err = layout.Read(path); err != nil {
 		return err
 	}
 	p.Settings, p.Inputs = path, append(p.Inputs, path)
@@ -139,7 +139,7 @@ type entry struct {
 	name string
 	// file is its values file, and key its key under cases in the settings. Either may be empty.
 	file, key string
-	own       settings.Case
+	own       layout.Case
 }
 
 func (p *planner) readCases() error {
@@ -219,7 +219,7 @@ func (p *planner) entries() ([]entry, error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.settings.Cases)) {
 		name := norm.NFC.String(key)
-		e := entry{name: name, file: files[name], key: key, own: *cmp.Or(p.settings.Cases[key], &settings.Case{})}
+		e := entry{name: name, file: files[name], key: key, own: *cmp.Or(p.settings.Cases[key], &layout.Case{})}
 		if name == golden.Default && len(e.own.Values)+len(e.own.Set) > 0 {
 			return nil, p.settings.Errorf([]string{"cases", key}, "%s", noValues)
 		}

@@ -13,7 +13,7 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/chartest/chartest/internal/chart/settings"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/data/valueset"
@@ -45,7 +45,7 @@ func isOn(own, suite *bool, byDefault bool) bool { return *cmp.Or(own, suite, &b
 func (p *planner) resolve(e entry, v variant) (*Case, error) {
 	own, suite := e.own, p.settings.Shared
 	form := cmp.Or(own.Golden, suite.Golden)
-	c := &Case{Name: e.name, File: e.file, Error: own.Error, hasGolden: own.Error == "" && form != settings.GoldenNone,
+	c := &Case{Name: e.name, File: e.file, Error: own.Error, hasGolden: own.Error == "" && form != layout.GoldenNone,
 		includeCRDs: isOn(own.IncludeCRDs, suite.IncludeCRDs, false), includeNotes: isOn(own.IncludeNotes, suite.IncludeNotes, false)}
 	if v.labels != nil {
 		c.Name += "@" + strings.Join(v.labels, ",")
@@ -54,7 +54,7 @@ func (p *planner) resolve(e entry, v variant) (*Case, error) {
 		c.File = p.settings.YAML.Name
 		c.Line, _ = p.settings.YAML.Line([]string{"cases", e.key})
 	}
-	if form == settings.GoldenFull {
+	if form == layout.GoldenFull {
 		c.form = golden.Full
 	}
 	c.Labels, _ = pick(e, "labels", own.Labels != nil, own.Labels, suite.Labels)
@@ -73,8 +73,8 @@ func (p *planner) resolve(e entry, v variant) (*Case, error) {
 
 func (p *planner) target(e entry, v variant) (render.Target, error) {
 	own, suite, flags := e.own, p.settings.Shared, p.opts.Target
-	release := *cmp.Or(suite.Release, &settings.Release{})
-	release = settings.Release{Name: cmp.Or(flags.ReleaseName, release.Name), Namespace: cmp.Or(flags.Namespace, release.Namespace),
+	release := *cmp.Or(suite.Release, &layout.Release{})
+	release = layout.Release{Name: cmp.Or(flags.ReleaseName, release.Name), Namespace: cmp.Or(flags.Namespace, release.Namespace),
 		Upgrade: flags.Upgrade || release.Upgrade}
 	chosen, releaseAt := pick(e, "release", own.Release != nil, own.Release, &release)
 	version, versionAt := pick(e, "kubeVersion", own.KubeVersion != "", own.KubeVersion, cmp.Or(flags.KubeVersion, suite.KubeVersion))

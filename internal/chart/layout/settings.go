@@ -1,5 +1,5 @@
-// Package settings reads tests/chartest.yaml.
-package settings
+// Package layout reads tests/chartest.yaml.
+package layout
 
 import (
 	"github.com/chartest/chartest/internal/chartest/check"

@@ -1,4 +1,4 @@
-package settings
+package layout
 
 import (
 	_ "embed"
