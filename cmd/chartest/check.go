@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/check"
@@ -20,7 +21,7 @@ import (
 )
 
 type checkCommand struct {
-	values    render.ValueFlags
+	values    chart.ValueFlags
 	plan      suite.PlanOptions
 	helm      string
 	manifests bool
@@ -85,7 +86,7 @@ func (c *checkCommand) execute(cmd *cobra.Command, args []string) error {
 }
 
 // readPlan returns the suite's settings, with the CRDs of the command line added.
-func (c *checkCommand) readPlan(chart *render.Chart) (*suite.Plan, error) {
+func (c *checkCommand) readPlan(chart *chart.Chart) (*suite.Plan, error) {
 	plan, err := suite.ReadSettings(chart, c.plan)
 	if err != nil {
 		return nil, err

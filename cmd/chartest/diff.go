@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/chartdiff"
 	"github.com/chartest/chartest/internal/chartest/suite"
@@ -22,7 +23,7 @@ import (
 const givenValues = "values"
 
 type diffCommand struct {
-	values     render.ValueFlags
+	values     chart.ValueFlags
 	plan       suite.PlanOptions
 	helm       string
 	pinVersion bool
@@ -122,13 +123,13 @@ func (c *diffCommand) readPlans(cmd *cobra.Command, before, after *diffSide) (er
 }
 
 // readSharedPlan takes the settings of --tests, else of the new chart's folder, else of the old one's.
-func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *render.Chart) (*suite.Plan, error) {
+func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *chart.Chart) (*suite.Plan, error) {
 	if _, err := os.Stat(c.plan.Tests); c.plan.Tests != "" && err != nil {
 		return nil, fmt.Errorf("%s: no such tests folder", c.plan.Tests)
 	}
 	if dir := c.source.Dir; dir != "" && dir != tested.Dir {
 		var err error
-		if tested, err = render.Load(dir); err != nil {
+		if tested, err = chart.Load(dir); err != nil {
 			return nil, err
 		}
 	}
@@ -165,7 +166,7 @@ func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
 
 // A diffSide is one of the two charts, with its tests.
 type diffSide struct {
-	chart *render.Chart
+	chart *chart.Chart
 	// past is nil unless the chart is a folder in a git revision.
 	past *source.Past
 	plan *suite.Plan

@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/explore"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 )
@@ -24,7 +24,7 @@ const exploreMemory = 768 << 20
 
 type exploreCommand struct {
 	opts                  explore.Options
-	values                render.ValueFlags
+	values                chart.ValueFlags
 	accept, strict, cover bool
 	coverage              coverageFlags
 	source                source.Options

@@ -7,14 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chartest/suite"
-	"github.com/chartest/chartest/internal/cli"
 )
 
 // bindPlan adds the flags that say where a chart's tests are and what it is rendered for.
 func bindPlan(cmd *cobra.Command, opts *suite.PlanOptions) {
 	cmd.Flags().StringVar(&opts.Tests, "tests", "", "folder that stands in for the chart's tests/; ci/ is read if it is a chart's own")
 	_ = cmd.MarkFlagDirname("tests")
-	cli.BindTarget(cmd, &opts.Target)
+	bindTarget(cmd, &opts.Target)
 }
 
 // A helmProgram is the value of --helm. Setting it finds the program, so that a wrong path fails before any work.

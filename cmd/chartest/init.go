@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/scaffold"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/render"
 )
 
 type initCommand struct {
@@ -41,11 +41,11 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 	path := cli.ChartArgs(args)[0]
 	opts := suite.Options{PlanOptions: c.plan, Update: true, KeepGoldens: true, Accept: acceptCommand(cmd, args)}
 	open := func() (*suite.Suite, error) {
-		chart, err := render.Load(path)
+		loaded, err := chart.Load(path)
 		if err != nil {
 			return nil, err
 		}
-		return suite.Open(chart, opts)
+		return suite.Open(loaded, opts)
 	}
 	// Bad input must show before the first file is written.
 	before, err := open()

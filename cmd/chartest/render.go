@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -16,7 +17,7 @@ import (
 )
 
 type renderCommand struct {
-	values      render.ValueFlags
+	values      chart.ValueFlags
 	target      render.Target
 	opts        render.Options
 	includeCRDs bool
@@ -38,7 +39,7 @@ at the template's line, on standard error. Passwords and certificates are random
 		RunE:    c.execute,
 	}
 	cli.BindValues(cmd, &c.values)
-	cli.BindTarget(cmd, &c.target)
+	bindTarget(cmd, &c.target)
 	cmd.Flags().BoolVar(&c.includeCRDs, "include-crds", false, "print the files of crds/ first")
 	bindHelm(cmd, &c.opts.Helm)
 	c.source.Bind(cmd)
@@ -81,7 +82,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 		if !c.includeCRDs {
 			result.CRDs = nil
 		}
-		stream, err := chart.Stream(result.CRDs, result.Manifests)
+		stream, err := render.Stream(chart, result.CRDs, result.Manifests)
 		if err != nil {
 			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.YAMLSyntax, Message: err.Error()})
 		} else if _, err := io.WriteString(cmd.OutOrStdout(), stream); err != nil || len(findings) == 0 {

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report/shell"
 )
 
@@ -108,8 +108,8 @@ func (c *runCommand) execute(cmd *cobra.Command, args []string) error {
 	return c.output.Print(cmd, result)
 }
 
-func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*render.Chart, error) {
-	var charts []*render.Chart
+func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*chart.Chart, error) {
+	var charts []*chart.Chart
 	for _, ref := range refs {
 		found, err := c.open(ctx, ref)
 		if err != nil {
@@ -130,9 +130,9 @@ func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*render.C
 }
 
 // open returns the chart that ref names or, for a folder of charts or a library, the applications in it.
-func (c *runCommand) open(ctx context.Context, ref string) ([]*render.Chart, error) {
-	var named []*render.Chart
-	if info, err := os.Stat(ref); err != nil || !info.IsDir() || render.IsChartDir(ref) {
+func (c *runCommand) open(ctx context.Context, ref string) ([]*chart.Chart, error) {
+	var named []*chart.Chart
+	if info, err := os.Stat(ref); err != nil || !info.IsDir() || chart.IsChartDir(ref) {
 		chart, err := source.Open(ctx, ref, c.source)
 		if named = append(named, chart); err != nil || !chart.IsLibrary() || chart.Dir == "" {
 			return named, err

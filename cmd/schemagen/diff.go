@@ -13,12 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
@@ -53,7 +53,7 @@ both. It exits with 1 if there is any. A side is a .json schema file or a chart,
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	// A bare revision means the chart that the other side names.
 	for _, arg := range args {
-		if dir := strings.TrimSuffix(arg, chartschema.FileName); render.IsChartDir(cmp.Or(dir, ".")) {
+		if dir := strings.TrimSuffix(arg, chartschema.FileName); chart.IsChartDir(cmp.Or(dir, ".")) {
 			c.source.Dir = dir
 		}
 	}
@@ -119,7 +119,7 @@ func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 }
 
 // staleness warns of a chart whose Go types have changed since its schema was generated.
-func staleness(chart *render.Chart) []finding.Finding {
+func staleness(chart *chart.Chart) []finding.Finding {
 	if chart.Schema() == nil || isHandWritten(chart.Schema()) {
 		return nil
 	}

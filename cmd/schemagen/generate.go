@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/helmignore"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 )
@@ -66,7 +66,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 		return errors.New("--check needs a file to compare with, and --output is -")
 	}
 	// With both ends named, a chart is not needed.
-	chartless := len(args) == 0 && c.file != "" && (c.source.From != "" || c.source.Preset != "") && !render.IsChartDir(".")
+	chartless := len(args) == 0 && c.file != "" && (c.source.From != "" || c.source.Preset != "") && !chart.IsChartDir(".")
 
 	var result report.Report
 	var files []generatedFile
@@ -96,7 +96,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, []finding.Finding, error) {
 	file := generatedFile{chart: path, name: chartschema.FileName, check: finding.StaleSchema}
 	file.path = cmp.Or(c.file, filepath.Join(path, file.name))
-	var chart *render.Chart
+	var chart *chart.Chart
 	var err error
 	if file.chartless = chartless; !chartless {
 		if chart, err = loadFolder(path); err != nil {
@@ -118,12 +118,12 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 	return file, inChart(path, findings), err
 }
 
-func loadFolder(path string) (*render.Chart, error) {
-	chart, err := render.Load(path)
-	if err == nil && chart.Dir == "" {
+func loadFolder(path string) (*chart.Chart, error) {
+	loaded, err := chart.Load(path)
+	if err == nil && loaded.Dir == "" {
 		return nil, fmt.Errorf("%s: an archive cannot be written to; unpack it first", path)
 	}
-	return chart, err
+	return loaded, err
 }
 
 func inChart(path string, findings []finding.Finding) []finding.Finding {

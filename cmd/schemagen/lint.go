@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
@@ -67,25 +67,25 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *lintCommand) lint(path string) (lint.Result, error) {
-	chart, err := render.Load(path)
+	loaded, err := chart.Load(path)
 	if err != nil {
 		return lint.Result{}, err
 	}
-	root, err := c.source.Load(chart)
+	root, err := c.source.Load(loaded)
 	if errors.Is(err, chartschema.ErrNoSource) && c.source.Type == "" {
-		return lint.Run(chart, nil)
+		return lint.Run(loaded, nil)
 	} else if err != nil {
 		return lint.Result{}, err
 	}
-	schema, err := chartschema.Generate(chart, root)
+	schema, err := chartschema.Generate(loaded, root)
 	if err != nil {
 		return lint.Result{}, err
 	}
-	result, err := lint.Run(chart, &lint.Types{Root: root, Schema: schema})
-	if err != nil || chart.Dir == "" {
+	result, err := lint.Run(loaded, &lint.Types{Root: root, Schema: schema})
+	if err != nil || loaded.Dir == "" {
 		return result, err
 	}
-	refusals, err := chartschema.Try(chart, schema)
+	refusals, err := chartschema.Try(loaded, schema)
 	if err != nil {
 		return result, err
 	}

@@ -8,17 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 )
 
 type validateCommand struct {
-	values render.ValueFlags
+	values chart.ValueFlags
 	source source.Options
 	output cli.Output
 }
@@ -68,7 +68,7 @@ func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // requireSchemas fails where passing would mean that nothing was checked.
-func requireSchemas(chart *render.Chart) error {
+func requireSchemas(chart *chart.Chart) error {
 	if err := chart.CheckDependencies(); err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func requireSchemas(chart *render.Chart) error {
 }
 
 // checkNotHidden fails if a chart's folder has a schema that Helm does not load.
-func checkNotHidden(chart *render.Chart) error {
+func checkNotHidden(chart *chart.Chart) error {
 	if file := filepath.Join(chart.Dir, chartschema.FileName); chart.Dir != "" && chart.Schema() == nil {
 		if _, err := os.Stat(file); err == nil {
 			return fmt.Errorf("%s: .helmignore hides the file, so Helm validates nothing", file)
@@ -94,6 +94,6 @@ func checkNotHidden(chart *render.Chart) error {
 	return nil
 }
 
-func hasSchema(chart *render.Chart) bool {
+func hasSchema(chart *chart.Chart) bool {
 	return chart.Schema() != nil || slices.ContainsFunc(chart.Subcharts(), hasSchema)
 }

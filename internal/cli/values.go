@@ -3,11 +3,11 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 )
 
 // BindValues adds Helm's values flags to cmd.
-func BindValues(cmd *cobra.Command, v *render.ValueFlags) {
+func BindValues(cmd *cobra.Command, v *chart.ValueFlags) {
 	flags := cmd.Flags()
 	flags.StringSliceVarP(&v.Files, "values", "f", nil, "values file, or - for standard input (repeatable)")
 	flags.StringArrayVar(&v.Set, "set", nil, "set values: key1=val1,key2=val2")

@@ -11,8 +11,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/jsonschema"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 )
 
@@ -83,11 +83,11 @@ func TestGeneratedSchemasWorkAsParentAndSubchart(t *testing.T) {
 			"parent/charts/common/Chart.yaml":    "{apiVersion: v2, name: common, version: 1.0.0, type: library}",
 		})
 		for _, dir := range []string{"parent/charts/db", "parent"} {
-			chart, err := render.Load(filepath.Join(s.dir, dir))
+			loaded, err := chart.Load(filepath.Join(s.dir, dir))
 			if err != nil {
 				t.Fatal(err)
 			}
-			schema, err := chartschema.Build(chart, chartschema.Source{})
+			schema, err := chartschema.Build(loaded, chartschema.Source{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 	helmengine "helm.sh/helm/v3/pkg/engine"
 
@@ -59,21 +59,21 @@ const (
 	driver = rewrite.Prelude + `{{range ` + ownValue + `}}{{.Done (include .Name .Scope)}}{{end}}{{fail "closed"}}`
 )
 
-func renderChart(c *chart.Chart, top chartutil.Values, provider *cluster) (map[string]string, error) {
+func renderChart(c *helmchart.Chart, top chartutil.Values, provider *cluster) (map[string]string, error) {
 	return helmengine.RenderWithClientProvider(c, top, provider)
 }
 
 func startEngine(key engineKey, program *rewrite.Program, templates []template) *engine {
 	e := &engine{key: key, tasks: make(chan task), results: make(chan error, 2)}
-	host := &chart.Chart{Metadata: &chart.Metadata{Name: "chartest"}}
+	host := &helmchart.Chart{Metadata: &helmchart.Metadata{Name: "chartest"}}
 	depth := 0
 	for _, t := range templates {
 		// Helm joins the name to the host's, which the dots take away again.
-		host.Templates = append(host.Templates, &chart.File{Name: "../" + t.name, Data: []byte(program.Rewrite(t.source, key.mode).Text)})
+		host.Templates = append(host.Templates, &helmchart.File{Name: "../" + t.name, Data: []byte(program.Rewrite(t.source, key.mode).Text)})
 		depth = max(depth, strings.Count(t.name, "/"))
 	}
 	// The deepest template is rendered first.
-	host.Templates = append(host.Templates, &chart.File{Name: strings.Repeat("driver/", depth) + "driver", Data: []byte(driver)})
+	host.Templates = append(host.Templates, &helmchart.File{Name: strings.Repeat("driver/", depth) + "driver", Data: []byte(driver)})
 
 	e.cluster.own = func(yield func(*call) bool) {
 		for t := range e.tasks {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render/rewrite"
 )
@@ -31,7 +32,7 @@ func (r *Renderer) templateFinding(j *job, err error, current template, sourceLi
 			continue
 		}
 		t := j.templates[at]
-		if f.Template == "" && !IsHelper(t.name) {
+		if f.Template == "" && !chart.IsHelper(t.name) {
 			f.Template = t.output()
 		}
 		f.File = r.program.Sources()[t.source].Name

@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
@@ -239,7 +240,7 @@ func TestEveryCaseRendersAsInHelmAlone(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := generator{rand.New(rand.NewPCG(7, uint64(seed)))}
 			files := meddlingChart(g)
-			r, dir := rendertest.Renderer(t, files), rendertest.Dir(t, files)
+			r, dir := rendertest.Renderer(t, files), testchart.Dir(t, files)
 			var requests []render.Request
 			var wants []map[string]string
 			for i := range cases {

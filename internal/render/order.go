@@ -7,12 +7,13 @@ import (
 
 	"helm.sh/helm/v3/pkg/releaseutil"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // Stream returns manifests as `helm template` prints them: by kind, hooks last, each under its source.
 // The manifests must be free of syntax errors.
-func (c *Chart) Stream(crds, manifests []manifest.Manifest) (string, error) {
+func Stream(c *chart.Chart, crds, manifests []manifest.Manifest) (string, error) {
 	files := map[string]string{}
 	for _, m := range manifests {
 		files[c.Name()+"/"+m.Template] += "\n---\n" + m.Text

@@ -1,11 +1,13 @@
 package render
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
@@ -84,7 +86,7 @@ func (r *Result) IsWhole() bool {
 }
 
 // pin applies pins to one chart of a release.
-func (r *Renderer) pin(c *chart.Chart, p pins) {
+func (r *Renderer) pin(c *helmchart.Chart, p pins) {
 	c.Metadata.Version, c.Metadata.AppVersion = p.version.of(c.Metadata.Version), p.appVersion.of(c.Metadata.AppVersion)
 	for _, dep := range c.Metadata.Dependencies {
 		if p.version == pinLowest {
@@ -103,6 +105,22 @@ func (r *Renderer) pin(c *chart.Chart, p pins) {
 		if !found {
 			plain, _ = r.plainFiles.LoadOrStore(file, withLF(file))
 		}
-		c.Files[i] = plain.(*chart.File)
+		c.Files[i] = plain.(*helmchart.File)
 	}
+}
+
+// hasCRLF reports whether reading CRLF as LF changes any file of the chart or its subcharts.
+func hasCRLF(c *helmchart.Chart) bool {
+	holds := func(file *helmchart.File) bool { return bytes.Contains(file.Data, []byte("\r\n")) }
+	changes := func(file *helmchart.File) bool { return withLF(file) != file }
+	return slices.ContainsFunc(c.Templates, holds) || slices.ContainsFunc(c.Files, changes) ||
+		slices.ContainsFunc(c.Dependencies(), hasCRLF)
+}
+
+// withLF returns a text file as a checkout without CRLF would hold it.
+func withLF(file *helmchart.File) *helmchart.File {
+	if !bytes.Contains(file.Data, []byte("\r\n")) || bytes.IndexByte(file.Data, 0) >= 0 || !utf8.Valid(file.Data) {
+		return file
+	}
+	return &helmchart.File{Name: file.Name, Data: bytes.ReplaceAll(file.Data, []byte("\r\n"), []byte("\n"))}
 }

@@ -14,9 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
@@ -40,8 +41,8 @@ func (r *Renderer) renderWithProgram(ctx context.Context, j *job, result *Result
 	if err := j.CheckForProgram(); err != nil {
 		return nil, err
 	}
-	if j.tree != nil && result.Failed() {
-		if refusals := r.chart.withheldRefusals(j.release, j.Values); refusals != nil {
+	if j.release != nil && result.Failed() {
+		if refusals := j.release.WithheldRefusals(j.Values); refusals != nil {
 			result.Findings = refusals
 			return result, nil
 		}
@@ -77,7 +78,7 @@ func (r *Renderer) renderWithProgram(ctx context.Context, j *job, result *Result
 		result.Findings = []finding.Finding{r.programFinding(j, staged.inUsersNames(stderr.String()))}
 	case err != nil:
 		return nil, fmt.Errorf("--helm: %w", err)
-	case j.tree != nil:
+	case j.release != nil:
 		result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
 		result.Findings = append(result.Findings, loggedHooks(stderr.String())...)
 		r.collect(j, splitStream(stdout.String()), result)
@@ -87,9 +88,9 @@ func (r *Renderer) renderWithProgram(ctx context.Context, j *job, result *Result
 
 // stage writes the chart, with its pins, and the values. It returns Helm's arguments.
 func (r *Renderer) stage(j *job, staged *staging) ([]string, error) {
-	tree := copyTree(r.chart.helm)
-	var settle func(c *chart.Chart)
-	settle = func(c *chart.Chart) {
+	tree := r.chart.Tree()
+	var settle func(c *helmchart.Chart)
+	settle = func(c *helmchart.Chart) {
 		r.pin(c, j.pins)
 		if j.pins.lf {
 			c.Templates = slices.Clone(c.Templates)
@@ -98,14 +99,14 @@ func (r *Renderer) stage(j *job, staged *staging) ([]string, error) {
 			}
 		}
 		// The program would fetch what the schema refers to.
-		if needsOtherDocuments(c.Schema) {
+		if chart.NeedsOtherDocuments(c.Schema) {
 			c.Schema = nil
 		}
 		// An old chart's requirements.yaml would bring the real versions back.
-		if c.Metadata.APIVersion == chart.APIVersionV1 {
-			c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *chart.File) bool { return f.Name == "requirements.yaml" })
-			requirements, _ := json.Marshal(map[string][]*chart.Dependency{"dependencies": c.Metadata.Dependencies})
-			c.Files = append(c.Files, &chart.File{Name: "requirements.yaml", Data: requirements})
+		if c.Metadata.APIVersion == helmchart.APIVersionV1 {
+			c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *helmchart.File) bool { return f.Name == "requirements.yaml" })
+			requirements, _ := json.Marshal(map[string][]*helmchart.Dependency{"dependencies": c.Metadata.Dependencies})
+			c.Files = append(c.Files, &helmchart.File{Name: "requirements.yaml", Data: requirements})
 		}
 		for _, sub := range c.Dependencies() {
 			settle(sub)

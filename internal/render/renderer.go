@@ -1,3 +1,4 @@
+// Package render renders a chart with Helm's own engine, many times and within limits.
 package render
 
 import (
@@ -9,9 +10,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
@@ -26,11 +28,11 @@ type Options struct {
 
 // A Renderer renders one chart many times. It is safe for concurrent use, and must be closed.
 type Renderer struct {
-	chart *Chart
+	chart *chart.Chart
 	opts  Options
 
 	program     *rewrite.Program
-	sourceIndex map[*chart.File]int
+	sourceIndex map[*helmchart.File]int
 	engines     enginePool
 	documents   manifest.Cache
 	// alone is held for writing by a render that must have the heap to itself.
@@ -42,37 +44,37 @@ type Renderer struct {
 	ballast []byte
 
 	capabilities sync.Map // Target's version and APIs to *chartutil.Capabilities
-	plainFiles   sync.Map // *chart.File to its twin with LF line endings
+	plainFiles   sync.Map // *helmchart.File to its twin with LF line endings
 	hidden       func() []string
 	hasCRLF      func() bool
 }
 
 // NewRenderer fails for a chart that Helm would not render: a library, or one that lacks a dependency.
-func NewRenderer(c *Chart, opts Options) (*Renderer, error) {
+func NewRenderer(c *chart.Chart, opts Options) (*Renderer, error) {
 	if c.IsLibrary() {
 		return nil, fmt.Errorf("%s: a library chart renders nothing; test a chart that uses it", c.Path)
 	}
 	if err := c.CheckDependencies(); err != nil {
 		return nil, err
 	}
-	r := &Renderer{chart: c, opts: opts, sourceIndex: map[*chart.File]int{},
-		hidden: sync.OnceValue(c.hiddenFiles), hasCRLF: sync.OnceValue(c.hasCRLF)}
+	r := &Renderer{chart: c, opts: opts, sourceIndex: map[*helmchart.File]int{},
+		hidden: sync.OnceValue(c.HiddenFiles), hasCRLF: sync.OnceValue(func() bool { return hasCRLF(c.Tree()) })}
 	r.program = rewrite.NewProgram(r.parseTemplates())
 	return r, nil
 }
 
 func (r *Renderer) parseTemplates() []*rewrite.Source {
-	var files []*chart.File
+	var files []*helmchart.File
 	var names []string
-	var collect func(c *Chart)
-	collect = func(c *Chart) {
-		for _, file := range c.helm.Templates {
-			if _, seen := r.sourceIndex[file]; !seen && c.uses(file) {
+	var collect func(c *chart.Chart)
+	collect = func(c *chart.Chart) {
+		for _, file := range c.Tree().Templates {
+			if _, seen := r.sourceIndex[file]; !seen && uses(c, file) {
 				r.sourceIndex[file] = len(files)
 				files, names = append(files, file), append(names, c.Prefix+file.Name)
 			}
 		}
-		for _, sub := range c.subcharts {
+		for _, sub := range c.Subcharts() {
 			collect(sub)
 		}
 	}
@@ -88,10 +90,12 @@ func (r *Renderer) parseTemplates() []*rewrite.Source {
 }
 
 // uses reports whether Helm parses a template: of a library it takes only the helpers.
-func (c *Chart) uses(template *chart.File) bool { return !c.IsLibrary() || IsHelper(template.Name) }
+func uses(c *chart.Chart, template *helmchart.File) bool {
+	return !c.IsLibrary() || chart.IsHelper(template.Name)
+}
 
 // Chart returns the chart that r renders.
-func (r *Renderer) Chart() *Chart { return r.chart }
+func (r *Renderer) Chart() *chart.Chart { return r.chart }
 
 // Sources lists the templates of the chart and its subcharts.
 func (r *Renderer) Sources() []*rewrite.Source { return r.program.Sources() }
@@ -112,7 +116,7 @@ func (r *Renderer) Render(ctx context.Context, request Request) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Values: j.values, Findings: j.findings}
+	result := j.result()
 	if r.opts.Helm != "" {
 		return r.renderWithProgram(ctx, j, result)
 	}
@@ -136,7 +140,8 @@ func (r *Renderer) Render(ctx context.Context, request Request) (*Result, error)
 // A job is a request with its values merged and validated.
 type job struct {
 	Request
-	release
+	// release is nil if merging failed.
+	release      *chart.Release
 	capabilities *chartutil.Capabilities
 	findings     []finding.Finding
 	// charts names the charts that are enabled.
@@ -145,12 +150,20 @@ type job struct {
 	templates []template
 }
 
+func (j *job) result() *Result {
+	result := &Result{Findings: j.findings}
+	if j.release != nil {
+		result.Values = j.release.Values
+	}
+	return result
+}
+
 // A template is one file of a release. A subchart with two aliases has each of its files twice.
 type template struct {
 	// name is Helm's, as in app/charts/db/templates/service.yaml. Without the first step it names the output.
 	name   string
 	source int
-	chart  *Chart
+	chart  *chart.Chart
 	// keys lead to the chart's values, and through .Subcharts to its scope.
 	keys []string
 }
@@ -167,27 +180,27 @@ func (r *Renderer) prepare(request Request) (*job, error) {
 		return nil, err
 	}
 	j := &job{Request: request, capabilities: capabilities}
-	if j.release, err = r.chart.resolve(request.Values.Data); err != nil {
-		j.release, j.findings = release{}, []finding.Finding{mergeFinding(request.Values, err)}
+	if j.release, err = r.chart.Resolve(request.Values.Data); err != nil {
+		j.findings = []finding.Finding{chart.MergeFinding(request.Values, err)}
 		return j, nil
 	}
 	// Only values that have passed are rendered with pins.
 	if request.pins == (pins{}) {
-		j.findings = r.chart.validate(j.release, request.Values)
+		j.findings = j.release.Validate(request.Values)
 	}
-	if wanted := j.tree.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
+	if wanted := j.release.Tree.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, capabilities.KubeVersion.String()) {
 		j.findings = append(j.findings, finding.Finding{Severity: finding.Error, Check: finding.ChartRefusal, File: chartutil.ChartfileName,
 			Message: fmt.Sprintf("the chart requires kubeVersion %s, which %s is not", wanted, request.KubeVersion)})
 	}
-	r.chart.visit(j.tree, nil, func(c *Chart, resolved *chart.Chart, keys []string) {
+	j.release.Visit(func(c *chart.Chart, resolved *helmchart.Chart, keys []string) {
 		r.pin(resolved, request.pins)
 		home := r.chart.Name()
 		for _, key := range keys {
 			home += "/charts/" + key
 		}
 		j.charts += home + "\n"
-		for _, file := range c.helm.Templates {
-			if c.uses(file) {
+		for _, file := range resolved.Templates {
+			if uses(c, file) {
 				j.templates = append(j.templates, template{home + "/" + file.Name, r.sourceIndex[file], c, keys})
 			}
 		}
@@ -241,12 +254,27 @@ func (r *Renderer) collect(j *job, outputs []manifest.Output, result *Result) {
 
 func (r *Renderer) crdFiles(j *job) []manifest.Output {
 	var files []manifest.Output
-	r.chart.visit(j.tree, nil, func(c *Chart, _ *chart.Chart, _ []string) {
-		for _, file := range c.crdFiles() {
+	j.release.Visit(func(c *chart.Chart, _ *helmchart.Chart, _ []string) {
+		for _, file := range c.CRDFiles() {
 			if !slices.ContainsFunc(files, func(seen manifest.Output) bool { return seen.Template == file.Template }) {
 				files = append(files, file)
 			}
 		}
 	})
 	return files
+}
+
+// emptyCRDFiles warns of the files of crds/ that hold no object. `helm template` takes them, and an install does not.
+func emptyCRDFiles(files []manifest.Output, documents []manifest.Manifest) []finding.Finding {
+	var findings []finding.Finding
+	for _, file := range files {
+		fills := func(m manifest.Manifest) bool {
+			return m.Template == file.Template && (m.Err != nil || len(m.Objects) > 0)
+		}
+		if !slices.ContainsFunc(documents, fills) {
+			findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.EmptyCRDFile, File: file.Template,
+				Message: "the file holds no object, so `helm install` fails", Hint: "Delete the file, or list it in .helmignore."})
+		}
+	}
+	return findings
 }

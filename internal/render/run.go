@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
@@ -74,7 +75,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 			for i, t := range j.templates {
 				current = t
 				begun.Store(int64(i))
-				if IsHelper(current.name) {
+				if chart.IsHelper(current.name) {
 					continue
 				}
 				dot := dots[i]
@@ -125,7 +126,7 @@ func (r *Renderer) setting(j *job) string {
 // It is slow, and serves to locate findings.
 func (r *Renderer) Trace(ctx context.Context, request Request) (map[string]*rewrite.Frame, error) {
 	j, err := r.prepare(request)
-	if err != nil || j.tree == nil {
+	if err != nil || j.release == nil {
 		return nil, err
 	}
 	pass, err := r.run(ctx, j, rewrite.Mode{Seeded: !request.Random, LF: request.pins.lf, Trace: true})
@@ -145,15 +146,15 @@ func (r *Renderer) Confirm(ctx context.Context, request Request) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Values: j.values, Findings: j.findings}
+	result := j.result()
 	if result.Failed() {
 		return result, nil
 	}
-	top, err := j.isolate(j.tree)
+	top, err := j.isolate(j.release.Tree)
 	if err != nil {
 		return nil, err
 	}
-	texts, err := renderChart(j.tree, top, &cluster{objects: j.Lookup})
+	texts, err := renderChart(j.release.Tree, top, &cluster{objects: j.Lookup})
 	if err != nil {
 		result.Findings = append(result.Findings, r.templateFinding(j, err, template{}, nil))
 		return result, nil

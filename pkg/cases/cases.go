@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // Options say how a Suite runs. The zero value reads the chart's tests folder and writes nothing.
@@ -34,8 +34,8 @@ type Suite struct {
 }
 
 // Open reads a chart, from a folder or an archive, and its tests. A fault in any of their files is an error.
-func Open(chart string, opts Options) (*Suite, error) {
-	loaded, err := render.Load(chart)
+func Open(path string, opts Options) (*Suite, error) {
+	loaded, err := chart.Load(path)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func Open(chart string, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	showToTestCache(slices.Concat(loaded.Folders(), opened.Inputs, []string{chart, opened.Dir}))
+	showToTestCache(slices.Concat(loaded.Folders(), opened.Inputs, []string{path, opened.Dir}))
 	return &Suite{suite: opened, opts: opts}, nil
 }
 

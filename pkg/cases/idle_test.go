@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chartest/chartest/internal/render/rendertest"
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/pkg/cases"
 )
 
@@ -24,7 +24,7 @@ func TestOneCaseAloneSaysWhatWasNotTested(t *testing.T) {
 		"a dead key": {map[string]string{"templates/a.yaml": object, "tests/chartest.yaml": "set: {a: 1}"}, []string{"unused-value"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			suite, err := cases.Open(rendertest.Dir(t, test.files), cases.Options{Update: true})
+			suite, err := cases.Open(testchart.Dir(t, test.files), cases.Options{Update: true})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/kube/manifest"
-	"github.com/chartest/chartest/internal/render"
 )
 
 var (
@@ -35,7 +35,7 @@ type reading struct {
 	named [][]string
 }
 
-func read(chart *render.Chart) *reading {
+func read(chart *chart.Chart) *reading {
 	r := &reading{analysis: usage.Analyze(chart), writers: map[string]bool{}}
 	r.scan(chart, nil)
 	for v := range r.analysis.Values.All() {
@@ -48,7 +48,7 @@ func read(chart *render.Chart) *reading {
 	return r
 }
 
-func (r *reading) scan(chart *render.Chart, keys []string) {
+func (r *reading) scan(chart *chart.Chart, keys []string) {
 	for _, file := range chart.Templates() {
 		if !secretKind.Match(file.Data) {
 			continue

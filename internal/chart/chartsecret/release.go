@@ -9,15 +9,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/kube/manifest"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // A Release is a source of secrets. It keeps little of a render, since findings hold it until they are printed.
 type Release struct {
-	chart   *render.Chart
+	chart   *chart.Chart
 	given   map[string]any
 	secrets []*manifest.Object
 	names   []string
@@ -28,7 +28,7 @@ type Release struct {
 
 // Of returns the release of a chart with the given values. Manifests are what it rendered, if anything.
 // The chart is nil for manifests that came from a file.
-func Of(chart *render.Chart, given map[string]any, manifests []manifest.Manifest) *Release {
+func Of(chart *chart.Chart, given map[string]any, manifests []manifest.Manifest) *Release {
 	r := &Release{chart: chart, given: given}
 	r.keep(manifest.Objects(manifests))
 	r.whole = len(manifests) > 0 && !slices.ContainsFunc(manifests, func(m manifest.Manifest) bool { return m.Err != nil })
@@ -69,7 +69,7 @@ func (r *Release) AddTo(set *secret.Set) {
 	if r.chart == nil {
 		return
 	}
-	type templatesOf struct{ *render.Chart }
+	type templatesOf struct{ *chart.Chart }
 	secret.Memo(set, templatesOf{r.chart}, func() bool { addPublic(set, r.chart); return true })
 
 	var landed map[string]bool
@@ -137,7 +137,7 @@ func holds(content, text string) bool {
 	return slices.ContainsFunc(secret.Spellings(text), func(spelt string) bool { return strings.Contains(content, spelt) })
 }
 
-func addPublic(set *secret.Set, chart *render.Chart) {
+func addPublic(set *secret.Set, chart *chart.Chart) {
 	set.AddPublic([]byte(chart.Name() + "\n" + chart.Key))
 	for _, file := range chart.Templates() {
 		set.AddPublic(file.Data)
@@ -147,7 +147,7 @@ func addPublic(set *secret.Set, chart *render.Chart) {
 	}
 }
 
-func eachDefault(chart *render.Chart, path string, visit func(path string, leaf any)) {
+func eachDefault(chart *chart.Chart, path string, visit func(path string, leaf any)) {
 	eachLeaf(chart.Defaults(), path, visit)
 	for _, sub := range chart.Subcharts() {
 		eachDefault(sub, below(path, sub.Key), visit)

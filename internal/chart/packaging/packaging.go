@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/helmignore"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -71,7 +71,7 @@ type pack struct {
 	dir, given string
 	rules      helmignore.Rules
 	// files is what Helm loads today. Loading waits until a rule is missing.
-	files    []render.File
+	files    []chart.File
 	readings map[string]*reading
 
 	// folders are those that we write into.
@@ -122,7 +122,7 @@ func (p *pack) hideChart(home string) {
 	p.hideTests(tests, false)
 	p.hideGo(home, false)
 	for _, name := range p.list(path.Join(home, "charts")) {
-		if render.IsChartDir(filepath.Join(p.dir, name)) {
+		if chart.IsChartDir(filepath.Join(p.dir, name)) {
 			p.hideChart(name)
 		}
 	}
@@ -188,11 +188,11 @@ func (p *pack) hideOwn(name string) {
 // may be that of any file, but is not taken for one of ours.
 func (p *pack) try(rule string, own ...string) bool {
 	if p.files == nil {
-		chart, err := render.Load(p.dir)
+		loaded, err := chart.Load(p.dir)
 		if err != nil {
 			return true // What Helm cannot load, it cannot package.
 		}
-		p.files = chart.Files()
+		p.files = loaded.Files()
 	}
 	for _, file := range p.files {
 		if !covers(rule, file.Name) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 )
 
 func TestHideShipsOnlyWhatIsRead(t *testing.T) {
@@ -46,12 +46,12 @@ func TestHideShipsOnlyWhatIsRead(t *testing.T) {
 			} else if err != nil {
 				continue
 			}
-			chart, err := render.Load(dir)
+			loaded, err := chart.Load(dir)
 			if err != nil {
 				t.Fatal(err)
 			}
 			var shipped []string
-			for _, file := range chart.Files() {
+			for _, file := range loaded.Files() {
 				name := strings.TrimPrefix(file.Name, at.home)
 				if _, tried := files[name]; tried && name != "Chart.yaml" {
 					shipped = append(shipped, name)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gobwas/glob"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 )
 
 // A reading is what a chart's templates may ask of .Files, under any values.
@@ -37,19 +37,19 @@ var (
 )
 
 func read(dir string) *reading {
-	chart, err := render.Load(dir)
+	loaded, err := chart.Load(dir)
 	if err != nil {
 		return &reading{computes: true}
 	}
 	// Any file may reach tpl, and any chart's helpers may be given this chart's .Files.
 	var sources []string
-	for _, file := range chart.Files() {
+	for _, file := range loaded.Files() {
 		isProse := path.Ext(file.Name) == ".md" || path.Ext(file.Name) == ".go" || strings.Contains(file.Name, "golden/")
 		if !isProse && !strings.HasPrefix(file.Name, "charts/") {
 			sources = append(sources, string(file.Data))
 		}
 	}
-	sources = append(sources, helpersBelow(chart)...)
+	sources = append(sources, helpersBelow(loaded)...)
 
 	r := &reading{}
 	if !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, "Files") }) {
@@ -74,7 +74,7 @@ func read(dir string) *reading {
 	}
 	if r.computes {
 		// A computed name comes from the values or from another string. One without a letter, such as "%s", names nothing.
-		values, _ := chart.File("values.yaml")
+		values, _ := loaded.File("values.yaml")
 		for _, text := range append(actions, withoutComments(string(values))) {
 			for _, name := range word.FindAllString(verb.ReplaceAllString(text, "*"), -1) {
 				if strings.ContainsFunc(name, unicode.IsLetter) {
@@ -86,10 +86,10 @@ func read(dir string) *reading {
 	return r
 }
 
-func helpersBelow(chart *render.Chart) (sources []string) {
-	for _, sub := range chart.Subcharts() {
+func helpersBelow(c *chart.Chart) (sources []string) {
+	for _, sub := range c.Subcharts() {
 		for _, file := range sub.Templates() {
-			if render.IsHelper(file.Name) {
+			if chart.IsHelper(file.Name) {
 				sources = append(sources, string(file.Data))
 			}
 		}

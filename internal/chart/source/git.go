@@ -13,18 +13,18 @@ import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 )
 
 var errNoRevision = errors.New("no such git revision")
 
 // openRevision loads a chart as it was committed. The spec is REVISION, or REVISION:FOLDER with a folder that
 // counts from the current one or else, as in git, from the top of the repository.
-func openRevision(ctx context.Context, ref, spec, defaultDir string) (*render.Chart, error) {
+func openRevision(ctx context.Context, ref, spec, defaultDir string) (*chart.Chart, error) {
 	revision, t, folder, err := findChart(ctx, ref, spec, defaultDir)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func openRevision(ctx context.Context, ref, spec, defaultDir string) (*render.Ch
 	if err := t.checkOut(ctx, dir, func(c *checkout) error { return c.chart(folder) }); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
-	loaded, err := render.Load(filepath.Join(dir, folder))
+	loaded, err := chart.Load(filepath.Join(dir, folder))
 	if err != nil {
 		return nil, errors.New(strings.NewReplacer(dir+string(filepath.Separator), revision+":", dir, revision+":").Replace(err.Error()))
 	}
@@ -145,10 +145,10 @@ func (c *checkout) chart(dir string) error {
 
 // dependencies lists those that a chart's lock file pins, then those that it declares.
 // A file that does not parse is left for Helm's loader to explain.
-func (c *checkout) dependencies(dir string) []chart.Dependency {
-	var all []chart.Dependency
+func (c *checkout) dependencies(dir string) []helmchart.Dependency {
+	var all []helmchart.Dependency
 	for _, name := range []string{"Chart.lock", "requirements.lock", chartutil.ChartfileName, "requirements.yaml"} {
-		var file struct{ Dependencies []chart.Dependency }
+		var file struct{ Dependencies []helmchart.Dependency }
 		if data, err := c.root.ReadFile(path.Join(dir, name)); err == nil && yaml.Unmarshal(data, &file) == nil {
 			all = append(all, file.Dependencies...)
 		}

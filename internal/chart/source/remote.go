@@ -16,8 +16,8 @@ import (
 	"helm.sh/helm/v3/pkg/registry"
 	"helm.sh/helm/v3/pkg/repo"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding/secret"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // inRepository reports whether ref is REPO/NAME for a repository that the user has added to Helm.
@@ -37,7 +37,7 @@ func inRepository(ref string) (bool, error) {
 }
 
 // download uses Helm's repositories, credentials, certificates and downloader plugins, and writes no file.
-func download(ctx context.Context, ref string, opts Options) (*render.Chart, error) {
+func download(ctx context.Context, ref string, opts Options) (*chart.Chart, error) {
 	address, err := url.Parse(ref)
 	name := secret.Address(ref)
 	if err != nil && name != ref {
@@ -65,7 +65,7 @@ func download(ctx context.Context, ref string, opts Options) (*render.Chart, err
 		return nil, ctx.Err()
 	case r := <-done:
 		if r.err == nil {
-			return render.LoadArchive(name, r.archive)
+			return chart.LoadArchive(name, r.archive)
 		}
 		var credentials secret.Set
 		credentials.AddAddress(ref)

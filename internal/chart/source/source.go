@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 )
 
 // Help describes the forms of a chart argument, for a command's long help.
@@ -43,9 +43,9 @@ func (o *Options) Bind(cmd *cobra.Command) {
 //	REVISION:FOLDER or REVISION of the git repository here; "git:" before it rules out the other readings
 //
 // The chart's Path is ref, less any credentials. Only a local folder gives it a Dir.
-func Open(ctx context.Context, ref string, opts Options) (*render.Chart, error) {
+func Open(ctx context.Context, ref string, opts Options) (*chart.Chart, error) {
 	if _, err := os.Lstat(ref); err == nil || errors.Is(err, fs.ErrPermission) {
-		return render.Load(ref)
+		return chart.Load(ref)
 	}
 	if strings.Contains(ref, "://") {
 		return download(ctx, ref, opts)
@@ -72,7 +72,7 @@ func Open(ctx context.Context, ref string, opts Options) (*render.Chart, error) 
 func Folder(ref string) string {
 	_, ofRevision, _ := strings.Cut(strings.TrimPrefix(ref, "git:"), ":")
 	for _, dir := range []string{ref, ofRevision} {
-		if dir != "" && render.IsChartDir(dir) {
+		if dir != "" && chart.IsChartDir(dir) {
 			return dir
 		}
 	}
@@ -81,13 +81,13 @@ func Folder(ref string) string {
 
 // Package returns the chart as those who install it get it: packaged as by `helm package`, and loaded again.
 // It keeps its Path and Dir, so that its tests are still found.
-func Package(chart *render.Chart) (*render.Chart, error) {
+func Package(c *chart.Chart) (*chart.Chart, error) {
 	dir, err := os.MkdirTemp("", "chartest-package-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	path, err := chart.Save(dir)
+	path, err := c.Save(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +96,10 @@ func Package(chart *render.Chart) (*render.Chart, error) {
 		return nil, err
 	}
 	defer archive.Close()
-	packaged, err := render.LoadArchive(chart.Path, archive)
+	packaged, err := chart.LoadArchive(c.Path, archive)
 	if err != nil {
 		return nil, fmt.Errorf("the packaged chart does not load: %w", err)
 	}
-	packaged.Inherit(chart)
+	packaged.Inherit(c)
 	return packaged, nil
 }

@@ -16,7 +16,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/registry"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 )
 
 func writeFiles(t *testing.T, dir string, files map[string]string) {
@@ -37,11 +37,11 @@ func archive(t *testing.T, name, version string) string {
 	t.Helper()
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"Chart.yaml": chartYAML(name, version)})
-	chart, err := render.Load(dir)
+	loaded, err := chart.Load(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	path, err := chart.Save(dir)
+	path, err := loaded.Save(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -228,11 +228,11 @@ func TestGitRevision(t *testing.T) {
 func TestPackage(t *testing.T) {
 	dir := t.TempDir()
 	writeFiles(t, dir, map[string]string{"Chart.yaml": "# Not shipped.\n" + chartYAML("web", "1.0.0"), ".helmignore": "*.bak", "a.bak": "", "a.txt": ""})
-	chart, err := render.Load(dir)
+	loaded, err := chart.Load(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	packaged, err := Package(chart)
+	packaged, err := Package(loaded)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -244,10 +244,10 @@ func TestPackage(t *testing.T) {
 	}
 
 	writeFiles(t, dir, map[string]string{"Chart.yaml": chartYAML("web", "1.0.0") + "dependencies: [{name: db, version: 1.0.0}]"})
-	if chart, err = render.Load(dir); err != nil {
+	if loaded, err = chart.Load(dir); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Package(chart); err == nil || !strings.Contains(err.Error(), "dependency db") {
+	if _, err := Package(loaded); err == nil || !strings.Contains(err.Error(), "dependency db") {
 		t.Errorf("got %v, want the missing dependency", err)
 	}
 }

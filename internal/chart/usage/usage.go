@@ -21,7 +21,7 @@ import (
 	"strings"
 	"text/template/parse"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 )
 
 // An Analysis is how one chart, with its subcharts, uses its values. It does
@@ -37,7 +37,7 @@ type Analysis struct {
 }
 
 // Analyze analyses a chart with all its subcharts, enabled or not.
-func Analyze(chart *render.Chart) *Analysis {
+func Analyze(chart *chart.Chart) *Analysis {
 	a := &Analysis{Values: &Value{Default: defaults(chart), Declared: true}}
 	e := &evaluator{analysis: a, defined: map[string]*definition{}, branches: map[branchKey]*Branch{}}
 	root := e.load(chart, chart.Name(), a.Values, nil)
@@ -77,7 +77,7 @@ func (a *Analysis) Names(path []string) bool {
 
 // A scope is a chart in its place among its parent's values.
 type scope struct {
-	chart     *render.Chart
+	chart     *chart.Chart
 	name      string // the alias, if there is one
 	helmPath  string // as in "app/charts/db"
 	values    *Value
@@ -129,14 +129,14 @@ func parseTemplate(name, file, source string, defined map[string]*definition) (*
 
 // load parses a chart after its subcharts, and each one's files in reverse
 // order, so that of two defines with one name the same one wins as in Helm.
-func (e *evaluator) load(chart *render.Chart, helmPath string, values *Value, enabled *Cond) *scope {
-	s := &scope{chart: chart, name: path.Base(helmPath), helmPath: helmPath, values: values, enabled: enabled}
-	for _, sub := range slices.Backward(chart.Subcharts()) {
+func (e *evaluator) load(c *chart.Chart, helmPath string, values *Value, enabled *Cond) *scope {
+	s := &scope{chart: c, name: path.Base(helmPath), helmPath: helmPath, values: values, enabled: enabled}
+	for _, sub := range slices.Backward(c.Subcharts()) {
 		subValues := values.field(sub.Key)
 		subValues.Subchart = true
 		s.subcharts = append(s.subcharts, e.load(sub, helmPath+"/charts/"+sub.Key, subValues, and(enabled, e.dependOn(s, sub.Key))))
 	}
-	for _, dep := range chart.Dependencies() {
+	for _, dep := range c.Dependencies() {
 		if missing := values.field(dep.Key()); !missing.Subchart {
 			missing.Subchart = true
 			e.dependOn(s, dep.Key())
@@ -144,11 +144,11 @@ func (e *evaluator) load(chart *render.Chart, helmPath string, values *Value, en
 			e.record(e.analysis.Values.field("global"), Use{How: Lost})
 		}
 	}
-	for _, file := range slices.Backward(chart.Templates()) {
+	for _, file := range slices.Backward(c.Templates()) {
 		name := helmPath + "/" + file.Name
-		if _, err := parseTemplate(name, chart.Prefix+file.Name, string(file.Data), e.defined); err != nil {
+		if _, err := parseTemplate(name, c.Prefix+file.Name, string(file.Data), e.defined); err != nil {
 			e.analysis.Unparsed = append(e.analysis.Unparsed, err)
-		} else if !render.IsHelper(file.Name) && !chart.IsLibrary() {
+		} else if !chart.IsHelper(file.Name) && !c.IsLibrary() {
 			s.rendered = append(s.rendered, name)
 		}
 	}
@@ -215,7 +215,7 @@ func (e *evaluator) render(s *scope) {
 }
 
 // defaults returns a chart's values laid over its subcharts', with their globals at the top.
-func defaults(chart *render.Chart) map[string]any {
+func defaults(chart *chart.Chart) map[string]any {
 	below := map[string]any{}
 	for _, sub := range chart.Subcharts() {
 		values := defaults(sub)
@@ -233,7 +233,7 @@ func defaults(chart *render.Chart) map[string]any {
 	return merged
 }
 
-func importedValues(from any, imported render.Import) map[string]any {
+func importedValues(from any, imported chart.Import) map[string]any {
 	values, _ := from.(map[string]any)
 	for key := range strings.SplitSeq(imported.Child, ".") {
 		values, _ = values[key].(map[string]any)

@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/render/rendertest"
 )
 
 // analyze takes a chart as a txtar archive, whose comment is templates/t.yaml.
@@ -21,7 +21,7 @@ func analyze(t testing.TB, archive string) *usage.Analysis {
 	for _, file := range parsed.Files {
 		files[file.Name] = string(file.Data)
 	}
-	return usage.Analyze(rendertest.Chart(t, files))
+	return usage.Analyze(testchart.Load(t, files))
 }
 
 func describe(a *usage.Analysis, line func(*usage.Value, usage.Use) string) []string {

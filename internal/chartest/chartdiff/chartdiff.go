@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
@@ -18,9 +19,9 @@ import (
 
 // A Side is a chart with the cases to render it with.
 type Side struct {
-	*render.Chart
+	*chart.Chart
 	// Shipped holds the chart's files as they would ship.
-	Shipped []render.File
+	Shipped []chart.File
 	Cases   []*suite.Case
 	Options render.Options
 }
@@ -118,7 +119,7 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 	return r, nil
 }
 
-func describe(chart *render.Chart) string {
+func describe(chart *chart.Chart) string {
 	return fmt.Sprintf("%s (%s %s)", chart.Path, chart.Name(), chart.Version())
 }
 

@@ -8,12 +8,12 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // changedFiles says which files differ and by how much, but not how: any file may hold a secret.
-func changedFiles(before, after []render.File) []finding.Finding {
+func changedFiles(before, after []chart.File) []finding.Finding {
 	var findings []finding.Finding
 	add := func(name, message string) {
 		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.FileChanged, File: name, Message: message})

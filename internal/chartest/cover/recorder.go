@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/render"
 )
@@ -72,8 +73,8 @@ func (r *Recorder) Chart() Chart {
 
 // isInLibrary reports whether a file belongs to a library that the chart depends on. Such a
 // library holds helpers for many charts, and no case could reach those that this one does not use.
-func isInLibrary(chart *render.Chart, file string) bool {
-	return slices.ContainsFunc(chart.Subcharts(), func(sub *render.Chart) bool {
+func isInLibrary(c *chart.Chart, file string) bool {
+	return slices.ContainsFunc(c.Subcharts(), func(sub *chart.Chart) bool {
 		return strings.HasPrefix(file, sub.Prefix) && (sub.IsLibrary() || isInLibrary(sub, file))
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
@@ -72,7 +73,7 @@ type Result struct {
 	// TimedOut says that Time ended the search, so that another run may differ.
 	TimedOut bool
 
-	chart   *render.Chart
+	chart   *chart.Chart
 	plan    *suite.Plan
 	reports []report
 	known   []knownFinding
@@ -83,7 +84,7 @@ type Result struct {
 
 // Run explores a chart under the settings of its tests, if it has any. A fault
 // of the chart is a finding; an error means that the job could not be done.
-func Run(ctx context.Context, chart *render.Chart, opts Options) (*Result, error) {
+func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error) {
 	if opts.Budget < 0 || opts.Time < 0 || opts.Workers < 0 {
 		return nil, errors.New("the budget, the time limit and the number of jobs cannot be negative")
 	}

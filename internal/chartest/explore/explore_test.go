@@ -11,25 +11,26 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chartest/explore"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
 )
 
 // load makes a chart of the files. A later one replaces an earlier one of its name.
-func load(t testing.TB, files ...txtar.File) *render.Chart {
+func load(t testing.TB, files ...txtar.File) *chart.Chart {
 	t.Helper()
 	texts := map[string]string{}
 	for _, file := range files {
 		texts[file.Name] = string(file.Data)
 	}
-	return rendertest.Chart(t, texts)
+	return testchart.Load(t, texts)
 }
 
-func run(t testing.TB, chart *render.Chart, opts explore.Options) *explore.Result {
+func run(t testing.TB, chart *chart.Chart, opts explore.Options) *explore.Result {
 	t.Helper()
 	result, err := explore.Run(t.Context(), chart, opts)
 	if err != nil {
@@ -51,7 +52,7 @@ func describe(findings []finding.Finding) (text string) {
 }
 
 // errorsOf returns the checks that fail when a chart is rendered as a finding says.
-func errorsOf(t *testing.T, chart *render.Chart, f finding.Finding) (checks []string) {
+func errorsOf(t *testing.T, chart *chart.Chart, f finding.Finding) (checks []string) {
 	t.Helper()
 	inspector, err := inspect.New(chart, render.Options{})
 	if err != nil {
@@ -128,7 +129,7 @@ func TestCharts(t *testing.T) {
 	}
 }
 
-func manyFaults(t testing.TB) *render.Chart {
+func manyFaults(t testing.TB) *chart.Chart {
 	archive, err := txtar.ParseFile("testdata/kinds/many-faults.txtar")
 	if err != nil {
 		t.Fatal(err)

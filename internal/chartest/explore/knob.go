@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/render"
@@ -86,7 +87,7 @@ type model struct {
 	needs, baseNeeds []need
 }
 
-func newModel(chart *render.Chart, given map[string]any, cases []map[string]any, target render.Target) *model {
+func newModel(chart *chart.Chart, given map[string]any, cases []map[string]any, target render.Target) *model {
 	m := &model{
 		analysis: usage.Analyze(chart),
 		byValue:  map[*usage.Value]*knob{},

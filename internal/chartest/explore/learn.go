@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // learnFrom takes examples and types from the values.yaml and the schema of a chart and its subcharts.
-func (m *model) learnFrom(chart *render.Chart, top *knob) {
+func (m *model) learnFrom(chart *chart.Chart, top *knob) {
 	text, _ := chart.File("values.yaml")
 	top.learnComments(valuesdoc.Parse(text, func(path []string) bool { return top.find(path) != nil }))
 	top.learnSchema(parseSchema(chart.Schema()))

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // An outcome is what came of rendering some options. It is empty if the time ran out first.
@@ -113,7 +113,7 @@ func (o *outcome) object(f finding.Finding) (found *manifest.Object) {
 }
 
 // noteSources learns the files behind the outputs of a subchart that has an alias.
-func (s *search) noteSources(chart *render.Chart, prefix string) {
+func (s *search) noteSources(chart *chart.Chart, prefix string) {
 	for _, sub := range chart.Subcharts() {
 		below := prefix + "charts/" + sub.Key + "/"
 		for _, file := range sub.Templates() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
@@ -22,7 +23,7 @@ type Inspector struct {
 }
 
 // New fails as render.NewRenderer does.
-func New(chart *render.Chart, opts render.Options) (*Inspector, error) {
+func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
 	renderer, err := render.NewRenderer(chart, opts)
 	if err != nil {
 		return nil, err

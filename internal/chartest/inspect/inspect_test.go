@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
 )
 
 func TestFindingsAreAtTheLineThatWroteTheText(t *testing.T) {
@@ -32,7 +32,7 @@ c: d
 		{"in a loop", "data:\n{{- range list \"x\" 1 }}\n  k{{ . }}: {{ . }}\n{{- end }}", "wrong-type templates/a.yaml:7"},
 		{"through tpl", "data:\n\n  {{ tpl \"e: {{ 1 }}\" . }}", "wrong-type templates/a.yaml:7"},
 	} {
-		chart := rendertest.Chart(t, map[string]string{"templates/a.yaml": head + test.body, "templates/_h.tpl": helpers, "values.yaml": "map: {k: v, l: w}"})
+		chart := testchart.Load(t, map[string]string{"templates/a.yaml": head + test.body, "templates/_h.tpl": helpers, "values.yaml": "map: {k: v, l: w}"})
 		inspector, err := New(chart, render.Options{})
 		if err != nil {
 			t.Fatal(err)

@@ -9,20 +9,20 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding/suggest"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // readers knows which keys a chart's templates read. The analysis is dear, so it waits for a key that is in doubt.
 type readers struct {
-	chart    *render.Chart
+	chart    *chart.Chart
 	spelt    func() map[string]bool
 	analysis func() *usage.Analysis
 }
 
-func newReaders(chart *render.Chart) readers {
+func newReaders(chart *chart.Chart) readers {
 	return readers{
 		chart: chart,
 		spelt: sync.OnceValue(func() map[string]bool {
@@ -36,7 +36,7 @@ func newReaders(chart *render.Chart) readers {
 
 // addSpeltPaths notes each path that a template writes out after .Values, as ".a" and ".a.b".
 // It is true for one that goes straight to toYaml, and so is read with all that lies under it.
-func addSpeltPaths(paths map[string]bool, chart *render.Chart, prefix string) {
+func addSpeltPaths(paths map[string]bool, chart *chart.Chart, prefix string) {
 	for _, file := range chart.Templates() {
 		parts := strings.Split(string(file.Data), ".Values.")
 		for i, after := range parts[1:] {
@@ -219,9 +219,9 @@ func (s *keySearch) isSlip(key string, scope keyScope) bool {
 	return !slices.Contains(names, key) && slipHint(key, names) != "" && !templatesHave(s.chart, key)
 }
 
-func templatesHave(chart *render.Chart, key string) bool {
-	return slices.ContainsFunc(chart.Templates(), func(file render.File) bool { return hasField(string(file.Data), key) }) ||
-		slices.ContainsFunc(chart.Subcharts(), func(sub *render.Chart) bool { return templatesHave(sub, key) })
+func templatesHave(c *chart.Chart, key string) bool {
+	return slices.ContainsFunc(c.Templates(), func(file chart.File) bool { return hasField(string(file.Data), key) }) ||
+		slices.ContainsFunc(c.Subcharts(), func(sub *chart.Chart) bool { return templatesHave(sub, key) })
 }
 
 func slipHint(key string, names []string) string {

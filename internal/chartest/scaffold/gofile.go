@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/suite"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report/shell"
 )
 
@@ -38,7 +38,7 @@ func TestChart(t *testing.T) {
 }
 `
 
-func goFile(chart *render.Chart, tests string) ([]byte, error) {
+func goFile(chart *chart.Chart, tests string) ([]byte, error) {
 	from, err := filepath.Abs(tests)
 	if err != nil {
 		return nil, err

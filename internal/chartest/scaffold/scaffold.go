@@ -9,6 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/suite"
@@ -17,7 +18,7 @@ import (
 )
 
 // Write creates the files that are missing, and returns a line about each change.
-func Write(chart *render.Chart, plan *suite.Plan, target render.Target, withGo bool) (notes []string, err error) {
+func Write(chart *chart.Chart, plan *suite.Plan, target render.Target, withGo bool) (notes []string, err error) {
 	if notes, err = packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir, Go: true}); err != nil {
 		return nil, err
 	}

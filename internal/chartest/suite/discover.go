@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/data/yamlfile"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // The names in a chart's folder.
@@ -67,11 +67,11 @@ func caseFiles(tests, ci string) (map[string]string, error) {
 }
 
 // ciBeside returns the ci folder that goes with a tests folder, or "" if that is no chart's own.
-func ciBeside(tests string, chart *render.Chart) string {
+func ciBeside(tests string, c *chart.Chart) string {
 	absolute, _ := filepath.Abs(tests)
 	linked, _ := filepath.EvalSymlinks(absolute)
-	for _, dir := range []string{chart.Dir, filepath.Join(tests, ".."), filepath.Dir(linked)} {
-		if dir != "" && render.IsChartDir(dir) && isSameFolder(filepath.Join(dir, TestsDir), tests) {
+	for _, dir := range []string{c.Dir, filepath.Join(tests, ".."), filepath.Dir(linked)} {
+		if dir != "" && chart.IsChartDir(dir) && isSameFolder(filepath.Join(dir, TestsDir), tests) {
 			return filepath.Join(dir, yamlfile.CIDir)
 		}
 	}
@@ -135,11 +135,11 @@ func checkName(name string) error {
 
 // FindCharts loads the application charts in the folders under dir, hidden ones aside. What lies within an application
 // is part of it. A library renders nothing, and often keeps the charts that test it, so it is searched like any folder.
-func FindCharts(dir string) ([]*render.Chart, error) { return findCharts(dir, nil) }
+func FindCharts(dir string) ([]*chart.Chart, error) { return findCharts(dir, nil) }
 
 // findCharts takes the libraries that dir lies within, so that a link back to one of them ends the search.
-func findCharts(dir string, libraries []string) ([]*render.Chart, error) {
-	var charts []*render.Chart
+func findCharts(dir string, libraries []string) ([]*chart.Chart, error) {
+	var charts []*chart.Chart
 	// The separator makes WalkDir follow dir itself if it is a link.
 	root := dir + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -148,16 +148,16 @@ func findCharts(dir string, libraries []string) ([]*render.Chart, error) {
 			return err
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case entry.IsDir() && entry.Name() == "charts" && render.IsChartDir(filepath.Dir(path)):
+		case entry.IsDir() && entry.Name() == "charts" && chart.IsChartDir(filepath.Dir(path)):
 			return fs.SkipDir // These are the library's dependencies.
-		case entry.Type().IsRegular() || !render.IsChartDir(path):
+		case entry.Type().IsRegular() || !chart.IsChartDir(path):
 			return nil
 		case slices.ContainsFunc(libraries, func(library string) bool { return isSameFolder(library, path) }):
 			return nil
 		}
-		chart, err := render.Load(path)
-		found := []*render.Chart{chart}
-		if err == nil && chart.IsLibrary() {
+		c, err := chart.Load(path)
+		found := []*chart.Chart{c}
+		if err == nil && c.IsLibrary() {
 			found, err = findCharts(path, append(slices.Clip(libraries), path))
 		}
 		if charts = append(charts, found...); err == nil && entry.IsDir() {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -62,7 +63,7 @@ func (p *Plan) CaseWith(name string, values valueset.Set) *Case {
 // A planner resolves settings into cases.
 type planner struct {
 	Plan
-	chart    *render.Chart
+	chart    *chart.Chart
 	opts     PlanOptions
 	settings *layout.Document
 	files    map[string]*yamlfile.File
@@ -70,7 +71,7 @@ type planner struct {
 }
 
 // ReadSettings returns a plan without Cases. The chart may be nil if opts names the tests.
-func ReadSettings(chart *render.Chart, opts PlanOptions) (*Plan, error) {
+func ReadSettings(chart *chart.Chart, opts PlanOptions) (*Plan, error) {
 	p, err := newPlanner(chart, opts)
 	if err != nil {
 		return nil, err
@@ -79,7 +80,7 @@ func ReadSettings(chart *render.Chart, opts PlanOptions) (*Plan, error) {
 }
 
 // ReadPlan reads the settings and all cases. A chart without tests has the case default, and those of ci/.
-func ReadPlan(chart *render.Chart, opts PlanOptions) (*Plan, error) {
+func ReadPlan(chart *chart.Chart, opts PlanOptions) (*Plan, error) {
 	p, err := newPlanner(chart, opts)
 	if err != nil {
 		return nil, err
@@ -90,7 +91,7 @@ func ReadPlan(chart *render.Chart, opts PlanOptions) (*Plan, error) {
 	return &p.Plan, nil
 }
 
-func newPlanner(chart *render.Chart, opts PlanOptions) (*planner, error) {
+func newPlanner(chart *chart.Chart, opts PlanOptions) (*planner, error) {
 	p := &planner{chart: chart, opts: opts, files: map[string]*yamlfile.File{}, crds: map[string][]*manifest.Object{},
 		settings: &layout.Document{YAML: &yamlfile.File{}}}
 	if err := opts.Target.Check(); err != nil {

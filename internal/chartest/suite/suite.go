@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/cover"
@@ -54,7 +55,7 @@ type Suite struct {
 }
 
 // Open reads a chart's tests. Any fault in them is an error, before anything is rendered or written.
-func Open(chart *render.Chart, opts Options) (*Suite, error) {
+func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 	if opts.Tests == "" && chart.Dir == "" {
 		return nil, fmt.Errorf("%s: a packaged chart has no tests folder; name one with --tests", chart.Path)
 	}

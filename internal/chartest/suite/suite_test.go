@@ -8,18 +8,18 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
+	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/report"
 )
 
 func runAll(t testing.TB, dir string, opts Options, run Run) report.Report {
 	t.Helper()
-	chart, err := render.Load(dir)
+	loaded, err := chart.Load(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := Open(chart, opts)
+	s, err := Open(loaded, opts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +40,7 @@ data: {key: {{ randAlpha 8 }}x, left: "map[a:b]", n: {{ .Values.n | default "non
 	for i := range 40 {
 		files[fmt.Sprintf("tests/cases/%02d.yaml", i)] = fmt.Sprintf("{pad: %d, 'n': %d}", i%3, i/30)
 	}
-	dir := rendertest.Dir(t, files)
+	dir := testchart.Dir(t, files)
 	runAll(t, dir, Options{Update: true}, Run{})
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, failFast := range []bool{false, true} {
@@ -76,11 +76,11 @@ func BenchmarkRun(b *testing.B) {
 
 // BenchmarkCase times one more case of an open suite: render, check and compare.
 func BenchmarkCase(b *testing.B) {
-	chart, err := render.Load("../../../fixtures/application")
+	loaded, err := chart.Load("../../../fixtures/application")
 	if err != nil {
 		b.Fatal(err)
 	}
-	s, err := Open(chart, Options{})
+	s, err := Open(loaded, Options{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -1,48 +1,17 @@
-// Package rendertest makes charts for tests.
+// Package rendertest makes renderers for tests.
 package rendertest
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/render"
 )
 
-// Dir writes files, by their paths, into a new folder. Without a Chart.yaml, it adds one for the chart "app".
-func Dir(t testing.TB, files map[string]string) string {
-	t.Helper()
-	dir := t.TempDir()
-	write := func(name, text string) {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	write("Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n")
-	for name, text := range files {
-		write(name, text)
-	}
-	return dir
-}
-
-// Chart loads the folder that Dir writes.
-func Chart(t testing.TB, files map[string]string) *render.Chart {
-	t.Helper()
-	chart, err := render.Load(Dir(t, files))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return chart
-}
-
-// Renderer returns a renderer for Chart, which is closed when the test ends.
+// Renderer returns a renderer for testchart.Load, which is closed when the test ends.
 func Renderer(t testing.TB, files map[string]string) *render.Renderer {
 	t.Helper()
-	renderer, err := render.NewRenderer(Chart(t, files), render.Options{})
+	renderer, err := render.NewRenderer(testchart.Load(t, files), render.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/data/valueset"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
@@ -38,7 +38,7 @@ type Source struct {
 }
 
 // Build returns the schema for a chart. The chart may be nil if the source does not depend on it.
-func Build(chart *render.Chart, source Source) ([]byte, error) {
+func Build(chart *chart.Chart, source Source) ([]byte, error) {
 	root, err := source.Load(chart)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func Build(chart *render.Chart, source Source) ([]byte, error) {
 }
 
 // Generate is Build for types that are already loaded.
-func Generate(chart *render.Chart, root *gotype.Type) ([]byte, error) {
+func Generate(chart *chart.Chart, root *gotype.Type) ([]byte, error) {
 	var opts generate.Options
 	if chart != nil {
 		opts.SubchartKeys = subchartKeys(chart)
@@ -59,7 +59,7 @@ func Generate(chart *render.Chart, root *gotype.Type) ([]byte, error) {
 }
 
 // Load reads the types. Its error is ErrNoSource if the chart has none.
-func (s Source) Load(chart *render.Chart) (*gotype.Type, error) {
+func (s Source) Load(chart *chart.Chart) (*gotype.Type, error) {
 	switch {
 	case s.Preset == Preset:
 		root := gotype.Compiled{}.Of(reflect.TypeFor[values.ApplicationChart]())
@@ -76,7 +76,7 @@ func (s Source) Load(chart *render.Chart) (*gotype.Type, error) {
 }
 
 // subchartKeys returns the top-level keys that exist for the sake of other charts.
-func subchartKeys(chart *render.Chart) []string {
+func subchartKeys(chart *chart.Chart) []string {
 	keys := map[string]bool{}
 	for _, sub := range chart.Subcharts() {
 		keys[sub.Key] = true
@@ -96,7 +96,7 @@ func subchartKeys(chart *render.Chart) []string {
 }
 
 // importedKeys returns the top-level keys that one entry of import-values fills.
-func importedKeys(chart *render.Chart, dep render.Dependency, imported render.Import) []string {
+func importedKeys(chart *chart.Chart, dep chart.Dependency, imported chart.Import) []string {
 	if top, _, _ := strings.Cut(imported.Parent, "."); top != "" {
 		return []string{top}
 	}

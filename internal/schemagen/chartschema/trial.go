@@ -6,19 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // Try returns what a new schema would refuse in a chart's values.yaml and ci/ files.
 //
 // A required key without a default is only a warning if some ci/ file passes:
 // the chart then asks its users for that key on purpose.
-func Try(chart *render.Chart, schema []byte) ([]finding.Finding, error) {
+func Try(chart *chart.Chart, schema []byte) ([]finding.Finding, error) {
 	with, without := chart.WithSchema(schema), chart.WithSchema(nil)
 	// What a subchart's own schema refuses is no fault of this one.
 	refusals := func(values valueset.Set) []finding.Finding {

@@ -14,9 +14,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
-	"github.com/chartest/chartest/internal/render"
 )
 
 // FileName is the file that an import is meant for.
@@ -49,14 +49,14 @@ func (l Loss) String() string {
 }
 
 type importer struct {
-	chart    *render.Chart
+	chart    *chart.Chart
 	analysis *usage.Analysis
 	previous *previousSchema
 	lost     []Loss
 }
 
 // Import works out the types of a chart in a folder. It writes nothing.
-func Import(chart *render.Chart) (*Result, error) {
+func Import(chart *chart.Chart) (*Result, error) {
 	// A missing library chart would hide most of what the templates do.
 	if err := chart.CheckDependencies(); err != nil {
 		return nil, err

@@ -13,15 +13,15 @@ import (
 	"golang.org/x/tools/txtar"
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/importer"
 )
 
 const chartFile = "{apiVersion: v2, name: app, version: 1.0.0}"
 
-func load(t testing.TB, files ...txtar.File) (*render.Chart, error) {
+func load(t testing.TB, files ...txtar.File) (*chart.Chart, error) {
 	t.Helper()
 	if !slices.ContainsFunc(files, func(f txtar.File) bool { return f.Name == "Chart.yaml" }) {
 		files = append(files, txtar.File{Name: "Chart.yaml", Data: []byte(chartFile)})
@@ -34,10 +34,10 @@ func load(t testing.TB, files ...txtar.File) (*render.Chart, error) {
 	if err := os.CopyFS(dir, fsys); err != nil {
 		t.Fatal(err)
 	}
-	return render.Load(dir)
+	return chart.Load(dir)
 }
 
-func mustImport(t testing.TB, files ...txtar.File) (*render.Chart, *importer.Result) {
+func mustImport(t testing.TB, files ...txtar.File) (*chart.Chart, *importer.Result) {
 	t.Helper()
 	chart, err := load(t, files...)
 	if err != nil {
@@ -93,7 +93,7 @@ func TestCharts(t *testing.T) {
 	}
 }
 
-func checkVerdicts(t *testing.T, chart *render.Chart, data []byte) {
+func checkVerdicts(t *testing.T, chart *chart.Chart, data []byte) {
 	var verdicts struct{ Accept, Refuse []map[string]any }
 	if err := yaml.UnmarshalStrict(data, &verdicts); err != nil {
 		t.Fatal(err)

@@ -8,11 +8,11 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 
@@ -35,7 +35,7 @@ type Result struct {
 }
 
 type linter struct {
-	chart    *render.Chart
+	chart    *chart.Chart
 	analysis *usage.Analysis
 	doc      *valuesdoc.Key
 	// types is nil for a chart without Go source. schema is then that of the chart's own file, if it has one.
@@ -44,13 +44,13 @@ type linter struct {
 	findings []finding.Finding
 }
 
-func newLinter(chart *render.Chart, analysis *usage.Analysis) *linter {
+func newLinter(chart *chart.Chart, analysis *usage.Analysis) *linter {
 	raw, _ := chart.File(valuesFile)
 	return &linter{chart: chart, analysis: analysis, doc: valuesdoc.Parse(raw, analysis.Names)}
 }
 
 // Run lints a chart. types is nil if it has none.
-func Run(chart *render.Chart, types *Types) (Result, error) {
+func Run(chart *chart.Chart, types *Types) (Result, error) {
 	// A missing library chart would hide most of what the templates read.
 	if err := chart.CheckDependencies(); err != nil {
 		return Result{}, err

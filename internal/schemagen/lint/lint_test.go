@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/lint"
 )
@@ -34,17 +34,17 @@ func run(t *testing.T, archive string) lint.Result {
 	fsys, err := txtar.FS(&txtar.Archive{Files: files})
 	must(t, err)
 	must(t, os.CopyFS(dir, fsys))
-	chart, err := render.Load(dir)
+	loaded, err := chart.Load(dir)
 	must(t, err)
 
 	var types *lint.Types
-	if root, err := (chartschema.Source{}).Load(chart); !errors.Is(err, chartschema.ErrNoSource) {
+	if root, err := (chartschema.Source{}).Load(loaded); !errors.Is(err, chartschema.ErrNoSource) {
 		must(t, err)
-		schema, err := chartschema.Generate(chart, root)
+		schema, err := chartschema.Generate(loaded, root)
 		must(t, err)
 		types = &lint.Types{Root: root, Schema: schema}
 	}
-	result, err := lint.Run(chart, types)
+	result, err := lint.Run(loaded, types)
 	must(t, err)
 	return result
 }

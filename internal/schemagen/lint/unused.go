@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 
@@ -22,7 +22,7 @@ const unusedHint = "Use the value in a template or remove it. If something else 
 // Unused reports the keys of the root chart's values.yaml that no template
 // reads, so that setting them does nothing. Of a map that is unread as a whole,
 // only the map is reported.
-func Unused(chart *render.Chart, analysis *usage.Analysis) []finding.Finding {
+func Unused(chart *chart.Chart, analysis *usage.Analysis) []finding.Finding {
 	l := newLinter(chart, analysis)
 	l.findUnused()
 	return l.findings

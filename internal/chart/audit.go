@@ -1,4 +1,4 @@
-package render
+package chart
 
 import (
 	"bytes"
@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/ignore"
 
@@ -43,13 +43,13 @@ type place struct {
 	dir, home string
 }
 
-func faultsOf(c *chart.Chart, dir string) []finding.Finding {
+func faultsOf(c *helmchart.Chart, dir string) []finding.Finding {
 	a := audit{root: dir}
 	a.visit(c, place{dir: dir, home: dir})
 	return a.findings
 }
 
-func (a *audit) visit(c *chart.Chart, at place) {
+func (a *audit) visit(c *helmchart.Chart, at place) {
 	a.hiddenSchema(c, at)
 	a.wrongVersions(c, at)
 	for _, sub := range c.Dependencies() {
@@ -73,8 +73,8 @@ func (a *audit) visit(c *chart.Chart, at place) {
 }
 
 // unpackedAt returns the folder of c, such as charts/db, that a subchart was read from, or "" if there is none.
-func unpackedAt(c, sub *chart.Chart) string {
-	own := sub.Raw[slices.IndexFunc(sub.Raw, func(file *chart.File) bool { return file.Name == chartutil.ChartfileName })]
+func unpackedAt(c, sub *helmchart.Chart) string {
+	own := sub.Raw[slices.IndexFunc(sub.Raw, func(file *helmchart.File) bool { return file.Name == chartutil.ChartfileName })]
 	for _, file := range c.Raw {
 		// The loader hands the very bytes down. Equal ones could as well be those of an archive beside the folder.
 		if len(file.Data) > 0 && len(own.Data) > 0 && &file.Data[0] == &own.Data[0] {
@@ -100,7 +100,7 @@ func (a *audit) spell(file string) string {
 }
 
 // hiddenSchema reports a schema that is in a chart's folder, and that Helm did not load.
-func (a *audit) hiddenSchema(c *chart.Chart, at place) {
+func (a *audit) hiddenSchema(c *helmchart.Chart, at place) {
 	if at.dir == "" || c.Schema != nil {
 		return
 	}

@@ -1,4 +1,4 @@
-package render
+package chart
 
 import (
 	"io"
@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 )
 
 func randomValues(r *rand.Rand, depth int) map[string]any {
@@ -33,16 +33,16 @@ func TestSettingBlocksAsideMergesAsHelmDoes(t *testing.T) {
 	log.SetOutput(io.Discard)
 	t.Cleanup(func() { log.SetOutput(os.Stderr) })
 	r := rand.New(rand.NewPCG(3, 4))
-	named := func(name string, deps ...*chart.Dependency) *chart.Chart {
-		return &chart.Chart{Metadata: &chart.Metadata{Name: name, Version: "1.0.0", Dependencies: deps}, Values: randomValues(r, 3)}
+	named := func(name string, deps ...*helmchart.Dependency) *helmchart.Chart {
+		return &helmchart.Chart{Metadata: &helmchart.Metadata{Name: name, Version: "1.0.0", Dependencies: deps}, Values: randomValues(r, 3)}
 	}
 	for round := range 3000 {
-		root := named("root", &chart.Dependency{Name: "sub", Version: "*", Condition: "sub.a.on, b.on"},
-			&chart.Dependency{Name: "sub", Version: "*", Alias: "alias", Tags: []string{"a"}})
+		root := named("root", &helmchart.Dependency{Name: "sub", Version: "*", Condition: "sub.a.on, b.on"},
+			&helmchart.Dependency{Name: "sub", Version: "*", Alias: "alias", Tags: []string{"a"}})
 		if round%3 == 0 {
 			root.Metadata.Dependencies = nil
 		}
-		sub := named("sub", &chart.Dependency{Name: "leaf", Version: "*", Condition: "leaf.b.on"})
+		sub := named("sub", &helmchart.Dependency{Name: "leaf", Version: "*", Condition: "leaf.b.on"})
 		sub.AddDependency(named("leaf"))
 		if round%6 != 0 {
 			root.AddDependency(sub)

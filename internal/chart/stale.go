@@ -1,4 +1,4 @@
-package render
+package chart
 
 import (
 	"bytes"
@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 
@@ -20,36 +20,36 @@ import (
 
 // wrongVersions reports what charts/ holds and Chart.yaml does not ask for. Helm renders such a chart all the same,
 // and without the alias and the condition of its entry.
-func (a *audit) wrongVersions(c *chart.Chart, at place) {
+func (a *audit) wrongVersions(c *helmchart.Chart, at place) {
 	for _, sub := range c.Dependencies() {
-		named := func(dep *chart.Dependency) bool { return dep.Name == sub.Name() }
-		fetched := func(dep *chart.Dependency) bool { return dep != nil && named(dep) && dep.Repository != "" }
+		named := func(dep *helmchart.Dependency) bool { return dep.Name == sub.Name() }
+		fetched := func(dep *helmchart.Dependency) bool { return dep != nil && named(dep) && dep.Repository != "" }
 		isDeclared := slices.ContainsFunc(c.Metadata.Dependencies, named)
 		switch {
 		case !isDeclared && c.Lock != nil && slices.ContainsFunc(c.Lock.Dependencies, fetched) && unpackedAt(c, sub) == "":
 			a.stale(at, "charts/ still holds %s %s, which is no longer a dependency", sub.Name(), sub.Metadata.Version)
-		case isDeclared && !slices.ContainsFunc(c.Metadata.Dependencies, func(dep *chart.Dependency) bool { return satisfies(sub, dep) }):
+		case isDeclared && !slices.ContainsFunc(c.Metadata.Dependencies, func(dep *helmchart.Dependency) bool { return satisfies(sub, dep) }):
 			dep := c.Metadata.Dependencies[slices.IndexFunc(c.Metadata.Dependencies, named)]
 			a.stale(at, "charts/ holds %s %s, but the dependency asks for %s", sub.Name(), sub.Metadata.Version, dep.Version)
 		}
 	}
 	// One chart may be wanted in two versions, under two aliases.
 	for _, dep := range c.Metadata.Dependencies {
-		if !hasSubchart(c, dep.Name) || slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return satisfies(sub, dep) }) {
+		if !hasSubchart(c, dep.Name) || slices.ContainsFunc(c.Dependencies(), func(sub *helmchart.Chart) bool { return satisfies(sub, dep) }) {
 			continue
 		}
-		sub := c.Dependencies()[slices.IndexFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == dep.Name })]
+		sub := c.Dependencies()[slices.IndexFunc(c.Dependencies(), func(sub *helmchart.Chart) bool { return sub.Name() == dep.Name })]
 		a.stale(at, "charts/ holds %s %s, but the dependency asks for %s", sub.Name(), sub.Metadata.Version, dep.Version)
 	}
 }
 
-func satisfies(c *chart.Chart, dep *chart.Dependency) bool {
+func satisfies(c *helmchart.Chart, dep *helmchart.Dependency) bool {
 	return dep.Name == c.Name() && (dep.Version == "" || chartutil.IsCompatibleRange(dep.Version, c.Metadata.Version))
 }
 
 // isCurrent reports whether a copy in charts/ is what packaging its file:// folder would give, and says so if not.
 // An unpacked copy lies in copyDir.
-func (a *audit) isCurrent(copied *chart.Chart, copyDir, folder string, at place) bool {
+func (a *audit) isCurrent(copied *helmchart.Chart, copyDir, folder string, at place) bool {
 	current, err := loader.LoadDir(folder)
 	if err != nil {
 		a.stale(at, "the copy of %s in charts/ is what was tested, and %s does not load: %v", copied.Name(), a.spell(folder), err)
@@ -83,7 +83,7 @@ func (a *audit) stale(at place, format string, args ...any) {
 }
 
 // localFolder returns the folder of a file:// dependency of the chart in dir.
-func localFolder(dir string, dep *chart.Dependency) (folder string, isLocal bool) {
+func localFolder(dir string, dep *helmchart.Dependency) (folder string, isLocal bool) {
 	folder, isLocal = strings.CutPrefix(dep.Repository, "file://")
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(dir, folder)
@@ -92,7 +92,7 @@ func localFolder(dir string, dep *chart.Dependency) (folder string, isLocal bool
 }
 
 // firstDifference names a file in which a copy differs from the chart as it is now, or returns "".
-func firstDifference(copied, current *chart.Chart) string {
+func firstDifference(copied, current *helmchart.Chart) string {
 	was, is := contents(copied), contents(current)
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(was)), slices.Sorted(maps.Keys(is))) {
 		before, inCopy := was[name]
@@ -115,7 +115,7 @@ func firstDifference(copied, current *chart.Chart) string {
 	for _, sub := range copied.Dependencies() {
 		// A checkout need not have built the dependencies that the folder declares.
 		if !hasSubchart(current, sub.Name()) &&
-			!slices.ContainsFunc(current.Metadata.Dependencies, func(dep *chart.Dependency) bool { return dep.Name == sub.Name() }) {
+			!slices.ContainsFunc(current.Metadata.Dependencies, func(dep *helmchart.Dependency) bool { return dep.Name == sub.Name() }) {
 			return path.Join(chartutil.ChartsDir, sub.Name())
 		}
 	}
@@ -124,7 +124,7 @@ func firstDifference(copied, current *chart.Chart) string {
 
 // contents returns a chart's own files, without what a checkout or `helm package` changes: line endings, the layout
 // of Chart.yaml, and the lock file.
-func contents(c *chart.Chart) map[string][]byte {
+func contents(c *helmchart.Chart) map[string][]byte {
 	// A chart that lies within its library, as a test of it does, holds a copy that can never hold itself.
 	var nested []string
 	for _, file := range c.Files {
@@ -148,7 +148,7 @@ func contents(c *chart.Chart) map[string][]byte {
 
 // sourceOf returns the file:// folder that a subchart of the chart in dir comes from, or "" if none is at hand.
 // Helm does not need the folder once it has the copy, and neither do we.
-func sourceOf(c, sub *chart.Chart, dir string) string {
+func sourceOf(c, sub *helmchart.Chart, dir string) string {
 	var source string
 	for _, dep := range c.Metadata.Dependencies {
 		if folder, isLocal := localFolder(dir, dep); isLocal && dir != "" && satisfies(sub, dep) && IsChartDir(folder) {

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"github.com/spf13/cobra"
@@ -6,8 +6,8 @@ import (
 	"github.com/chartest/chartest/internal/render"
 )
 
-// BindTarget adds the flags for the release and the cluster to cmd. A flag that is not given leaves its field zero.
-func BindTarget(cmd *cobra.Command, t *render.Target) {
+// bindTarget adds the flags for the release and the cluster to cmd. A flag that is not given leaves its field zero.
+func bindTarget(cmd *cobra.Command, t *render.Target) {
 	flags := cmd.Flags()
 	flags.StringVar(&t.KubeVersion, "kube-version", "", "version of Kubernetes (default "+render.DefaultKubeVersion+")")
 	flags.StringSliceVarP(&t.APIVersions, "api-versions", "a", nil, "further APIs that the cluster serves")

@@ -1,4 +1,4 @@
-package render_test
+package chart_test
 
 import (
 	"os"
@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
+	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/testchart"
 )
 
 func TestFaults(t *testing.T) {
@@ -49,13 +49,13 @@ func TestFaults(t *testing.T) {
 			"app/charts/own/Chart.yaml": chartFile("own", "1.0.0", "")}, `.helmignore:2: the rule "*.json" hides charts/own/values.schema.json`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			dir := rendertest.Dir(t, packaged)
-			load := func(name string) *render.Chart {
-				chart, err := render.Load(filepath.Join(dir, name))
+			dir := testchart.Dir(t, packaged)
+			load := func(name string) *chart.Chart {
+				loaded, err := chart.Load(filepath.Join(dir, name))
 				if err != nil {
 					t.Fatal(err)
 				}
-				return chart
+				return loaded
 			}
 			if _, err := load("lib").Save(filepath.Join(dir, "app", "charts")); err != nil {
 				t.Fatal(err)

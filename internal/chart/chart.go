@@ -1,5 +1,5 @@
-// Package render loads charts, merges their values and renders them with Helm's own engine.
-package render
+// Package chart loads a chart with its subcharts, and merges and validates its values. It links no template engine.
+package chart
 
 import (
 	"errors"
@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartest/chartest/internal/data/yamlfile"
@@ -30,7 +30,7 @@ type Chart struct {
 	// Key is the name under which the parent holds this chart's values: the alias, if there is one.
 	Key string
 
-	helm *chart.Chart
+	helm *helmchart.Chart
 	// linked lists the folders of file:// dependencies that were read.
 	linked     []string
 	faults     []finding.Finding
@@ -68,7 +68,7 @@ func (d Dependency) Key() string {
 	return d.Name
 }
 
-func wrap(loaded *chart.Chart, key, prefix string) *Chart {
+func wrap(loaded *helmchart.Chart, key, prefix string) *Chart {
 	c := &Chart{helm: loaded, Key: key, Prefix: prefix}
 	c.valuesFile = sync.OnceValue(c.surveyValues)
 	c.crdFiles = sync.OnceValue(c.readCRDs)
@@ -89,6 +89,10 @@ func wrap(loaded *chart.Chart, key, prefix string) *Chart {
 	}
 	return c
 }
+
+// Tree returns the chart with its subcharts in the form that Helm's functions take. The caller may change its
+// metadata and structure, but not the files and values, which are shared.
+func (c *Chart) Tree() *helmchart.Chart { return copyTree(c.helm) }
 
 // Name is the name in Chart.yaml.
 func (c *Chart) Name() string { return c.helm.Name() }
@@ -136,6 +140,9 @@ func (c *Chart) File(name string) (data []byte, found bool) {
 	}
 	return nil, false
 }
+
+// CRDFiles lists the chart's own files in crds/, named from the root chart.
+func (c *Chart) CRDFiles() []manifest.Output { return c.crdFiles() }
 
 // Outputs lists the names that manifests of the chart and its subcharts can have as their Template.
 func (c *Chart) Outputs() []string {
@@ -218,7 +225,7 @@ func (c *Chart) Dependencies() []Dependency {
 // IsHelper reports whether Helm only takes definitions from a template, and does not render it.
 func IsHelper(template string) bool { return strings.HasPrefix(path.Base(template), "_") }
 
-func sortedFiles(from []*chart.File) []File {
+func sortedFiles(from []*helmchart.File) []File {
 	files := make([]File, len(from))
 	for i, file := range from {
 		files[i] = File{Name: file.Name, Data: file.Data}

@@ -1,4 +1,4 @@
-package render
+package chart
 
 import (
 	"errors"
@@ -8,28 +8,13 @@ import (
 	"strconv"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
-
-// visit calls f for the chart and each enabled subchart, with the keys that lead to its values.
-func (c *Chart) visit(tree *chart.Chart, keys []string, f func(c *Chart, resolved *chart.Chart, keys []string)) {
-	f(c, tree, keys)
-	for _, resolved := range tree.Dependencies() {
-		// Helm loses an alias in a chart that is itself included twice, so the name serves as well.
-		at := slices.IndexFunc(c.subcharts, func(sub *Chart) bool { return sub.Key == resolved.Name() })
-		if at < 0 {
-			at = slices.IndexFunc(c.subcharts, func(sub *Chart) bool { return sub.Name() == resolved.Name() })
-		}
-		if at >= 0 {
-			c.subcharts[at].visit(resolved, append(slices.Clip(keys), resolved.Name()), f)
-		}
-	}
-}
 
 // WithSchema returns the chart as it would be with another values.schema.json.
 func (c *Chart) WithSchema(schema []byte) *Chart {
@@ -42,11 +27,11 @@ func (c *Chart) WithSchema(schema []byte) *Chart {
 // each at the line that set the value. It also reports pitfalls in the files.
 func (c *Chart) Validate(values valueset.Set) []finding.Finding {
 	findings := c.Pitfalls(values)
-	resolved, err := c.resolve(values.Data)
+	resolved, err := c.Resolve(values.Data)
 	if err != nil {
-		return append(findings, mergeFinding(values, err))
+		return append(findings, MergeFinding(values, err))
 	}
-	return append(findings, c.validate(resolved, values)...)
+	return append(findings, resolved.Validate(values)...)
 }
 
 // Pitfalls reports the places where values.yaml or the files of values lose data.
@@ -65,7 +50,8 @@ func (c *Chart) defaultsSource() valueset.Source {
 	return valueset.Source{Name: c.ValuesFile().Name, File: c.ValuesFile(), Data: c.Defaults()}
 }
 
-func mergeFinding(values valueset.Set, err error) finding.Finding {
+// MergeFinding reports the error with which merging the values failed.
+func MergeFinding(values valueset.Set, err error) finding.Finding {
 	f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: err.Error()}
 	if rest, found := strings.CutPrefix(err.Error(), "type mismatch on "); found {
 		f.Path, _, _ = strings.Cut(rest, ":")
@@ -83,7 +69,7 @@ func (c *Chart) compileSchema() (*jsonschema.Schema, error) {
 	return jsonschema.CompilePartly(c.Prefix+chartutil.SchemafileName, c.helm.Schema, append(schemasIn(c.helm), schemasIn(c.helm.Root())...))
 }
 
-func schemasIn(c *chart.Chart) [][]byte {
+func schemasIn(c *helmchart.Chart) [][]byte {
 	var schemas [][]byte
 	for _, sub := range c.Dependencies() {
 		if sub.Schema != nil {
@@ -105,27 +91,28 @@ func (c *Chart) CheckSchema() error {
 	return nil
 }
 
-// needsOtherDocuments reports whether a Helm program would fetch something to apply a schema.
-func needsOtherDocuments(schema []byte) bool {
+// NeedsOtherDocuments reports whether a Helm program would fetch something to apply a schema.
+func NeedsOtherDocuments(schema []byte) bool {
 	_, err := jsonschema.Compile("", schema)
 	return errors.As(err, new(*jsonschema.ExternalRefError))
 }
 
-// withheldRefusals returns the findings of the schemas that a Helm program is not given, if they refuse the values.
-func (c *Chart) withheldRefusals(resolved release, given valueset.Set) []finding.Finding {
+// WithheldRefusals returns the findings of the schemas that a Helm program is not given, if they refuse the values.
+func (r *Release) WithheldRefusals(given valueset.Set) []finding.Finding {
 	var findings []finding.Finding
-	c.visit(resolved.tree, nil, func(sub *Chart, _ *chart.Chart, keys []string) {
-		if found := c.validateOne(sub, keys, resolved, given); finding.HasError(found) && needsOtherDocuments(sub.helm.Schema) {
+	r.Visit(func(sub *Chart, _ *helmchart.Chart, keys []string) {
+		if found := r.validateOne(sub, keys, given); finding.HasError(found) && NeedsOtherDocuments(sub.helm.Schema) {
 			findings = append(findings, found...)
 		}
 	})
 	return findings
 }
 
-func (c *Chart) validate(resolved release, given valueset.Set) []finding.Finding {
+// Validate returns all that the schemas of the enabled charts refuse, each at the line of given that set the value.
+func (r *Release) Validate(given valueset.Set) []finding.Finding {
 	var findings []finding.Finding
-	c.visit(resolved.tree, nil, func(sub *Chart, _ *chart.Chart, keys []string) {
-		for _, f := range c.validateOne(sub, keys, resolved, given) {
+	r.Visit(func(sub *Chart, _ *helmchart.Chart, keys []string) {
+		for _, f := range r.validateOne(sub, keys, given) {
 			// A subchart with two aliases has its gaps twice.
 			if f.Check != finding.SchemaGap || !slices.ContainsFunc(findings, func(other finding.Finding) bool { return other.String() == f.String() }) {
 				findings = append(findings, f)
@@ -136,7 +123,7 @@ func (c *Chart) validate(resolved release, given valueset.Set) []finding.Finding
 }
 
 // validateOne applies the schema of one chart of the release, whose values lie under keys.
-func (c *Chart) validateOne(sub *Chart, keys []string, resolved release, given valueset.Set) []finding.Finding {
+func (r *Release) validateOne(sub *Chart, keys []string, given valueset.Set) []finding.Finding {
 	if sub.helm.Schema == nil {
 		return nil
 	}
@@ -150,13 +137,13 @@ func (c *Chart) validateOne(sub *Chart, keys []string, resolved release, given v
 			Message: fmt.Sprintf("the schema refers to %s, which is never fetched, so this was not validated: %s", gap.Address, strings.Join(gap.Parts, ", ")),
 			Hint:    "Copy what it refers to into the schema; Helm then needs no network either."})
 	}
-	own, _ := valueset.Get(resolved.values, keys)
+	own, _ := valueset.Get(r.Values, keys)
 	values, _ := own.(map[string]any)
 	for _, violation := range schema.Check(values) {
 		path := slices.Concat(keys, violation.Path)
 		f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: violation.Message,
-			Hint: violation.Hint, Path: valueset.FormatPath(resolved.values, path)}
-		source, line := c.Locate(given, path)
+			Hint: violation.Hint, Path: valueset.FormatPath(r.Values, path)}
+		source, line := r.Chart.Locate(given, path)
 		f.File, f.Outside, f.Line = source.Name, source.Outside, line
 		findings = append(findings, f)
 	}

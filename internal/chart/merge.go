@@ -1,35 +1,58 @@
-package render
+package chart
 
 import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartest/chartest/internal/data/valueset"
 )
 
-// A release is a chart as Helm sees it for one set of values: subcharts are switched on or off and renamed to
-// their aliases, and defaults are merged in. Its values share maps with the chart's defaults.
-type release struct {
-	tree   *chart.Chart
-	values map[string]any
+// A Release is a chart as a Helm sees it for one set of values. How Helm 3 and Helm 4 differ in merging ends here:
+// whoever validates or renders a Release need not know which of them made it.
+type Release struct {
+	Chart *Chart
+	// Tree holds the subcharts that are switched on, renamed to their aliases. It is as Chart.Tree.
+	Tree *helmchart.Chart
+	// Values has the defaults merged in, and shares maps with them.
+	Values map[string]any
+}
+
+// Visit calls f for the chart and each enabled subchart, with its place in Tree and the keys that lead to its values.
+func (r *Release) Visit(f func(c *Chart, resolved *helmchart.Chart, keys []string)) {
+	r.Chart.visit(r.Tree, nil, f)
+}
+
+func (c *Chart) visit(tree *helmchart.Chart, keys []string, f func(c *Chart, resolved *helmchart.Chart, keys []string)) {
+	f(c, tree, keys)
+	for _, resolved := range tree.Dependencies() {
+		// Helm loses an alias in a chart that is itself included twice, so the name serves as well.
+		at := slices.IndexFunc(c.subcharts, func(sub *Chart) bool { return sub.Key == resolved.Name() })
+		if at < 0 {
+			at = slices.IndexFunc(c.subcharts, func(sub *Chart) bool { return sub.Name() == resolved.Name() })
+		}
+		if at >= 0 {
+			c.subcharts[at].visit(resolved, append(slices.Clip(keys), resolved.Name()), f)
+		}
+	}
 }
 
 // Merge returns the values that templates would see: values over the defaults of the chart and its enabled subcharts.
 // The caller owns them.
 func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
-	resolved, err := c.resolve(values)
+	resolved, err := c.Resolve(values)
 	if err != nil {
 		return nil, err
 	}
-	return valueset.Clone(resolved.values), nil
+	return valueset.Clone(resolved.Values), nil
 }
 
-// resolve merges with Helm's own functions. They copy all defaults several times, by reflection, which takes longer
-// than rendering. So of the root chart's defaults they get only those that meet another layer, or that they read.
-func (c *Chart) resolve(values map[string]any) (release, error) {
+// Resolve merges as Helm 3 does, with its own functions. They copy all defaults several times, by reflection, which
+// takes longer than rendering. So of the root chart's defaults they get only those that meet another layer, or that
+// they read.
+func (c *Chart) Resolve(values map[string]any) (*Release, error) {
 	tree := copyTree(c.helm)
 	var aside map[string]any
 	if !c.importsValues() {
@@ -39,14 +62,14 @@ func (c *Chart) resolve(values map[string]any) (release, error) {
 	}
 	merged, err := mergeAsHelm(tree, values)
 	if err != nil {
-		return release{}, err
+		return nil, err
 	}
 	putBack(merged, aside)
-	return release{tree: tree, values: merged}, nil
+	return &Release{Chart: c, Tree: tree, Values: merged}, nil
 }
 
 // mergeAsHelm changes tree.
-func mergeAsHelm(tree *chart.Chart, values map[string]any) (map[string]any, error) {
+func mergeAsHelm(tree *helmchart.Chart, values map[string]any) (map[string]any, error) {
 	if err := chartutil.ProcessDependenciesWithMerge(tree, values); err != nil {
 		return nil, err
 	}
@@ -54,13 +77,13 @@ func mergeAsHelm(tree *chart.Chart, values map[string]any) (map[string]any, erro
 }
 
 // copyTree returns a chart that Helm may change. It shares the files and the values.
-func copyTree(c *chart.Chart) *chart.Chart {
+func copyTree(c *helmchart.Chart) *helmchart.Chart {
 	metadata := *c.Metadata
 	metadata.Dependencies = slices.Clone(metadata.Dependencies)
 	for i, dep := range metadata.Dependencies {
 		metadata.Dependencies[i] = new(*dep)
 	}
-	tree := &chart.Chart{Metadata: &metadata, Values: c.Values, Templates: c.Templates, Files: c.Files, Schema: c.Schema, Raw: c.Raw}
+	tree := &helmchart.Chart{Metadata: &metadata, Values: c.Values, Templates: c.Templates, Files: c.Files, Schema: c.Schema, Raw: c.Raw}
 	for _, sub := range c.Dependencies() {
 		tree.AddDependency(copyTree(sub))
 	}
@@ -68,13 +91,13 @@ func copyTree(c *chart.Chart) *chart.Chart {
 }
 
 func (c *Chart) importsValues() bool {
-	return slices.ContainsFunc(c.helm.Metadata.Dependencies, func(dep *chart.Dependency) bool { return len(dep.ImportValues) > 0 }) ||
+	return slices.ContainsFunc(c.helm.Metadata.Dependencies, func(dep *helmchart.Dependency) bool { return len(dep.ImportValues) > 0 }) ||
 		slices.ContainsFunc(c.subcharts, (*Chart).importsValues)
 }
 
 // noteDependencyKeys notes the top-level keys of subcharts and conditions. It takes those of all levels,
 // because Helm tests a subchart's conditions on the root's values.
-func noteDependencyKeys(c *chart.Chart, keys map[string]bool) {
+func noteDependencyKeys(c *helmchart.Chart, keys map[string]bool) {
 	for _, dep := range c.Metadata.Dependencies {
 		keys[dep.Alias] = true
 		for condition := range strings.SplitSeq(strings.TrimSpace(dep.Condition), ",") {

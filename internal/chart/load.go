@@ -1,4 +1,4 @@
-package render
+package chart
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart"
+	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 
@@ -88,7 +88,7 @@ func (c *Chart) CheckDependencies() error {
 	return nil
 }
 
-func newChart(loaded *chart.Chart, path, dir string) *Chart {
+func newChart(loaded *helmchart.Chart, path, dir string) *Chart {
 	sortSubcharts(loaded)
 	c := wrap(loaded, "", "")
 	c.Path, c.Dir = path, dir
@@ -105,8 +105,8 @@ func (c *Chart) checkDepth(path string) error {
 }
 
 // sortSubcharts undoes the loader's map order.
-func sortSubcharts(c *chart.Chart) {
-	slices.SortFunc(c.Dependencies(), func(a, b *chart.Chart) int {
+func sortSubcharts(c *helmchart.Chart) {
+	slices.SortFunc(c.Dependencies(), func(a, b *helmchart.Chart) int {
 		return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Metadata.Version, b.Metadata.Version))
 	})
 	for _, sub := range c.Dependencies() {
@@ -116,7 +116,7 @@ func sortSubcharts(c *chart.Chart) {
 
 // loadDir loads a folder with its file:// dependencies, whose folders it adds to linked.
 // The charts that led here are in dependents.
-func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*chart.Chart, error) {
+func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*helmchart.Chart, error) {
 	chartFile := filepath.Join(dir, chartutil.ChartfileName)
 	info, err := os.Stat(chartFile)
 	if err != nil {
@@ -132,7 +132,7 @@ func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*chart.Cha
 	for _, dep := range missingDependencies(loaded) {
 		target, isLocal := localFolder(dir, dep)
 		// Two aliases may want one folder, or two versions from two folders.
-		if !isLocal || slices.ContainsFunc(loaded.Dependencies(), func(sub *chart.Chart) bool { return satisfies(sub, dep) }) {
+		if !isLocal || slices.ContainsFunc(loaded.Dependencies(), func(sub *helmchart.Chart) bool { return satisfies(sub, dep) }) {
 			continue
 		}
 		sub, err := loadDir(target, append(dependents, info), linked)
@@ -163,12 +163,12 @@ func explainLoad(dir string, err error) error {
 	return fmt.Errorf("%s: %w", dir, err)
 }
 
-func missingDependencies(c *chart.Chart) []*chart.Dependency {
-	return slices.DeleteFunc(slices.Clone(c.Metadata.Dependencies), func(dep *chart.Dependency) bool {
+func missingDependencies(c *helmchart.Chart) []*helmchart.Dependency {
+	return slices.DeleteFunc(slices.Clone(c.Metadata.Dependencies), func(dep *helmchart.Dependency) bool {
 		return hasSubchart(c, dep.Name)
 	})
 }
 
-func hasSubchart(c *chart.Chart, name string) bool {
-	return slices.ContainsFunc(c.Dependencies(), func(sub *chart.Chart) bool { return sub.Name() == name })
+func hasSubchart(c *helmchart.Chart, name string) bool {
+	return slices.ContainsFunc(c.Dependencies(), func(sub *helmchart.Chart) bool { return sub.Name() == name })
 }
