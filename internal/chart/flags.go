@@ -8,7 +8,8 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 )
 
@@ -62,7 +63,7 @@ func (v ValueFlags) Read(stdin io.Reader) (valueset.Set, error) {
 	} {
 		for _, arg := range flag.args {
 			// A flag edits what the files gave, down to one item of a list, so it is no layer of its own.
-			edited, alone := valueset.Clone(set.Data), map[string]any{}
+			edited, alone := data.Clone(set.Data), map[string]any{}
 			for _, into := range []map[string]any{edited, alone} {
 				if err := flag.parse(arg, into); err != nil {
 					return set, fmt.Errorf("%s %s: %w", flag.name, arg, err)

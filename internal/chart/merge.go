@@ -7,7 +7,7 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A Release is a chart as a Helm sees it for one set of values. How Helm 3 and Helm 4 differ in merging ends here:
@@ -46,7 +46,7 @@ func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return valueset.Clone(resolved.Values), nil
+	return data.Clone(resolved.Values), nil
 }
 
 // Resolve merges as Helm 3 does, with its own functions. They copy all defaults several times, by reflection, which

@@ -11,7 +11,8 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
@@ -137,12 +138,12 @@ func (r *Release) validateOne(sub *Chart, keys []string, given valueset.Set) []f
 			Message: fmt.Sprintf("the schema refers to %s, which is never fetched, so this was not validated: %s", gap.Address, strings.Join(gap.Parts, ", ")),
 			Hint:    "Copy what it refers to into the schema; Helm then needs no network either."})
 	}
-	own, _ := valueset.Get(r.Values, keys)
+	own, _ := data.Get(r.Values, keys...)
 	values, _ := own.(map[string]any)
 	for _, violation := range schema.Check(values) {
 		path := slices.Concat(keys, violation.Path)
 		f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: violation.Message,
-			Hint: violation.Hint, Path: valueset.FormatPath(r.Values, path)}
+			Hint: violation.Hint, Path: data.PathIn(r.Values, path...).String()}
 		source, line := r.Chart.Locate(given, path)
 		f.File, f.Outside, f.Line = source.Name, source.Outside, line
 		findings = append(findings, f)

@@ -21,8 +21,9 @@ const (
 	Null
 
 	// Unknown is the empty set.
-	Unknown Shape = 0
-	Scalars       = String | Integer | Number | Boolean
+	Unknown     Shape = 0
+	Scalars           = String | Integer | Number | Boolean
+	Collections       = Array | Object
 )
 
 var shapeNames = [...]string{"string", "integer", "number", "boolean", "array", "object", "null"}

@@ -10,7 +10,7 @@ import (
 
 	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A $comment with one of these prefixes lends its words to messages.
@@ -31,7 +31,7 @@ type explainer struct {
 func (e explainer) explain(err *santhosh.ValidationError) []fault {
 	schema, keyword := e.locate(err)
 	f := fault{path: pathOf(err)}
-	f.value, _ = valueset.Get(e.values, f.path)
+	f.value, _ = data.Get(e.values, f.path...)
 	if len(f.path) > 0 && isAboutKey(err) {
 		f.value, f.isKey = f.key(), true
 	}

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
@@ -51,7 +51,7 @@ func (r *resource) Get(_ context.Context, name string, _ metav1.GetOptions, _ ..
 	}
 	for _, object := range r.cluster.objects {
 		if r.holds(object) && object.Name == name {
-			return &unstructured.Unstructured{Object: valueset.Clone(object.Fields)}, nil
+			return &unstructured.Unstructured{Object: data.Clone(object.Fields)}, nil
 		}
 	}
 	return nil, apierrors.NewNotFound(schema.GroupResource{Resource: r.kind}, name)
@@ -61,7 +61,7 @@ func (r *resource) List(context.Context, metav1.ListOptions) (*unstructured.Unst
 	list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": r.apiVersion, "kind": r.kind + "List"}}
 	for _, object := range r.cluster.objects {
 		if r.holds(object) {
-			list.Items = append(list.Items, unstructured.Unstructured{Object: valueset.Clone(object.Fields)})
+			list.Items = append(list.Items, unstructured.Unstructured{Object: data.Clone(object.Fields)})
 		}
 	}
 	if list.Items == nil {

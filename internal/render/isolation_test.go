@@ -23,7 +23,8 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/chartest/chartest/internal/chart/testchart"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
@@ -160,7 +161,7 @@ func meddlingCase(g generator) render.Request {
 		layer, _ := chartutil.ReadValues([]byte(g.pick("up: true", "global: {up: true}", "one: {up: true}",
 			"word: other", "global: {word: other}", "useTwo: false", "p: {a: {k: 2}}", "q: {a: {k: null}}",
 			"one: {p: {b: {l: 3}}}", "list: [{}]", "global: {list: [{l: 4}]}", "global: {g: {b: {k: 5}}}")))
-		values = valueset.Merge(values, layer)
+		values = data.Merge(values, layer)
 	}
 	request := render.Request{Values: valueset.Of(values)}
 	if g.IntN(6) == 0 {
@@ -196,7 +197,7 @@ func helmAlone(t *testing.T, dir string, request render.Request) map[string]stri
 	}
 	chart, err := loader.Load(dir)
 	must(err)
-	values, target := valueset.Clone(request.Values.Data), request.WithDefaults()
+	values, target := data.Clone(request.Values.Data), request.WithDefaults()
 	must(chartutil.ProcessDependenciesWithMerge(chart, values))
 	version, err := chartutil.ParseKubeVersion(target.KubeVersion)
 	must(err)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/testchart"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
 )

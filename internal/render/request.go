@@ -8,7 +8,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"

@@ -7,7 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/rendertest"
 )
@@ -50,7 +51,7 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 		case 1, 2:
 			values[key] = map[string]any{"b": leaves[g.IntN(len(leaves)-1)]}
 		default:
-			values[key] = valueset.CloneList(leaves)[g.IntN(len(leaves))]
+			values[key] = data.CloneList(leaves)[g.IntN(len(leaves))]
 		}
 	}
 	reused := 0
@@ -66,7 +67,7 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 		previous := &render.Result{}
 		for range 50 {
 			change(values)
-			request := render.Request{Values: valueset.Of(valueset.Clone(values)), Cover: true, PinVersion: g.IntN(8) == 0}
+			request := render.Request{Values: valueset.Of(data.Clone(values)), Cover: true, PinVersion: g.IntN(8) == 0}
 			if g.IntN(8) == 0 {
 				request.Target = render.Target{ReleaseName: "other", KubeVersion: "1.30.0", Upgrade: g.IntN(2) == 0}
 			}

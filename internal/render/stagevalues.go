@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
 )
 
 // A staging is the folder that holds what a Helm program is given.

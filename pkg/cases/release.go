@@ -9,8 +9,8 @@ import (
 
 	kubejson "sigs.k8s.io/json"
 
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/inspect"
-	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 

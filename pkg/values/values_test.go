@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/pkg/schema"
 	"github.com/chartest/chartest/pkg/values"
@@ -28,11 +28,11 @@ func read[T any](t *testing.T, path string) (content T) {
 
 // Package conformance puts the same values to real Helm binaries.
 func TestVerdicts(t *testing.T) {
-	data, err := schema.For[values.ApplicationChart](schema.Options{})
+	value, err := schema.For[values.ApplicationChart](schema.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	compiled, err := jsonschema.Compile("schema", data)
+	compiled, err := jsonschema.Compile("schema", value)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,7 +45,7 @@ func TestVerdicts(t *testing.T) {
 		t.Fatal("there are no verdicts")
 	}
 	for _, verdict := range verdicts {
-		violations := compiled.Check(valueset.Merge(defaults, verdict.Values))
+		violations := compiled.Check(data.Merge(defaults, verdict.Values))
 		if verdict.Refused == "" && violations != nil || !strings.Contains(fmt.Sprint(violations), verdict.Refused) {
 			t.Errorf("%s: got %q, want refused: %q", verdict.Name, violations, verdict.Refused)
 		}

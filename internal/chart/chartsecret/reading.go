@@ -7,7 +7,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -80,18 +80,18 @@ func namedBy(pattern *regexp.Regexp, text string, scope []string) [][]string {
 // secretPaths returns the paths of the given and default values that can land in a Secret.
 func (r *reading) secretPaths(given map[string]any) map[string]bool {
 	defaults, _ := r.analysis.Values.Default.(map[string]any)
-	values := valueset.Merge(defaults, given)
+	values := data.Merge(defaults, given)
 	paths := map[string]bool{}
-	var mark func(data any, path string, scope []string)
+	var mark func(value any, path string, scope []string)
 	markNamed := func(named [][]string, scope []string) {
 		for _, keys := range named {
-			if data, found := valueset.Get(values, keys); found {
-				mark(data, strings.Join(keys, "."), scope)
+			if value, found := data.Get(values, keys...); found {
+				mark(value, strings.Join(keys, "."), scope)
 			}
 		}
 	}
-	mark = func(data any, path string, scope []string) {
-		eachLeaf(data, path, func(path string, leaf any) {
+	mark = func(value any, path string, scope []string) {
+		eachLeaf(value, path, func(path string, leaf any) {
 			// A value for tpl brings in those that it names.
 			if text, _ := leaf.(string); !paths[path] {
 				paths[path] = true
@@ -99,15 +99,15 @@ func (r *reading) secretPaths(given map[string]any) map[string]bool {
 			}
 		})
 	}
-	var walk func(data any, path string, scope []string, places []*usage.Value)
-	walk = func(data any, path string, scope []string, places []*usage.Value) {
-		if text, _ := data.(string); slices.ContainsFunc(places, r.reachesSecret) || secretKind.MatchString(text) {
-			mark(data, path, scope)
+	var walk func(value any, path string, scope []string, places []*usage.Value)
+	walk = func(value any, path string, scope []string, places []*usage.Value) {
+		if text, _ := value.(string); slices.ContainsFunc(places, r.reachesSecret) || secretKind.MatchString(text) {
+			mark(value, path, scope)
 			return
 		}
 		// Many charts take whole objects as values.
-		object, _ := data.(map[string]any)
-		eachChild(data, path, func(path, key string, child any) {
+		object, _ := value.(map[string]any)
+		eachChild(value, path, func(path, key string, child any) {
 			if object["kind"] == "Secret" && (key == "data" || key == "stringData") {
 				mark(child, path, scope)
 			}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
@@ -65,7 +65,7 @@ func Read(path string) (*Document, error) {
 func (d *Document) Errorf(path []string, format string, args ...any) error {
 	line, _ := d.YAML.Line(path)
 	return &yamlfile.Error{File: d.YAML.Name, Line: line,
-		Message: valueset.FormatPath(d.YAML.Data, path) + ": " + fmt.Sprintf(format, args...)}
+		Message: data.PathIn(d.YAML.Data, path...).String() + ": " + fmt.Sprintf(format, args...)}
 }
 
 // keepVersionsAsWritten undoes YAML's reading of an unquoted 1.30 as the number 1.3.
@@ -76,7 +76,7 @@ func (d *Document) keepVersionsAsWritten() {
 		blocks = append(blocks, []string{"cases", name})
 	}
 	for _, block := range blocks {
-		settings, _ := valueset.Get(d.YAML.Data, block)
+		settings, _ := data.Get(d.YAML.Data, block...)
 		fields, _ := settings.(map[string]any)
 		if version, found := fields["kubeVersion"]; found {
 			fields["kubeVersion"] = d.asWritten(version, slices.Concat(block, []string{"kubeVersion"}))

@@ -1,6 +1,10 @@
 package usage
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/chartest/chartest/internal/data"
+)
 
 // read follows keys down from t and notes the read of what they lead to.
 func (e *evaluator) read(t term, keys []string) term {
@@ -12,7 +16,7 @@ func (e *evaluator) read(t term, keys []string) term {
 	}
 	found := inputs(t)
 	for _, o := range options(t) {
-		if r, ok := o.term.(ref); ok && r.value.Step == (Step{Name: keys[len(keys)-1]}) && r.value.Parent != nil {
+		if r, ok := o.term.(ref); ok && r.value.Step == (data.Step{Name: keys[len(keys)-1]}) && r.value.Parent != nil {
 			e.under(o.when, func() { e.record(r.value, Use{How: Read, Maybe: len(found) > 1}) })
 		}
 	}
@@ -90,7 +94,7 @@ func isNilOption(t term) bool {
 
 func isMapValue(t term) bool {
 	r, ok := t.(ref)
-	return ok && ShapeOf(r.value.Default) == Map
+	return ok && data.ShapeOf(r.value.Default) == data.Object
 }
 
 // index returns the member of t under a key that may be computed.
@@ -108,8 +112,8 @@ func (e *evaluator) anyMember(t, key term) term {
 		k, fromValues := key.(ref)
 		number, _ := key.(literal)
 		switch {
-		case ShapeOf(number.data) == Number:
-			e.record(r.value, Use{How: Converted, Func: "index", Wants: List})
+		case data.ShapeOf(number.data) == data.Number:
+			e.record(r.value, Use{How: Converted, Func: "index", Wants: data.Array})
 		case !fromValues || k.value != r.value.Key:
 			e.record(r.value, Use{How: Lost, Func: "index"})
 		}
@@ -152,7 +156,7 @@ func (e *evaluator) firstNonEmpty(terms []term) term {
 func (e *evaluator) hasKey(t, key term) *Cond {
 	name, ok := stringOf(key)
 	if !ok {
-		e.mark(t, Use{How: Lost, Func: "hasKey", Wants: Map})
+		e.mark(t, Use{How: Lost, Func: "hasKey", Wants: data.Object})
 		return &Cond{Op: Opaque, Inputs: inputs(t, key)}
 	}
 	found := e.read(t, []string{name})
@@ -197,7 +201,7 @@ func (e *evaluator) set(target, key, value term) {
 			if named {
 				e.record(t.value.field(name), Use{How: Assigned, Func: "set"})
 			} else {
-				e.record(t.value, Use{How: Assigned, Func: "set", Wants: Map})
+				e.record(t.value, Use{How: Assigned, Func: "set", Wants: data.Object})
 			}
 			e.lose(key, value)
 		default:
@@ -209,7 +213,7 @@ func (e *evaluator) set(target, key, value term) {
 // merge returns the maps as one. Like Sprig, it changes the first of them.
 func (e *evaluator) merge(name string, maps []term) term {
 	for _, m := range maps {
-		e.mark(m, Use{How: Merged, Func: name, Wants: Map})
+		e.mark(m, Use{How: Merged, Func: name, Wants: data.Object})
 	}
 	if d, ok := maps[0].(*dict); ok {
 		d.merged = append(slices.Clip(d.merged), maps[1:]...)
@@ -230,7 +234,7 @@ func (e *evaluator) omit(t term, keys []term) term {
 			names = append(names, name)
 		}
 	}
-	e.mark(t, Use{How: Converted, Func: "omit", Wants: Map})
+	e.mark(t, Use{How: Converted, Func: "omit", Wants: data.Object})
 	return e.without(t, names, maxNesting)
 }
 
@@ -273,7 +277,7 @@ func (e *evaluator) pick(t term, keys []term) term {
 func (e *evaluator) membersOf(name string, maps []term) term {
 	members := &list{}
 	for _, m := range maps {
-		e.mark(m, Use{How: Converted, Func: name, Wants: Map})
+		e.mark(m, Use{How: Converted, Func: name, Wants: data.Object})
 		for _, p := range e.passes(m, nil, maxNesting) {
 			if name == "keys" {
 				p.item = p.key
@@ -288,7 +292,7 @@ func (e *evaluator) membersOf(name string, maps []term) term {
 func (e *evaluator) join(name string, lists []term, items ...term) *list {
 	joined := &list{}
 	for _, l := range lists {
-		e.mark(l, Use{How: Merged, Func: name, Wants: List})
+		e.mark(l, Use{How: Merged, Func: name, Wants: data.Array})
 		if known, ok := l.(*list); ok && len(known.items)+len(known.joined) <= maxUnrolled*maxUnrolled {
 			joined.items = append(joined.items, known.items...)
 			joined.joined = append(joined.joined, known.joined...)

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // context returns the dot that Helm gives a chart's templates.
@@ -103,7 +105,7 @@ func (e *evaluator) includeAny(name, dot term) term {
 // defaults of its values, or the chart's files. What users will put in a value
 // cannot be known, and is left out.
 func (e *evaluator) tpl(source, dot term) term {
-	e.mark(source, Use{How: Converted, Func: "tpl", Wants: String})
+	e.mark(source, Use{How: Converted, Func: "tpl", Wants: data.String})
 	if constant, ok := stringOf(source); ok {
 		return e.runInline(constant, dot)
 	}

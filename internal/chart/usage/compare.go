@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // testFunc covers the functions that give a boolean, and those whose result is mostly compared.
@@ -78,8 +80,8 @@ func kindOfTerm(t term) term {
 	case *list:
 		return literal{"slice"}
 	case literal:
-		if shape := ShapeOf(t.data); shape != Number {
-			return literal{map[Shape]string{Unknown: "invalid", Bool: "bool", String: "string"}[shape]}
+		if shape := data.ShapeOf(t.data); shape != data.Number {
+			return literal{map[data.Shape]string{data.Null: "invalid", data.Boolean: "bool", data.String: "string"}[shape]}
 		}
 	}
 	return opaqueOf(t)
@@ -119,7 +121,7 @@ func (e *evaluator) equal(x, y term) *Cond {
 		}
 		switch x := x.(type) {
 		case literal:
-			return constant(ShapeOf(want) < List && x.data == want)
+			return constant(!data.ShapeOf(want).Has(data.Collections) && x.data == want)
 		case test:
 			if want == true || want == "true" {
 				return x.cond
@@ -161,17 +163,17 @@ func (e *evaluator) valueEquals(r ref, want any) *Cond {
 		return not(&Cond{Op: Present, Value: r.value})
 	case slices.Contains(r.via, "len") && want != 0.0:
 		return &Cond{Op: Opaque, Inputs: []*Value{r.value}}
-	case slices.Contains(r.via, "len") || ShapeOf(want) >= List:
+	case slices.Contains(r.via, "len") || data.ShapeOf(want).Has(data.Collections):
 		e.record(r.value, Use{How: Tested, Func: "eq"})
 		return not(truthy(r.value))
 	}
 	// A value that was turned into text is compared with the spelling of a bool or number.
-	if shape := ShapeOf(r.value.Default); shape != String {
+	if shape := data.ShapeOf(r.value.Default); shape != data.String {
 		if word == "true" || word == "false" {
-			if shape == Bool || slices.Contains(r.via, "toString") {
+			if shape == data.Boolean || slices.Contains(r.via, "toString") {
 				want = word == "true"
 			}
-		} else if number, err := strconv.Atoi(word); err == nil && (shape == Number || slices.Contains(r.via, "toString")) {
+		} else if number, err := strconv.Atoi(word); err == nil && (shape == data.Number || slices.Contains(r.via, "toString")) {
 			want = float64(number)
 		}
 	}
@@ -215,7 +217,7 @@ func numberOf(t term) (float64, bool) {
 }
 
 func (e *evaluator) has(needle, haystack term) *Cond {
-	e.mark(haystack, Use{How: Converted, Func: "has", Wants: List})
+	e.mark(haystack, Use{How: Converted, Func: "has", Wants: data.Array})
 	if b, ok := haystack.(builtin); ok && b.name == "Capabilities.APIVersions" {
 		return hasAPI(needle)
 	}
@@ -239,7 +241,7 @@ func (e *evaluator) matches(name string, pattern, subject term) *Cond {
 		if slices.Contains(r.via, "kindOf") {
 			return e.valueEquals(r, part)
 		}
-		e.mark(r, Use{How: Converted, Func: name, Wants: String})
+		e.mark(r, Use{How: Converted, Func: name, Wants: data.String})
 		if name == "regexMatch" {
 			return &Cond{Op: Opaque, Inputs: []*Value{r.value}}
 		}
@@ -249,7 +251,7 @@ func (e *evaluator) matches(name string, pattern, subject term) *Cond {
 }
 
 func (e *evaluator) semverCompare(constraint, version term) *Cond {
-	e.mark(simplify(version), Use{How: Converted, Func: "semverCompare", Wants: String})
+	e.mark(simplify(version), Use{How: Converted, Func: "semverCompare", Wants: data.String})
 	return relate(constraint, version, func(constraint, version term) *Cond {
 		wanted, known := stringOf(constraint)
 		if b, ok := version.(builtin); ok && known && strings.HasPrefix(b.name, "Capabilities.KubeVersion") {

@@ -3,6 +3,8 @@ package usage
 import (
 	"slices"
 	"text/template/parse"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 const (
@@ -68,7 +70,7 @@ func (e *evaluator) mark(t term, use Use) {
 		if r, ok := o.term.(ref); ok {
 			own := use
 			if slices.ContainsFunc(r.via, changesShape) {
-				own.Wants = Unknown
+				own.Wants = data.Unknown
 			}
 			e.under(o.when, func() { e.record(r.value, own) })
 		}

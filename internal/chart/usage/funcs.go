@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/Masterminds/sprig/v3"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // call applies one of Go's, Sprig's or Helm's functions.
@@ -47,7 +49,7 @@ func (e *evaluator) controlFunc(name string, args []term) term {
 	case name == "coalesce":
 		return e.fallBack(name, args)
 	case name == "ternary" && n == 3:
-		e.mark(args[2], Use{How: Tested, Func: name, Wants: Bool})
+		e.mark(args[2], Use{How: Tested, Func: name, Wants: data.Boolean})
 		holds := truth(args[2])
 		return e.choose(option{holds, args[0]}, option{not(holds), args[1]})
 	}
@@ -64,7 +66,7 @@ func (e *evaluator) fallBack(name string, terms []term) term {
 	}
 	// "default dict x" only spares the template a nil, so it is x for our purposes.
 	if len(terms) == 2 {
-		if empty, ok := constantOf(terms[1]); ok && ShapeOf(empty) >= List {
+		if empty, ok := constantOf(terms[1]); ok && data.ShapeOf(empty).Has(data.Collections) {
 			return terms[0]
 		}
 	}
@@ -110,10 +112,10 @@ func (e *evaluator) collectionFunc(name string, args []term) term {
 	case name == "append" || name == "push" || name == "prepend":
 		return e.join(name, args[:1], args[1:]...)
 	case name == "first" || name == "last":
-		e.mark(subject, Use{How: Converted, Func: name, Wants: List})
+		e.mark(subject, Use{How: Converted, Func: name, Wants: data.Array})
 		return e.someItem(subject)
 	case slices.Contains([]string{"uniq", "compact", "sortAlpha", "reverse", "rest", "initial", "without", "slice", "toStrings"}, name):
-		e.mark(subject, Use{How: Converted, Func: name, Wants: List})
+		e.mark(subject, Use{How: Converted, Func: name, Wants: data.Array})
 		e.lose(args[1:]...)
 		return subject
 	}
@@ -151,7 +153,7 @@ func (e *evaluator) textFunc(name string, args []term) term {
 	case n == 1 && slices.Contains([]string{"fromYaml", "fromYamlArray", "fromJson", "fromJsonArray"}, name):
 		return e.decode(name, args[0])
 	case n == 2 && (name == "indent" || name == "nindent"):
-		e.mark(args[1], Use{How: Converted, Func: name, Wants: String})
+		e.mark(args[1], Use{How: Converted, Func: name, Wants: data.String})
 		number, _ := args[0].(literal)
 		width, _ := number.data.(float64)
 		out := text{indented{int(min(max(width, 0), maxIndent)), e.print(args[1], false)}}
@@ -168,7 +170,7 @@ func (e *evaluator) textFunc(name string, args []term) term {
 	case name == "printf" && n > 0:
 		return e.printf(args[0], args[1:])
 	case name == "join" && n == 2:
-		e.mark(args[1], Use{How: Converted, Func: name, Wants: List})
+		e.mark(args[1], Use{How: Converted, Func: name, Wants: data.Array})
 		items := e.print(e.someItem(args[1]), false)
 		return slices.Concat(items, e.print(args[0], false), text{slot{term: opaque{}}})
 	}
@@ -210,7 +212,7 @@ func (e *evaluator) printf(format term, args []term) term {
 		case verb == '[' || verb == '*' || len(args) == 0:
 			return append(out, e.print(e.lose(args...), false)...)
 		default:
-			if wants := map[byte]Shape{'s': String, 'q': String, 'd': Number, 'f': Number, 't': Bool}[verb]; wants != Unknown {
+			if wants := map[byte]data.Shape{'s': data.String, 'q': data.String, 'd': data.Number, 'f': data.Number, 't': data.Boolean}[verb]; wants != data.Unknown {
 				e.mark(args[0], Use{How: Converted, Func: "printf", Wants: wants})
 			}
 			printed := e.print(args[0], false)
@@ -224,7 +226,7 @@ func (e *evaluator) printf(format term, args []term) term {
 
 // decode undoes the encoding of a text that is one encoded term, which is how a helper returns data.
 func (e *evaluator) decode(name string, t term) term {
-	e.mark(t, Use{How: Converted, Func: name, Wants: String})
+	e.mark(t, Use{How: Converted, Func: name, Wants: data.String})
 	whole, _ := t.(text)
 	if whole = whole.trimmed(); len(whole) == 1 {
 		switch p := whole[0].(type) {
@@ -256,11 +258,11 @@ func (e *evaluator) scalarFunc(name string, args []term) term {
 	switch {
 	case strings.HasPrefix(name, "regexReplaceAll") && len(args) == 3:
 		subject = 1
-	case wants == Number:
+	case wants == data.Number:
 		subject = max(0, slices.IndexFunc(args, func(t term) bool { return len(inputs(t)) > 0 }))
 	}
 	for i, arg := range args {
-		if i == subject || wants == Number {
+		if i == subject || wants == data.Number {
 			e.mark(arg, Use{How: Converted, Func: name, Wants: wants})
 		}
 		if i != subject {
@@ -299,23 +301,23 @@ func (e *evaluator) splitConstant(name string, args []term) term {
 }
 
 // scalarArgument returns the shape that a scalar function needs, if it needs one.
-func scalarArgument(name string) (wants Shape, known bool) {
+func scalarArgument(name string) (wants data.Shape, known bool) {
 	switch name {
 	case "toString", "int", "int64", "float64":
-		return Unknown, true
+		return data.Unknown, true
 	case "add", "add1", "sub", "mul", "div", "mod", "max", "min", "addf", "subf", "mulf", "divf", "ceil", "floor", "until":
-		return Number, true
+		return data.Number, true
 	case "trim", "trimAll", "trimPrefix", "trimSuffix", "trunc", "lower", "upper", "title", "untitle", "replace", "nospace", "substr",
 		"kebabcase", "snakecase", "camelcase", "regexReplaceAll", "regexReplaceAllLiteral", "regexFind", "atoi",
 		"b64enc", "b64dec", "sha1sum", "sha256sum", "adler32sum", "base", "dir", "clean", "split", "splitn", "splitList":
-		return String, true
+		return data.String, true
 	}
-	return Unknown, false
+	return data.Unknown, false
 }
 
 func changesShape(function string) bool {
 	wants, known := scalarArgument(function)
-	return known && wants != String || function == "atoi" || function == "len"
+	return known && wants != data.String || function == "atoi" || function == "len"
 }
 
 func transform(name string, leading []term, t term) term {
@@ -329,7 +331,7 @@ func transform(name string, leading []term, t term) term {
 		if name == "toString" {
 			return literal{fmt.Sprint(t.data)}
 		}
-		if wants, _ := scalarArgument(name); wants == Unknown {
+		if wants, _ := scalarArgument(name); wants == data.Unknown {
 			return t
 		}
 	case builtin:

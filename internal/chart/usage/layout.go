@@ -3,6 +3,8 @@ package usage
 import (
 	"slices"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A node is a place in a rendered document that the template's text opens.
@@ -314,21 +316,21 @@ func (c *cursor) readValue(value string) {
 // placeBlock places the next slot, which starts a line.
 func (c *cursor) placeBlock(indent int) {
 	s := c.holes[0].slot
-	form, shape := Source, Unknown
+	form, shape := Source, data.Unknown
 	if s.encoded {
 		form = Structure
 	}
 	switch t := s.term.(type) {
 	case ref:
-		shape = ShapeOf(t.value.Default)
+		shape = data.ShapeOf(t.value.Default)
 	case *list:
-		shape = List
+		shape = data.Array
 	case *dict:
-		shape = Map
+		shape = data.Object
 	}
 	// Level with a key, a block is that key's list or else more keys beside it.
-	items := shape == List
-	if shape != List && shape != Map {
+	items := shape == data.Array
+	if shape != data.Array && shape != data.Object {
 		items = slices.ContainsFunc(c.levels, func(l level) bool {
 			return l.indent == indent && l.node.step != itemStep && !l.inline && !l.node.nested
 		})

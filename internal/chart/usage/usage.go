@@ -15,13 +15,13 @@
 package usage
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
 	"text/template/parse"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // An Analysis is how one chart, with its subcharts, uses its values. It does
@@ -179,8 +179,8 @@ func (e *evaluator) dependOn(s *scope, key string) (enabled *Cond) {
 		}
 		// The first switch that is set decides; with none, the subchart is on.
 		for _, v := range slices.Backward(switches) {
-			e.record(v, Use{How: Tested, Wants: Bool})
-			if enabled = or(truthy(v), and(not(&Cond{Op: Present, Value: v}), enabled)); ShapeOf(v.Default) == Bool {
+			e.record(v, Use{How: Tested, Wants: data.Boolean})
+			if enabled = or(truthy(v), and(not(&Cond{Op: Present, Value: v}), enabled)); data.ShapeOf(v.Default) == data.Boolean {
 				enabled = truthy(v)
 			}
 		}
@@ -220,41 +220,25 @@ func defaults(chart *chart.Chart) map[string]any {
 	for _, sub := range chart.Subcharts() {
 		values := defaults(sub)
 		if global, ok := values["global"]; ok {
-			below = overlay(below, map[string]any{"global": global})
+			below = data.Merge(below, map[string]any{"global": global})
 		}
 		below[sub.Key] = values
 	}
-	merged := overlay(below, chart.Defaults())
+	merged := data.Merge(below, chart.Defaults())
 	for _, dep := range chart.Dependencies() {
 		for _, imported := range dep.Imports {
-			merged = overlay(importedValues(merged[dep.Key()], imported), merged)
+			merged = data.Merge(importedValues(merged[dep.Key()], imported), merged)
 		}
 	}
 	return merged
 }
 
 func importedValues(from any, imported chart.Import) map[string]any {
-	values, _ := from.(map[string]any)
-	for key := range strings.SplitSeq(imported.Child, ".") {
-		values, _ = values[key].(map[string]any)
-	}
+	values := data.At[map[string]any](from, strings.Split(imported.Child, ".")...)
 	if imported.Parent != "." && values != nil {
 		for _, key := range slices.Backward(strings.Split(imported.Parent, ".")) {
 			values = map[string]any{key: values}
 		}
 	}
 	return values
-}
-
-func overlay(below, above map[string]any) map[string]any {
-	merged := map[string]any{}
-	maps.Copy(merged, below)
-	for key, value := range above {
-		under, underIsMap := merged[key].(map[string]any)
-		if over, ok := value.(map[string]any); ok && underIsMap {
-			value = overlay(under, over)
-		}
-		merged[key] = value
-	}
-	return merged
 }

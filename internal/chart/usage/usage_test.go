@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // analyze takes a chart as a txtar archive, whose comment is templates/t.yaml.
@@ -176,14 +177,14 @@ func TestReads(t *testing.T) {
 }
 
 func TestShape(t *testing.T) {
-	for template, want := range map[string]usage.Shape{
-		"{{ range $k, $v := .Values.a }}\n{{ $k }}: 1{{ end }}":         usage.Map,
-		"{{ range $i, $v := .Values.a }}\nname: port-{{ $i }}{{ end }}": usage.List,
-		`{{ join "," .Values.a }}`:                                      usage.List,
-		`{{ .Values.a | trunc 63 }}`:                                    usage.String,
-		`{{ .Values.a | default 3 }}`:                                   usage.Number,
-		`{{ ternary 1 2 .Values.a }}`:                                   usage.Bool,
-		`{{ .Values.a }}`:                                               usage.Unknown,
+	for template, want := range map[string]data.Shape{
+		"{{ range $k, $v := .Values.a }}\n{{ $k }}: 1{{ end }}":         data.Object,
+		"{{ range $i, $v := .Values.a }}\nname: port-{{ $i }}{{ end }}": data.Array,
+		`{{ join "," .Values.a }}`:                                      data.Array,
+		`{{ .Values.a | trunc 63 }}`:                                    data.String,
+		`{{ .Values.a | default 3 }}`:                                   data.Number,
+		`{{ ternary 1 2 .Values.a }}`:                                   data.Boolean,
+		`{{ .Values.a }}`:                                               data.Unknown,
 	} {
 		if got := analyze(t, template).Find("a").Shape(); got != want {
 			t.Errorf("%s: shape %s, want %s", template, got, want)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A Position is a place in a template's source.
@@ -70,10 +72,10 @@ type Use struct {
 	// Guard holds whenever the use happens.
 	Guard *Cond
 
-	Func    string   // the template function involved, or "with", if any
-	Const   any      // see How: a string, float64, bool, or an empty list or map
-	Wants   Shape    // the only shape that Func takes, if there is just one
-	Landing *Landing // for Printed, where it can be told
+	Func    string     // the template function involved, or "with", if any
+	Const   any        // see How: a string, float64, bool, or an empty list or map
+	Wants   data.Shape // the only shape that Func takes, if there is just one
+	Landing *Landing   // for Printed, where it can be told
 
 	// Maybe marks a Read that looks in several places at once, such as a key of
 	// merged maps or of "default a b". The key need be in just one of them.

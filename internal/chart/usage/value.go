@@ -4,59 +4,15 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
-
-// A StepKind says how a [Step] leads into a value.
-type StepKind uint8
-
-// The kinds of step.
-const (
-	// Field leads to one named key.
-	Field StepKind = iota
-	// Each leads to every item of a list or every entry of a map. Templates
-	// range over both in the same words; [Value.Shape] tells them apart.
-	Each
-	// Key leads to the keys of a map, or the indices of a list.
-	Key
-)
-
-// A Step is one move down the values.
-type Step struct {
-	Kind StepKind
-	Name string // set for a Field
-}
-
-// A Path leads from the top of the root chart's values to one value. A
-// subchart's values lie under its name or alias, and globals under "global".
-type Path []Step
-
-// String returns the path as in "ingress.hosts[].paths". A map's keys are "{}".
-func (p Path) String() string {
-	var b strings.Builder
-	for i, step := range p {
-		switch {
-		case step.Kind == Each:
-			b.WriteString("[]")
-		case step.Kind == Key:
-			b.WriteString("{}")
-		case step.Name == "" || strings.ContainsAny(step.Name, ".[]{} "):
-			b.WriteString("[" + strconv.Quote(step.Name) + "]")
-		case i > 0:
-			b.WriteString("." + step.Name)
-		default:
-			b.WriteString(step.Name)
-		}
-	}
-	return b.String()
-}
 
 // A Value is one place in the values that templates reach, with all they do
 // to it. Keys that only values.yaml knows have no Value.
 type Value struct {
-	Parent *Value // nil at the top
-	Step   Step   // the step from Parent
+	Parent *Value    // nil at the top
+	Step   data.Step // the step from Parent
 
 	Fields map[string]*Value // the keys read by name
 	Elem   *Value            // any item or entry; nil if none is read
@@ -76,8 +32,9 @@ type Value struct {
 	truthy *Cond
 }
 
-// Path returns the way from the top to v.
-func (v *Value) Path() Path {
+// Path returns the way from the top of the root chart's values to v. A subchart's
+// values lie under its name or alias, and globals under "global".
+func (v *Value) Path() data.Path {
 	if v.Parent == nil {
 		return nil
 	}
@@ -165,79 +122,44 @@ func (v *Value) Landings() []*Landing {
 	return landings
 }
 
-// A Shape is the JSON type of a value.
-type Shape uint8
-
-// The shapes. Unknown is also the shape of null.
-const (
-	Unknown Shape = iota
-	Bool
-	Number
-	String
-	List
-	Map
-)
-
-// String returns the shape's name.
-func (s Shape) String() string {
-	return [...]string{"unknown", "bool", "number", "string", "list", "map"}[s]
-}
-
-// ShapeOf returns the shape of a decoded YAML or JSON value.
-func ShapeOf(data any) Shape {
-	switch data.(type) {
-	case bool:
-		return Bool
-	case int, int64, float64:
-		return Number
-	case string:
-		return String
-	case []any:
-		return List
-	case map[string]any:
-		return Map
-	}
-	return Unknown
-}
-
 // Shape returns the shape of the default or, without one, the shape that the
 // templates imply. A ranged value is a map if its keys are written or handled
 // as strings, and otherwise a list. Where a value lands is not consulted.
-func (v *Value) Shape() Shape {
-	if shape := ShapeOf(v.Default); shape != Unknown {
-		return shape
+func (v *Value) Shape() data.Shape {
+	if v.Default != nil {
+		return data.ShapeOf(v.Default)
 	}
 	return v.Implied()
 }
 
 // Implied returns the shape that the templates imply, whatever the default is.
-func (v *Value) Implied() Shape {
+func (v *Value) Implied() data.Shape {
 	if len(v.Fields) > 0 {
-		return Map
+		return data.Object
 	}
 	for _, use := range v.Uses {
-		if use.Wants != Unknown {
+		if use.Wants != data.Unknown {
 			return use.Wants
 		}
 	}
-	if v.Key != nil && v.Key.Implied() != Number && slices.ContainsFunc(v.Key.Uses, namesEntry) {
-		return Map
+	if v.Key != nil && v.Key.Implied() != data.Number && slices.ContainsFunc(v.Key.Uses, namesEntry) {
+		return data.Object
 	}
 	if v.Elem != nil || v.Has(Ranged) {
-		return List
+		return data.Array
 	}
 	for _, use := range v.Uses {
-		if shape := ShapeOf(use.Const); shape != Unknown && (use.How == Compared || use.How == Defaulted) {
-			return shape
+		if use.Const != nil && (use.How == Compared || use.How == Defaulted) {
+			return data.ShapeOf(use.Const)
 		}
 	}
-	return Unknown
+	return data.Unknown
 }
 
 // namesEntry reports whether a use of a range's first variable makes sense only
 // for a map's key. An index, too, may be part of a longer name.
 func namesEntry(use Use) bool {
-	return use.Wants == String || ShapeOf(use.Const) == String || use.Landing != nil && use.Landing.Form != Fragment
+	return use.Wants == data.String || data.ShapeOf(use.Const) == data.String || use.Landing != nil && use.Landing.Form != Fragment
 }
 
 func (v *Value) field(name string) *Value {
@@ -245,7 +167,7 @@ func (v *Value) field(name string) *Value {
 		if v.Fields == nil {
 			v.Fields = map[string]*Value{}
 		}
-		child := &Value{Parent: v, Step: Step{Name: name}}
+		child := &Value{Parent: v, Step: data.Step{Name: name}}
 		defaults, _ := v.Default.(map[string]any)
 		child.Default, child.Declared = defaults[name]
 		v.Fields[name] = child
@@ -255,7 +177,7 @@ func (v *Value) field(name string) *Value {
 
 func (v *Value) elem() *Value {
 	if v.Elem == nil {
-		v.Elem = &Value{Parent: v, Step: Step{Kind: Each}}
+		v.Elem = &Value{Parent: v, Step: data.Step{Kind: data.Each}}
 		if members := members(v.Default); len(members) > 0 {
 			v.Elem.Default, v.Elem.Declared = members[0], true
 		}
@@ -265,7 +187,7 @@ func (v *Value) elem() *Value {
 
 func (v *Value) key() *Value {
 	if v.Key == nil {
-		v.Key = &Value{Parent: v, Step: Step{Kind: Key}}
+		v.Key = &Value{Parent: v, Step: data.Step{Kind: data.Keys}}
 	}
 	return v.Key
 }
@@ -277,9 +199,9 @@ func (v *Value) defaults() []any {
 	}
 	var found []any
 	for _, above := range v.Parent.defaults() {
-		if v.Step.Kind == Each {
+		if v.Step.Kind == data.Each {
 			found = append(found, members(above)...)
-		} else if entries, ok := above.(map[string]any); ok && v.Step.Kind == Field {
+		} else if entries, ok := above.(map[string]any); ok && v.Step.Kind == data.Field {
 			found = append(found, entries[v.Step.Name])
 		}
 	}

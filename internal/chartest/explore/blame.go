@@ -9,6 +9,7 @@ import (
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -169,7 +170,7 @@ func (s *search) rule(seen sighting) ruling {
 		// Leaving something out changes a type only by leaving a bare number or word behind.
 		mayFollow := f.Check != fault.WrongType || feed.use.Landing.Form == usage.Fragment && !feed.use.Landing.Quoted
 		switch empty := !t.filled(feed.knob) && isUnset(t.data(feed.knob)); {
-		case !mayFollow || feed.knob.value.Step.Kind == usage.Key:
+		case !mayFollow || feed.knob.value.Step.Kind == data.Keys:
 		case empty && missing && (feed.depth <= 0 || feed.depth == 1 && structure), empty && feed.found && feed.depth == 0 && !structure:
 			if feed.option != nil && feed.option.style == emptied && t.chosen[feed.knob.id] != nil {
 				return ruling{}
@@ -237,12 +238,12 @@ func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool
 	switch {
 	case f.Check == check.UnknownKind || f.Check == check.UnservedAPI || f.Check == check.DeprecatedAPI:
 		return r, true
-	case f.Check == fault.WrongType && lastStep(l) == "*" && feed.knob.value.Step.Kind == usage.Key:
+	case f.Check == fault.WrongType && lastStep(l) == "*" && feed.knob.value.Step.Kind == data.Keys:
 		// The type is that of the entry, not of its key.
 		return r, false
 	case feed.isMisplaced() && (isAboutText(f.Check) || f.Check == fault.InvalidLabel):
 		return r, false
-	case o.trust == sure && o.count() > 1 && l.Form == usage.Scalar && feed.knob == o.knob && shapeOfType(l.Type) == usage.List:
+	case o.trust == sure && o.count() > 1 && l.Form == usage.Scalar && feed.knob == o.knob && shapeOfType(l.Type) == data.Array:
 		// Go prints a list without commas, so that two items make one.
 		return r, false
 	case o.style == awkward || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
@@ -272,7 +273,7 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		if o.trust == sure || slices.Contains(s.footing, o) {
 			continue
 		}
-		if usage.ShapeOf(o.data) == usage.String && !slipped && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
+		if data.ShapeOf(o.data) == data.String && !slipped && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
 			return true
 		}
 		if o.data == true && !slipped && isAboutText(seen.finding.Check) && strings.Contains(seen.finding.Path+seen.finding.Message, "."+o.knob.name) {
@@ -282,7 +283,7 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 			return true
 		}
 		// An example from elsewhere may well refer to things that these values lack.
-		if seen.finding.Severity == finding.Warning && seen.finding.Check != finding.GluedValue && usage.ShapeOf(o.data) >= usage.List {
+		if seen.finding.Severity == finding.Warning && seen.finding.Check != finding.GluedValue && data.ShapeOf(o.data).Has(data.Collections) {
 			return true
 		}
 		for _, rival := range o.rivals() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -103,7 +104,7 @@ func (k *knob) demandedBy(use usage.Use) bool {
 	}
 	switch l := use.Landing; use.How {
 	case usage.Converted, usage.Merged, usage.Compared:
-		return k.base == nil && use.Func != "eq" && (use.Wants != usage.Unknown || use.How == usage.Compared || k.inItem)
+		return k.base == nil && use.Func != "eq" && (use.Wants != data.Unknown || use.How == usage.Compared || k.inItem)
 	case usage.Ranged:
 		if !k.inItem {
 			return k.makesIngressRules() && !mentions(k.name, "extra additional")
@@ -189,7 +190,7 @@ func (t *trial) supply(n need) {
 			return
 		}
 	}
-	if k.value.Implied() == usage.Map && t.data(k) == nil {
+	if k.value.Implied() == data.Object && t.data(k) == nil {
 		t.set(&option{knob: k, data: map[string]any{}})
 	}
 }

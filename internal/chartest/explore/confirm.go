@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/suite"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/lint"
@@ -114,7 +113,7 @@ func (r report) isNextTo(c *cause, f finding.Finding) bool {
 // isLike reports whether two causes whose findings lie on one line are the same fault.
 func (c *cause) isLike(other *cause) bool {
 	return c.finding.Check == other.finding.Check || len(other.culprits) == 0 || slices.ContainsFunc(c.culprits, func(o *option) bool {
-		return usage.ShapeOf(o.data) != usage.Bool && len(without(other.culprits, o)) < len(other.culprits)
+		return data.ShapeOf(o.data) != data.Boolean && len(without(other.culprits, o)) < len(other.culprits)
 	})
 }
 
@@ -176,7 +175,7 @@ func (s *search) reportOf(c *cause, places []finding.Finding, plan *suite.Plan) 
 		r.own = new(s.caseOf(t))
 	}
 	// The check command does not read the suite's values, so they go with the finding.
-	f.Values = valueset.Merge(unshadowed(plan.Base.Values.Data, s.opts.Values.Data), t.values())
+	f.Values = data.Merge(unshadowed(plan.Base.Values.Data, s.opts.Values.Data), t.values())
 	_, f.Settings = t.target()
 	f.Command = s.command(f.Values, f.Settings)
 	for _, o := range c.culprits {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 )
@@ -53,7 +54,7 @@ func (t *trial) switchesOn(f finding.Finding) bool {
 // hasTooFewItemsFor reports whether a template stopped at the end of a list that we gave, as one that needs an item for each replica.
 func (t *trial) hasTooFewItemsFor(f finding.Finding) bool {
 	return f.Check == finding.TemplateError && strings.Contains(f.Message, "index out of range") && slices.ContainsFunc(t.choices, func(o *option) bool {
-		return (o.items > 0 || usage.ShapeOf(o.data) == usage.List) && strings.Contains(f.Message, "."+o.knob.name+" ")
+		return (o.items > 0 || data.ShapeOf(o.data) == data.Array) && strings.Contains(f.Message, "."+o.knob.name+" ")
 	})
 }
 

@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
-	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 )

@@ -13,9 +13,9 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/testchart"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/explore"
 	"github.com/chartest/chartest/internal/chartest/inspect"
-	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 )

@@ -8,7 +8,8 @@ import (
 	"unicode"
 
 	"github.com/chartest/chartest/internal/chart/chartsecret"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/secret"
 )
 
@@ -61,15 +62,15 @@ func (s *search) addGiven(ctx context.Context, c *newCase, ofSuite valueset.Set,
 		}
 		return v
 	}
-	given := valueset.Clone(s.opts.Values.Data)
-	want := judge(valueset.Merge(given, c.values))
+	given := data.Clone(s.opts.Values.Data)
+	want := judge(data.Merge(given, c.values))
 	isAlike := func(values map[string]any) bool {
 		got := judge(values)
 		return maps.Equal(got.signatures, want.signatures) && (!sameBranches || slices.Equal(got.hits, want.hits))
 	}
-	dropUnneeded(given, func() bool { return isAlike(valueset.Merge(given, c.values)) })
+	dropUnneeded(given, func() bool { return isAlike(data.Merge(given, c.values)) })
 
-	values := valueset.Merge(given, c.values)
+	values := data.Merge(given, c.values)
 	if c.values = secrets.Replace(values, func(any) any { return standIn }); !isAlike(c.values) {
 		c.values = secrets.Replace(values, ofSameShape)
 	}

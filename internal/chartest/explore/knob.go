@@ -7,7 +7,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/render"
 )
 
@@ -94,7 +94,7 @@ func newModel(chart *chart.Chart, given map[string]any, cases []map[string]any, 
 		byName:   map[string][]*knob{},
 	}
 	defaults, _ := m.analysis.Values.Default.(map[string]any)
-	m.root = m.add(m.analysis.Values, nil, valueset.Merge(defaults, given), true)
+	m.root = m.add(m.analysis.Values, nil, data.Merge(defaults, given), true)
 	m.label()
 	m.learnFrom(chart, m.root)
 	for _, values := range cases {
@@ -127,7 +127,7 @@ func (m *model) add(v *usage.Value, parent *knob, base any, declared bool) *knob
 	m.byValue[v] = k
 	switch {
 	case parent == nil:
-	case v.Step.Kind == usage.Field:
+	case v.Step.Kind == data.Field:
 		k.name, k.inItem = v.Step.Name, parent.inItem
 		m.byName[k.name] = append(m.byName[k.name], k)
 	default:
@@ -144,15 +144,15 @@ func (m *model) add(v *usage.Value, parent *knob, base any, declared bool) *knob
 	for _, child := range v.Children() {
 		var added *knob
 		switch {
-		case child.Step.Kind == usage.Field && !isMisplacedScope(child):
-			data, found := entries[child.Step.Name]
-			added = m.add(child, k, data, found)
+		case child.Step.Kind == data.Field && !isMisplacedScope(child):
+			content, found := entries[child.Step.Name]
+			added = m.add(child, k, content, found)
 			k.fields = append(k.fields, added)
-		case child.Step.Kind == usage.Each && k.loops():
+		case child.Step.Kind == data.Each && k.loops():
 			_, first, found := firstMember(base)
 			added = m.add(child, k, first, found)
 			k.elem = added
-		case child.Step.Kind == usage.Key && k.loops():
+		case child.Step.Kind == data.Keys && k.loops():
 			name, _, found := firstMember(base)
 			added = m.add(child, k, name, found)
 			k.key = added
@@ -176,7 +176,7 @@ func (k *knob) loops() bool {
 	if v.Parent == nil || v.Subchart || v.Elem == nil {
 		return false
 	}
-	return v.Has(usage.Ranged) || usage.ShapeOf(k.base) == usage.List || isEmpty(k.base) && !v.Has(usage.Lost)
+	return v.Has(usage.Ranged) || data.ShapeOf(k.base) == data.Array || isEmpty(k.base) && !v.Has(usage.Lost)
 }
 
 func (k *knob) field(name string) *knob {
@@ -198,7 +198,7 @@ func (k *knob) children() []*knob {
 	return children
 }
 
-func (k *knob) isField() bool { return k.value != nil && k.value.Step.Kind == usage.Field }
+func (k *knob) isField() bool { return k.value != nil && k.value.Step.Kind == data.Field }
 
 // collection returns the nearest knob above k whose items k is part of, or nil.
 func (k *knob) collection() *knob {
@@ -230,9 +230,9 @@ func isEmpty(data any) bool {
 }
 
 // isUnset reports whether data is empty in the way that says nothing: unlike 0 and false.
-func isUnset(data any) bool {
-	shape := usage.ShapeOf(data)
-	return isEmpty(data) && shape != usage.Bool && shape != usage.Number
+func isUnset(value any) bool {
+	shape := data.ShapeOf(value)
+	return isEmpty(value) && shape != data.Boolean && shape != data.Number
 }
 
 func numberOf(data any) (float64, bool) {

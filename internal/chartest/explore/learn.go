@@ -9,6 +9,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // learnFrom takes examples and types from the values.yaml and the schema of a chart and its subcharts.
@@ -52,7 +53,7 @@ func (k *knob) learn(data any) {
 func (k *knob) find(path []string) *knob {
 	for _, step := range path {
 		next := k.field(step)
-		if next == nil && (step == "[]" || k.collectionShape() == usage.Map) {
+		if next == nil && (step == "[]" || k.collectionShape() == data.Object) {
 			next = k.elem
 		}
 		if k = next; k == nil {
@@ -88,14 +89,14 @@ func (k *knob) findType() {
 			votes[l.Type]++
 		}
 		// In quotes any scalar makes a string, so a bare number elsewhere says more.
-		isStricter := k.landing != nil && k.landing.Quoted && !l.Quoted && shapeOfType(l.Type) == usage.Number
+		isStricter := k.landing != nil && k.landing.Quoted && !l.Quoted && shapeOfType(l.Type) == data.Number
 		// A helper that takes both text and data tells more by the data.
 		isRicher := k.landing != nil && k.landing.Form == usage.Source && l.Form == usage.Structure && l.Type == k.landing.Type
 		if k.landing == nil || isStricter || isRicher || votes[l.Type] > votes[k.typ] && (k.typ == nil || l.Form == usage.Structure) {
 			k.landing, k.typ = l, l.Type
 		}
 	}
-	if k.typ == nil && k.parent != nil && k.parent.landing != nil && k.parent.landing.Form == usage.Structure && k.value.Step.Kind != usage.Key {
+	if k.typ == nil && k.parent != nil && k.parent.landing != nil && k.parent.landing.Form == usage.Structure && k.value.Step.Kind != data.Keys {
 		step := k.name
 		if !k.isField() && kindOf(k.parent.typ) == reflect.Slice {
 			step = "[]"
@@ -117,8 +118,8 @@ func (k *knob) findType() {
 // landsAmiss reports whether the value's name says what it is, and a template writes it where that does not fit.
 func (k *knob) landsAmiss() bool {
 	sample, exact := k.sampleByName()
-	shape := usage.ShapeOf(sample)
-	if sample == nil || k.typ == nil || k.landing.Form != usage.Structure || !isUnset(k.base) || k.base != nil && usage.ShapeOf(k.base) != shape {
+	shape := data.ShapeOf(sample)
+	if sample == nil || k.typ == nil || k.landing.Form != usage.Structure || !isUnset(k.base) || k.base != nil && data.ShapeOf(k.base) != shape {
 		return false
 	}
 	if shape != shapeOfType(k.typ) {

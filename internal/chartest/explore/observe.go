@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/inspect"
-	"github.com/chartest/chartest/internal/data/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )

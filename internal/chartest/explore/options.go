@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamltext"
 )
 
@@ -33,11 +34,11 @@ func (m *model) offer(k *knob) {
 	case k.schema.isScalar() && !k.isSource():
 		m.offerScalars(k)
 	case k.elem != nil:
-		if usage.ShapeOf(k.base) == usage.String && !k.isSource() {
+		if data.ShapeOf(k.base) == data.String && !k.isSource() {
 			m.offerScalars(k)
 		}
 		k.offerItems()
-	case shape != usage.Unknown:
+	case shape != data.Unknown:
 		m.offerStructures(k, shape)
 	case !k.isSource():
 		m.offerScalars(k)
@@ -48,19 +49,19 @@ func (m *model) offer(k *knob) {
 	for _, use := range v.Uses {
 		switch {
 		case use.How != usage.KindTested || k.elem != nil:
-		case use.Const == "string" && shape != usage.Unknown && !k.isSource():
-			k.offer(k.scalar(usage.String, k.name), named, guessed)
+		case use.Const == "string" && shape != data.Unknown && !k.isSource():
+			k.offer(k.scalar(data.String, k.name), named, guessed)
 		case use.Const == "map" || use.Const == "slice":
-			k.offer(k.placeholder(map[any]usage.Shape{"map": usage.Map, "slice": usage.List}[use.Const]), named, guessed)
+			k.offer(k.placeholder(map[any]data.Shape{"map": data.Object, "slice": data.Array}[use.Const]), named, guessed)
 		}
 	}
 	switch {
 	case !k.isField() || v.Subchart:
 	case k.inItem && k.mayBeLeftOut():
 		k.offer(nil, emptied, sure)
-	case usage.ShapeOf(k.base) == usage.List && k.optional():
+	case data.ShapeOf(k.base) == data.Array && k.optional():
 		k.offer([]any{}, emptied, sure)
-	case usage.ShapeOf(k.base) == usage.Map && !isEmpty(k.base) && k.name != "global" && k.mayBeNull() && !m.refusesEmpty(k):
+	case data.ShapeOf(k.base) == data.Object && !isEmpty(k.base) && k.name != "global" && k.mayBeNull() && !m.refusesEmpty(k):
 		k.offer(nil, emptied, sure)
 	}
 }
@@ -97,71 +98,71 @@ func (m *model) refusesEmpty(k *knob) bool {
 
 // isSource reports whether the value is a string that the template writes out as YAML.
 func (k *knob) isSource() bool {
-	shape := usage.ShapeOf(k.base)
-	return (isEmpty(k.base) || shape == usage.String || k.value.Has(usage.KindTested)) &&
+	shape := data.ShapeOf(k.base)
+	return (isEmpty(k.base) || shape == data.String || k.value.Has(usage.KindTested)) &&
 		slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Form == usage.Source })
 }
 
-// structureShape returns List or Map if the value is one, and otherwise Unknown.
-func (k *knob) structureShape() usage.Shape {
+// structureShape returns Array or Object if the value is one, and otherwise Unknown.
+func (k *knob) structureShape() data.Shape {
 	v, landed := k.value, shapeOfType(k.typ)
-	structural := func(shape usage.Shape) usage.Shape {
-		if shape < usage.List {
-			return usage.Unknown
+	structural := func(shape data.Shape) data.Shape {
+		if !shape.Has(data.Collections) {
+			return data.Unknown
 		}
 		return shape
 	}
 	switch {
 	case !isUnset(k.base):
-		return structural(usage.ShapeOf(k.base))
+		return structural(data.ShapeOf(k.base))
 	case len(k.fields) > 0:
-		return usage.Map
+		return data.Object
 	case k.isSource() && !v.Has(usage.Encoded):
-		return usage.Unknown
+		return data.Unknown
 	case k.misplaced:
 		sample, _ := k.sampleByName()
-		return usage.ShapeOf(sample)
-	case landed < usage.List && usage.ShapeOf(k.base) >= usage.List && v.Has(usage.Encoded):
-		return usage.ShapeOf(k.base)
-	case landed != usage.Unknown && (len(k.schema.shapes()) == 0 || slices.Contains(k.schema.shapes(), landed)):
+		return data.ShapeOf(sample)
+	case !landed.Has(data.Collections) && data.ShapeOf(k.base).Has(data.Collections) && v.Has(usage.Encoded):
+		return data.ShapeOf(k.base)
+	case landed != data.Unknown && (len(k.schema.shapes()) == 0 || slices.Contains(k.schema.shapes(), landed)):
 		return structural(landed)
 	case v.Has(usage.Printed) && !v.Has(usage.Encoded) && (k.parent.landing == nil || k.landing != nil):
 		return structural(v.Implied())
 	case k.base != nil:
-		return structural(usage.ShapeOf(k.base))
+		return structural(data.ShapeOf(k.base))
 	case len(k.schema.shapes()) > 0:
 		return structural(k.schema.shapes()[0])
 	case len(k.examples) > 0:
-		return structural(usage.ShapeOf(k.examples[0]))
-	case v.Implied() != usage.Unknown || !v.Has(usage.Encoded):
+		return structural(data.ShapeOf(k.examples[0]))
+	case v.Implied() != data.Unknown || !v.Has(usage.Encoded):
 		return structural(v.Implied())
 	}
 	if sample, _ := k.sampleByName(); sample != nil {
-		return structural(usage.ShapeOf(sample))
+		return structural(data.ShapeOf(sample))
 	}
 	if k.isField() && k.name[len(k.name)-1:] == "s" {
-		return usage.List
+		return data.Array
 	}
-	return usage.Map
+	return data.Object
 }
 
 // collectionShape returns whether the items of a looped value make a List or a Map.
-func (k *knob) collectionShape() usage.Shape {
-	for _, shape := range slices.Concat([]usage.Shape{usage.ShapeOf(k.base)}, k.schema.shapes()) {
-		if shape >= usage.List && (!isEmpty(k.base) || k.value.Implied() != usage.Map) {
+func (k *knob) collectionShape() data.Shape {
+	for _, shape := range slices.Concat([]data.Shape{data.ShapeOf(k.base)}, k.schema.shapes()) {
+		if shape.Has(data.Collections) && (!isEmpty(k.base) || k.value.Implied() != data.Object) {
 			return shape
 		}
 	}
-	if k.value.Implied() == usage.Map || len(k.examples) > 0 && usage.ShapeOf(k.examples[0]) == usage.Map {
-		return usage.Map
+	if k.value.Implied() == data.Object || len(k.examples) > 0 && data.ShapeOf(k.examples[0]) == data.Object {
+		return data.Object
 	}
-	return usage.List
+	return data.Array
 }
 
 func (k *knob) offerItems() {
 	// A collection that is a string by default is one that the templates take in two shapes.
 	trust := sure
-	if shape := usage.ShapeOf(k.base); shape != usage.Unknown && shape != k.collectionShape() {
+	if shape := data.ShapeOf(k.base); shape != data.Null && shape != k.collectionShape() {
 		trust = shaped
 	}
 	if !k.schema.allows(k.placeholder(k.collectionShape())) {
@@ -174,12 +175,12 @@ func (k *knob) offerItems() {
 	}
 }
 
-func (k *knob) offerExamples(shape usage.Shape) {
+func (k *knob) offerExamples(shape data.Shape) {
 	const most = 2
 	before := len(k.options)
 	for _, example := range k.examples {
 		text, isText := example.(string)
-		if usage.ShapeOf(example) == shape && isUsable(example) && (!isText || usableExample().MatchString(text)) && len(k.options) < before+most {
+		if data.ShapeOf(example) == shape && isUsable(example) && (!isText || usableExample().MatchString(text)) && len(k.options) < before+most {
 			k.offer(example, named, shaped)
 		}
 	}
@@ -209,7 +210,7 @@ func isBlank(text string) bool {
 // outsideReference matches a template that needs values or helpers of the user's own.
 var outsideReference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.Values|\{\{[^}]*\b(include|template) `) })
 
-func (m *model) offerStructures(k *knob, shape usage.Shape) {
+func (m *model) offerStructures(k *knob, shape data.Shape) {
 	if !k.value.Whole() && k.typ == nil && len(k.fields) > 0 {
 		if !k.isField() && k.base == nil {
 			k.offer(map[string]any{}, plain, sure)
@@ -221,7 +222,7 @@ func (m *model) offerStructures(k *knob, shape usage.Shape) {
 		return
 	}
 	k.offer(sample, plain, trust)
-	if _, entry, _ := firstMember(sample); usage.ShapeOf(sample) == usage.List || kindOf(k.typ) != reflect.Struct && usage.ShapeOf(entry) == usage.String {
+	if _, entry, _ := firstMember(sample); data.ShapeOf(sample) == data.Array || kindOf(k.typ) != reflect.Struct && data.ShapeOf(entry) == data.String {
 		if two := doubled(sample); two != nil && (kindOf(k.typ) != reflect.Slice || len(k.enumOf(k.typ.Elem())) == 0) {
 			k.offer(two, plain, trust)
 		}
@@ -232,16 +233,16 @@ func (m *model) offerStructures(k *knob, shape usage.Shape) {
 }
 
 // sampleFor returns a list or map for a value that is passed on whole, from the best source there is.
-func (m *model) sampleFor(k *knob, shape usage.Shape) (any, trust) {
+func (m *model) sampleFor(k *knob, shape data.Shape) (any, trust) {
 	byName, exact := k.sampleByName()
 	switch {
-	case k.landing != nil && len(k.landing.Field) == 0 && k.landing.Kind == "" && shape == usage.Map && isEmpty(k.base):
+	case k.landing != nil && len(k.landing.Field) == 0 && k.landing.Kind == "" && shape == data.Object && isEmpty(k.base):
 		return k.fill(samples().Object), sure
 	case k.typ != nil && shapeOfType(k.typ) == shape:
 		if sample := k.typedSample(); sample != nil || !isEmpty(k.base) {
 			return sample, sure
 		}
-	case usage.ShapeOf(byName) == shape && (isEmpty(k.base) || endsIn(k.name, "labels annotations") || shape == usage.List):
+	case data.ShapeOf(byName) == shape && (isEmpty(k.base) || endsIn(k.name, "labels annotations") || shape == data.Array):
 		if k.declared || exact || k.misplaced {
 			return byName, sure
 		}
@@ -250,12 +251,12 @@ func (m *model) sampleFor(k *knob, shape usage.Shape) (any, trust) {
 	if !isEmpty(k.base) {
 		return nil, sure
 	}
-	if sample := k.schema.sample(k, k.name, 4); usage.ShapeOf(sample) == shape {
+	if sample := k.schema.sample(k, k.name, 4); data.ShapeOf(sample) == shape {
 		return sample, sure
 	}
 	for _, source := range append([]*knob{k}, m.byName[k.name]...) {
 		for _, example := range append(slices.Clip(source.examples), source.base) {
-			if usage.ShapeOf(example) == shape && isUsable(example) && source.isField() == k.isField() {
+			if data.ShapeOf(example) == shape && isUsable(example) && source.isField() == k.isField() {
 				return example, shaped
 			}
 		}
@@ -266,7 +267,7 @@ func (m *model) sampleFor(k *knob, shape usage.Shape) (any, trust) {
 		}
 		return map[string]any{}, shaped
 	}
-	if usage.ShapeOf(k.base) == shape {
+	if data.ShapeOf(k.base) == shape {
 		return k.placeholder(shape), shaped
 	}
 	return k.placeholder(shape), guessed
@@ -286,14 +287,14 @@ func hasKeysOf(t reflect.Type, data any) bool {
 	return true
 }
 
-func (k *knob) placeholder(shape usage.Shape) any {
+func (k *knob) placeholder(shape data.Shape) any {
 	switch shape {
-	case usage.List:
-		if shapes := k.schema.member().shapes(); len(shapes) > 0 && shapes[0] == usage.Map {
+	case data.Array:
+		if shapes := k.schema.member().shapes(); len(shapes) > 0 && shapes[0] == data.Object {
 			return []any{map[string]any{"name": k.label}}
 		}
 		return []any{k.label}
-	case usage.Map:
+	case data.Object:
 		return map[string]any{k.label: "text"}
 	}
 	return k.label
@@ -301,12 +302,12 @@ func (k *knob) placeholder(shape usage.Shape) any {
 
 // offerSource offers YAML text for a string that is written out as YAML.
 func (m *model) offerSource(k *knob) {
-	if !isEmpty(k.base) && usage.ShapeOf(k.base) == usage.String {
+	if !isEmpty(k.base) && data.ShapeOf(k.base) == data.String {
 		return
 	}
-	shape := max(shapeOfType(k.typ), usage.List)
-	if k.typ == nil {
-		shape = usage.Map
+	shape := data.Array
+	if k.typ == nil || shapeOfType(k.typ) == data.Object {
+		shape = data.Object
 	}
 	if sample, trust := m.sampleFor(k, shape); sample != nil {
 		if k.typ == nil && len(k.landing.Field) > 0 || k.needsStructure() {
@@ -326,34 +327,34 @@ func (m *model) offerSource(k *knob) {
 // some template relies on that, though a helper would take it as text too.
 func (k *knob) needsStructure() bool {
 	reliesOnIt := func(use usage.Use) bool {
-		return use.How == usage.Ranged || use.Wants >= usage.List || use.Landing != nil && use.Landing.Form == usage.Fragment && use.PassesOn()
+		return use.How == usage.Ranged || use.Wants.Has(data.Collections) || use.Landing != nil && use.Landing.Form == usage.Fragment && use.PassesOn()
 	}
-	return usage.ShapeOf(k.base) >= usage.List && (len(k.fields) > 0 || slices.ContainsFunc(k.value.Uses, reliesOnIt))
+	return data.ShapeOf(k.base).Has(data.Collections) && (len(k.fields) > 0 || slices.ContainsFunc(k.value.Uses, reliesOnIt))
 }
 
 // rivals returns values of the other shapes that the chart may have meant, if the option's own is not sure.
 func (o *option) rivals() []*option {
 	k := o.knob
-	shapes := []usage.Shape{usage.List, usage.Map, usage.String}
-	if o.trust == shaped && usage.ShapeOf(k.base) != usage.String {
+	shapes := []data.Shape{data.Array, data.Object, data.String}
+	if o.trust == shaped && data.ShapeOf(k.base) != data.String {
 		shapes = shapes[:2]
 	}
-	own := usage.ShapeOf(o.data)
+	own := data.ShapeOf(o.data)
 	if o.items > 0 {
 		own = k.collectionShape()
 	}
 	var found []*option
 	for _, shape := range shapes {
-		if o.trust == sure || shape == own || o.trust == shaped && own < usage.List {
+		if o.trust == sure || shape == own || o.trust == shaped && !own.Has(data.Collections) {
 			continue
 		}
-		data := k.placeholder(shape)
-		if shape != usage.String {
-			data = doubled(data)
+		value := k.placeholder(shape)
+		if shape != data.String {
+			value = doubled(value)
 		}
-		found = append(found, &option{knob: k, data: data, trust: guessed})
+		found = append(found, &option{knob: k, data: value, trust: guessed})
 	}
-	if items, ok := o.data.([]any); ok && o.trust != sure && len(items) > 0 && usage.ShapeOf(items[0]) == usage.String {
+	if items, ok := o.data.([]any); ok && o.trust != sure && len(items) > 0 && data.ShapeOf(items[0]) == data.String {
 		found = append(found, &option{knob: k, data: doubled([]any{map[string]any{"name": k.label}}), trust: guessed})
 	}
 	return found

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -99,22 +100,22 @@ func (k *knob) sampleByName() (sample any, exact bool) {
 }
 
 // shapeOfType returns the shape that a Kubernetes type has in JSON.
-func shapeOfType(t reflect.Type) usage.Shape {
+func shapeOfType(t reflect.Type) data.Shape {
 	switch {
 	case t == nil:
-		return usage.Unknown
+		return data.Unknown
 	case t.Kind() == reflect.Pointer:
 		return shapeOfType(t.Elem())
 	case t.Name() == "IntOrString" || t.Kind() >= reflect.Int && t.Kind() <= reflect.Float64:
-		return usage.Number
+		return data.Number
 	case t.Kind() == reflect.String || t.Name() == "Quantity" || t == reflect.TypeFor[[]byte]():
-		return usage.String
+		return data.String
 	case t.Kind() == reflect.Bool:
-		return usage.Bool
+		return data.Boolean
 	case t.Kind() == reflect.Slice:
-		return usage.List
+		return data.Array
 	}
-	return usage.Map
+	return data.Object
 }
 
 // sampleOfType returns a small valid value for a field of a Kubernetes type, or nil if none is known.
@@ -128,7 +129,7 @@ func (k *knob) sampleOfType(t reflect.Type, field string, depth int) any {
 	switch shape := shapeOfType(t); {
 	case depth == 0:
 		return nil
-	case shape == usage.List:
+	case shape == data.Array:
 		if item := k.sampleOfType(t.Elem(), field, depth-1); item != nil {
 			return []any{item}
 		}
@@ -138,7 +139,7 @@ func (k *knob) sampleOfType(t reflect.Type, field string, depth int) any {
 			return map[string]any{k.keyFor(field): entry}
 		}
 		return nil
-	case shape != usage.Map:
+	case shape != data.Object:
 		return k.scalarOfType(t, field)
 	}
 	entries := map[string]any{}

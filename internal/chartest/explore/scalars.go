@@ -8,14 +8,15 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // scalar returns a plain value of a shape for a key or field of this name.
-func (k *knob) scalar(shape usage.Shape, name string) any {
+func (k *knob) scalar(shape data.Shape, name string) any {
 	switch shape {
-	case usage.Bool:
+	case data.Boolean:
 		return true
-	case usage.Number:
+	case data.Number:
 		return k.number(name)
 	}
 	if text := k.textFor(name); text != "" {
@@ -107,31 +108,31 @@ func (k *knob) constants() []any {
 const numberWords = "port replicas count seconds limit weight percent percentage utilization threshold"
 
 // scalarShape guesses the shape of a scalar from where it goes and what it is called.
-func (k *knob) scalarShape() usage.Shape {
+func (k *knob) scalarShape() data.Shape {
 	landed := shapeOfType(k.typ)
-	switch base := usage.ShapeOf(k.base); {
-	case k.base == false && landed == usage.String && endsIn(lastStep(k.landing), "name"):
-		return usage.String
+	switch base := data.ShapeOf(k.base); {
+	case k.base == false && landed == data.String && endsIn(lastStep(k.landing), "name"):
+		return data.String
 	case !isUnset(k.base):
 		return base
-	case landed == usage.Bool || landed == usage.Number:
+	case landed == data.Boolean || landed == data.Number:
 		return landed
 	case len(k.schema.shapes()) > 0:
 		return k.schema.shapes()[0]
-	case base == usage.String:
+	case base == data.String:
 		return base
-	case k.value.Implied() != usage.Unknown:
+	case k.value.Implied() != data.Unknown:
 		return k.value.Implied()
-	case len(k.examples) > 0 && usage.ShapeOf(k.examples[0]) < usage.List:
-		return usage.ShapeOf(k.examples[0])
+	case len(k.examples) > 0 && !data.ShapeOf(k.examples[0]).Has(data.Collections):
+		return data.ShapeOf(k.examples[0])
 	case k.isInBlock() && k.textFor(k.name) != "":
-		return usage.String
+		return data.String
 	case endsIn(k.name, "enabled enable create") || !k.value.Whole() && !k.value.Has(usage.Converted, usage.Compared, usage.Required) && k.isField():
-		return usage.Bool
-	case landed != usage.String && endsIn(k.name, numberWords):
-		return usage.Number
+		return data.Boolean
+	case landed != data.String && endsIn(k.name, numberWords):
+		return data.Number
 	}
-	return usage.String
+	return data.String
 }
 
 var usableExample = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w/-][\w./:@=-]*$`) })
@@ -139,12 +140,12 @@ var usableExample = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 func (m *model) offerScalars(k *knob) {
 	shape, constants := k.scalarShape(), k.constants()
 	switch {
-	case shape == usage.Bool:
+	case shape == data.Boolean:
 		k.offer(true, plain, k.trustAsFlag())
 		k.offer(false, emptied, sure)
-	case shape == usage.Number:
+	case shape == data.Number:
 		k.offerNumbers()
-	case len(constants) == 0 || k.value.Step.Kind == usage.Key:
+	case len(constants) == 0 || k.value.Step.Kind == data.Keys:
 		k.offerStrings()
 	}
 	for _, constant := range constants {
@@ -154,7 +155,7 @@ func (m *model) offerScalars(k *knob) {
 			k.offer(constant, named, sure)
 		}
 	}
-	if shape != usage.String {
+	if shape != data.String {
 		return
 	}
 	if len(constants) > 0 && len(k.enumOf(k.typ))+len(k.schema.constants()) == 0 {
@@ -253,7 +254,7 @@ func (k *knob) offerNumbers() {
 
 func (k *knob) offerStrings() {
 	if endsIn(k.name, "apiversion kind") && k.isField() || slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Path() == "apiVersion" }) {
-		k.offerExamples(usage.String)
+		k.offerExamples(data.String)
 		return
 	}
 	trust := sure
@@ -261,13 +262,13 @@ func (k *knob) offerStrings() {
 		trust = shaped
 	}
 	if isEmpty(k.base) && trust != sure {
-		k.offerExamples(usage.String)
+		k.offerExamples(data.String)
 	}
 	if isEmpty(k.base) || endsIn(k.name, "name override") && k.isField() {
 		k.offer(k.plainString(), plain, trust)
 	}
 	if isEmpty(k.base) {
-		k.offerExamples(usage.String)
+		k.offerExamples(data.String)
 	}
 	for _, text := range k.awkwardStrings() {
 		k.offer(text, awkward, sure)
@@ -297,17 +298,17 @@ func (k *knob) plainString() any {
 		}
 	}
 	switch {
-	case k.value.Step.Kind == usage.Key:
+	case k.value.Step.Kind == data.Keys:
 		return k.label
-	case k.typ != nil && shapeOfType(k.typ) == usage.String && (k.typ.Kind() != reflect.String || k.textFor(k.fieldName()) != ""):
+	case k.typ != nil && shapeOfType(k.typ) == data.String && (k.typ.Kind() != reflect.String || k.textFor(k.fieldName()) != ""):
 		return k.scalarOfType(k.typ, k.fieldName())
 	}
-	return k.scalar(usage.String, k.name)
+	return k.scalar(data.String, k.name)
 }
 
 // awkwardStrings returns strings that are right for the knob, and that templates often get wrong.
 func (k *knob) awkwardStrings() (found []string) {
-	if k.value.Step.Kind == usage.Key {
+	if k.value.Step.Kind == data.Keys {
 		return nil
 	}
 	lands := func(suffixes ...string) bool {
@@ -326,7 +327,7 @@ func (k *knob) awkwardStrings() (found []string) {
 			found = append(found, "1.2.3@"+digest)
 		}
 	}
-	isEntry := !k.isField() && k.parent.key != nil && k.parent.collectionShape() == usage.Map
+	isEntry := !k.isField() && k.parent.key != nil && k.parent.collectionShape() == data.Object
 	freeText := isEntry || k.inItem && k.name == "value"
 	switch {
 	case freeText && lands("env[].value", "annotations.*", "data.*", "stringData.*"):

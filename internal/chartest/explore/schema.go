@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A schemaHint is what values.schema.json says of one value. It only guides
@@ -79,7 +79,7 @@ func (h schemaHint) member() schemaHint {
 // isScalar reports whether the schema names types, and no list or map among them.
 func (h schemaHint) isScalar() bool {
 	shapes := h.shapes()
-	return len(shapes) > 0 && slices.Max(shapes) < usage.List
+	return len(shapes) > 0 && slices.Max(shapes) < data.Array
 }
 
 // isClosed reports whether a map can have no keys but those that the schema lists.
@@ -104,15 +104,15 @@ func (h schemaHint) constants() []any {
 	return slices.DeleteFunc(append(h.all("enum"), h.all("const")...), func(data any) bool { return data == nil })
 }
 
-func (h schemaHint) shapes() []usage.Shape {
-	var shapes []usage.Shape
+func (h schemaHint) shapes() []data.Shape {
+	var shapes []data.Shape
 	for _, name := range h.all("type") {
 		name, _ := name.(string)
-		shape := map[string]usage.Shape{
-			"boolean": usage.Bool, "integer": usage.Number, "number": usage.Number,
-			"string": usage.String, "array": usage.List, "object": usage.Map,
+		shape := map[string]data.Shape{
+			"boolean": data.Boolean, "integer": data.Number, "number": data.Number,
+			"string": data.String, "array": data.Array, "object": data.Object,
 		}[name]
-		if shape != usage.Unknown {
+		if shape != data.Unknown {
 			shapes = append(shapes, shape)
 		}
 	}
@@ -120,15 +120,15 @@ func (h schemaHint) shapes() []usage.Shape {
 }
 
 // allows reports whether data is of a type, and within the bounds, that the schema names.
-func (h schemaHint) allows(data any) bool {
-	shape := usage.ShapeOf(data)
-	if shapes := h.shapes(); data != nil && len(shapes) > 0 && !slices.Contains(shapes, shape) {
+func (h schemaHint) allows(value any) bool {
+	shape := data.ShapeOf(value)
+	if shapes := h.shapes(); value != nil && len(shapes) > 0 && !slices.Contains(shapes, shape) {
 		return false
 	}
-	if enum := h.all("enum"); len(enum) > 0 && len(h.parts) == 1 && data != nil && shape < usage.List {
-		return slices.Contains(enum, data)
+	if enum := h.all("enum"); len(enum) > 0 && len(h.parts) == 1 && value != nil && !shape.Has(data.Collections) {
+		return slices.Contains(enum, value)
 	}
-	number, isNumber := numberOf(data)
+	number, isNumber := numberOf(value)
 	beyond := func(keyword string, sign float64) bool {
 		return slices.ContainsFunc(h.all(keyword), func(bound any) bool {
 			limit, ok := numberOf(bound)
@@ -148,11 +148,11 @@ func (h schemaHint) sample(k *knob, name string, depth int) any {
 		return nil
 	}
 	switch shapes[0] {
-	case usage.List:
+	case data.Array:
 		if item := h.member().sample(k, name, depth-1); item != nil {
 			return []any{item}
 		}
-	case usage.Map:
+	case data.Object:
 		entries := map[string]any{}
 		for _, required := range h.all("required") {
 			if field, ok := required.(string); ok {

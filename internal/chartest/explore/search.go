@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -334,7 +335,7 @@ func (s *search) steerAround(c *cause) {
 // there each time, or nil. Many flags may lead to one fail, and each way costs a search of its own.
 func (s *search) coreOf(c *cause) *cause {
 	core, times := *c, 1
-	core.culprits = slices.DeleteFunc(slices.Clone(c.culprits), func(o *option) bool { return usage.ShapeOf(o.data) == usage.Bool })
+	core.culprits = slices.DeleteFunc(slices.Clone(c.culprits), func(o *option) bool { return data.ShapeOf(o.data) == data.Boolean })
 	for _, before := range s.causes {
 		if isRefusal(before.finding) && before.signatures[0] == c.signatures[0] {
 			times++

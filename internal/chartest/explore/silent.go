@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
@@ -26,7 +27,7 @@ func (k *knob) zeroMatters() bool {
 // swallower returns the use that would take a 0 or false for "not set", if that makes a difference.
 func (k *knob) swallower() *usage.Use {
 	for i, use := range k.value.Uses {
-		hasFallback := use.How == usage.Defaulted && use.Func != "dig" && !isEmpty(use.Const) && usage.ShapeOf(use.Const) <= usage.Number
+		hasFallback := use.How == usage.Defaulted && use.Func != "dig" && !isEmpty(use.Const) && data.ShapeOf(use.Const).Has(data.Boolean|data.Number)
 		// In most numeric fields of Kubernetes, and in any port, 0 is no value that a user means.
 		meansSomething := k.typ == nil && !mentions(k.name, "port") || k.typ != nil && kindOf(k.typ) == reflect.String || use.Const == true
 		if hasFallback && (meansSomething || k.zeroMatters()) || isEmptinessTest(use) && k.zeroMatters() {
@@ -56,9 +57,9 @@ func (s *search) swallowed(k *knob) *cause {
 	use := k.swallower()
 	var zero, other any = 0.0, 7.0
 	switch k.scalarShape() {
-	case usage.Bool:
+	case data.Boolean:
 		zero, other = false, true
-	case usage.String:
+	case data.String:
 		return nil
 	}
 	t := s.start(ordinary)
@@ -67,8 +68,8 @@ func (s *search) swallowed(k *knob) *cause {
 		return nil
 	}
 	culprits := t.choices[len(s.footing):]
-	with := func(data any) *outcome {
-		return s.observe(append(without(culprits, set), &option{knob: k, data: data}))
+	with := func(value any) *outcome {
+		return s.observe(append(without(culprits, set), &option{knob: k, data: value}))
 	}
 	withZero := s.observe(culprits)
 	if withZero.stop() != nil || !sameOutput(withZero, with(nil)) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A verdict is whether a condition holds.
@@ -52,43 +53,49 @@ func (t *trial) decide(c *usage.Cond) verdict {
 		return holds
 	}
 	k := t.model.knobFor(c)
-	if k == nil || k.parent != nil && k == k.parent.key && k.parent.collectionShape() == usage.List {
+	if k == nil || k.parent != nil && k == k.parent.key && k.parent.collectionShape() == data.Array {
 		return undecided
 	}
 	return t.decideAtom(c, k)
 }
 
 func (t *trial) decideAtom(atom *usage.Cond, k *knob) verdict {
-	data := t.data(k)
+	value := t.data(k)
 	if k == t.model.settings.kube {
-		return t.model.settings.kubeHolds(atom, data.(string))
+		return t.model.settings.kubeHolds(atom, value.(string))
 	}
-	number, isNumber := numberOf(data)
+	number, isNumber := numberOf(value)
 	switch atom.Op {
 	case usage.Present:
-		return verdictOf(data != nil || t.filled(k))
+		return verdictOf(value != nil || t.filled(k))
 	case usage.Equals:
-		return verdictOf(usage.ShapeOf(data) < usage.List && data == atom.Const || isNumber && atom.Const == number)
+		return verdictOf(!data.ShapeOf(value).Has(data.Collections) && value == atom.Const || isNumber && atom.Const == number)
 	case usage.Greater:
 		bound, _ := numberOf(atom.Const)
-		if usage.ShapeOf(data) >= usage.String || t.filled(k) {
+		if data.ShapeOf(value).Has(data.String|data.Collections) || t.filled(k) {
 			return undecided
 		}
 		return verdictOf(number > bound)
 	case usage.Matches:
-		text, _ := data.(string)
+		text, _ := value.(string)
 		part, _ := atom.Const.(string)
 		return verdictOf(strings.Contains(text, part))
 	case usage.IsKind:
-		shape := usage.ShapeOf(data)
+		shape := data.ShapeOf(value)
 		if t.filled(k) && k.elem != nil {
 			shape = k.collectionShape()
 		} else if t.filled(k) {
-			shape = usage.Map
+			shape = data.Object
 		}
-		return verdictOf(atom.Const == [...]string{"invalid", "bool", "float64", "string", "slice", "map"}[shape])
+		return verdictOf(atom.Const == kindNames[shape])
 	}
 	return verdictOf(!t.isEmpty(k))
+}
+
+// kindNames are what a template's kindOf calls the shapes.
+var kindNames = map[data.Shape]string{
+	data.Null: "invalid", data.Boolean: "bool", data.Number: "float64",
+	data.String: "string", data.Array: "slice", data.Object: "map",
 }
 
 // try runs f, and takes back what it did if it fails.
@@ -183,11 +190,11 @@ func (t *trial) set(o *option) bool {
 	if t.chosen[k.id] != nil && !t.mayReplace(o) {
 		return t.chosen[k.id] == o
 	}
-	if o.items == 0 && usage.ShapeOf(o.data) != usage.Map && t.touched[k.id] > 0 || o.items == 0 && k.elem != nil && t.touched[k.id] > 0 {
+	if o.items == 0 && data.ShapeOf(o.data) != data.Object && t.touched[k.id] > 0 || o.items == 0 && k.elem != nil && t.touched[k.id] > 0 {
 		return false
 	}
 	for above := k.parent; above != nil; above = above.parent {
-		if a := t.chosen[above.id]; a != nil && a.items == 0 && (a.style == emptied || usage.ShapeOf(a.data) < usage.List) {
+		if a := t.chosen[above.id]; a != nil && a.items == 0 && (a.style == emptied || !data.ShapeOf(a.data).Has(data.Collections)) {
 			return false
 		}
 	}

@@ -4,8 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A trial is a choice of options, which makes the values of one render.
@@ -141,26 +140,26 @@ func (t *trial) values() map[string]any {
 
 // build returns the data of a knob: all of it if whole, else only what differs from the default.
 func (t *trial) build(k *knob, whole bool) any {
-	var data any
+	var value any
 	if whole {
-		data, _ = t.inherited(k)
+		value, _ = t.inherited(k)
 	}
 	o := t.chosen[k.id]
 	if o != nil && o.items == 0 {
-		below, isMap := data.(map[string]any)
+		below, isMap := value.(map[string]any)
 		if above, ok := o.data.(map[string]any); ok && isMap {
-			data = valueset.Merge(below, above)
-		} else if data = o.data; data == nil {
+			value = data.Merge(below, above)
+		} else if value = o.data; value == nil {
 			return nil
 		}
 	}
 	if k.elem != nil && (o != nil && o.items > 0 || t.involves(k.elem) || t.involves(k.key)) {
-		data = t.buildItems(k, data, whole)
+		value = t.buildItems(k, value, whole)
 	}
-	if !slices.ContainsFunc(k.fields, t.involves) || usage.ShapeOf(data) == usage.List {
-		return data
+	if !slices.ContainsFunc(k.fields, t.involves) || data.ShapeOf(value) == data.Array {
+		return value
 	}
-	entries := cloneMap(data)
+	entries := cloneMap(value)
 	for _, field := range k.fields {
 		if !t.involves(field) {
 			continue
@@ -179,17 +178,17 @@ func (t *trial) involves(k *knob) bool {
 }
 
 // buildItems makes a collection's first member from the knobs beneath it and, if two are wanted, a twin.
-func (t *trial) buildItems(k *knob, data any, whole bool) any {
+func (t *trial) buildItems(k *knob, value any, whole bool) any {
 	current, first := t.data(k), t.build(k.elem, true)
 	two := t.chosen[k.id] != nil && t.chosen[k.id].items == 2
 	if first == nil {
 		first = map[string]any{}
 	}
-	shape := usage.ShapeOf(current)
-	if isEmpty(current) || shape < usage.List {
+	shape := data.ShapeOf(current)
+	if isEmpty(current) || !shape.Has(data.Collections) {
 		shape = k.collectionShape()
 	}
-	if shape == usage.List {
+	if shape == data.Array {
 		rest, _ := current.([]any)
 		items := append([]any{first}, rest[min(1, len(rest)):]...)
 		if two && len(items) == 1 {
@@ -197,7 +196,7 @@ func (t *trial) buildItems(k *knob, data any, whole bool) any {
 		}
 		return items
 	}
-	entries := cloneMap(data)
+	entries := cloneMap(value)
 	name, _, found := firstMember(current)
 	switch {
 	case t.involves(k.key) || !found:

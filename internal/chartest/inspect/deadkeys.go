@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
@@ -44,10 +45,10 @@ func (i *Inspector) DeadKeys(ctx context.Context, request Request, outcome *Outc
 
 // changeNothing reports whether the render is the same without the keys.
 func (i *Inspector) changeNothing(ctx context.Context, request render.Request, with *render.Result, keys ...unreadKey) (bool, error) {
-	values := valueset.Clone(request.Values.Data)
+	values := data.Clone(request.Values.Data)
 	for _, key := range keys {
 		last := len(key.path) - 1
-		parent, _ := valueset.Get(values, key.path[:last])
+		parent, _ := data.Get(values, key.path[:last]...)
 		if holder, isMap := parent.(map[string]any); isMap {
 			delete(holder, key.path[last])
 		}
@@ -74,7 +75,7 @@ func deadKeyFinding(given valueset.Set, key unreadKey, all []unreadKey) finding.
 		f.Hint = "If it holds values, as a HelmRelease does under spec.values, give only those."
 		return f
 	}
-	f.Line, f.Path, f.Hint = line, valueset.FormatPath(given.Data, key.path), key.hint
+	f.Line, f.Path, f.Hint = line, data.PathIn(given.Data, key.path...).String(), key.hint
 	f.Message = "no template reads this key, so setting it does nothing"
 	return f
 }

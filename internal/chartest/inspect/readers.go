@@ -11,7 +11,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
@@ -245,7 +245,7 @@ func (s *keySearch) hint(path []string, scope keyScope) string {
 	case len(path) > 1 && scope.isTop && key == "enabled":
 		return "This switches a subchart only if its condition in Chart.yaml names the key."
 	}
-	if _, hasDefault := valueset.Get(s.chart.Defaults(), path); hasDefault {
+	if _, hasDefault := data.Get(s.chart.Defaults(), path...); hasDefault {
 		return "It is in values.yaml, but nothing uses it."
 	}
 	// The key may be indented wrongly.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/inspect/origin"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
@@ -34,7 +34,7 @@ func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from o
 				score += 2
 			}
 		}
-		if _, isGiven := valueset.Get(e.request.Values.Data, path); isGiven && score > 0 {
+		if _, isGiven := data.Get(e.request.Values.Data, path...); isGiven && score > 0 {
 			score++
 		}
 		if tied = tied || score == bestScore; score > bestScore {
@@ -44,7 +44,7 @@ func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from o
 	if best == nil || tied {
 		return f
 	}
-	f.Message += " (from .Values." + valueset.FormatPath(e.outcome.Values, best) + ")"
+	f.Message += " (from .Values." + data.PathIn(e.outcome.Values, best...).String() + ")"
 	return f
 }
 

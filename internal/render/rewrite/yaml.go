@@ -6,7 +6,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // yamlMemos speed up Helm's YAML functions, which are slow and see the same input in most renders.
@@ -40,12 +40,12 @@ func (s standIns) FromYaml(text string) map[string]any {
 	if dict == nil {
 		return nil
 	}
-	return valueset.Clone(dict)
+	return data.Clone(dict)
 }
 
 // FromYamlArray replaces fromYamlArray, which reports a fault as the only item.
 func (s standIns) FromYamlArray(text string) []any {
-	return valueset.CloneList(s.runtime.program.yaml.lists.get(text, len(text), func() []any {
+	return data.CloneList(s.runtime.program.yaml.lists.get(text, len(text), func() []any {
 		list := []any{}
 		if err := yaml.Unmarshal([]byte(text), &list); err != nil {
 			return []any{err.Error()}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
@@ -103,7 +103,7 @@ func importedKeys(chart *chart.Chart, dep chart.Dependency, imported chart.Impor
 	var keys []string
 	for _, sub := range chart.Subcharts() {
 		if sub.Key == dep.Key() {
-			value, _ := valueset.Get(sub.Defaults(), strings.Split(imported.Child, "."))
+			value, _ := data.Get(sub.Defaults(), strings.Split(imported.Child, ".")...)
 			table, _ := value.(map[string]any)
 			keys = slices.AppendSeq(keys, maps.Keys(table))
 		}

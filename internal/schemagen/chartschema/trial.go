@@ -8,7 +8,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
 
@@ -106,7 +106,7 @@ func (c *comparer) visit(p place, above []place) {
 	}
 	if rule := newStringRule(p); rule != "" && !found {
 		c.changes = append(c.changes, Change{
-			Path:    valueset.FormatPath(p.path.wrap(nil), p.path.steps()),
+			Path:    data.PathIn(p.path.wrap(nil), p.path.steps()...).String(),
 			Message: "must now match " + rule + "; no value was found that this breaks, but there may be one",
 		})
 	}
@@ -164,7 +164,7 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 		}
 		breaks = true
 		change := describe(p, candidate, violation)
-		change.Example, change.Path = example, valueset.FormatPath(example, violation.Path)
+		change.Example, change.Path = example, data.PathIn(example, violation.Path...).String()
 		c.record(change)
 	}
 	return breaks

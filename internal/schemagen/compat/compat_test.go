@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
 
@@ -97,7 +97,7 @@ func TestChanges(t *testing.T) {
 
 func TestDefaultsCount(t *testing.T) {
 	with := func(s Side, defaults map[string]any) Side {
-		s.Merge = func(values map[string]any) (map[string]any, error) { return valueset.Merge(defaults, values), nil }
+		s.Merge = func(values map[string]any) (map[string]any, error) { return data.Merge(defaults, values), nil }
 		return s
 	}
 	optional, required := side(t, `{}`), side(t, `{"required": ["a"]}`)

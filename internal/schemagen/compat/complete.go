@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
 
@@ -23,7 +23,7 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 		}
 		// Only a missing key can be mended by adding. Any other fault in what was added means a wrong turn.
 		isDeadEnd := func(v jsonschema.Violation) bool {
-			value, isSet := valueset.Get(values, v.Path)
+			value, isSet := data.Get(values, v.Path...)
 			return isSet && jsonType(value) != "object"
 		}
 		if trials++; trials > maxTrials || slices.ContainsFunc(violations, isDeadEnd) {
@@ -36,14 +36,14 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 		}
 		return nil, false
 	}
-	return search(valueset.Clone(values))
+	return search(data.Clone(values))
 }
 
 // mend returns copies of values that each try to do away with a violation by adding one key.
 func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) []map[string]any {
 	at := viewOf(c.old.Schema.Root())
 	for i, key := range violation.Path {
-		if above, _ := valueset.Get(values, violation.Path[:i]); jsonType(above) == "array" {
+		if above, _ := data.Get(values, violation.Path[:i]...); jsonType(above) == "array" {
 			at = at.item()
 		} else {
 			at = at.child(key)
@@ -51,14 +51,14 @@ func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) [
 	}
 	var mended []map[string]any
 	add := func(steps []string, v view) {
-		if _, isSet := valueset.Get(values, steps); isSet {
+		if _, isSet := data.Get(values, steps...); isSet {
 			return
 		}
 		options := v.accepted()
 		for _, option := range options[:min(len(options), maxValuesPerKey)] {
-			next := valueset.Clone(values)
+			next := data.Clone(values)
 			put(next, steps, option)
-			mended = append(mended, valueset.Clone(next))
+			mended = append(mended, data.Clone(next))
 		}
 	}
 	add(violation.Path, at)

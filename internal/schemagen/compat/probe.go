@@ -6,7 +6,7 @@ import (
 
 	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // Limits on the objects made up to meet one rule between keys.
@@ -29,7 +29,7 @@ type probe struct {
 func (c *comparer) probes(p place) []probe {
 	var values []any
 	if defaults, err := c.old.merged(map[string]any{}); err == nil && len(p.path) > 0 {
-		if value, found := valueset.Get(defaults, p.path.steps()); found && value != nil && jsonType(value) != "object" {
+		if value, found := data.Get(defaults, p.path.steps()...); found && value != nil && jsonType(value) != "object" {
 			values = append(values, value)
 		}
 	}
@@ -92,7 +92,7 @@ func ruleObjects(p place) []any {
 		candidates := slices.Clone(singles)
 		for i, first := range singles {
 			for _, second := range singles[:i] {
-				if pair := valueset.Merge(first, second); len(pair) == 2 {
+				if pair := data.Merge(first, second); len(pair) == 2 {
 					candidates = append(candidates, pair)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -51,7 +52,7 @@ func carryKeyword(p *place, t *goType, old oldSchema, keyword string) bool {
 	isOwnStruct := t.kind == reflect.Struct && t.base == nil
 	switch keyword {
 	case "type":
-		return t.shapes().beyond(old.shapes()) == 0
+		return t.shapes().Beyond(old.shapes()) == 0
 	case "items":
 		_, isTuple := old.keywords[keyword].([]any)
 		return t.kind == reflect.Slice && !isTuple
@@ -106,7 +107,7 @@ func (t *goType) spellOutPort(keyword string) {
 
 // tagValues spells a keyword's value for a tag, if the keyword suits the type.
 func tagValues(p *place, t *goType, keyword string, value any) (values []string, ok bool) {
-	var own shapes
+	var own data.Shape
 	if t.kind != reflect.Interface && (t.base == nil || t.base.Kind() != reflect.Struct) {
 		own = t.shapes() &^ t.also
 	}
@@ -116,22 +117,22 @@ func tagValues(p *place, t *goType, keyword string, value any) (values []string,
 	text, isText := value.(string)
 	switch keyword {
 	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
-		fits := own == isNumber || own == isInteger && (t.base.Kind() != reflect.Int32 || math.Abs(number) <= math.MaxInt32)
+		fits := own == data.Number || own == data.Integer && (t.base.Kind() != reflect.Int32 || math.Abs(number) <= math.MaxInt32)
 		return spelt, isNumeric && fits && (keyword != "multipleOf" || number > 0)
 	case "minLength", "maxLength":
-		return spelt, isCount && own == isString
+		return spelt, isCount && own == data.String
 	case "pattern":
 		_, err := regexp.Compile(text)
-		return []string{text}, isText && err == nil && own == isString && !strings.HasSuffix(text, `\`) && !strings.Contains(text, `\,`)
+		return []string{text}, isText && err == nil && own == data.String && !strings.HasSuffix(text, `\`) && !strings.Contains(text, `\,`)
 	case "format":
-		return []string{text}, own == isString && slices.Contains(strings.Fields("date date-time email hostname ipv4 ipv6 uri uri-reference uuid"), text)
+		return []string{text}, own == data.String && slices.Contains(strings.Fields("date date-time email hostname ipv4 ipv6 uri uri-reference uuid"), text)
 	// A tag's keywords go to the outermost collection that can take them.
 	case "minItems", "maxItems":
-		return spelt, isCount && own == isArray && !p.isMember()
+		return spelt, isCount && own == data.Array && !p.isMember()
 	case "uniqueItems":
-		return nil, own == isArray && !p.isMember()
+		return nil, own == data.Array && !p.isMember()
 	case "minProperties", "maxProperties":
-		return spelt, isCount && own == isObject && !p.isMember()
+		return spelt, isCount && own == data.Object && !p.isMember()
 	case "const":
 		return enumValues(t, own, []any{value})
 	case "enum":
@@ -141,16 +142,16 @@ func tagValues(p *place, t *goType, keyword string, value any) (values []string,
 	return nil, false
 }
 
-func enumValues(t *goType, own shapes, list []any) (values []string, ok bool) {
+func enumValues(t *goType, own data.Shape, list []any) (values []string, ok bool) {
 	for _, value := range list {
 		text, isText := value.(string)
 		number, isNumeric := value.(float64)
 		switch {
 		case value == nil || value == "" && slices.Contains(t.flags, flagEmpty):
 			continue
-		case isNumeric && shapeOf(value).beyond(own) == 0:
+		case isNumeric && shapeOf(value).Beyond(own) == 0:
 			text = strconv.FormatFloat(number, 'f', -1, 64)
-		case !isText || own != isString || strings.Contains(text, `\`):
+		case !isText || own != data.String || strings.Contains(text, `\`):
 			return nil, false
 		case kubetypes.Enum(t.base) != nil && !slices.Contains(kubetypes.Enum(t.base), text):
 			return nil, false

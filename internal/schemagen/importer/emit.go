@@ -178,9 +178,9 @@ func (f *field) tag() string {
 func (t *goType) keywords() []string {
 	var keywords []string
 	if t.also != 0 && t.kind == reflect.Interface {
-		keywords = append(keywords, "type="+t.also.String())
+		keywords = append(keywords, "type="+inTag(t.also))
 	} else if t.also != 0 {
-		keywords = append(keywords, "or="+t.also.String())
+		keywords = append(keywords, "or="+inTag(t.also))
 	}
 	for inner := t; inner != nil; inner = inner.elem {
 		for _, flag := range inner.flags {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -15,13 +16,13 @@ type evidence struct {
 	landings []*usage.Landing
 	// given are the shapes of the chart's own values, and blank those of its
 	// empty ones, which often mean only "not set".
-	given, blank shapes
+	given, blank data.Shape
 	// demanded are the shapes that templates handle, and stated those of the existing schema.
-	demanded, stated shapes
+	demanded, stated data.Shape
 	// tested are those that templates ask for by name, as with kindIs.
-	tested shapes
+	tested data.Shape
 	// hinted come from comments and from the templates' fallbacks.
-	hinted shapes
+	hinted data.Shape
 	// constants are what templates compare the value with.
 	constants []any
 }
@@ -53,7 +54,7 @@ func gather(p *place) *evidence {
 		for _, field := range v.Fields {
 			// A key that is looked for in several values need not be in this one.
 			if len(field.Uses) == 0 || slices.ContainsFunc(field.Uses, func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe }) {
-				e.demanded |= isObject
+				e.demanded |= data.Object
 			}
 		}
 		for _, use := range v.Uses {
@@ -67,7 +68,7 @@ func (e *evidence) read(use usage.Use) {
 	switch {
 	case use.How == usage.KindTested:
 		kind, _ := use.Const.(string)
-		e.tested |= map[string]shapes{"string": isString, "map": isObject, "slice": isArray, "bool": isBoolean, "float64": isNumber}[kind]
+		e.tested |= map[string]data.Shape{"string": data.String, "map": data.Object, "slice": data.Array, "bool": data.Boolean, "float64": data.Number}[kind]
 		e.demanded |= e.tested
 	case use.How == usage.Compared && use.Const != nil:
 		e.constants = append(e.constants, use.Const)
@@ -81,18 +82,18 @@ func (e *evidence) read(use usage.Use) {
 	case use.Func == "printf":
 		// It prints any scalar, if badly, and charts are careless with its verbs.
 	case slices.Contains([]string{"float64", "addf", "subf", "mulf", "divf", "maxf", "minf", "ceil", "floor", "round"}, use.Func):
-		e.hinted |= isNumber
-	case use.Wants == usage.Number:
-		e.hinted |= isInteger
+		e.hinted |= data.Number
+	case use.Wants == data.Number:
+		e.hinted |= data.Integer
 	default:
-		e.demanded |= shapeFor(use.Wants)
+		e.demanded |= use.Wants
 	}
 	if l := use.Landing; l != nil {
 		if target := l.Target(); target != nil {
 			e.aim(target)
 			e.landings = append(e.landings, l)
 		} else if l.Form == usage.Source {
-			e.demanded |= isString
+			e.demanded |= data.String
 		}
 	}
 }
@@ -107,7 +108,7 @@ func (e *evidence) aim(target reflect.Type) {
 	}
 }
 
-func (e *evidence) targetShapes() (s shapes) {
+func (e *evidence) targetShapes() (s data.Shape) {
 	for _, target := range e.targets {
 		s |= shapesOfType(target)
 	}
@@ -115,7 +116,7 @@ func (e *evidence) targetShapes() (s shapes) {
 }
 
 // known returns the shapes that the type has to accept.
-func (e *evidence) known() shapes { return e.given | e.demanded | e.stated }
+func (e *evidence) known() data.Shape { return e.given | e.demanded | e.stated }
 
 func isBlank(value any) bool {
 	switch value := value.(type) {
@@ -128,18 +129,18 @@ func isBlank(value any) bool {
 }
 
 // statedShape returns the shape for a type's name in a comment.
-func statedShape(name string) shapes {
+func statedShape(name string) data.Shape {
 	// A "[string]" after @param only says how to print the default.
-	return map[string]shapes{
-		"bool": isBoolean, "boolean": isBoolean, "int": isInteger, "integer": isInteger, "float": isNumber, "number": isNumber,
-		"list": isArray, "array": isArray, "object": isObject, "map": isObject, "dict": isObject,
+	return map[string]data.Shape{
+		"bool": data.Boolean, "boolean": data.Boolean, "int": data.Integer, "integer": data.Integer, "float": data.Number, "number": data.Number,
+		"list": data.Array, "array": data.Array, "object": data.Object, "map": data.Object, "dict": data.Object,
 	}[name]
 }
 
 // shapesOfType returns the JSON types of a predeclared or a Kubernetes type, or none if it takes any.
-func shapesOfType(t reflect.Type) (s shapes) {
+func shapesOfType(t reflect.Type) (s data.Shape) {
 	for _, name := range kubetypes.JSONTypes(t) {
-		s |= shapeNamed(name)
+		s |= data.ShapeNamed(name) &^ data.Null
 	}
 	return s
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/schemagen/importer"
 )

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // The reasons why a type is left open, as the author reads them.
@@ -47,7 +48,7 @@ func (im *importer) typeOf(p *place) *goType {
 		switch {
 		case t.kind == reflect.Interface:
 			t.also = 0
-		case !p.isEntry && t.shapes() == isString|isInteger && hasArgumentName(p.name()):
+		case !p.isEntry && t.shapes() == data.String|data.Integer && hasArgumentName(p.name()):
 			t = basic[intstr.IntOrString]()
 		default:
 			t = anything(doubtShapes)
@@ -61,13 +62,13 @@ func (im *importer) typeOf(p *place) *goType {
 func (im *importer) infer(p *place, e *evidence) *goType {
 	aimed := e.targetShapes()
 	// A value that cannot be what the field takes is proof that it lands elsewhere.
-	if given := e.given &^ isString; aimed.has(isArray|isObject) && given.has(isArray|isObject) && !given.has(aimed) ||
-		aimed.has(scalars) && aimed.has(isArray|isObject) || aimed.has(scalars) && given.has(isArray|isObject) {
+	if given := e.given &^ data.String; aimed.Has(data.Collections) && given.Has(data.Collections) && !given.Has(aimed) ||
+		aimed.Has(data.Scalars) && aimed.Has(data.Collections) || aimed.Has(data.Scalars) && given.Has(data.Collections) {
 		e.targets, e.landings, e.demanded, aimed = nil, nil, e.demanded|aimed, 0
 	}
-	if aimed.has(isInteger) {
+	if aimed.Has(data.Integer) {
 		// Schemas that were guessed from values.yaml call every integer a number.
-		e.stated &^= isNumber
+		e.stated &^= data.Number
 	}
 	all := e.known()
 	if aimed == 0 {
@@ -75,19 +76,19 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 	}
 
 	var t *goType
-	switch collections := all & (isArray | isObject); {
+	switch collections := all & (data.Collections); {
 	case aimed == 0 && e.tested != 0 && all == e.tested && bits.OnesCount8(uint8(all)) == 1:
 		t = anything(doubtShapes)
-	case aimed.has(scalars) && !e.demanded.has(isObject) || aimed|collections == 0:
+	case aimed.Has(data.Scalars) && !e.demanded.Has(data.Object) || aimed|collections == 0:
 		t = scalar(p, e, all)
-	case aimed == isArray || aimed != isObject && collections == isArray:
+	case aimed == data.Array || aimed != data.Object && collections == data.Array:
 		t = im.list(p, e)
-	case aimed == isObject || collections == isObject:
+	case aimed == data.Object || collections == data.Object:
 		t = im.object(p, e)
 		// A value whose keys are read in one branch may land as a scalar in another.
-		all |= aimed & scalars
-	case p.isPassedOn() && !p.isIndexed() && e.known() == 0 && e.blank.has(isArray|isObject):
-		t = loosest(e.blank&^isString, doubtPassedOn)
+		all |= aimed & data.Scalars
+	case p.isPassedOn() && !p.isIndexed() && e.known() == 0 && e.blank.Has(data.Collections):
+		t = loosest(e.blank&^data.String, doubtPassedOn)
 	default:
 		t = anything(doubtShapes)
 	}
@@ -95,34 +96,34 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 		return t
 	}
 	if p.has(usage.Tested) && offersFalse().MatchString(strings.Join(p.comment(), " ")) {
-		all |= isBoolean
+		all |= data.Boolean
 	}
-	t.also |= (all | e.blank&^isString).beyond(t.shapes())
+	t.also |= (all | e.blank&^data.String).Beyond(t.shapes())
 	if e.stated != 0 && t.kind != reflect.Interface {
-		t.also &= e.stated | e.given | e.blank&^isString
+		t.also &= e.stated | e.given | e.blank&^data.String
 	}
-	if misshapen := t.also & e.blank &^ all & (isArray | isObject); aimed != 0 && misshapen != 0 {
+	if misshapen := t.also & e.blank &^ all & (data.Collections); aimed != 0 && misshapen != 0 {
 		t.allowOnlyEmpty(misshapen, p, e)
 	}
-	t.flag(flagQuoted, !p.isMember() && e.stated == 0 && t.shapes()&^(isInteger|isNumber) == 0 && takesQuotedNumber(p))
+	t.flag(flagQuoted, !p.isMember() && e.stated == 0 && t.shapes()&^(data.Integer|data.Number) == 0 && takesQuotedNumber(p))
 	t.flag(flagTpl, p.has(usage.Templated) && t.refusesTemplates())
-	return t.flag(flagEmpty, e.blank.has(isString) && !t.shapes().has(isString))
+	return t.flag(flagEmpty, e.blank.Has(data.String) && !t.shapes().Has(data.String))
 }
 
 // allowOnlyEmpty keeps a default such as "tolerations: {}" from letting in any map where Kubernetes takes a list.
-func (t *goType) allowOnlyEmpty(misshapen shapes, p *place, e *evidence) {
+func (t *goType) allowOnlyEmpty(misshapen data.Shape, p *place, e *evidence) {
 	// The landing alone is not believed against the default, since a wrong indent moves it.
 	namedAlike := slices.ContainsFunc(e.landings, func(l *usage.Landing) bool {
 		return len(l.Field) > 0 && strings.Contains(strings.ToLower(p.name()), strings.ToLower(l.Field[len(l.Field)-1]))
 	})
-	if !namedAlike || e.hinted.has(misshapen) {
+	if !namedAlike || e.hinted.Has(misshapen) {
 		t.doubt = cmp.Or(t.reason(), doubtDefault)
 		return
 	}
-	if misshapen.has(isObject) {
+	if misshapen.Has(data.Object) {
 		t.limit("maxProperties", "0")
 	}
-	if misshapen.has(isArray) {
+	if misshapen.Has(data.Array) {
 		t.limit("maxItems", "0")
 	}
 }
@@ -132,46 +133,46 @@ func (t *goType) refusesTemplates() bool {
 	switch inner := t.innermost(); {
 	case inner.base == nil || inner.base == reflect.TypeFor[string]() || inner.base == reflect.TypeFor[intstr.IntOrString]():
 		return false
-	case t.shapes().has(isArray | isObject):
+	case t.shapes().Has(data.Collections):
 		return true
 	}
-	return !t.also.has(isString)
+	return !t.also.Has(data.String)
 }
 
 // guess returns the shapes that weaker evidence adds where the value lands in no known field.
-func guess(p *place, e *evidence) shapes {
+func guess(p *place, e *evidence) data.Shape {
 	firm := e.known()
 	if e.stated != 0 {
 		return 0
 	}
 	s := e.hinted
-	if firm == isBoolean && !p.has(usage.Printed) {
+	if firm == data.Boolean && !p.has(usage.Printed) {
 		// Whatever a comment shows, a template that only asks "if" takes "false" for true.
 		return 0
 	}
 	// No map is meant to be printed as Go does it. Such an example is a neighbour's that stands under an empty key.
 	if p.anyUse(printsScalar) && !p.has(usage.Encoded, usage.Ranged, usage.Lost) {
-		s &^= isObject
+		s &^= data.Object
 	}
 	// What is not of the kind that a template asks for takes the other branch.
-	if e.tested.has(isArray|isObject) && p.anyUse(printsScalar) {
-		s |= scalars
+	if e.tested.Has(data.Collections) && p.anyUse(printsScalar) {
+		s |= data.Scalars
 	}
-	if firm|s == 0 || (firm | s).has(isString) {
-		s |= e.blank &^ isString
+	if firm|s == 0 || (firm | s).Has(data.String) {
+		s |= e.blank &^ data.String
 	}
-	if p.has(usage.Ranged) && !e.given.has(isArray|isObject) {
+	if p.has(usage.Ranged) && !e.given.Has(data.Collections) {
 		switch {
 		case slices.ContainsFunc(p.uses, func(v *usage.Value) bool {
-			return v.Implied() == usage.Map || e.blank == isObject && v.Key != nil && len(v.Key.Uses) > 0
+			return v.Implied() == data.Object || e.blank == data.Object && v.Key != nil && len(v.Key.Uses) > 0
 		}):
-			s |= isObject
+			s |= data.Object
 		case firm|s|e.blank == 0 && printsKeys(p):
 			// "--label.{{ $key }}" names an entry, and "shard-{{ $key }}" numbers an item.
-			s |= isArray | isObject
-		case !(firm | s).has(isArray|isObject) || !e.hinted.has(isObject) && (firm|s).has(isObject):
+			s |= data.Collections
+		case !(firm | s).Has(data.Collections) || !e.hinted.Has(data.Object) && (firm|s).Has(data.Object):
 			// A loop that ignores the keys is written for a list, though the default be {}.
-			s |= isArray
+			s |= data.Array
 		}
 	}
 	// Under a custom resource the default's shape is believed unless the name speaks
@@ -179,8 +180,8 @@ func guess(p *place, e *evidence) shapes {
 	inFile := p.anyUse(func(u usage.Use) bool {
 		return u.Landing != nil && u.Landing.Form == usage.Fragment && u.Landing.Quoted
 	})
-	if firm == 0 && p.isPassedOn() && !p.has(usage.Ranged) && (inFile && e.blank == isArray || e.hinted == 0 && contradictsName(p.name(), e.blank)) {
-		s |= isArray | isObject
+	if firm == 0 && p.isPassedOn() && !p.has(usage.Ranged) && (inFile && e.blank == data.Array || e.hinted == 0 && contradictsName(p.name(), e.blank)) {
+		s |= data.Collections
 	}
 	return s
 }
@@ -194,10 +195,10 @@ func printsScalar(u usage.Use) bool {
 }
 
 func (im *importer) list(p *place, e *evidence) *goType {
-	items := p.members(isArray)
-	targets := e.targetsOf(isArray)
+	items := p.members(data.Array)
+	targets := e.targetsOf(data.Array)
 	if len(targets) > 1 {
-		return loosest(isArray, landsInSeveral(targets))
+		return loosest(data.Array, landsInSeveral(targets))
 	}
 	if len(targets) == 1 {
 		items.within, items.passedOn = targets[0].Elem(), false
@@ -205,7 +206,7 @@ func (im *importer) list(p *place, e *evidence) *goType {
 	return collectionOf(reflect.Slice, im.typeOf(items))
 }
 
-func (e *evidence) targetsOf(s shapes) []reflect.Type {
+func (e *evidence) targetsOf(s data.Shape) []reflect.Type {
 	return slices.DeleteFunc(slices.Clone(e.targets), func(t reflect.Type) bool { return shapesOfType(t) != s })
 }
 
@@ -214,7 +215,7 @@ func landsInSeveral(targets []reflect.Type) string {
 }
 
 func (im *importer) object(p *place, e *evidence) *goType {
-	targets := e.targetsOf(isObject)
+	targets := e.targetsOf(data.Object)
 	if len(targets) == 1 && !examplesDisagree(p, e, targets[0]) {
 		return im.kubernetesObject(p, e, targets[0])
 	}
@@ -239,13 +240,13 @@ func (im *importer) object(p *place, e *evidence) *goType {
 	case len(p.uses) > 0:
 		doubt = doubtUnknown
 	}
-	switch entries := p.members(isObject); {
+	switch entries := p.members(data.Object); {
 	case slices.ContainsFunc(keys, isSpellable):
 		return im.structOf(p, keys).leaveOpen(doubt)
 	case indexed && !passedOn || len(entries.old) > 0:
 		return collectionOf(reflect.Map, im.typeOf(entries))
 	}
-	return loosest(isObject, doubt)
+	return loosest(data.Object, doubt)
 }
 
 func isDocumented(p *place, key string) bool {
@@ -278,7 +279,7 @@ func (im *importer) structOf(p *place, keys []string) *goType {
 		default:
 			f.typ = im.typeOf(child)
 		}
-		if f.typ.kind == 0 && !shapesOfType(f.typ.base).has(isString|isObject) {
+		if f.typ.kind == 0 && !shapesOfType(f.typ.base).Has(data.String|data.Object) {
 			f.pointer = child.fallback != false && child.fallback != 0.0 && !slices.ContainsFunc(f.typ.limits, refusesZero)
 		}
 		t.fields = append(t.fields, f)
@@ -292,7 +293,7 @@ func (im *importer) structOf(p *place, keys []string) *goType {
 func isHelmsOwn(p *place) bool {
 	readsIt := p.anyUse(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe })
 	return (p.name() == "tags" || p.name() == "enabled") && p.doc == nil && len(p.own) == 0 && !readsIt &&
-		!slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Step.Kind == usage.Field && readsBeneath(v) })
+		!slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Step.Kind == data.Field && readsBeneath(v) })
 }
 
 func readsBeneath(v *usage.Value) bool {
@@ -310,14 +311,14 @@ func (im *importer) subchart(p *place) *goType {
 	for _, key := range p.keys() {
 		child := p.key(key)
 		byParent := child.anyUse(func(u usage.Use) bool { return !strings.HasPrefix(u.At.File, "charts/") })
-		isCondition := child.anyUse(func(u usage.Use) bool { return u.At.File == "Chart.yaml" && u.Wants == usage.Bool })
-		if e := gather(child); byParent && isSpellable(key) && (e.given == isBoolean || isCondition) && (e.known()|e.blank)&^isBoolean == 0 {
+		isCondition := child.anyUse(func(u usage.Use) bool { return u.At.File == "Chart.yaml" && u.Wants == data.Boolean })
+		if e := gather(child); byParent && isSpellable(key) && (e.given == data.Boolean || isCondition) && (e.known()|e.blank)&^data.Boolean == 0 {
 			t.fields = append(t.fields, &field{key: key, doc: child.comment(), typ: basic[bool](), pointer: true})
 		}
 	}
 	im.loseBelow(p, "a subchart keeps its own schema")
 	if len(t.fields) == 0 {
-		return loosest(isObject, "")
+		return loosest(data.Object, "")
 	}
 	return t.flag(flagOpen, true)
 }

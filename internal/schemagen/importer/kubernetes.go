@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -20,7 +21,7 @@ func (im *importer) kubernetesObject(p *place, e *evidence, target reflect.Type)
 		}
 		child := p.key(key)
 		return len(child.own) == 0 && !child.anyUse(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe }) &&
-			!slices.ContainsFunc(child.uses, func(v *usage.Value) bool { return v.Step.Kind == usage.Field && readsBeneath(v) }) && !e.omits(key)
+			!slices.ContainsFunc(child.uses, func(v *usage.Value) bool { return v.Step.Kind == data.Field && readsBeneath(v) }) && !e.omits(key)
 	})
 	t := &goType{}
 	if len(extra) > 0 {
@@ -34,7 +35,7 @@ func (im *importer) kubernetesMap(p *place, e *evidence, target reflect.Type) *g
 	own := p.withoutPassing()
 	extra := slices.DeleteFunc(p.keys(), func(key string) bool {
 		inner := gather(p.key(key))
-		return !p.names(key) || !e.omits(key) && !(inner.known()|inner.blank|inner.targetShapes()).has(isArray|isObject)
+		return !p.names(key) || !e.omits(key) && !(inner.known()|inner.blank|inner.targetShapes()).Has(data.Collections)
 	})
 	if len(extra) > 0 {
 		return im.structOf(own, extra).leaveOpen("its other keys land in " + spell(target))
@@ -42,7 +43,7 @@ func (im *importer) kubernetesMap(p *place, e *evidence, target reflect.Type) *g
 	if kubetypes.Owns(target) {
 		return &goType{base: target}
 	}
-	entries := own.members(isObject)
+	entries := own.members(data.Object)
 	entries.within = target.Elem()
 	return collectionOf(reflect.Map, im.typeOf(entries))
 }

@@ -1,71 +1,18 @@
 package importer
 
 import (
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
-// shapes is a set of JSON types.
-type shapes uint8
+// shapeOf returns the shape that a value asks of its type. Null asks for none.
+func shapeOf(value any) data.Shape { return data.NarrowShapeOf(value) &^ data.Null }
 
-const (
-	isString shapes = 1 << iota
-	isInteger
-	isNumber
-	isBoolean
-	isArray
-	isObject
-
-	scalars = isString | isInteger | isNumber | isBoolean
-)
-
-func shapeNames() []string {
-	return []string{"string", "integer", "number", "boolean", "array", "object"}
-}
-
-// shapeNamed returns the shape that JSON Schema calls name, or none.
-func shapeNamed(name string) shapes {
-	if i := slices.Index(shapeNames(), name); i >= 0 {
-		return 1 << i
-	}
-	return 0
-}
-
-func shapeOf(value any) shapes {
-	if number, ok := value.(float64); ok && number == math.Trunc(number) {
-		return isInteger
-	}
-	return shapeFor(usage.ShapeOf(value))
-}
-
-func shapeFor(shape usage.Shape) shapes {
-	return [...]shapes{usage.Bool: isBoolean, usage.Number: isNumber, usage.String: isString, usage.List: isArray, usage.Map: isObject}[shape]
-}
-
-func (s shapes) has(some shapes) bool { return s&some != 0 }
-
-// beyond returns the shapes of s that other does not cover. A number covers an integer.
-func (s shapes) beyond(other shapes) shapes {
-	if (s | other).has(isNumber) {
-		s &^= isInteger
-	}
-	return s &^ other
-}
-
-// String spells the set as a tag does.
-func (s shapes) String() string {
-	var names []string
-	for i, name := range shapeNames() {
-		if s.beyond(0).has(1 << i) {
-			names = append(names, name)
-		}
-	}
-	return strings.Join(names, ";")
-}
+// inTag spells a set of shapes as a tag does.
+func inTag(s data.Shape) string { return strings.Join(s.Beyond(data.Unknown).Names(), ";") }
 
 // A goType is the type of one key, together with what its tag adds.
 type goType struct {
@@ -79,13 +26,13 @@ type goType struct {
 	fields []*field
 
 	// also is the shapes that are accepted besides. For any, it is all that are, if they are known.
-	also shapes
+	also data.Shape
 	// flags are the keywords that loosen the type, and limits those that narrow it.
 	flags  []string
 	limits []limit
 	// doubt says why the type is not exact.
 	doubt string
-	path  usage.Path
+	path  data.Path
 }
 
 // The keywords of docs/schemas.md that loosen a type.
@@ -121,11 +68,11 @@ func anything(doubt string) *goType { return &goType{kind: reflect.Interface, do
 func collectionOf(kind reflect.Kind, elem *goType) *goType { return &goType{kind: kind, elem: elem} }
 
 // loosest returns the type that holds every value of these shapes.
-func loosest(s shapes, doubt string) *goType {
+func loosest(s data.Shape, doubt string) *goType {
 	switch s {
-	case isObject:
+	case data.Object:
 		return collectionOf(reflect.Map, anything(doubt))
-	case isArray:
+	case data.Array:
 		return collectionOf(reflect.Slice, anything(doubt))
 	}
 	return anything(doubt)
@@ -158,15 +105,15 @@ func (t *goType) innermost() *goType {
 }
 
 // shapes returns what the type accepts, apart from its flags.
-func (t *goType) shapes() shapes {
+func (t *goType) shapes() data.Shape {
 	switch t.kind {
 	case reflect.Slice:
-		return isArray | t.also
+		return data.Array | t.also
 	case reflect.Map, reflect.Struct:
-		return isObject | t.also
+		return data.Object | t.also
 	case reflect.Interface:
 		if t.also == 0 {
-			return scalars | isArray | isObject
+			return data.Scalars | data.Collections
 		}
 		return t.also
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 )
 
@@ -25,7 +25,7 @@ func ownValues(dir string) ([]map[string]any, error) {
 	}
 	cases, _ := settings["cases"].(map[string]any)
 	fails := func(name string) bool {
-		_, expectsError := valueset.Get(cases, []string{name, "error"})
+		_, expectsError := data.Get(cases, name, "error")
 		return expectsError
 	}
 

@@ -9,11 +9,12 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A place is one key, or all the members of one list or map, with what is known of it.
 type place struct {
-	path usage.Path
+	path data.Path
 	// uses has several entries where templates reach a key both by name and in a loop.
 	uses []*usage.Value
 	// own is what values.yaml and the chart's tests set; examples, what comments suggest.
@@ -32,16 +33,16 @@ type place struct {
 // name returns the key or, for the members of a collection, the collection's key.
 func (p *place) name() string {
 	for _, step := range slices.Backward(p.path) {
-		if step.Kind == usage.Field {
+		if step.Kind == data.Field {
 			return step.Name
 		}
 	}
 	return ""
 }
 
-func (p *place) isMember() bool { return len(p.path) > 0 && p.path[len(p.path)-1].Kind == usage.Each }
+func (p *place) isMember() bool { return len(p.path) > 0 && p.path[len(p.path)-1].Kind == data.Each }
 
-func (p *place) below(step usage.Step) *place {
+func (p *place) below(step data.Step) *place {
 	return &place{
 		path:     append(slices.Clip(p.path), step),
 		passedOn: p.isPassedOn(),
@@ -51,7 +52,7 @@ func (p *place) below(step usage.Step) *place {
 
 // key returns the place of one key of a map.
 func (p *place) key(name string) *place {
-	child := p.below(usage.Step{Name: name})
+	child := p.below(data.Step{Name: name})
 	child.own, child.examples = valuesAt(p.own, name), valuesAt(p.examples, name)
 	defaults, _ := p.fallback.(map[string]any)
 	child.fallback = defaults[name]
@@ -96,15 +97,15 @@ func valuesAt(values []any, key string) []any {
 }
 
 // members returns the place of all items of a list, or of all entries of a map.
-func (p *place) members(of shapes) *place {
-	all := p.below(usage.Step{Kind: usage.Each})
-	all.isEntry = of == isObject
+func (p *place) members(of data.Shape) *place {
+	all := p.below(data.Step{Kind: data.Each})
+	all.isEntry = of == data.Object
 	all.own, all.examples = membersOf(p.own, of), membersOf(p.examples, of)
 	for _, v := range p.uses {
 		if v.Elem != nil {
 			all.uses = append(all.uses, v.Elem)
 		}
-		if of == isObject {
+		if of == data.Object {
 			for _, name := range slices.Sorted(maps.Keys(v.Fields)) {
 				all.uses = append(all.uses, v.Fields[name])
 			}
@@ -112,7 +113,7 @@ func (p *place) members(of shapes) *place {
 	}
 	switch {
 	case p.doc == nil:
-	case of == isArray:
+	case of == data.Array:
 		all.doc = p.doc.Items
 	default:
 		// The first entry stands for the others.
@@ -127,12 +128,12 @@ func (p *place) members(of shapes) *place {
 	return all
 }
 
-func membersOf(values []any, of shapes) []any {
+func membersOf(values []any, of data.Shape) []any {
 	var found []any
 	for _, value := range values {
-		if items, ok := value.([]any); ok && of == isArray {
+		if items, ok := value.([]any); ok && of == data.Array {
 			found = append(found, items...)
-		} else if entries, ok := value.(map[string]any); ok && of == isObject {
+		} else if entries, ok := value.(map[string]any); ok && of == data.Object {
 			for _, name := range slices.Sorted(maps.Keys(entries)) {
 				found = append(found, entries[name])
 			}

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 )
@@ -97,7 +97,7 @@ func (s *previousSchema) follow(ref string) (target any, ok bool) {
 	for i, step := range steps {
 		steps[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(step)
 	}
-	return valueset.Get(s.document, steps)
+	return data.Get(s.document, steps...)
 }
 
 // keys returns the keys that the schema describes or requires.
@@ -111,9 +111,9 @@ func (o oldSchema) property(name string) []oldSchema {
 	return o.resolve(properties[name])
 }
 
-func (o oldSchema) members(of shapes) []oldSchema {
+func (o oldSchema) members(of data.Shape) []oldSchema {
 	keyword := "items"
-	if of == isObject {
+	if of == data.Object {
 		keyword = "additionalProperties"
 	}
 	if subschema, _ := o.keywords[keyword].(map[string]any); len(subschema) > 0 {
@@ -150,9 +150,9 @@ func (o oldSchema) alternatives() []oldSchema {
 }
 
 // shapes returns the types that the schema allows, or none if it does not say.
-func (o oldSchema) shapes() (s shapes) {
+func (o oldSchema) shapes() (s data.Shape) {
 	for _, name := range o.words("type") {
-		s |= shapeNamed(name)
+		s |= data.ShapeNamed(name) &^ data.Null
 	}
 	if s != 0 {
 		return s

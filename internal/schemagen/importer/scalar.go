@@ -12,12 +12,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // scalar returns the type of a value that is no list or map. all is the shapes that it is known to have.
-func scalar(p *place, e *evidence, all shapes) *goType {
-	if targets := slices.DeleteFunc(slices.Clone(e.targets), func(t reflect.Type) bool { return !shapesOfType(t).has(scalars) }); len(targets) > 0 {
+func scalar(p *place, e *evidence, all data.Shape) *goType {
+	if targets := slices.DeleteFunc(slices.Clone(e.targets), func(t reflect.Type) bool { return !shapesOfType(t).Has(data.Scalars) }); len(targets) > 0 {
 		return landedScalar(p, e, targets)
 	}
 	if e.stated != 0 {
@@ -35,10 +36,10 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 	}
 	// A template compares a switch as text to give it a third setting, such as "-" or null for "inherit".
 	if (isStringified(p) || len(p.own) == 0) && slices.ContainsFunc(e.constants, func(c any) bool { return c == "true" || c == "false" }) {
-		return typeFor(p, all|isBoolean)
+		return typeFor(p, all|data.Boolean)
 	}
 	// Entries of one map differ, and nothing but their default is known of those that are passed on.
-	if p.isMember() && e.demanded == 0 && (p.passedOn && e.given != isString || p.isEntry) {
+	if p.isMember() && e.demanded == 0 && (p.passedOn && e.given != data.String || p.isEntry) {
 		return anything(doubtFor(p))
 	}
 	if e.demanded == 0 {
@@ -46,10 +47,10 @@ func scalar(p *place, e *evidence, all shapes) *goType {
 	}
 	// A chart calls toString to take either spelling, unless an "if" would read "false" as true.
 	if isStringified(p) {
-		if all == isString {
-			all |= isNumber
-		} else if all == isBoolean && !p.has(usage.Tested) {
-			all |= isString
+		if all == data.String {
+			all |= data.Number
+		} else if all == data.Boolean && !p.has(usage.Tested) {
+			all |= data.String
 		}
 	}
 	return typeFor(p, all)
@@ -79,23 +80,23 @@ func doubtFor(p *place) string {
 }
 
 // typeFor returns the Go type for scalar shapes, by the shape of the default. The others go in its tag.
-func typeFor(p *place, s shapes) *goType {
+func typeFor(p *place, s data.Shape) *goType {
 	main := s
-	if own := shapeOf(p.fallback); !isBlank(p.fallback) && s.has(own) && !hasVersionName(p.name()) {
-		main = own | s&isNumber
+	if own := shapeOf(p.fallback); !isBlank(p.fallback) && s.Has(own) && !hasVersionName(p.name()) {
+		main = own | s&data.Number
 	}
 	var t *goType
 	switch {
-	case main.has(isString):
+	case main.Has(data.String):
 		t = basic[string]()
-	case main.has(isBoolean):
+	case main.Has(data.Boolean):
 		t = basic[bool]()
-	case main.has(isNumber):
+	case main.Has(data.Number):
 		t = basic[float64]()
 	default:
 		t = basic[int]()
 	}
-	t.also = s.beyond(t.shapes())
+	t.also = s.Beyond(t.shapes())
 	return t
 }
 
@@ -109,14 +110,14 @@ func untold(p *place, e *evidence) *goType {
 	case e.blank == 0 && (isStringified(p) || startsWithVerb(name)):
 		// "addLabels" is no label, and toString is how a template tells false from a key that is not set.
 	case hasTextName(name) && (printed || e.blank != 0):
-		return typeFor(p, isString|alsoPrinted(p, e, isString))
+		return typeFor(p, data.String|alsoPrinted(p, e, data.String))
 	case hasAmountName(name) && (printed || e.blank != 0):
-		return typeFor(p, isString|isNumber)
+		return typeFor(p, data.String|data.Number)
 	}
 	t := anything(doubtFor(p))
 	if printed && !p.has(usage.Lost) && !p.passedOn {
-		if t.also = scalars; e.blank == isString && !p.isMember() {
-			t = typeFor(p, scalars)
+		if t.also = data.Scalars; e.blank == data.String && !p.isMember() {
+			t = typeFor(p, data.Scalars)
 			t.doubt = doubtText
 		}
 	}
@@ -137,43 +138,43 @@ var (
 )
 
 // alsoPrinted returns the shapes that print as well as those known, where the chart only writes a value as text.
-func alsoPrinted(p *place, e *evidence, known shapes) (more shapes) {
+func alsoPrinted(p *place, e *evidence, known data.Shape) (more data.Shape) {
 	name := p.name()
 	for _, value := range slices.Concat(p.own, p.examples) {
 		switch value := value.(type) {
 		case string:
 			if slices.Contains([]string{"true", "false", "on", "off", "yes", "no"}, strings.ToLower(value)) {
-				more |= isBoolean
+				more |= data.Boolean
 			} else if amount().MatchString(value) && !hasVersionName(name) {
-				more |= isNumber
+				more |= data.Number
 			}
 		case float64:
 			// Helm prints a million as 1e+06, so users quote it.
 			if math.Abs(value) >= 1e6 {
-				more |= isString
+				more |= data.String
 			}
 		}
 	}
 	quoted := p.anyUse(func(u usage.Use) bool { return u.Landing != nil && u.Landing.Quoted && u.Landing.Form == usage.Scalar })
 	switch {
-	case known&^(isInteger|isNumber) == 0 && hasVersionName(name):
+	case known&^(data.Integer|data.Number) == 0 && hasVersionName(name):
 		// A default of 16 or 1.25 is a number by accident: the next one is 16.1, 1.25.3 or latest.
-		more |= isString | isNumber
+		more |= data.String | data.Number
 	case quoted && name == "value":
 		// It is half of a pair, such as an environment variable, and means something else in each.
-		more |= scalars
-	case known == isString && quoted && p.isMember() && hasArgumentName(name):
-		more |= isInteger
-	case known == isString && hasLastWord(name, "tag", "version", "id", "level", "revision") && !strings.HasPrefix(name, "api"):
-		more |= isInteger
-	case known == isString && hasLastWord(name, "port", "password", "limit", "count"):
-		more |= isInteger
-	case known == isInteger:
+		more |= data.Scalars
+	case known == data.String && quoted && p.isMember() && hasArgumentName(name):
+		more |= data.Integer
+	case known == data.String && hasLastWord(name, "tag", "version", "id", "level", "revision") && !strings.HasPrefix(name, "api"):
+		more |= data.Integer
+	case known == data.String && hasLastWord(name, "port", "password", "limit", "count"):
+		more |= data.Integer
+	case known == data.Integer:
 		if hasFractionName(name) {
-			more |= isNumber
+			more |= data.Number
 		}
-		if quoted || hasUnitName(name) || hasIntOrStringName(name) || e.blank.has(isString) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
-			more |= isString
+		if quoted || hasUnitName(name) || hasIntOrStringName(name) || e.blank.Has(data.String) || speaksOfText().MatchString(strings.Join(p.comment(), " ")) {
+			more |= data.String
 		}
 	}
 	return more
@@ -187,20 +188,20 @@ func landedScalar(p *place, e *evidence, targets []reflect.Type) *goType {
 		}
 		return nil
 	}
-	only := func(s shapes) func(reflect.Type) bool {
+	only := func(s data.Shape) func(reflect.Type) bool {
 		return func(t reflect.Type) bool { return shapesOfType(t) == s }
 	}
-	integer, text := pick(only(isInteger)), pick(only(isString))
+	integer, text := pick(only(data.Integer)), pick(only(data.String))
 	// Where a template checks for an empty value, "" is how users say "not set".
 	mayBeEmpty := !p.isMember() && p.isGuarded()
 
 	switch {
-	case pick(only(isBoolean)) != nil:
+	case pick(only(data.Boolean)) != nil:
 		return basic[bool]()
 	case slices.Contains(targets, reflect.TypeFor[resource.Quantity]()):
 		// A string that the chart gives is a quantity, and so is covered.
-		return basic[resource.Quantity]().flag(flagEmpty, mayBeEmpty || e.blank.has(isString) && !p.isMember())
-	case integer != nil && text == nil && !e.known().has(isString):
+		return basic[resource.Quantity]().flag(flagEmpty, mayBeEmpty || e.blank.Has(data.String) && !p.isMember())
+	case integer != nil && text == nil && !e.known().Has(data.String):
 		t := &goType{base: integer}
 		limitInteger(p, e, t)
 		return t.flag(flagEmpty, mayBeEmpty)
@@ -214,9 +215,9 @@ func landedScalar(p *place, e *evidence, targets []reflect.Type) *goType {
 	}
 	sameEnum := pick(func(t reflect.Type) bool { return !slices.Equal(kubetypes.Enum(t), enum) && kubetypes.Enum(t) != nil }) == nil
 	if enum == nil || !sameEnum || slices.ContainsFunc(slices.Concat(p.own, e.constants), isOther) || p.anyUse(ignoresCase) {
-		return typeFor(p, isString|e.known()&scalars)
+		return typeFor(p, data.String|e.known()&data.Scalars)
 	}
-	return (&goType{base: text}).flag(flagEmpty, !p.isMember() && (p.isGuarded() || isBlank(p.fallback)) || e.blank.has(isString))
+	return (&goType{base: text}).flag(flagEmpty, !p.isMember() && (p.isGuarded() || isBlank(p.fallback)) || e.blank.Has(data.String))
 }
 
 func ignoresCase(u usage.Use) bool {

@@ -5,8 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
@@ -36,13 +35,13 @@ func (im *importer) settle(root *goType, own []map[string]any) (*Result, error) 
 		refused := false
 		for i, values := range trials {
 			for _, violation := range schema.Check(values) {
-				_, present := valueset.Get(values, violation.Path)
+				_, present := data.Get(values, violation.Path...)
 				// A key that users must set has no default, but ci/ shows that it can be given.
 				if !present && i < 2 && givenInAll(own, violation.Path) {
 					continue
 				}
 				if round == maxRounds {
-					return nil, fmt.Errorf("found no type that accepts the chart's own %s: %s", valueset.FormatPath(values, violation.Path), violation.Message)
+					return nil, fmt.Errorf("found no type that accepts the chart's own %s: %s", data.PathIn(values, violation.Path...).String(), violation.Message)
 				}
 				refused = true
 				r.loosen(root, values, violation.Path)
@@ -56,7 +55,7 @@ func (im *importer) settle(root *goType, own []map[string]any) (*Result, error) 
 
 func givenInAll(own []map[string]any, path []string) bool {
 	return len(own) > 0 && !slices.ContainsFunc(own, func(values map[string]any) bool {
-		_, given := valueset.Get(values, path)
+		_, given := data.Get(values, path...)
 		return !given
 	})
 }
@@ -102,7 +101,7 @@ func (r repair) loosen(t *goType, value any, path []string) {
 		return
 	}
 	key := path[0]
-	inner, present := valueset.Get(map[string]any{"": value}, []string{"", key})
+	inner, present := data.Get(map[string]any{"": value}, "", key)
 	switch f := t.field(key); {
 	case f != nil && f.required && inner == nil:
 		f.required = false
@@ -116,7 +115,7 @@ func (r repair) loosen(t *goType, value any, path []string) {
 		r.loosen(t.elem, inner, path[1:])
 	case !r.isFirst(t, key):
 	case t.base != nil && t.base.Kind() == reflect.Struct:
-		_, complete := valueset.Get(map[string]any{key: inner}, path)
+		_, complete := data.Get(map[string]any{key: inner}, path...)
 		r.loosenKubernetes(t, key, inner, present && complete)
 	case t.kind == reflect.Struct:
 		t.leaveOpen("the chart's own values have further keys")
@@ -153,7 +152,7 @@ func (r repair) loosenKubernetes(t *goType, key string, value any, present bool)
 		t.leaveOpen(doubtKeys)
 	default:
 		open := loosest(shapeOf(value), "the chart's own values do not fit this field of "+spell(t.base))
-		open.path = append(slices.Clip(t.path), usage.Step{Name: key})
+		open.path = append(slices.Clip(t.path), data.Step{Name: key})
 		r.isFirst(open.innermost(), "")
 		r.isFirst(open, "")
 		t.kind, t.fields = reflect.Struct, append(t.fields, &field{key: key, typ: open})

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 const rootName = "Values"
@@ -85,10 +85,10 @@ func (d *declaration) suits(t *goType) bool {
 }
 
 // keysOf returns the keys of a path, that of a list or map in the singular.
-func keysOf(path usage.Path) []string {
+func keysOf(path data.Path) []string {
 	var keys []string
 	for _, step := range path {
-		if step.Kind == usage.Field {
+		if step.Kind == data.Field {
 			keys = append(keys, step.Name)
 		} else if len(keys) > 0 {
 			keys[len(keys)-1] = singular(last(keys))

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // words splits a key such as "tlsCACert" or "max_open-files" into its words, as they are written.
@@ -133,9 +135,9 @@ func hasFractionName(key string) bool {
 }
 
 // contradictsName reports whether an empty default is a map under a name for a list, or the reverse.
-func contradictsName(key string, blank shapes) bool {
+func contradictsName(key string, blank data.Shape) bool {
 	forMap := hasLastWord(key, "label", "annotation", "selector", "resource", "setting", "option", "param", "header") || !strings.HasSuffix(key, "s")
 	// A ServiceMonitor's targetLabels are a list of names.
 	forMap = forMap && !strings.HasSuffix(strings.ToLower(key), "targetlabels")
-	return blank == isArray && forMap || blank == isObject && !forMap
+	return blank == data.Array && forMap || blank == data.Object && !forMap
 }

@@ -6,7 +6,7 @@ import (
 
 	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // declared is all the schemas that speak of one value, whichever branch they are in. Asking the
@@ -53,11 +53,11 @@ func (d declared) entries() declared {
 	return d.descend(func(s *santhosh.Schema) any { return s.AdditionalProperties })
 }
 
-func (d declared) step(step usage.Step) declared {
+func (d declared) step(step data.Step) declared {
 	switch {
-	case step.Kind == usage.Each:
+	case step.Kind == data.Each:
 		return append(d.items(), d.entries()...)
-	case step.Kind == usage.Key:
+	case step.Kind == data.Keys:
 		return nil
 	case len(d.named(step.Name)) > 0:
 		return d.named(step.Name)

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
@@ -44,7 +44,7 @@ func fieldsOf(t *gotype.Type, seen ...*gotype.Type) []goField {
 }
 
 // locateField puts a finding at the last field with a position on the way down a path. It reports whether there is one.
-func (l *linter) locateField(f *finding.Finding, path usage.Path) bool {
+func (l *linter) locateField(f *finding.Finding, path data.Path) bool {
 	t, position := l.types, ""
 	for _, step := range path {
 		if t.Elem != nil {

@@ -9,6 +9,7 @@ import (
 	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
@@ -17,7 +18,7 @@ import (
 // A misfit is how a type, or a part of it, fails the field that it lands in.
 type misfit struct {
 	// below leads from the value to the part.
-	below     usage.Path
+	below     data.Path
 	got, want string
 }
 
@@ -112,8 +113,8 @@ func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
 
 // fitDefault tells only a list from a map, and either from a scalar. A scalar default is often a placeholder.
 func fitDefault(v *usage.Value, target reflect.Type) *misfit {
-	shape := map[usage.Shape]string{usage.List: "array", usage.Map: "object"}[usage.ShapeOf(v.Default)]
-	inItem := slices.ContainsFunc(v.Path(), func(step usage.Step) bool { return step.Kind != usage.Field })
+	shape := map[data.Shape]string{data.Array: "array", data.Object: "object"}[data.ShapeOf(v.Default)]
+	inItem := slices.ContainsFunc(v.Path(), func(step data.Step) bool { return step.Kind != data.Field })
 	if wants := kubetypes.JSONTypes(target); shape != "" && !inItem && !v.Has(usage.Lost) && !slices.Contains(wants, shape) {
 		return &misfit{got: "is " + inWords([]string{shape}), want: "takes " + inWords(wants)}
 	}
@@ -145,7 +146,7 @@ func (f *fitter) fit(schema declared, target reflect.Type, v *usage.Value, omitt
 	}
 	switch wants[0] {
 	case "array":
-		return f.fit(schema.items(), target.Elem(), elemOf(v), nil).under(usage.Step{Kind: usage.Each})
+		return f.fit(schema.items(), target.Elem(), elemOf(v), nil).under(data.Step{Kind: data.Each})
 	case "object":
 		return f.fitObject(schema, target, v, omitted)
 	}
@@ -159,9 +160,9 @@ func elemOf(v *usage.Value) *usage.Value {
 	return v.Elem
 }
 
-func (m *misfit) under(step usage.Step) *misfit {
+func (m *misfit) under(step data.Step) *misfit {
 	if m != nil {
-		m.below = append(usage.Path{step}, m.below...)
+		m.below = append(data.Path{step}, m.below...)
 	}
 	return m
 }
@@ -177,11 +178,11 @@ func (f *fitter) fitObject(schema declared, target reflect.Type, v *usage.Value,
 			found = f.fit(schema.named(key), inner, nil, nil)
 		}
 		if found != nil {
-			return found.under(usage.Step{Name: key})
+			return found.under(data.Step{Name: key})
 		}
 	}
 	if target.Kind() == reflect.Map {
-		return f.fit(schema.entries(), target.Elem(), elemOf(v), nil).under(usage.Step{Kind: usage.Each})
+		return f.fit(schema.entries(), target.Elem(), elemOf(v), nil).under(data.Step{Kind: data.Each})
 	}
 	return nil
 }

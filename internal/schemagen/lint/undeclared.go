@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
@@ -97,7 +98,7 @@ func missesItsKey(v *usage.Value, name string) bool {
 func listsItsKeys(v *usage.Value) bool {
 	defaults, _ := v.Default.(map[string]any)
 	for above := v; above.Parent != nil; above = above.Parent {
-		if above.Step.Kind != usage.Field || above.Whole() || above.Elem != nil || above.Has(usage.Assigned) {
+		if above.Step.Kind != data.Field || above.Whole() || above.Elem != nil || above.Has(usage.Assigned) {
 			return false
 		}
 	}

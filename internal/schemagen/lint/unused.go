@@ -11,7 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
-	"github.com/chartest/chartest/internal/data/valueset"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
@@ -33,15 +33,15 @@ func (l *linter) findUnused() {
 		return
 	}
 	reported := map[string]bool{}
-	var walk func(keys []string, path usage.Path, data any, doc *valuesdoc.Key)
-	walk = func(keys []string, path usage.Path, data any, doc *valuesdoc.Key) {
-		items, _ := data.([]any)
+	var walk func(keys []string, path data.Path, value any, doc *valuesdoc.Key)
+	walk = func(keys []string, path data.Path, value any, doc *valuesdoc.Key) {
+		items, _ := value.([]any)
 		for i, item := range items {
-			walk(append(slices.Clip(keys), strconv.Itoa(i)), append(slices.Clip(path), usage.Step{Kind: usage.Each}), item, doc.Item())
+			walk(append(slices.Clip(keys), strconv.Itoa(i)), append(slices.Clip(path), data.Step{Kind: data.Each}), item, doc.Item())
 		}
-		entries, _ := data.(map[string]any)
+		entries, _ := value.(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(entries)) {
-			keys, path, doc := append(slices.Clip(keys), name), append(slices.Clip(path), usage.Step{Name: name}), doc.Key(name)
+			keys, path, doc := append(slices.Clip(keys), name), append(slices.Clip(path), data.Step{Name: name}), doc.Key(name)
 			if l.isForOthers(path) || doc != nil && doc.Ignored {
 				continue
 			}
@@ -92,7 +92,7 @@ func (l *linter) mergeUnused(top *valuesdoc.Key) {
 }
 
 // isForOthers reports whether a top-level key is there for Helm, a subchart or a parent chart.
-func (l *linter) isForOthers(path usage.Path) bool {
+func (l *linter) isForOthers(path data.Path) bool {
 	name := path[0].Name
 	v := l.analysis.Values.Fields[name]
 	return slices.Contains([]string{"global", "exports", "tags", "enabled"}, name) || strings.HasPrefix(name, "x-") || v != nil && v.Subchart
@@ -100,7 +100,7 @@ func (l *linter) isForOthers(path usage.Path) bool {
 
 // isUsedInFile reports whether values.yaml has a use for one of its own keys:
 // it holds an anchor, comes with one, or is named in a template that a value holds.
-func (l *linter) isUsedInFile(keys []string, path usage.Path) bool {
+func (l *linter) isUsedInFile(keys []string, path data.Path) bool {
 	raw, _ := l.chart.File(valuesFile)
 	return l.chart.ValuesFile().Shares(keys) || mentions(raw, "Values."+path.String())
 }
@@ -130,19 +130,19 @@ func (l *linter) findUnusedFields() {
 		return
 	}
 	// A type serves several keys, and its field is in use if one of them is read.
-	unread, read := map[string]usage.Path{}, map[string]bool{}
-	var walk func(t *gotype.Type, keys []string, path usage.Path, above []*gotype.Type)
-	walk = func(t *gotype.Type, keys []string, path usage.Path, above []*gotype.Type) {
+	unread, read := map[string]data.Path{}, map[string]bool{}
+	var walk func(t *gotype.Type, keys []string, path data.Path, above []*gotype.Type)
+	walk = func(t *gotype.Type, keys []string, path data.Path, above []*gotype.Type) {
 		if t = t.Target(); slices.Contains(above, t) || t.Compiled != nil {
 			return
 		}
 		above = append(slices.Clip(above), t)
 		if t.Elem != nil {
-			walk(t.Elem, append(slices.Clip(keys), "0"), append(slices.Clip(path), usage.Step{Kind: usage.Each}), above)
+			walk(t.Elem, append(slices.Clip(keys), "0"), append(slices.Clip(path), data.Step{Kind: data.Each}), above)
 		}
 		for _, f := range fieldsOf(t) {
-			keys, path := append(slices.Clip(keys), f.key), append(slices.Clip(path), usage.Step{Name: f.key})
-			_, hasDefault := valueset.Get(l.chart.Defaults(), keys)
+			keys, path := append(slices.Clip(keys), f.key), append(slices.Clip(path), data.Step{Name: f.key})
+			_, hasDefault := data.Get(l.chart.Defaults(), keys...)
 			switch {
 			case f.owner.PkgPath != l.types.PkgPath && f.owner.Name != "":
 			case l.isForOthers(path) || strings.Contains(f.Doc, valuesdoc.IgnoreMarker):
@@ -169,11 +169,11 @@ func (l *linter) findUnusedFields() {
 }
 
 // mayRead is Reads for a path in which a step may stand for any entry of a map.
-func mayRead(v *usage.Value, path usage.Path) bool {
+func mayRead(v *usage.Value, path data.Path) bool {
 	if len(path) == 0 || v.Whole() {
 		return true
 	}
 	return slices.ContainsFunc(v.Children(), func(child *usage.Value) bool {
-		return (child.Step.Kind != usage.Field || path[0].Kind == usage.Each || child.Step.Name == path[0].Name) && mayRead(child, path[1:])
+		return (child.Step.Kind != data.Field || path[0].Kind == data.Each || child.Step.Name == path[0].Name) && mayRead(child, path[1:])
 	})
 }

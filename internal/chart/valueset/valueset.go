@@ -2,11 +2,9 @@
 package valueset
 
 import (
-	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -56,7 +54,7 @@ func FromFile(file *yamlfile.File) Set {
 func (s Set) With(over Set) Set {
 	// Helm lays every flag over every file.
 	overFlags := len(over.sources) > 0 && slices.ContainsFunc(s.sources, func(source Source) bool { return source.Flag != nil })
-	return Set{Data: Merge(s.Data, over.Data), sources: slices.Concat(s.sources, over.sources),
+	return Set{Data: data.Merge(s.Data, over.Data), sources: slices.Concat(s.sources, over.sources),
 		untraced: s.untraced || over.untraced || overFlags}
 }
 
@@ -77,7 +75,7 @@ func (s Set) Layers() []Source {
 // Locate returns the topmost source that sets path, in which list indexes are decimal, and the line in it.
 func (s Set) Locate(path []string) (source Source, line int, found bool) {
 	for _, source := range slices.Backward(s.sources) {
-		if _, ok := Get(source.Data, path); !ok {
+		if _, ok := data.Get(source.Data, path...); !ok {
 			continue
 		}
 		if source.File != nil {
@@ -91,7 +89,7 @@ func (s Set) Locate(path []string) (source Source, line int, found bool) {
 // Shares reports whether a file that sets path may use its value elsewhere, by way of an anchor.
 func (s Set) Shares(path []string) bool {
 	return slices.ContainsFunc(s.sources, func(source Source) bool {
-		_, sets := Get(source.Data, path)
+		_, sets := data.Get(source.Data, path...)
 		return sets && source.File != nil && source.File.Shares(slices.Concat(source.Under, path))
 	})
 }
@@ -113,97 +111,4 @@ func (s Set) Pitfalls() []finding.Finding {
 		}
 	}
 	return found
-}
-
-// Merge returns over laid on base. It changes neither, and may share maps with both.
-func Merge(base, over map[string]any) map[string]any {
-	merged := make(map[string]any, len(base)+len(over))
-	for key, value := range base {
-		merged[key] = value
-	}
-	for key, value := range over {
-		upper, upperIsMap := value.(map[string]any)
-		lower, lowerIsMap := merged[key].(map[string]any)
-		if upperIsMap && lowerIsMap {
-			value = Merge(lower, upper)
-		}
-		merged[key] = value
-	}
-	return merged
-}
-
-// Clone returns a copy of values that shares no map or list with it.
-func Clone(values map[string]any) map[string]any {
-	if values == nil {
-		return map[string]any{}
-	}
-	clone := maps.Clone(values)
-	for key, value := range values {
-		switch value.(type) {
-		case map[string]any, []any:
-			clone[key] = cloneValue(value)
-		}
-	}
-	return clone
-}
-
-// CloneList is Clone for a list. A nil list stays nil, and the capacity stays too: Sprig's slice can reach into it.
-func CloneList(list []any) []any {
-	if list == nil {
-		return nil
-	}
-	clone := make([]any, len(list), cap(list))
-	for i, item := range list {
-		clone[i] = cloneValue(item)
-	}
-	return clone
-}
-
-func cloneValue(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		return Clone(value)
-	case []any:
-		return CloneList(value)
-	}
-	return value
-}
-
-// Get returns the value at path, in which list indexes are decimal.
-func Get(values map[string]any, path []string) (value any, found bool) {
-	value = values
-	for _, step := range path {
-		switch parent := value.(type) {
-		case map[string]any:
-			if value, found = parent[step]; !found {
-				return nil, false
-			}
-		case []any:
-			index, err := strconv.Atoi(step)
-			if err != nil || index < 0 || index >= len(parent) {
-				return nil, false
-			}
-			value = parent[index]
-		default:
-			return nil, false
-		}
-	}
-	return value, true
-}
-
-// FormatPath spells a path into values as hosts[0].name.
-func FormatPath(values map[string]any, path []string) string {
-	var text strings.Builder
-	for i, step := range path {
-		parent, _ := Get(values, path[:i])
-		if _, inList := parent.([]any); inList {
-			text.WriteString("[" + step + "]")
-			continue
-		}
-		if i > 0 {
-			text.WriteByte('.')
-		}
-		text.WriteString(step)
-	}
-	return text.String()
 }
