@@ -132,7 +132,7 @@ func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
 	c.objects = len(manifest.Objects(outcome.Manifests))
 	if suite.IsEmpty(&outcome.Result) && !finding.HasError(findings) {
 		// One set of values may rightly switch a chart off, as one case of a suite may.
-		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: check.NothingTested,
 			Message: "the chart renders no object with these values", Hint: "Give the values that switch the chart on."})
 	}
 	c.result = report.Report{Findings: chart.Claim(findings), Unchecked: outcome.Unchecked}
@@ -161,7 +161,7 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
 		checked, objects := checker.Release(manifests, opts), len(manifest.Objects(manifests))
 		// The command before us in a pipe may have failed and printed nothing.
 		if objects == 0 && !finding.HasError(checked.Findings) {
-			checked.Findings = []finding.Finding{{Severity: finding.Error, Check: finding.NothingTested, Message: "there is no object to check"}}
+			checked.Findings = []finding.Finding{{Severity: finding.Error, Check: check.NothingTested, Message: "there is no object to check"}}
 		}
 		for _, f := range chartsecret.Of(nil, nil, manifests).Mark(checked.Findings) {
 			f.File, f.Outside, f.Line, f.RenderedLine = path, true, f.RenderedLine, 0

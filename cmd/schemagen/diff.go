@@ -23,6 +23,7 @@ import (
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/compat"
+	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
 type diffCommand struct {
@@ -127,7 +128,7 @@ func staleness(chart *chart.Chart) []finding.Finding {
 	if current, _ := yamlfile.Text(chartschema.FileName, chart.Schema()); err != nil || bytes.Equal(fresh, current) {
 		return nil
 	}
-	return []finding.Finding{{Severity: finding.Warning, Check: finding.StaleSchema, Chart: chart.Path, File: chartschema.FileName,
+	return []finding.Finding{{Severity: finding.Warning, Check: schemacheck.StaleSchema, Chart: chart.Path, File: chartschema.FileName,
 		Message: "the file is not what the Go types give, and it is the file that was compared",
 		Command: shell.Join("schemagen", "generate", chart.Path)}}
 }
@@ -135,7 +136,7 @@ func staleness(chart *chart.Chart) []finding.Finding {
 func reportChanges(changes []compat.Change) report.Report {
 	var result report.Report
 	for _, change := range changes {
-		f := finding.Finding{Severity: finding.Error, Check: finding.BreakingChange, Path: change.Path, Message: change.Message, Hint: change.Hint, Values: change.Example}
+		f := finding.Finding{Severity: finding.Error, Check: schemacheck.BreakingChange, Path: change.Path, Message: change.Message, Hint: change.Hint, Values: change.Example}
 		if change.Example == nil {
 			f.Severity = finding.Warning
 		} else if len(change.Example) == 0 {

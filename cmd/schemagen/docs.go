@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
 )
 
@@ -57,7 +57,7 @@ func (c *docsCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *docsCommand) prepare(path string) (generatedFile, error) {
-	file := generatedFile{chart: path, name: "README.md", path: filepath.Join(path, "README.md"), check: finding.StaleDocs}
+	file := generatedFile{chart: path, name: "README.md", path: filepath.Join(path, "README.md"), check: schemacheck.StaleDocs}
 	chart, err := loadFolder(path)
 	if err != nil {
 		return file, err

@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
 // toStdout is the value of --output that prints the schema.
@@ -94,7 +95,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 
 // prepare builds a chart's schema and tries it on the chart's own values.
 func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, []finding.Finding, error) {
-	file := generatedFile{chart: path, name: chartschema.FileName, check: finding.StaleSchema}
+	file := generatedFile{chart: path, name: chartschema.FileName, check: schemacheck.StaleSchema}
 	file.path = cmp.Or(c.file, filepath.Join(path, file.name))
 	var chart *chart.Chart
 	var err error

@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/lint"
+	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
 type lintCommand struct {
@@ -91,7 +92,7 @@ func (c *lintCommand) lint(path string) (lint.Result, error) {
 	}
 	result.Findings = append(result.Findings, refusals...)
 
-	file := generatedFile{chart: path, name: chartschema.FileName, path: filepath.Join(path, chartschema.FileName), content: schema, check: finding.StaleSchema}
+	file := generatedFile{chart: path, name: chartschema.FileName, path: filepath.Join(path, chartschema.FileName), content: schema, check: schemacheck.StaleSchema}
 	raw, current, err := readText(file.path)
 	if err == nil && !file.isCurrent(raw, current) {
 		stale := file.stale(raw != nil, current, c.generateCommand(path))

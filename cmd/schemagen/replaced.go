@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/generate"
+	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -47,7 +48,7 @@ func (g generatedFile) keepCopy(raw []byte, result *report.Report) error {
 	if err != nil {
 		return err
 	}
-	f := finding.Finding{Severity: finding.Warning, Check: finding.ReplacedSchema, Chart: g.chart, File: g.name,
+	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.ReplacedSchema, Chart: g.chart, File: g.name,
 		Message: "replaced a schema that schemagen had not written, and kept it as " + filepath.Base(path),
 		Hint:    "To see what it accepted and the new one refuses, run 'schemagen diff' on the two. Then delete the copy."}
 	if g.path != filepath.Join(g.chart, g.name) {

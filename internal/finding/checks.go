@@ -1,69 +1,80 @@
 package finding
 
-// The names of the checks that are raised outside package check, which describes them all.
-const (
-	// ValuesSchema: the chart's values.schema.json refuses the values.
-	ValuesSchema = "values-schema"
-	// ValuesFile: a values file is written so that Helm loses data, or Helm versions disagree.
-	ValuesFile = "values-file"
-	// ChartRefusal: the chart's own fail, required or kubeVersion refuses the release.
-	ChartRefusal = "chart-refusal"
-	// TemplateError: a template does not parse or stops with an error.
-	TemplateError = "template-error"
-	// TemplateLimit: a template runs too long, recurses too deeply or builds too much.
-	TemplateLimit = "template-limit"
-	// YAMLSyntax: rendered text is not YAML.
-	YAMLSyntax = "yaml-syntax"
-	// IgnoredFile: a template reads a file that .helmignore hides.
-	IgnoredFile = "ignored-file"
-	// EmptyCRDFile: a file of crds/ holds no object.
-	EmptyCRDFile = "empty-crd-file"
-	// SchemaGap: a part of the schema lies in a document that is never fetched.
-	SchemaGap = "schema-gap"
-	// StaleDependency: a chart in charts/ is not what Chart.yaml or its file:// folder says.
-	StaleDependency = "stale-dependency"
-	// UnknownHook: Helm drops a document because its hook has no such name.
-	UnknownHook = "unknown-hook"
+// Shared returns the checks that the packages beneath both products raise or print.
+func Shared() []*Section {
+	return []*Section{templates, changes}
+}
 
-	// GoldenMismatch: a render differs from its golden.
-	GoldenMismatch = "golden-mismatch"
-	// GoldenMissing: a case has no golden.
-	GoldenMissing = "golden-missing"
-	// GoldenOrphan: a golden has no case.
-	GoldenOrphan = "golden-orphan"
-	// ExpectedError: a case did not fail in the way that its error setting says.
-	ExpectedError = "expected-error"
-	// NothingTested: a run did not do its job: no case matched, none rendered an object, or no golden could be written.
-	NothingTested = "nothing-tested"
-	// LowCoverage: branch coverage is under the minimum.
-	LowCoverage = "low-coverage"
+var (
+	templates = &Section{Title: "Values and templates"}
 
-	// SwallowedValue: a template takes a 0 or false for a value that is not set.
-	SwallowedValue = "swallowed-value"
-	// GluedValue: a value has run into the text next to it.
-	GluedValue = "glued-value"
-	// IgnoredValue: no template reads a given key, or one of values.yaml.
-	IgnoredValue = "unused-value"
+	ValuesSchema = templates.Add(Check{Name: "values-schema", Severity: Error, Fixed: true,
+		Class:  Refusal | Stops | Masks,
+		Doc:    "The chart's values.schema.json refuses the values.",
+		Remedy: "Correct the value, or the schema if the value is right."})
+	IgnoredSchema = templates.Add(Check{Name: "ignored-schema", Severity: Error, Fixed: true,
+		Doc:    ".helmignore hides the values.schema.json of the chart or a subchart, so Helm validates nothing.",
+		Remedy: "Narrow the rule in .helmignore, or remove it."})
+	SchemaGap = templates.Add(Check{Name: "schema-gap", Severity: Warning,
+		Doc: "A $ref leads to an address that only Helm fetches. The rest of the schema was applied, and the part " +
+			"left out is named.",
+		Remedy: "Copy what it refers to into the schema."})
+	ValuesFile = templates.Add(Check{Name: "values-file", Severity: Error,
+		Doc: "A values file is written so that Helm loses data. Where nothing is lost, or only by some versions " +
+			"of Helm, it is a warning.",
+		Remedy: "Keep to one document, each key once, and plain spaces for indentation."})
+	IgnoredValue = templates.Add(Check{Name: "unused-value", Severity: Warning,
+		Doc: "No template reads a given key, or a key of values.yaml, so setting it does nothing. Or a manifest " +
+			"is given as values.",
+		Remedy: "Use the value in a template, correct the key, or take it out."})
+	ChartRefusal = templates.Add(Check{Name: "chart-refusal", Severity: Error, Fixed: true,
+		Class:  Refusal | Stops | Masks,
+		Doc:    "The chart's own fail, required or kubeVersion refuses the release.",
+		Remedy: "Give the values that the chart asks for, or expect the refusal with the case's error setting."})
+	TemplateError = templates.Add(Check{Name: "template-error", Severity: Error, Fixed: true,
+		Class:  Stops | Masks | Text,
+		Doc:    "A template does not parse, or stops with an error.",
+		Remedy: "Mend the template at the line shown."})
+	TemplateLimit = templates.Add(Check{Name: "template-limit", Severity: Error, Fixed: true,
+		Class:  Stops | Masks | Text,
+		Doc:    "A template runs too long, recurses too deeply or builds too much.",
+		Remedy: "Look for a loop or a tpl call that never ends."})
+	YAMLSyntax = templates.Add(Check{Name: "yaml-syntax", Severity: Error, Fixed: true,
+		Class:  Masks | Text,
+		Doc:    "The rendered text is not YAML.",
+		Remedy: "Check the indentation, and the white space that {{- and -}} remove."})
+	IgnoredFile = templates.Add(Check{Name: "ignored-file", Severity: Error,
+		Doc:    "A template reads a file that .helmignore hides, and gets nothing.",
+		Remedy: "Narrow the pattern in .helmignore; a leading / ties it to the top of the chart."})
+	EmptyCRDFile = templates.Add(Check{Name: "empty-crd-file", Severity: Error,
+		Doc:    "A file of crds/ holds no object, so that the install fails.",
+		Remedy: "Delete the file, or list it in .helmignore."})
+	StaleDependency = templates.Add(Check{Name: "stale-dependency", Severity: Error,
+		Doc: "A chart in charts/ is not what Chart.yaml or its file:// folder now says. Within a published " +
+			"archive, it is a warning.",
+		Remedy: "Run helm dependency update, or delete the copy of a file:// dependency."})
+	UnknownHook = templates.Add(Check{Name: "unknown-hook", Severity: Error,
+		Doc: "Helm drops a document because its hook has no such name. Helm 2's crd-install, and a hook on an " +
+			"item of a List, which Helm ignores, are warnings.",
+		Remedy: "Correct the helm.sh/hook annotation."})
+)
 
-	// UndeclaredValue: a template reads a key that neither the Go types nor values.yaml have.
-	UndeclaredValue = "undeclared-value"
-	// TypeMismatch: a Go type or a default does not fit the Kubernetes field that it lands in.
-	TypeMismatch = "type-mismatch"
-	// StaleSchema: values.schema.json is not what the Go types give.
-	StaleSchema = "stale-schema"
-	// IgnoredSchema: .helmignore hides values.schema.json.
-	IgnoredSchema = "ignored-schema"
-	// ReplacedSchema: a schema that was not generated has been overwritten.
-	ReplacedSchema = "replaced-schema"
-	// StaleDocs: the README's table is not what the values' types give.
-	StaleDocs = "stale-docs"
-	// BreakingChange: a new schema refuses values that the old one accepts.
-	BreakingChange = "breaking-change"
+var (
+	changes = &Section{Title: "Goldens, and differences between two charts"}
 
-	// ObjectChanged: two charts render an object differently.
-	ObjectChanged = "object-changed"
-	// FileChanged: two charts differ in a file.
-	FileChanged = "file-changed"
-	// RendersOnOneSide: of two charts, only one has or renders a case.
-	RendersOnOneSide = "renders-on-one-side"
+	GoldenMismatch = changes.Add(Check{Name: "golden-mismatch", Severity: Error, Fixed: true,
+		Doc:    "A render differs from its golden.",
+		Remedy: "Mend the chart or, if the change is meant, run with --update."})
+	GoldenMissing = changes.Add(Check{Name: "golden-missing", Severity: Error, Fixed: true,
+		Doc:    "A case has no golden.",
+		Remedy: "Run with --update, and review the new golden."})
+	GoldenOrphan = changes.Add(Check{Name: "golden-orphan", Severity: Error, Fixed: true,
+		Doc:    "A golden has no case.",
+		Remedy: "Run with --update and no filter, which removes it."})
+	ObjectChanged = changes.Add(Check{Name: "object-changed", Severity: Error, Fixed: true,
+		Doc:    "Two charts render an object differently.",
+		Remedy: "Review the change."})
+	FileChanged = changes.Add(Check{Name: "file-changed", Severity: Error, Fixed: true,
+		Doc:    "Two charts differ in a file.",
+		Remedy: "Review the change."})
 )

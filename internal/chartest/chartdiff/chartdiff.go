@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/change"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/finding"
@@ -100,7 +101,7 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 	}
 	if counts[neither] == len(results) {
 		inspect.Strict(findings[neither])
-		findings[neither] = append(findings[neither], finding.Finding{Severity: finding.Error, Check: finding.NothingTested,
+		findings[neither] = append(findings[neither], finding.Finding{Severity: finding.Error, Check: check.NothingTested,
 			Message: "no objects were compared, because neither chart renders any case", Hint: "Give the values that the charts need."})
 	}
 	files := changedFiles(c.Old.Shipped, c.New.Shipped)
@@ -194,9 +195,9 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) 
 }
 
 func failure(o outcome, fault finding.Finding, intro string) result {
-	fault.Severity, fault.Check, fault.Message = finding.Error, finding.RendersOnOneSide, intro+strings.TrimSpace(fault.Message)
+	fault.Severity, fault.Check, fault.Message = finding.Error, check.RendersOnOneSide, intro+strings.TrimSpace(fault.Message)
 	if o == neither {
-		fault.Severity, fault.Check = finding.Warning, finding.NothingTested
+		fault.Severity, fault.Check = finding.Warning, check.NothingTested
 	}
 	return result{o, []finding.Finding{fault}}
 }

@@ -2,13 +2,9 @@ package check
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"math/rand/v2"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/chartest/chartest/internal/chartest/check/checktest"
+	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -56,48 +53,18 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-// stringConstants returns the values of the string constants that a Go file declares.
-func stringConstants(t *testing.T, file string) []string {
-	t.Helper()
-	parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var values []string
-	for node := range ast.Preorder(parsed) {
-		if spec, ok := node.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
-			if literal, ok := spec.Values[0].(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				value, _ := strconv.Unquote(literal.Value)
-				values = append(values, value)
-			}
+func TestEveryCheckOfManifestsHasAnExample(t *testing.T) {
+	examples := checktest.Examples(t)
+	for _, c := range slices.Concat(renderedText.Checks, kindsAndVersions.Checks, fault.Checks.Checks, suspicious.Checks) {
+		if !slices.ContainsFunc(examples, func(e checktest.Example) bool { return e.Check == c.Name }) {
+			t.Errorf("%s has no example", c.Name)
 		}
 	}
-	return values
 }
 
-func TestCatalogueDescribesEveryCheckOnce(t *testing.T) {
-	own := slices.Concat(stringConstants(t, "catalogue.go"), stringConstants(t, "fault/fault.go"))
-	declared := slices.Concat(own, stringConstants(t, "../../finding/checks.go"))
-	var described []string
-	for _, section := range Catalogue() {
-		for _, check := range section.Checks {
-			described = append(described, check.Name)
-			if !strings.HasSuffix(check.Summary, ".") || !strings.HasSuffix(check.Remedy, ".") {
-				t.Errorf("%s needs a summary and a remedy, in sentences", check.Name)
-			}
-		}
-	}
-	slices.Sort(declared)
-	slices.Sort(described)
-	if diff := cmp.Diff(declared, described); diff != "" {
-		t.Errorf("checks declared (-) and described in Catalogue (+) differ:\n%s", diff)
-	}
-
-	examples := checktest.Examples(t)
-	for _, name := range own {
-		if !strings.HasPrefix(name, "assert") && !slices.ContainsFunc(examples, func(e checktest.Example) bool { return e.Check == name }) {
-			t.Errorf("%s has no example", name)
-		}
+func TestSettingsMayNameChecksOfSchemagen(t *testing.T) {
+	if err := (Rules{Levels: Levels{Disable: []string{"undeclared-value"}}}).Validate(); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -48,8 +48,11 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		f.suspects = slices.DeleteFunc(suspectsIn(o), func(s suspect) bool {
 			return slices.ContainsFunc(f.faults, func(refused fault.Fault) bool { return refused.Path.String() == s.path.String() })
 		})
-		if f.pods = podsOf(o); f.pods != nil && f.builtIn {
-			f.faults = append(f.faults, f.pods.probeFaults()...)
+		f.pods = podsOf(o)
+		for _, c := range runnables {
+			if c.object != nil {
+				f.faults = append(f.faults, c.claim(c.object(f))...)
+			}
 		}
 		return f
 	})

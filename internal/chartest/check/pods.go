@@ -60,14 +60,17 @@ func (p *pods) hasPort(name string) bool {
 	return slices.ContainsFunc(p.containers, func(c container) bool { return slices.Contains(c.portNames, name) })
 }
 
-// probeFaults finds probes of a named port that their container lacks. The kubelet looks in no other container.
-func (p *pods) probeFaults() []fault.Fault {
+// probePorts finds probes of a named port that their container lacks. The kubelet looks in no other container.
+func probePorts(f *facts) []fault.Fault {
+	if f.pods == nil || !f.builtIn {
+		return nil
+	}
 	var faults []fault.Fault
-	for _, c := range p.containers {
+	for _, c := range f.pods.containers {
 		for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
 			for _, action := range []string{"httpGet", "tcpSocket"} {
 				if name := portName(get[any](c.fields, probe, action, "port")); name != "" && !slices.Contains(c.portNames, name) {
-					faults = append(faults, fault.Fault{Check: ProbePort, Path: c.path.Key(probe, action, "port"),
+					faults = append(faults, fault.Fault{Path: c.path.Key(probe, action, "port"),
 						Message: fmt.Sprintf("the container has no port named %s", fault.Quote(name))})
 				}
 			}

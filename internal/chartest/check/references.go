@@ -11,16 +11,10 @@ import (
 func (r *release) references() {
 	for i := range r.members {
 		m := &r.members[i]
-		if !m.builtIn {
-			continue
-		}
-		switch m.Kind {
-		case "HorizontalPodAutoscaler":
-			r.autoscalerTarget(m)
-		case "Service":
-			r.servicePods(m)
-		case "Ingress":
-			r.ingressPorts(m)
+		for _, c := range runnables {
+			if c.reference != nil && m.builtIn && m.Kind == c.kind {
+				r.reportAll(m, c.claim(c.reference(r, m)))
+			}
 		}
 	}
 }
@@ -35,30 +29,41 @@ func (r *release) find(beside *member, matches func(*member) bool) *member {
 	return nil
 }
 
-func (r *release) autoscalerTarget(hpa *member) {
-	kind, name := get[string](hpa.Fields, "spec", "scaleTargetRef", "kind"), get[string](hpa.Fields, "spec", "scaleTargetRef", "name")
-	if kind == "" || name == "" {
-		return
+// targetOf returns the kind and name that an autoscaler scales, and that member if the release has it.
+func (r *release) targetOf(hpa *member) (kind, name string, target *member) {
+	ref := get[any](hpa.Fields, "spec", "scaleTargetRef")
+	kind, name = get[string](ref, "kind"), get[string](ref, "name")
+	return kind, name, r.find(hpa, func(m *member) bool { return m.Kind == kind && m.Name == name })
+}
+
+func (r *release) autoscalerTarget(hpa *member) []fault.Fault {
+	kind, name, target := r.targetOf(hpa)
+	if kind == "" || name == "" || target != nil {
+		return nil
 	}
-	target := r.find(hpa, func(m *member) bool { return m.Kind == kind && m.Name == name })
-	if target == nil {
-		message := fmt.Sprintf("the release has no %s named %s in this namespace", kind, fault.Quote(name))
-		if near := r.find(hpa, func(m *member) bool { return m.pods != nil && (m.Kind == kind || m.Name == name) }); near != nil {
-			message += "; it has " + near.String()
-		}
-		r.report(hpa, fault.Fault{Check: HPATarget, Path: at("spec", "scaleTargetRef"), Message: message})
-		return
+	message := fmt.Sprintf("the release has no %s named %s in this namespace", kind, fault.Quote(name))
+	if near := r.find(hpa, func(m *member) bool { return m.pods != nil && (m.Kind == kind || m.Name == name) }); near != nil {
+		message += "; it has " + near.String()
+	}
+	return []fault.Fault{{Path: at("spec", "scaleTargetRef"), Message: message}}
+}
+
+func (r *release) autoscalerContainers(hpa *member) (faults []fault.Fault) {
+	_, name, target := r.targetOf(hpa)
+	if name == "" || target == nil || target.pods == nil {
+		return nil
 	}
 	for i, metric := range get[[]any](hpa.Fields, "spec", "metrics") {
-		if name := get[string](metric, "containerResource", "container"); name != "" && target.pods != nil && !target.pods.hasContainer(name) {
-			r.report(hpa, fault.Fault{Check: HPAContainer, Path: at("spec", "metrics").Item(i).Key("containerResource", "container"),
+		if name := get[string](metric, "containerResource", "container"); name != "" && !target.pods.hasContainer(name) {
+			faults = append(faults, fault.Fault{Path: at("spec", "metrics").Item(i).Key("containerResource", "container"),
 				Message: fmt.Sprintf("%s has no container %s", target, fault.Quote(name))})
 		}
 	}
+	return faults
 }
 
 // ingressPorts warns of a port that a Service of the release lacks. A Service that is not there may be another's.
-func (r *release) ingressPorts(ingress *member) {
+func (r *release) ingressPorts(ingress *member) (faults []fault.Fault) {
 	backend := func(path *fault.Path, fields any) {
 		name := get[string](fields, "service", "name")
 		service := r.find(ingress, func(m *member) bool { return m.builtIn && m.Kind == "Service" && m.Name == name })
@@ -77,7 +82,8 @@ func (r *release) ingressPorts(ingress *member) {
 			if wantName == "" {
 				want = fault.Scalar(wantNumber)
 			}
-			r.report(ingress, fault.Fault{Check: IngressPort, Path: path.Key("service", "port"), Message: fmt.Sprintf("%s has no port %s", service, want)})
+			faults = append(faults, fault.Fault{Path: path.Key("service", "port"),
+				Message: fmt.Sprintf("%s has no port %s", service, want)})
 		}
 	}
 	backend(at("spec", "defaultBackend"), get[any](ingress.Fields, "spec", "defaultBackend"))
@@ -86,4 +92,5 @@ func (r *release) ingressPorts(ingress *member) {
 			backend(at("spec", "rules").Item(i).Key("http", "paths").Item(j).Key("backend"), get[any](path, "backend"))
 		}
 	}
+	return faults
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -58,6 +59,11 @@ func (r Rules) Validate() error {
 	return errors.Join(errs...)
 }
 
+// schemagenChecks have no effect in chartest.yaml, but stored settings may name them.
+var schemagenChecks = []string{
+	"undeclared-value", "type-mismatch", "stale-schema", "replaced-schema", "stale-docs", "breaking-change",
+}
+
 func (l Levels) validate(where string) []error {
 	var errs []error
 	listedIn := map[string]string{}
@@ -67,8 +73,10 @@ func (l Levels) validate(where string) []error {
 	}{{"disable", l.Disable}, {"warning", l.Warning}, {"error", l.Error}} {
 		for _, name := range list.names {
 			switch check, known := Named(name); {
+			case slices.Contains(schemagenChecks, name):
 			case !known:
-				errs = append(errs, fmt.Errorf("%s%s: unknown check %q%s", where, list.key, name, suggest.DidYouMean(name, names())))
+				hint := suggest.DidYouMean(name, slices.Collect(maps.Keys(byName())))
+				errs = append(errs, fmt.Errorf("%s%s: unknown check %q%s", where, list.key, name, hint))
 			case check.Fixed && list.key != "error":
 				errs = append(errs, fmt.Errorf("%s%s: %s is always an error: without it a run could pass having tested nothing", where, list.key, name))
 			case cmp.Or(listedIn[name], list.key) != list.key:

@@ -10,40 +10,44 @@ import (
 	"github.com/chartest/chartest/internal/kube"
 )
 
-// servicePods warns of a selector, or a named port, that matches none of the release's pods.
-func (r *release) servicePods(service *member) {
-	selector := get[map[string]any](service.Fields, "spec", "selector")
-	if len(selector) == 0 || get[string](service.Fields, "spec", "type") == "ExternalName" {
-		return
+// selectorOf returns the labels of the pods that a Service sends to, or none if it does not choose pods.
+func selectorOf(service *member) map[string]any {
+	if get[string](service.Fields, "spec", "type") == "ExternalName" {
+		return nil
 	}
+	return get[map[string]any](service.Fields, "spec", "selector")
+}
+
+// servicePorts warns of a named port that none of the selected pods has.
+func (r *release) servicePorts(service *member) []fault.Fault {
+	selector := selectorOf(service)
 	selected := func(m *member) bool { return m.pods != nil && selects(selector, m.pods.labels) }
-	if r.find(service, selected) == nil {
-		r.unselected(service, selector)
-		return
+	if len(selector) == 0 || r.find(service, selected) == nil {
+		return nil
 	}
 	ports := get[[]any](service.Fields, "spec", "ports")
 	var dangling []fault.Fault
 	for i, port := range ports {
 		name := portName(get[any](port, "targetPort"))
 		if name != "" && r.find(service, func(m *member) bool { return selected(m) && m.pods.hasPort(name) }) == nil {
-			dangling = append(dangling, fault.Fault{Check: ServicePort, Path: at("spec", "ports").Item(i).Key("targetPort"),
+			dangling = append(dangling, fault.Fault{Path: at("spec", "ports").Item(i).Key("targetPort"),
 				Message: fmt.Sprintf("no pod that the Service selects has a port named %s", fault.Quote(name))})
 		}
 	}
 	// A headless Service only names its pods, for which one port is enough. Charts list there all that a pod may open.
 	if get[string](service.Fields, "spec", "clusterIP") == "None" && len(dangling) < len(ports) {
-		return
+		return nil
 	}
-	for _, f := range dangling {
-		r.report(service, f)
-	}
+	return dangling
 }
 
-// unselected warns of a Service that selects none of the release's pods, unless it seems meant for others: those of
-// another namespace, or those that an operator makes.
-func (r *release) unselected(service *member, selector map[string]any) {
-	if r.find(service, runByOperator) != nil {
-		return
+// serviceSelector warns of a Service that selects none of the release's pods, unless it seems meant for others: those
+// of another namespace, or those that an operator makes.
+func (r *release) serviceSelector(service *member) []fault.Fault {
+	selector := selectorOf(service)
+	selected := func(m *member) bool { return m.pods != nil && selects(selector, m.pods.labels) }
+	if len(selector) == 0 || r.find(service, selected) != nil || r.find(service, runByOperator) != nil {
+		return nil
 	}
 	var nearest *member
 	var differing []string
@@ -58,7 +62,7 @@ func (r *release) unselected(service *member, selector map[string]any) {
 		}
 	}
 	if nearest == nil {
-		return
+		return nil
 	}
 	// An operator labels its pods under its own domain, which is also that of its custom resources.
 	for _, key := range differing {
@@ -68,11 +72,11 @@ func (r *release) unselected(service *member, selector map[string]any) {
 		}
 		ofVendor := func(m *member) bool { return strings.HasSuffix("."+kube.Group(m.APIVersion), "."+domain) }
 		if len(differing) == len(selector) || r.find(service, ofVendor) != nil {
-			return
+			return nil
 		}
 	}
-	r.report(service, fault.Fault{Check: ServiceSelector, Path: at("spec", "selector"), Message: fmt.Sprintf(
-		"the selector matches no pod of the release; those of %s lack %s=%v", nearest, differing[0], selector[differing[0]])})
+	return []fault.Fault{{Path: at("spec", "selector"), Message: fmt.Sprintf(
+		"the selector matches no pod of the release; those of %s lack %s=%v", nearest, differing[0], selector[differing[0]])}}
 }
 
 // vendorOf returns the last two parts of the domain in a label's key, or "" if it has none, or that of Kubernetes or Helm.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -76,7 +77,7 @@ func (p *Profile) Gate(least float64) []finding.Finding {
 	var findings []finding.Finding
 	for _, c := range p.Charts {
 		if count := c.Count(); count.Percent() < least {
-			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.LowCoverage, Chart: c.Path,
+			findings = append(findings, finding.Finding{Severity: finding.Error, Check: check.LowCoverage, Chart: c.Path,
 				Message: fmt.Sprintf("branch coverage of %s is %s, under the minimum of %g%%", c.Name, count, least),
 				Hint:    "Add cases for the branches that no case takes."})
 		}

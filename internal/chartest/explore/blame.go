@@ -127,7 +127,7 @@ func (s *search) rule(seen sighting) ruling {
 		return ruling{}
 	case t.chosen[s.model.settings.kube.id] != nil:
 		return ruling{finding.Warning, "This takes another version of Kubernetes. If the chart does not support it, say so with kubeVersion in Chart.yaml."}
-	case f.Check == check.AssertFailed || f.Check == finding.GluedValue:
+	case f.Check == check.AssertFailed || f.Check == check.GluedValue:
 		return guilty
 	case s.printsEmptied(seen) || t.dropsWhatIsNamedIn(f):
 		return ruling{}
@@ -158,7 +158,7 @@ func (s *search) rule(seen sighting) ruling {
 	if f.Check == check.DuplicateKey && (len(setBy(feeds)) > 1 || areAlternatives(seen.choices)) {
 		return contradiction()
 	}
-	if f.Severity != finding.Error || isAboutText(f.Check) && f.Check != fault.WrongType {
+	if f.Severity != finding.Error || isAboutText(f) && f.Check != fault.WrongType {
 		return guilty
 	}
 	if f.Check == fault.MinOverMax || f.Check == fault.RequestOverLimit {
@@ -176,7 +176,7 @@ func (s *search) rule(seen sighting) ruling {
 				return ruling{}
 			}
 			return incomplete(feed.knob)
-		case !empty && feed.found && isAboutRelation(f.Check) && (feed.depth >= 0 || f.Check == fault.ConflictingFields):
+		case !empty && feed.found && isAboutRelation(f) && (feed.depth >= 0 || f.Check == fault.ConflictingFields):
 			return contradiction()
 		}
 	}
@@ -219,18 +219,6 @@ func areAlternatives(options []*option) bool {
 	})
 }
 
-// isAboutText reports whether a check finds faults in how a template writes, rather than in what the values say.
-func isAboutText(name string) bool {
-	return slices.Contains([]string{
-		finding.TemplateError, finding.TemplateLimit, finding.YAMLSyntax, check.DuplicateKey, check.MissingSeparator,
-		check.MissingKind, check.UnknownKind, check.UnservedAPI, fault.UnknownField, fault.WrongType,
-	}, name)
-}
-
-func isAboutRelation(name string) bool {
-	return slices.Contains([]string{fault.ConflictingFields, fault.MinOverMax, fault.RequestOverLimit, fault.RequiredField, fault.CRDRule}, name)
-}
-
 // ruleOnFeed rules on a finding in a field that one of our options filled, unless that leaves it to the chart.
 func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
 	o, l := feed.option, feed.use.Landing
@@ -241,7 +229,7 @@ func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool
 	case f.Check == fault.WrongType && lastStep(l) == "*" && feed.knob.value.Step.Kind == data.Keys:
 		// The type is that of the entry, not of its key.
 		return r, false
-	case feed.isMisplaced() && (isAboutText(f.Check) || f.Check == fault.InvalidLabel):
+	case feed.isMisplaced() && (isAboutText(f) || f.Check == fault.InvalidLabel):
 		return r, false
 	case o.trust == sure && o.count() > 1 && l.Form == usage.Scalar && feed.knob == o.knob && shapeOfType(l.Type) == data.Array:
 		// Go prints a list without commas, so that two items make one.
@@ -253,14 +241,14 @@ func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool
 	case f.Check == fault.RequiredField && l.Form == usage.Structure && feed.depth == 0 && o.style == plain && o.knob == feed.knob && !isEmpty(o.data) && isUnset(feed.knob.base):
 		// The block is ours, and so is what it lacks.
 		return r, true
-	case isAboutText(f.Check):
+	case isAboutText(f):
 		// A value of the type that its field or its default has should arrive as such.
 		// A default of false often just means none.
 		typed := feed.knob.typ != nil || !isEmpty(feed.knob.base) || l.Form == usage.Structure && feed.knob.declared && feed.knob.base != false
 		return r, inBlock || f.Check == fault.WrongType && (o.trust == guessed || !typed)
 	case f.Check == check.FormatLeftover || f.Check == check.RepeatedKey:
 		return r, o.trust != sure
-	case isAboutRelation(f.Check) && o.trust == sure && o.style != emptied:
+	case isAboutRelation(f) && o.trust == sure && o.style != emptied:
 		return contradiction(), true
 	}
 	return r, true
@@ -276,14 +264,14 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		if data.ShapeOf(o.data) == data.String && !slipped && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
 			return true
 		}
-		if o.data == true && !slipped && isAboutText(seen.finding.Check) && strings.Contains(seen.finding.Path+seen.finding.Message, "."+o.knob.name) {
+		if o.data == true && !slipped && isAboutText(seen.finding) && strings.Contains(seen.finding.Path+seen.finding.Message, "."+o.knob.name) {
 			return true
 		}
 		if !masks(seen.finding) && o.isNamedIn(seen.finding) {
 			return true
 		}
 		// An example from elsewhere may well refer to things that these values lack.
-		if seen.finding.Severity == finding.Warning && seen.finding.Check != finding.GluedValue && data.ShapeOf(o.data).Has(data.Collections) {
+		if seen.finding.Severity == finding.Warning && seen.finding.Check != check.GluedValue && data.ShapeOf(o.data).Has(data.Collections) {
 			return true
 		}
 		for _, rival := range o.rivals() {

@@ -56,18 +56,11 @@ func templateOf(f finding.Finding) string {
 }
 
 // isRefusal reports whether the chart turned the values down on purpose.
-func isRefusal(f finding.Finding) bool {
-	return f.Check == finding.ChartRefusal || f.Check == finding.ValuesSchema
-}
-
-func stopsRender(f finding.Finding) bool {
-	return isRefusal(f) || f.Check == finding.TemplateError || f.Check == finding.TemplateLimit
-}
-
-// masks reports whether a finding keeps a whole object, or more, from being checked.
-func masks(f finding.Finding) bool {
-	return stopsRender(f) || slices.Contains([]string{finding.YAMLSyntax, check.MissingSeparator, check.MissingKind}, f.Check)
-}
+func isRefusal(f finding.Finding) bool       { return check.Is(f, finding.Refusal) }
+func stopsRender(f finding.Finding) bool     { return check.Is(f, finding.Stops) }
+func masks(f finding.Finding) bool           { return check.Is(f, finding.Masks) }
+func isAboutText(f finding.Finding) bool     { return check.Is(f, finding.Text) }
+func isAboutRelation(f finding.Finding) bool { return check.Is(f, finding.Relation) }
 
 // A cause is the fewest options that bring about a finding.
 type cause struct {

@@ -97,7 +97,7 @@ func (s *search) mergeLongNames(causes []*cause) []*cause {
 
 // order puts a fault in the text before the faults that follow from it.
 func (c *cause) order() int {
-	if isAboutText(c.finding.Check) {
+	if isAboutText(c.finding) {
 		return 0
 	}
 	return 1
@@ -120,7 +120,7 @@ func (c *cause) isLike(other *cause) bool {
 // confirm returns a cause's findings on the untouched chart, each at its template line.
 func (s *search) confirm(ctx context.Context, c *cause) ([]finding.Finding, error) {
 	// The untouched chart has no limits, and no seed to make two renders comparable.
-	if c.finding.Check == finding.TemplateLimit || c.finding.Check == finding.SwallowedValue {
+	if c.finding.Check == finding.TemplateLimit || c.finding.Check == check.SwallowedValue {
 		return s.base.Rules.Apply([]finding.Finding{c.finding}), nil
 	}
 	t := s.trialOf(c.culprits)

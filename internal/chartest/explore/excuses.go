@@ -31,7 +31,7 @@ func (s *search) printsEmptied(seen sighting) bool {
 // dropsWhatIsNamedIn reports whether a finding misses an item of a default list
 // that we replaced or renamed. Whoever does that also sees to what refers to the item.
 func (t *trial) dropsWhatIsNamedIn(f finding.Finding) bool {
-	return !isAboutText(f.Check) && slices.ContainsFunc(t.choices, func(o *option) bool {
+	return !isAboutText(f) && slices.ContainsFunc(t.choices, func(o *option) bool {
 		if o.style == emptied || o.items > 0 {
 			return false
 		}
@@ -97,7 +97,7 @@ func (seen sighting) isOfRetiredKind() bool {
 func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
 	f, t := seen.finding, seen.trial
 	steps, object := stepsOf(f.Path), seen.object(f)
-	if object == nil || len(steps) == 0 || isAboutText(f.Check) {
+	if object == nil || len(steps) == 0 || isAboutText(f) {
 		return r, false
 	}
 	held, _ := dataAt(object.Fields, steps).(string)

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -80,7 +81,7 @@ func (s *search) swallowed(k *knob) *cause {
 		return nil
 	}
 	f := finding.Finding{
-		Severity: finding.Warning, Check: finding.SwallowedValue, File: use.At.File, Line: use.At.Line, Path: k.value.String(),
+		Severity: finding.Warning, Check: check.SwallowedValue, File: use.At.File, Line: use.At.Line, Path: k.value.String(),
 		Message: fmt.Sprintf("%v is taken for not set, and left out", zero),
 		Hint:    `default, if and with take 0 and false for empty. Test with kindIs "invalid" or hasKey, or keep the default in values.yaml.`,
 	}
@@ -112,7 +113,7 @@ func findGlued(t *trial, manifests []manifest.Manifest) (found []finding.Finding
 			for _, glued := range manifest.Memo(object, gluedKey{}, func() []gluedString { return gluedStrings(object) }) {
 				if slices.ContainsFunc(t.choices, func(o *option) bool { return o.knob.value != nil && isGluedIn(o.data, glued.text) }) {
 					found = append(found, finding.Finding{
-						Severity: finding.Warning, Check: finding.GluedValue, File: m.Template, Object: object.String(), Path: glued.path,
+						Severity: finding.Warning, Check: check.GluedValue, File: m.Template, Object: object.String(), Path: glued.path,
 						RenderedLine: m.RenderedLine(object.Line(glued.path)),
 						Message:      fmt.Sprintf("two items have run together into %q", glued.text),
 						Hint:         "A line break is missing: use nindent for indent, or see what a {{- or -}} removes.",

@@ -17,7 +17,7 @@ func expectError(c *Case, findings []finding.Finding) []finding.Finding {
 	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return meets(f, c.Error) }) {
 		return nil
 	}
-	unmet := finding.Finding{Severity: finding.Error, Check: finding.ExpectedError, File: c.File, Line: c.Line,
+	unmet := finding.Finding{Severity: finding.Error, Check: check.ExpectedError, File: c.File, Line: c.Line,
 		Outside: true, Message: fmt.Sprintf("the case should fail with %q, and does not fail", c.Error)}
 	if finding.HasError(findings) {
 		unmet.Message = fmt.Sprintf("the case should fail with %q, and fails in another way", c.Error)

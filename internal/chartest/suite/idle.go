@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
@@ -21,7 +22,7 @@ type survey struct {
 // may well show that a switch leaves nothing. The other cases count whether or not they are selected, so the verdict
 // is the same in every shard and under every filter.
 func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]finding.Finding, error) {
-	f := finding.Finding{Severity: finding.Error, Check: finding.NothingTested}
+	f := finding.Finding{Severity: finding.Error, Check: check.NothingTested}
 	if s.opts.KeepGoldens {
 		// A new suite has had no chance to get its cases.
 		f.Severity = finding.Warning

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/chartest/chartest/internal/chart/packaging"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/report"
@@ -166,7 +167,7 @@ func (r *Run) Report() report.Report {
 		result.Findings = append(slices.Clip(result.Findings), r.noMatch())
 	} else if len(result.Cases) == 0 {
 		// A CI matrix may well have more shards than a filter leaves cases, so this never fails.
-		result.Findings = append(slices.Clip(result.Findings), finding.Finding{Severity: finding.Warning, Check: finding.NothingTested,
+		result.Findings = append(slices.Clip(result.Findings), finding.Finding{Severity: finding.Warning, Check: check.NothingTested,
 			Message: fmt.Sprintf("shard %s is empty: there are only %d cases", &r.Selection.Shard, r.matched)})
 	}
 	// Faults come before the changes that they may have caused, and both before warnings.
@@ -187,7 +188,7 @@ func (r *Run) Report() report.Report {
 }
 
 func (r *Run) noMatch() finding.Finding {
-	f := finding.Finding{Severity: finding.Error, Check: finding.NothingTested, Message: "no case matches the filter"}
+	f := finding.Finding{Severity: finding.Error, Check: check.NothingTested, Message: "no case matches the filter"}
 	switch labels := slices.Compact(slices.Sorted(slices.Values(r.labels))); {
 	case r.Selection.Name != nil && !slices.ContainsFunc(r.names, r.Selection.Name.MatchString):
 		f.Message += suggest.DidYouMean(r.Selection.Name.String(), r.names)

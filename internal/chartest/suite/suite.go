@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/packaging"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -216,7 +217,7 @@ func (s *Suite) Frozen(ctx context.Context) ([]finding.Finding, error) {
 	if failed, err := s.defaultFails(ctx); !failed || err != nil {
 		return nil, err
 	}
-	return s.Chart().Claim([]finding.Finding{{Severity: finding.Error, Check: finding.NothingTested,
+	return s.Chart().Claim([]finding.Finding{{Severity: finding.Error, Check: check.NothingTested,
 		Message: "no golden was written, because the case default fails",
 		Hint:    "Mend its errors. If the chart needs values, list them under `values` in " + SettingsFile + ", or give default an `error` under `cases`."}}), nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
+	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
 // A misfit is how a type, or a part of it, fails the field that it lands in.
@@ -87,7 +88,7 @@ func convertsScalar(l *usage.Landing) bool {
 
 func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
 	path := slices.Concat(v.Path(), m.below)
-	f := finding.Finding{Severity: finding.Error, Check: finding.TypeMismatch, Path: path.String(), File: use.At.File, Line: use.At.Line,
+	f := finding.Finding{Severity: finding.Error, Check: schemacheck.TypeMismatch, Path: path.String(), File: use.At.File, Line: use.At.Line,
 		Hint: "Change the field's type, or convert the value in the template."}
 	subject := "the Go type"
 	if l.types != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
 // An unknownKey is a key that templates read and nothing declares.
@@ -150,7 +151,7 @@ func (l *linter) needsNoDeclaration(key unknownKey) bool {
 
 func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
 	v := key.value
-	f := finding.Finding{Severity: finding.Warning, Check: finding.UndeclaredValue, File: at.File, Line: at.Line, Path: v.String(),
+	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.UndeclaredValue, File: at.File, Line: at.Line, Path: v.String(),
 		Message: "the template reads a key that values.yaml does not have",
 		Hint:    "Correct the name, or add the key to values.yaml; a commented-out line will do."}
 	if key.refused {

@@ -15,29 +15,6 @@ type Fault struct {
 	Hint string
 }
 
-// The checks that judge a single object. Package check describes them.
-const (
-	UnknownField      = "unknown-field"
-	WrongType         = "wrong-type"
-	RequiredField     = "required-field"
-	InvalidName       = "invalid-name"
-	InvalidLabel      = "invalid-label"
-	InvalidAnnotation = "invalid-annotation"
-	InvalidValue      = "invalid-value"
-	UnsupportedValue  = "unsupported-value"
-	OutOfRange        = "out-of-range"
-	TooLarge          = "too-large"
-	DuplicateItem     = "duplicate-item"
-	ConflictingFields = "conflicting-fields"
-	MinOverMax        = "min-over-max"
-	RequestOverLimit  = "request-over-limit"
-	SelectorMismatch  = "selector-mismatch"
-	MissingVolume     = "missing-volume"
-	NodePortRange     = "node-port-range"
-	CRDSchema         = "crd-schema"
-	CRDRule           = "crd-rule"
-)
-
 // Quote returns a user's text for a message: quoted, on one line, and cut short if it is long.
 func Quote(text string) string {
 	const most = 100

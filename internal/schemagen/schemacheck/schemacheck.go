@@ -1,0 +1,28 @@
+// Package schemacheck lists the checks that only schemagen raises.
+package schemacheck
+
+import "github.com/chartest/chartest/internal/finding"
+
+var (
+	// Checks lists them for the reference.
+	Checks = &finding.Section{Title: "Found by schemagen, which also reports unused-value and ignored-schema"}
+
+	UndeclaredValue = Checks.Add(finding.Check{Name: "undeclared-value", Severity: finding.Warning,
+		Doc:    "A template reads a key that is not declared. It is an error if the Go types refuse the key.",
+		Remedy: "Correct the name, or add the key to the Go types or to values.yaml."})
+	TypeMismatch = Checks.Add(finding.Check{Name: "type-mismatch", Severity: finding.Error, Fixed: true,
+		Doc:    "A Go type does not fit the Kubernetes field that it lands in. For a default, it is a warning.",
+		Remedy: "Change the type, or convert the value in the template."})
+	StaleSchema = Checks.Add(finding.Check{Name: "stale-schema", Severity: finding.Error, Fixed: true,
+		Doc:    "values.schema.json is missing, or is not what the Go types give.",
+		Remedy: "Run schemagen generate."})
+	ReplacedSchema = Checks.Add(finding.Check{Name: "replaced-schema", Severity: finding.Warning,
+		Doc:    "The schema that generate replaced had been written by hand or by another tool.",
+		Remedy: "Run schemagen diff against the copy that generate kept, to see what is now refused."})
+	StaleDocs = Checks.Add(finding.Check{Name: "stale-docs", Severity: finding.Error, Fixed: true,
+		Doc:    "The table of values in README.md is missing or out of date.",
+		Remedy: "Run schemagen docs."})
+	BreakingChange = Checks.Add(finding.Check{Name: "breaking-change", Severity: finding.Error, Fixed: true,
+		Doc:    "The new schema refuses values that the old one accepts. Without an example, it is a warning.",
+		Remedy: "Accept the old values again, or release the chart as a new major version."})
+)
