@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/report"
-	"github.com/chartest/chartest/internal/textfile"
 )
 
 func newCover() *cobra.Command {
@@ -71,7 +71,7 @@ func (c *coverageFlags) apply(profile *cover.Profile, result *report.Report) err
 		}
 		data, err := file.content()
 		if err == nil {
-			err = textfile.Write(file.path, data)
+			err = packaging.Write(file.path, data)
 		}
 		if err != nil {
 			return err

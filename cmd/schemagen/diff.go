@@ -16,7 +16,6 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/report"
@@ -24,6 +23,7 @@ import (
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/compat"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 type diffCommand struct {
@@ -125,7 +125,7 @@ func staleness(chart *chart.Chart) []finding.Finding {
 		return nil
 	}
 	fresh, err := chartschema.Build(chart, chartschema.Source{})
-	if current, _ := yamlfile.Text(chartschema.FileName, chart.Schema()); err != nil || bytes.Equal(fresh, current) {
+	if err != nil || bytes.Equal(fresh, textfile.Text(chart.Schema())) {
 		return nil
 	}
 	return []finding.Finding{{Severity: finding.Warning, Check: schemacheck.StaleSchema, Chart: chart.Path, File: chartschema.FileName,

@@ -21,8 +21,6 @@ import (
 	"github.com/chartest/chartest/internal/textfile"
 )
 
-const byteOrderMark = "\ufeff"
-
 // A generatedFile is what a file of a chart should hold.
 type generatedFile struct {
 	// chart is as it was given, and name is the file's usual place in it.
@@ -43,7 +41,7 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 		return err
 	}
 	for _, file := range files {
-		if err := textfile.Fits(file.path, file.content); err != nil {
+		if err := packaging.Fits(file.path, file.content); err != nil {
 			return err
 		}
 	}
@@ -67,7 +65,7 @@ func settle(cmd *cobra.Command, files []generatedFile, onlyCheck bool, result *r
 					return err
 				}
 			}
-			if err := textfile.Write(file.path, savedLike(raw, file.content)); err != nil {
+			if err := packaging.Rewrite(file.path, file.content); err != nil {
 				return err
 			}
 			result.Summary = append(result.Summary, "wrote "+file.path)
@@ -88,33 +86,10 @@ func (g generatedFile) guardPackage(onlyCheck bool) (notes []string, err error) 
 	return packaging.Hide(g.chart, packaging.Coming{})
 }
 
-// savedLike gives content the byte order mark and line endings of the file raw.
-// The unchanged lines at either end keep their own, since a README may mix them.
-func savedLike(raw, content []byte) []byte {
-	text, marked := strings.CutPrefix(string(raw), byteOrderMark)
-	old, lines := strings.SplitAfter(text, "\n"), strings.SplitAfter(string(content), "\n")
-	same := func(i, j int) bool { return strings.Replace(old[i], "\r\n", "\n", 1) == lines[j] }
-	head, tail, shorter := 0, 0, min(len(old), len(lines))
-	for head < shorter && same(head, head) {
-		head++
-	}
-	for head+tail < shorter && same(len(old)-1-tail, len(lines)-1-tail) {
-		tail++
-	}
-	changed := strings.Join(lines[head:len(lines)-tail], "")
-	if strings.Contains(text, "\r\n") {
-		changed = strings.ReplaceAll(changed, "\n", "\r\n")
-	}
-	text = strings.Join(old[:head], "") + changed + strings.Join(old[len(old)-tail:], "")
-	if marked {
-		text = byteOrderMark + text
-	}
-	return []byte(text)
-}
-
 // isCurrent reports whether a file, as readText returns it, holds the content. Helm cannot read a schema in UTF-16.
 func (g generatedFile) isCurrent(raw, text []byte) bool {
-	return bytes.Equal(text, g.content) && (g.name != chartschema.FileName || utf8.Valid(raw))
+	isReadable := g.name != chartschema.FileName || utf8.Valid(raw)
+	return isReadable && bytes.Equal(text, g.content)
 }
 
 // readText returns a file as it is and as plain UTF-8 with LF line endings. Both are nil if it does not exist.
@@ -125,8 +100,7 @@ func readText(path string) (raw, text []byte, err error) {
 	} else if err != nil {
 		return nil, nil, err
 	}
-	text, err = yamlfile.Text(path, raw)
-	return raw, text, err
+	return raw, textfile.Text(raw), nil
 }
 
 func (g generatedFile) stale(exists bool, current []byte, command string) finding.Finding {

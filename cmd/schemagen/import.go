@@ -13,7 +13,6 @@ import (
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/importer"
-	"github.com/chartest/chartest/internal/textfile"
 )
 
 type importCommand struct {
@@ -70,7 +69,7 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := textfile.Write(path, result.Source); err != nil {
+	if err := packaging.Write(path, result.Source); err != nil {
 		return err
 	}
 	out := cmd.OutOrStdout()

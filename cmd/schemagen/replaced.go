@@ -15,7 +15,6 @@ import (
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
-	"github.com/chartest/chartest/internal/textfile"
 )
 
 // isHandWritten reports whether a file holds something that generate did not write.
@@ -55,5 +54,5 @@ func (g generatedFile) keepCopy(raw []byte, result *report.Report) error {
 		f.File, f.Outside = g.path, true
 	}
 	result.Findings, result.Summary = append(result.Findings, f), append(result.Summary, notes...)
-	return textfile.Write(path, raw)
+	return packaging.Write(path, raw)
 }

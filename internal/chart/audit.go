@@ -7,13 +7,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/ignore"
 
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // Faults returns the ways in which the chart that Helm loads is not the one that its files describe, whatever the
@@ -115,7 +115,7 @@ func (a *audit) hiddenSchema(c *helmchart.Chart, at place) {
 		if rule, err := ignore.Parse(bytes.NewReader(line)); err == nil && rule.Ignore(filepath.ToSlash(name), info) {
 			a.report(finding.Finding{Severity: finding.Error, Check: finding.IgnoredSchema, File: a.spell(ignoreFile), Line: i + 1,
 				Message: fmt.Sprintf("the rule %q hides %s, so Helm validates nothing and the package has no schema",
-					strings.Trim(string(line), "\ufeff \t\r"), a.spell(schema)),
+					bytes.TrimSpace(textfile.Decode(line)), a.spell(schema)),
 				Hint: "Narrow the rule or remove it. One without a leading / matches at every depth."})
 			return
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // A Chart is a loaded chart or subchart. It never changes and is safe for concurrent use;
@@ -115,9 +116,7 @@ func (c *Chart) ValuesFile() *yamlfile.File { return c.valuesFile() }
 func (c *Chart) surveyValues() *yamlfile.File {
 	file := &yamlfile.File{Name: c.Prefix + chartutil.ValuesfileName, Data: c.helm.Values}
 	if raw, found := c.File(chartutil.ValuesfileName); found {
-		if text, err := yamlfile.Text(file.Name, raw); err == nil {
-			file.Root, file.Pitfalls = yamlfile.Survey(file.Name, text)
-		}
+		file.Root, file.Pitfalls = yamlfile.Survey(file.Name, textfile.Text(raw))
 	}
 	return file
 }

@@ -53,7 +53,6 @@ func Compile(file string, data []byte) (*Schema, error) { return compile(file, d
 
 // compile takes other documents from others, unless that is nil.
 func compile(file string, data []byte, others *outside) (schema *Schema, err error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if err := checkSyntax(file, data); err != nil {
 		return nil, err
 	}

@@ -7,27 +7,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/chartest/chartest/internal/chart/helmignore"
 )
 
 const (
 	tempPrefix = ".chartest-tmp-"
-	// helmLimit is the size of the largest file that Helm loads into a chart, from 3.17.3 on.
-	helmLimit = 5 << 20
 	// attempts allows for other processes that Sweep away the temporary file of a live Write.
 	attempts = 5
 )
 
-// Write replaces path with data, or what path points to if it is a symbolic link. A file keeps its permissions,
-// and a new one obeys the umask. It refuses a link to nothing, and whatever Fits does.
-func Write(path string, data []byte) error {
-	if err := Fits(path, data); err != nil {
-		return err
-	}
-	if err := write(path, data); err != nil {
+// Write replaces path with data, or what path points to if it is a symbolic link. A reader, or a crash, sees either
+// all of the old content or all of the new. A file keeps its permissions, and a new one obeys the umask.
+//
+// The temporary file is in tempDir or, if that is empty, missing or on another disk, beside the file.
+func Write(path string, data []byte, tempDir string) error {
+	if err := write(path, data, tempDir); err != nil {
 		// The temporary file's name would only confuse.
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
@@ -37,24 +31,7 @@ func Write(path string, data []byte) error {
 	return nil
 }
 
-// Fits returns an error if data at path would be too large for a chart that loads the file.
-func Fits(path string, data []byte) error {
-	if len(data) <= helmLimit {
-		return nil
-	}
-	if target, _ := filepath.EvalSymlinks(path); len(loaders(path)) > 0 || target != "" && len(loaders(target)) > 0 {
-		return fmt.Errorf("write %s: it would have %d bytes, and Helm cannot load a chart with a file of more than %d",
-			path, len(data), helmLimit)
-	}
-	return nil
-}
-
-// loaders returns the charts that load a file, the nearest first.
-func loaders(path string) []helmignore.Place {
-	return slices.DeleteFunc(helmignore.Places(path), func(p helmignore.Place) bool { return helmignore.Hides(p.Chart, p.Name) })
-}
-
-func write(path string, data []byte) error {
+func write(path string, data []byte, tempDir string) error {
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 && filepath.Dir(path) != "/dev" {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return errors.New("broken link")
@@ -62,15 +39,12 @@ func write(path string, data []byte) error {
 	}
 	// Renaming onto a device, or a link to one, would take it from the whole machine.
 	old, err := os.Stat(path)
-	if err == nil && !old.Mode().IsRegular() || filepath.Dir(path) == "/dev" {
+	isSpecial := err == nil && !old.Mode().IsRegular()
+	if isSpecial || filepath.Dir(path) == "/dev" {
 		return errors.New("not a regular file")
 	}
-	// Helm loads no dot file from templates/, so what a kill leaves there is never packaged.
-	// Where that folder is missing or on another disk, the next Sweep has to do.
-	if charts := loaders(path); len(charts) > 0 {
-		if replace(path, old, data, filepath.Join(charts[len(charts)-1].Chart, "templates")) == nil {
-			return nil
-		}
+	if tempDir != "" && replace(path, old, data, tempDir) == nil {
+		return nil
 	}
 	for range attempts {
 		if err = replace(path, old, data, filepath.Dir(path)); !errors.Is(err, fs.ErrNotExist) {

@@ -16,7 +16,7 @@ func TestWriteKeepsTheModeAndLeavesNoOtherFile(t *testing.T) {
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := Write(path, []byte("new")); err != nil {
+	if err := Write(path, []byte("new"), ""); err != nil {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(path)
@@ -33,7 +33,7 @@ func TestOnlyANewFileObeysTheUmask(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "file")
 		for _, umask := range []int{umask, 0o277} {
 			before := syscall.Umask(umask)
-			err := Write(path, nil)
+			err := Write(path, nil, "")
 			syscall.Umask(before)
 			if info, _ := os.Stat(path); err != nil || info.Mode().Perm() != want {
 				t.Errorf("under %o: got %v and %v, want %v", umask, info, err, want)
@@ -48,39 +48,14 @@ func TestWriteFollowsALink(t *testing.T) {
 	if err := os.Symlink("target", link); err != nil {
 		t.Fatal(err)
 	}
-	if err := Write(link, nil); err == nil || !strings.Contains(err.Error(), "broken link") {
+	if err := Write(link, nil, ""); err == nil || !strings.Contains(err.Error(), "broken link") {
 		t.Errorf("through a link to nothing: got %v", err)
 	}
-	if err := errors.Join(Write(target, []byte("old")), Write(link, []byte("through"))); err != nil {
+	if err := errors.Join(Write(target, []byte("old"), ""), Write(link, []byte("through"), "")); err != nil {
 		t.Fatal(err)
 	}
 	if got, _ := os.ReadFile(target); string(got) != "through" {
 		t.Errorf("got %q", got)
-	}
-}
-
-func TestOnlyAFileThatHelmLoadsHasALimit(t *testing.T) {
-	dir := t.TempDir()
-	for name, text := range map[string]string{"c/Chart.yaml": "", "c/.helmignore": "/tests/\n", "c/shared": "",
-		"c/charts/sub/Chart.yaml": "", "c/charts/sub/.helmignore": "/tests/\n"} {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := os.Symlink("c/shared", filepath.Join(dir, "link")); err != nil {
-		t.Fatal(err)
-	}
-	large := make([]byte, helmLimit+1)
-	for name, fits := range map[string]bool{"outside": true, "c/tests/golden/a.yaml": true,
-		"c/README.md": false, "link": false, "c/charts/sub/tests/golden/a.yaml": false} {
-		if err := Fits(filepath.Join(dir, name), large); (err == nil) != fits {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
-	path := filepath.Join(dir, "c/README.md")
-	if atLimit, past := Write(path, large[1:]), Write(path, large); atLimit != nil || past == nil {
-		t.Errorf("got %v at the limit and %v past it", atLimit, past)
 	}
 }
 
@@ -89,7 +64,7 @@ func TestWriteReplacesOnlyRegularFiles(t *testing.T) {
 	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := Write(pipe, nil); err == nil || !strings.Contains(err.Error(), pipe+": not a regular file") {
+	if err := Write(pipe, nil, ""); err == nil || !strings.Contains(err.Error(), pipe+": not a regular file") {
 		t.Errorf("got %v", err)
 	}
 }

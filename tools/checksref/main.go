@@ -10,14 +10,13 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
-	"github.com/chartest/chartest/internal/textfile"
 )
 
 func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: reference FILE")
 	}
-	if err := textfile.Write(os.Args[1], []byte(page())); err != nil {
+	if err := os.WriteFile(os.Args[1], []byte(page()), 0o666); err != nil {
 		log.Fatal(err)
 	}
 }

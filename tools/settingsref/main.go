@@ -3,10 +3,10 @@ package main
 
 import (
 	"log"
+	"os"
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
-	"github.com/chartest/chartest/internal/textfile"
 	"github.com/chartest/chartest/pkg/schema"
 )
 
@@ -40,8 +40,8 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	if err := textfile.Write("chartest.schema.json", whole); err != nil {
+	if err := os.WriteFile("chartest.schema.json", whole, 0o666); err != nil {
 		return err
 	}
-	return textfile.Write("../../../docs/reference/settings.md", []byte(introduction+table))
+	return os.WriteFile("../../../docs/reference/settings.md", []byte(introduction+table), 0o666)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"helm.sh/helm/v3/pkg/ignore"
 )
@@ -23,6 +24,12 @@ func Read(dir string) Rules {
 		parsed = ignore.Empty()
 	}
 	parsed.AddDefaults()
+	return Rules{parsed}
+}
+
+// Of returns just the given rules, which must be valid.
+func Of(rules ...string) Rules {
+	parsed, _ := ignore.Parse(strings.NewReader(strings.Join(rules, "\n")))
 	return Rules{parsed}
 }
 

@@ -195,10 +195,10 @@ func (p *pack) try(rule string, own ...string) bool {
 		p.files = loaded.Files()
 	}
 	for _, file := range p.files {
-		if !covers(rule, file.Name) {
+		if !helmignore.Of(rule).Hides(file.Name) {
 			continue
 		}
-		isOwn := slices.ContainsFunc(own, func(name string) bool { return covers(literal(name), file.Name) })
+		isOwn := slices.ContainsFunc(own, func(name string) bool { return helmignore.Of(literal(name)).Hides(file.Name) })
 		if r, inner := p.readerOf(file.Name); r.reads(inner) || r.computes && !isOwn {
 			return false
 		}
@@ -238,7 +238,7 @@ func (p *pack) hidden(name string) bool {
 	if strings.HasSuffix(name, "/") {
 		name += "*.yaml"
 	}
-	return p.rules.Hides(name) || slices.ContainsFunc(p.missing, func(rule string) bool { return covers(rule, name) })
+	return p.rules.Hides(name) || helmignore.Of(p.missing...).Hides(name)
 }
 
 func (p *pack) exists(name string) bool {

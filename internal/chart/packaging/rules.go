@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,17 +18,8 @@ func literal(name string) string {
 	return "/" + strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(name)
 }
 
-// covers reports whether a rule of ours, which is always anchored, hides a file.
-func covers(rule, name string) bool {
-	if folder, isFolder := strings.CutSuffix(rule, "/"); isFolder {
-		parent := path.Dir(name)
-		return parent != "." && (covers(folder, parent) || covers(rule, parent))
-	}
-	matches, _ := path.Match(rule, "/"+name)
-	return matches
-}
-
-// add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings.
+// add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings,
+// and does not decode it: to Helm, the rules of a file in UTF-16 are not there.
 func add(dir string, rules ...string) (added []string, err error) {
 	path := filepath.Join(dir, helmignore.Name)
 	content, err := os.ReadFile(path)
@@ -37,20 +27,17 @@ func add(dir string, rules ...string) (added []string, err error) {
 		return nil, err
 	}
 	var present []string
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+	for line := range strings.Lines(string(content)) {
 		present = append(present, strings.TrimSpace(line))
 	}
 	added = slices.DeleteFunc(slices.Clone(rules), func(rule string) bool { return slices.Contains(present, rule) })
 	if len(added) == 0 {
 		return nil, nil
 	}
-	newline := "\n"
-	if bytes.Contains(content, []byte("\r\n")) {
-		newline = "\r\n"
-	}
+	newline := textfile.LineEnding(content)
 	if len(content) > 0 && !bytes.HasSuffix(content, []byte("\n")) {
 		content = append(content, newline...)
 	}
 	// Charts in one repository often share the file through a link.
-	return added, textfile.Write(path, append(content, strings.Join(added, newline)+newline...))
+	return added, Write(path, append(content, strings.Join(added, newline)+newline...))
 }

@@ -8,10 +8,10 @@ import (
 
 func TestAddKeepsWhatIsThere(t *testing.T) {
 	for before, want := range map[string]string{
-		"":               "/a\n/b\n",
-		"*.bak":          "*.bak\n/a\n/b\n",
-		"\ufeff/a\r\n":   "\ufeff/a\r\n/b\r\n",
-		"/b\n# /a\n/a\n": "/b\n# /a\n/a\n",
+		"":                  "/a\n/b\n",
+		"*.bak":             "*.bak\n/a\n/b\n",
+		"\ufeff#\r\n/a\r\n": "\ufeff#\r\n/a\r\n/b\r\n",
+		"/b\n# /a\n/a\n":    "/b\n# /a\n/a\n",
 	} {
 		dir := t.TempDir()
 		if err := os.WriteFile(filepath.Join(dir, ".helmignore"), []byte(before), 0o600); err != nil {

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // itemStep is the step of a path that leads to the items of a list.
@@ -87,10 +88,7 @@ func (k *Key) addCommented(name string, line int) *Key {
 // which "[]" leads to the items of a list.
 func Parse(raw []byte, isRead func(path []string) bool) *Key {
 	top := &entry{key: &Key{}, column: -1, isMap: true}
-	text, err := yamlfile.Text("", raw)
-	if err != nil {
-		return top.key
-	}
+	text := textfile.Text(raw)
 	// The YAML parser counts these as line breaks too.
 	text = []byte(strings.NewReplacer("\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(string(text)))
 	p := &parser{top: top, lines: strings.Split(string(text), "\n"), isRead: isRead, inScalar: map[int]bool{}}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // formatVersion is that of a stored Profile.
@@ -132,7 +133,7 @@ func Read(paths ...string) (*Profile, error) {
 			return nil, err
 		}
 		var stored Profile
-		if err := json.Unmarshal(data, &stored); err != nil || stored.Version == 0 {
+		if err := json.Unmarshal(textfile.Decode(data), &stored); err != nil || stored.Version == 0 {
 			return nil, fmt.Errorf("%s: not a profile that --cover-profile wrote", path)
 		}
 		if stored.Version != formatVersion {

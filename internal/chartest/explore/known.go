@@ -10,10 +10,10 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/textfile"
 )
 
 // KnownFile, in the tests folder, lists the findings that are not to be reported.
@@ -109,5 +109,5 @@ func (r *Result) Accept() (string, error) {
 	}
 	const header = "# Findings that `chartest explore` does not report. `--accept` rewrites this file: keep remarks under `note`.\n"
 	path := filepath.Join(r.plan.Dir, KnownFile)
-	return path, textfile.Write(path, append([]byte(header), text...))
+	return path, packaging.Rewrite(path, append([]byte(header), text...))
 }

@@ -7,19 +7,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/chartest/chartest/internal/chart/layout"
+	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/scaffold"
 	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/textfile"
 )
 
 // The names of saved cases start with these.
@@ -104,7 +102,7 @@ func (w *caseWriter) write(stem, remark string, c newCase) error {
 			}
 		}
 		w.written = append(w.written, path)
-		return textfile.Write(path, text)
+		return packaging.Write(path, text)
 	}
 }
 
@@ -137,31 +135,13 @@ func settingsFor(want, have render.Target) (own layout.Shared, differs bool) {
 
 // addCaseSettings adds an entry under `cases` as one line, so that the rest of the user's file stays as it is.
 func addCaseSettings(path, name string, own layout.Shared) error {
-	before, err := os.ReadFile(path)
+	file, err := yamlfile.ReadOwn(path)
 	if err != nil {
 		return err
 	}
-	newline := "\n"
-	if bytes.Contains(before, []byte("\r\n")) {
-		newline = "\r\n"
+	text, err := file.WithEntry("cases", name, own)
+	if err != nil {
+		return err
 	}
-	entry, text := name+": "+asJSON(own), string(before)
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += newline
-	}
-	opening := regexp.MustCompile(`(?m)^cases:[ \t]*(?:#.*)?\r?\n((?:[ \t]*(?:#.*)?\r?\n)*)( *)`).FindStringSubmatchIndex(text)
-	if opening == nil {
-		text += "cases:" + newline + "  " + entry + newline
-	} else {
-		indent := strings.Repeat(" ", max(opening[5]-opening[4], 1))
-		if opening[5] == opening[4] {
-			indent = "  "
-		}
-		text = text[:opening[2]] + indent + entry + newline + text[opening[2]:]
-	}
-	var after layout.File
-	if err := yaml.UnmarshalStrict([]byte(text), &after); err != nil || after.Cases[name] == nil {
-		return fmt.Errorf("%s: cannot add to `cases` as it is written; write it as a block, or add this yourself: %s", path, entry)
-	}
-	return textfile.Write(path, []byte(text))
+	return packaging.Rewrite(path, text)
 }

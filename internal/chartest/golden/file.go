@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,11 +8,10 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 const (
@@ -24,9 +22,8 @@ const (
 
 // A file is one golden as it was read. It never changes.
 type file struct {
-	path  string
-	info  fs.FileInfo
-	style style
+	path string
+	info fs.FileInfo
 	// ours says that an update wrote the file, so that another may replace or remove it.
 	ours bool
 	// err says why the content is of no use. The fields below are then empty.
@@ -55,23 +52,19 @@ func readFile(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := parseFile(path, raw)
+	text := textfile.Text(raw)
+	f, err := parseFile(path, text)
 	if err != nil {
 		f = &file{path: path, err: err}
 	}
-	text, _ := yamlfile.Text(path, raw) // What is no text is not ours.
-	f.info, f.style, f.ours = info, styleOf(raw), f.changes != nil || signature.Match(text)
+	f.info, f.ours = info, f.changes != nil || signature.Match(text)
 	return f, nil
 }
 
 // signature finds a line that only our goldens have, even in one that a merge has broken.
 var signature = regexp.MustCompile(`(?m)^(#.* Recorded by chartest run --update\.|` + formatKey + `: changes/v\d+)$`)
 
-func parseFile(path string, raw []byte) (*file, error) {
-	text, err := yamlfile.Text(path, raw)
-	if err != nil {
-		return nil, err
-	}
+func parseFile(path string, text []byte) (*file, error) {
 	f := &file{path: path, text: string(text)}
 	if before, _, conflicted := strings.Cut(f.text, "\n<<<<<<< "); conflicted {
 		return nil, malformed(path, 2+strings.Count(before, "\n"), "it holds a merge conflict")
@@ -135,37 +128,4 @@ func (f *file) says(text string) bool {
 		return fullText(objects) == text
 	}
 	return f.changes.text(objects) == text
-}
-
-// A style is how a file's text was saved. An update keeps it, so that only the lines that changed differ.
-type style struct {
-	crlf          bool
-	byteOrderMark string
-}
-
-const utf8Mark, littleEndianMark, bigEndianMark = "\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"
-
-func styleOf(raw []byte) style {
-	var s style
-	for _, mark := range []string{utf8Mark, littleEndianMark, bigEndianMark} {
-		if bytes.HasPrefix(raw, []byte(mark)) {
-			s.byteOrderMark = mark
-		}
-	}
-	firstLine, _, _ := bytes.Cut(raw, []byte("\n"))
-	s.crlf = bytes.HasSuffix(bytes.TrimRight(firstLine, "\x00"), []byte("\r"))
-	return s
-}
-
-func (s style) encode(text string) ([]byte, error) {
-	if s.crlf {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	switch s.byteOrderMark {
-	case littleEndianMark:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
-	case bigEndianMark:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
-	}
-	return []byte(s.byteOrderMark + text), nil
 }

@@ -179,7 +179,7 @@ func (s *Store) read(name string) (*file, error) {
 	}
 	f, err := readFile(path)
 	if f != nil && f.changes != nil {
-		f = &file{path: path, info: f.info, style: f.style, ours: true, err: malformed(path, 1, "it holds changes, not the whole output")}
+		f = &file{path: path, info: f.info, ours: true, err: malformed(path, 1, "it holds changes, not the whole output")}
 	}
 	s.cached = f
 	return f, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/textfile"
 )
@@ -58,7 +59,7 @@ func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (wr
 			return false, err
 		}
 	}
-	return true, write(s.Path(name), p.old, p.text)
+	return true, write(s.Path(name), p.text)
 }
 
 // A plan is the text that a golden should have, given default's. Either file may be nil.
@@ -114,7 +115,7 @@ func (s *Store) detachMisfits(old *file, text string) error {
 			continue
 		}
 		if text, ok := detach(f, old, next); ok {
-			if err := write(path, f, text); err != nil {
+			if err := write(path, text); err != nil {
 				return err
 			}
 		}
@@ -144,22 +145,14 @@ func detach(f, old, next *file) (text string, ok bool) {
 	return f.changes.text(own), true
 }
 
-func write(path string, old *file, text string) error {
-	var saved style
-	if old != nil {
-		saved = old.style
-	}
-	data, err := saved.encode(text)
-	if err != nil {
-		return fmt.Errorf("write %s: %w", path, err)
-	}
+func write(path, text string) error {
 	// Writing through a link to a neighbour would change another case's golden.
 	if linksToNeighbour(path) {
 		if err := os.Remove(path); err != nil {
 			return err
 		}
 	}
-	return textfile.Write(path, data)
+	return packaging.Rewrite(path, []byte(text))
 }
 
 func linksToNeighbour(path string) bool {

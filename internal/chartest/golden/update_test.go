@@ -17,7 +17,7 @@ import (
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
-func TestUpdateKeepsHowAFileWasSaved(t *testing.T) {
+func TestUpdateWritesUTF8AndKeepsLineEndings(t *testing.T) {
 	utf16 := func(format string) func(string) string {
 		return func(text string) string {
 			var b []byte
@@ -29,9 +29,9 @@ func TestUpdateKeepsHowAFileWasSaved(t *testing.T) {
 	}
 	styles := map[string]func(string) string{
 		"CRLF":      func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
-		"BOM":       func(text string) string { return utf8Mark + text },
-		"UTF-16 LE": func(text string) string { return littleEndianMark + utf16("%c\x00")(text) },
-		"UTF-16 BE": func(text string) string { return bigEndianMark + utf16("\x00%c")(text) },
+		"BOM":       func(text string) string { return "\ufeff" + text },
+		"UTF-16 LE": func(text string) string { return "\xff\xfe" + utf16("%c\x00")(text) },
+		"UTF-16 BE": func(text string) string { return "\xfe\xff" + utf16("\x00%c")(text) },
 	}
 	changed := render("replicas: 1", "replicas: 2")
 	for name, saved := range styles {
@@ -43,6 +43,9 @@ func TestUpdateKeepsHowAFileWasSaved(t *testing.T) {
 				t.Error("an equal golden was written")
 			}
 			update(t, Open(dir), Default, changed)
+			if strings.HasPrefix(name, "UTF-16") {
+				saved = styles["CRLF"]
+			}
 			if diff := cmp.Diff(map[string]string{"default.yml": saved(fullText(manifest.Objects(changed)))}, contents(t, dir)); diff != "" {
 				t.Error(diff)
 			}

@@ -14,7 +14,6 @@ import (
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/textfile"
 )
 
 // Write creates the files that are missing, and returns a line about each change.
@@ -35,7 +34,7 @@ func Write(chart *chart.Chart, plan *suite.Plan, target render.Target, withGo bo
 			return err
 		}
 		notes = append(notes, "Wrote "+file)
-		return textfile.Write(file, data)
+		return packaging.Write(file, data)
 	}
 	if plan.Settings == "" {
 		err = create(suite.SettingsFile, func() ([]byte, error) { return settingsFile(target) })

@@ -8,6 +8,8 @@ import (
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
+
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // MaxDepth is how deeply a file may nest maps and lists.
@@ -41,19 +43,12 @@ func ReadOwn(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := Text(path, raw)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(path, text)
+	return Parse(path, textfile.Text(raw))
 }
 
 // Parse is Read for content that is already in memory.
 func Parse(name string, raw []byte) (*File, error) {
-	text, err := decode(name, raw)
-	if err != nil {
-		return nil, err
-	}
+	text := textfile.Decode(raw)
 	// Values come from the parser that Helm uses; the other one only knows the lines.
 	var data any
 	if err := yaml.Unmarshal(text, &data); err != nil {
@@ -74,7 +69,7 @@ func Parse(name string, raw []byte) (*File, error) {
 	if line := noBreakKeyLine(file.Root); line > 0 {
 		return nil, noBreakError(name, line)
 	}
-	if ended := withFinalNewline(text); len(ended) > len(text) {
+	if ended := textfile.Text(raw); len(ended) > len(text) {
 		var inHelm4 any
 		if yaml.Unmarshal(ended, &inHelm4) == nil && !reflect.DeepEqual(data, inHelm4) {
 			file.Pitfalls = append(file.Pitfalls, &Error{File: name, Line: lineAt(text, len(text)),

@@ -66,14 +66,14 @@ func TestErrorsNameCauseAndLine(t *testing.T) {
 		"a:\n\u00a0\u00a0b: 1\n":    "f.yaml:2: a no-break space",
 		"a: 1\nb:\u00a02\n":         "f.yaml:2: a no-break space",
 		"a:\n  - \u00a0b\n":         "f.yaml:2: a no-break space",
-		"a: 1\nb: caf\xe9\n":        "f.yaml:2: not UTF-8",
+		"a: 1\nb: caf\xe9\n":        "f.yaml: invalid YAML: incomplete UTF-8",
 		"a:\n\tb: 1\n":              "indented with a tab",
 		"a: 1\nb: {{ .Values.x }}":  "f.yaml:2: unquoted {{ }}",
 		"a: 1\nb: {{ .Values.x }}-": "f.yaml:2: unquoted {{ }}",
 		"- a\n":                     "f.yaml: the top level is not a map",
 		"a: " + strings.Repeat("[", 300) + strings.Repeat("]", 300): "nested more than 200 levels",
 		"a: " + strings.Repeat("[", 100_000):                        "exceeded max depth",
-		utf16(t, unicode.LittleEndian, unicode.IgnoreBOM, "a: 1"):   "UTF-16 without a byte order mark",
+		utf16(t, unicode.LittleEndian, unicode.IgnoreBOM, "a: 1"):   "control characters are not allowed",
 	} {
 		if _, err := Parse("f.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)

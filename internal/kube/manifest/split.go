@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // Output is the text that one template rendered, or a file of manifests.
@@ -37,8 +38,7 @@ func Read(path string, stdin io.Reader) ([]Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := yamlfile.Text(path, raw)
-	return Split(path, string(text)), err
+	return Split(path, string(textfile.Text(raw))), nil
 }
 
 // Documents yields the first line and the trimmed text of each document, cut where Helm cuts: at any line that

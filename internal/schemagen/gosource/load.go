@@ -24,6 +24,7 @@ import (
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // rootPath stands in for the import path of the package being read, which a lone file does not have.
@@ -178,10 +179,7 @@ func (l *loader) parse(names []string, read func(name string) ([]byte, error)) (
 		if err != nil {
 			return nil, err
 		}
-		text, err := yamlfile.Text(name, raw)
-		if err != nil {
-			return nil, err
-		}
+		text := textfile.Text(raw)
 		file, err := parser.ParseFile(l.fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			err = list[0]

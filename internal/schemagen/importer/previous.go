@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // A previousSchema is the values.schema.json that a chart had before the import.
@@ -44,10 +45,7 @@ func readPrevious(dir string) (*previousSchema, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	text, err := yamlfile.Text(path, raw)
-	if err != nil {
-		return nil, err
-	}
+	text := textfile.Text(raw)
 	schema := &previousSchema{budget: 20_000}
 	if err := json.Unmarshal(text, &schema.document); err != nil {
 		return nil, fmt.Errorf("%s: not a JSON schema: %w; mend or remove it", path, err)
