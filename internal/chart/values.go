@@ -55,10 +55,11 @@ func (c *Chart) defaultsSource() valueset.Source {
 func MergeFinding(values valueset.Set, err error) finding.Finding {
 	f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: err.Error()}
 	if rest, found := strings.CutPrefix(err.Error(), "type mismatch on "); found {
-		f.Path, _, _ = strings.Cut(rest, ":")
+		key, _, _ := strings.Cut(rest, ":")
+		f.Path = data.PathOf(key)
 		f.Message = "the values of a subchart must be a map"
 		f.Hint = "To switch a subchart off, set the key that its condition in Chart.yaml names."
-		if source, line, found := values.Locate([]string{f.Path}); found {
+		if source, line, found := values.Locate([]string{key}); found {
 			f.File, f.Outside, f.Line = source.Name, source.Outside, line
 		}
 	}
@@ -143,7 +144,7 @@ func (r *Release) validateOne(sub *Chart, keys []string, given valueset.Set) []f
 	for _, violation := range schema.Check(values) {
 		path := slices.Concat(keys, violation.Path)
 		f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: violation.Message,
-			Hint: violation.Hint, Path: data.PathIn(r.Values, path...).String()}
+			Hint: violation.Hint, Path: data.PathIn(r.Values, path...)}
 		source, line := r.Chart.Locate(given, path)
 		f.File, f.Outside, f.Line = source.Name, source.Outside, line
 		findings = append(findings, f)

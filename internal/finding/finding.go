@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/secret"
 )
 
@@ -46,9 +46,9 @@ type Finding struct {
 	// Secrets know the secrets of the releases that the finding is about. A report hides those in all its findings.
 	Secrets []secret.Source `json:"-"`
 
-	// Object is Kind/name, and Path a field in it or, without an Object, in the values.
-	Object string `json:"object,omitempty"`
-	Path   string `json:"path,omitempty"`
+	// Path leads to a field of Object or, without an Object, to one of the values.
+	Object Object    `json:"object,omitzero"`
+	Path   data.Path `json:"path,omitempty"`
 	// Diff shows a change as lines that start with "-" (old), "+" (new) or a space.
 	Diff string `json:"diff,omitempty"`
 
@@ -91,7 +91,7 @@ func (f Finding) Position() string {
 // String gives the position, object, path and message on one line.
 func (f Finding) String() string {
 	text := ""
-	for _, part := range []string{f.Position(), f.Object, f.Path} {
+	for _, part := range []string{f.Position(), f.Object.String(), f.Path.String()} {
 		if part != "" {
 			text += part + ": "
 		}
@@ -101,11 +101,10 @@ func (f Finding) String() string {
 
 // InSecretData reports whether the finding is about the data of a Secret.
 func (f Finding) InSecretData() bool {
-	field := f.Path
-	if end := strings.IndexAny(field, ".["); end >= 0 {
-		field = field[:end]
+	if f.Object.Kind != "Secret" || len(f.Path) == 0 {
+		return false
 	}
-	return strings.HasPrefix(f.Object, "Secret/") && (field == "data" || field == "stringData")
+	return f.Path[0].Name == "data" || f.Path[0].Name == "stringData"
 }
 
 // HasError reports whether any finding fails the run.
@@ -116,14 +115,19 @@ func HasError(findings []Finding) bool {
 // Sort puts errors first, then orders by position.
 func Sort(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(
+		byPosition := cmp.Or(
 			cmp.Compare(a.Severity, b.Severity),
 			cmp.Compare(a.Chart, b.Chart),
 			cmp.Compare(a.File, b.File),
 			cmp.Compare(a.Line, b.Line),
 			cmp.Compare(a.RenderedLine, b.RenderedLine),
-			cmp.Compare(a.Object, b.Object),
-			cmp.Compare(a.Path, b.Path),
+		)
+		if byPosition != 0 {
+			return byPosition
+		}
+		return cmp.Or(
+			cmp.Compare(a.Object.String(), b.Object.String()),
+			cmp.Compare(a.Path.String(), b.Path.String()),
 			cmp.Compare(a.Check, b.Check),
 			cmp.Compare(a.Message, b.Message),
 		)

@@ -9,11 +9,10 @@ import (
 
 	helmrelease "helm.sh/helm/v3/pkg/release"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
-
-const hookPath = "metadata.annotations[" + helmrelease.HookAnnotation + "]"
 
 // hookFindings reports the hooks in a document that Helm does not run, and whether it leaves the document out.
 // Helm reads the annotations of the document alone, so a List is a hook as a whole or not at all.
@@ -22,7 +21,8 @@ func hookFindings(m manifest.Manifest) (findings []finding.Finding, dropped bool
 		return nil, false
 	}
 	at := func(f finding.Finding, o *manifest.Object) finding.Finding {
-		f.File, f.RenderedLine, f.Object, f.Path = m.Template, m.RenderedLine(o.Line(hookPath)), o.String(), hookPath
+		f.Object, f.Path = o.Label(), data.PathOf("metadata", "annotations", helmrelease.HookAnnotation)
+		f.File, f.RenderedLine = m.Template, m.RenderedLine(o.Line(f.Path))
 		return f
 	}
 	top := m.Objects[0].Top()

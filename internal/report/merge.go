@@ -19,8 +19,8 @@ func Merge(findings []finding.Finding) []finding.Finding {
 	merged := []finding.Finding{}
 	for _, same := range groupBy(findings, func(f finding.Finding) fault {
 		key := fault{severity: f.Severity, check: f.Check, message: f.Message, hint: f.Hint, chart: f.Chart, file: f.File,
-			template: f.Template, object: f.Object, path: f.Path, diff: f.Diff, line: f.Line}
-		if f.Line == 0 && f.Object == "" {
+			template: f.Template, object: f.Object.String(), path: f.Path.String(), diff: f.Diff, line: f.Line}
+		if f.Line == 0 && f.Object.IsZero() {
 			key.renderedLine = f.RenderedLine // Nothing else says where it is.
 		}
 		if f.Values != nil || f.Settings != nil {
@@ -54,17 +54,17 @@ func entries(findings []finding.Finding) []entry {
 	}
 	count := 0
 	groups := groupBy(findings, func(f finding.Finding) sameChange {
-		if count++; f.Object == "" || !isChange(f) {
+		if count++; f.Object.IsZero() || !isChange(f) {
 			return sameChange{apart: count}
 		}
-		return sameChange{f.Severity, f.Check, f.Message, f.Hint, f.Chart, f.Path, f.Diff, 0}
+		return sameChange{f.Severity, f.Check, f.Message, f.Hint, f.Chart, f.Path.String(), f.Diff, 0}
 	})
 	grouped := make([]entry, len(groups))
 	for i, same := range groups {
 		e := entry{Finding: same[0], first: same[0]}
 		e.Cases = casesOf(same)
-		if objects := distinct(same, func(f finding.Finding) []string { return []string{f.Object} }); len(objects) > 1 {
-			e.objects, e.Object, e.Template, e.RenderedLine, e.Excerpt = objects, "", "", 0, nil
+		if objects := distinct(same, func(f finding.Finding) []string { return []string{f.Object.String()} }); len(objects) > 1 {
+			e.objects, e.Object, e.Template, e.RenderedLine, e.Excerpt = objects, finding.Object{}, "", 0, nil
 			// One line of a helper may have written them all.
 			if slices.ContainsFunc(same, func(f finding.Finding) bool { return f.Position() != e.Position() }) {
 				e.File, e.Line = "", 0

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/onsi/ginkgo/v2/reporters"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -34,14 +35,14 @@ func sample() Report {
 			Command: "chartest check web"},
 		{Severity: finding.Warning, Check: "deprecated-api", Message: "deprecated", Chart: "web", File: "templates/b.yaml", RenderedLine: 2},
 		{Severity: finding.Error, Check: finding.GoldenMismatch, Message: "lines changed", Chart: "web", File: "templates/b.yaml",
-			Object: "ConfigMap/b", Path: "data.a", Diff: " a\n-b\n+c\n", Cases: []string{"c1"}, Command: "chartest run web --update"},
+			Object: finding.Object{Kind: "ConfigMap", Name: "b"}, Path: data.PathOf("data", "a"), Diff: " a\n-b\n+c\n", Cases: []string{"c1"}, Command: "chartest run web --update"},
 	}}
 	for i := range 100 {
 		name := fmt.Sprint("c", i)
 		r.Cases = append(r.Cases, Case{Chart: "web", Name: name, Status: Failed})
 		for _, object := range []string{"Pod/a", "Service/a"} {
 			r.Findings = append(r.Findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenMismatch, Message: `added: "x"`,
-				Chart: "web", File: "templates/a.yaml", Object: object, Path: "metadata.labels.team", Cases: []string{name}, Command: "chartest run web --update"})
+				Chart: "web", File: "templates/a.yaml", Object: finding.ObjectCalled(object), Path: data.PathOf("metadata", "labels", "team"), Cases: []string{name}, Command: "chartest run web --update"})
 		}
 	}
 	return r
@@ -67,7 +68,7 @@ func TestJSON(t *testing.T) {
 	if err := json.Unmarshal([]byte(printed(t, sample(), Options{Format: JSON})), &got); err != nil {
 		t.Fatal(err)
 	}
-	if len(got.Findings) != 5 || len(got.Findings[4].Cases) != 100 || got.Findings[4].Object != "Service/a" {
+	if len(got.Findings) != 5 || len(got.Findings[4].Cases) != 100 || got.Findings[4].Object.String() != "Service/a" {
 		t.Errorf("got %+v, want each object's finding once, with all its cases", got.Findings)
 	}
 	if got := printed(t, Report{}, Options{Format: JSON}); !strings.Contains(got, `"findings": []`) {
@@ -135,9 +136,9 @@ func TestSecretDataIsHidden(t *testing.T) {
 		f     finding.Finding
 		shown string
 	}{
-		{finding.Finding{Object: "Secret/a", Path: `data["tls.key"]`, Diff: " hunter2\n-hunter2\n+hunter2\n"}, "tls.key"},
-		{finding.Finding{Object: "Secret/a", Diff: "+metadata:\n+  name: shown\n+stringData:\n+  a: |\n+    hunter2: hunter2\n+  key: hunter2\n"}, "key: (hidden)"},
-		{finding.Finding{Object: "Secret/a", Excerpt: excerpt("    hunter2: x\n  b: hunter2\ntype: Opaque")}, "type: Opaque"},
+		{finding.Finding{Object: finding.Object{Kind: "Secret", Name: "a"}, Path: data.PathOf("data", "tls.key"), Diff: " hunter2\n-hunter2\n+hunter2\n"}, "tls.key"},
+		{finding.Finding{Object: finding.Object{Kind: "Secret", Name: "a"}, Diff: "+metadata:\n+  name: shown\n+stringData:\n+  a: |\n+    hunter2: hunter2\n+  key: hunter2\n"}, "key: (hidden)"},
+		{finding.Finding{Object: finding.Object{Kind: "Secret", Name: "a"}, Excerpt: excerpt("    hunter2: x\n  b: hunter2\ntype: Opaque")}, "type: Opaque"},
 		{finding.Finding{Excerpt: excerpt("kind: Secret\nmetadata:\n  name: shown\ndata: {a: hunter2}")}, "name: shown"},
 		{finding.Finding{Secret: true, Excerpt: excerpt("data:\n  key: hunter2\nhunter2\n  hunter2")}, "key: (hidden)"},
 	}
@@ -172,7 +173,7 @@ func FuzzChartTextStaysText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		marked := "MARK" + text + "MARK"
 		r := Report{Summary: []string{text}, Cases: []Case{{Chart: "other", Name: text}}, Findings: []finding.Finding{{
-			Severity: finding.Error, Check: "c", Message: marked, Hint: text, Chart: marked, File: marked, Object: marked, Path: text, Diff: text,
+			Severity: finding.Error, Check: "c", Message: marked, Hint: text, Chart: marked, File: marked, Object: finding.ObjectCalled(marked), Path: data.PathOf(text), Diff: text,
 			Template: text, Excerpt: []finding.ExcerptLine{{Text: text}}, Cases: []string{text}, Values: map[string]any{text: text}, Command: text}}}
 		for _, format := range []Format{Text, GitHub, Markdown} {
 			got := printed(t, r, Options{Format: format})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/report/shell"
@@ -51,17 +52,6 @@ func (r Report) withoutSecrets(arguments []string) Report {
 // hideIn hides secrets in all of a finding but the names of its files and cases, which come from no value.
 func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer) finding.Finding {
 	before := f
-	isAbout := func(path string) bool {
-		// A subchart has a copy of the globals.
-		own := before.Path
-		if _, global, found := strings.Cut(own, ".global."); found && strings.HasPrefix(path, "global.") {
-			own = "global." + global
-		}
-		rest, within := strings.CutPrefix(path, own)
-		return before.Object == "" && own != "" && within && (rest == "" || rest[0] == '.' || rest[0] == '[') ||
-			strings.Contains(before.Message, ": "+path+": ") ||
-			strings.Contains(before.Message, ".Values."+path+")") || strings.Contains(before.Message, ".Values."+path+">")
-	}
 	f = hideData(f)
 	f.Excerpt = slices.Clone(f.Excerpt)
 	texts := []*string{&f.Message, &f.Hint, &f.Diff}
@@ -69,9 +59,14 @@ func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer)
 		texts = append(texts, &f.Excerpt[i].Text)
 	}
 	for _, text := range texts {
-		*text = secrets.Hide(addresses.Replace(*text), isAbout)
+		*text = secrets.Hide(addresses.Replace(*text), func(path data.Path) bool { return isAbout(before, path) })
 	}
-	f.Object, f.Path = secrets.Hide(f.Object, nil), secrets.Hide(f.Path, nil)
+	f.Object.Kind, f.Object.Name = secrets.Hide(f.Object.Kind, nil), secrets.Hide(f.Object.Name, nil)
+	f.Object.Apart = secrets.Hide(f.Object.Apart, nil)
+	f.Path = slices.Clone(f.Path)
+	for i, step := range f.Path {
+		f.Path[i].Name = secrets.Hide(step.Name, nil)
+	}
 	f.Values = secrets.Replace(f.Values, func(any) any { return hidden })
 	if f.Command = addresses.Replace(f.Command); !isAboutGolden(f) {
 		f.Command = secrets.HideInCommand(f.Command)
@@ -82,16 +77,37 @@ func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer)
 	return f
 }
 
+// isAbout reports whether a finding tells of a place in the values.
+func isAbout(f finding.Finding, path data.Path) bool {
+	own := f.Path
+	// A subchart has a copy of the globals.
+	if at := slices.Index(own, data.Step{Name: "global"}); at > 0 && path[0] == own[at] {
+		own = own[at:]
+	}
+	if f.Object.IsZero() && len(own) > 0 && path.HasPrefix(own) {
+		return true
+	}
+	// Helm's own messages do not quote a key.
+	for _, text := range []string{path.String(), strings.Join(path.Names(), ".")} {
+		for _, mention := range []string{": " + text + ": ", ".Values." + text + ")", ".Values." + text + ">"} {
+			if strings.Contains(f.Message, mention) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // hideData takes the data of a Secret out of a finding's diff and excerpt, however short or common it is.
 func hideData(f finding.Finding) finding.Finding {
-	isSecret := f.Secret || strings.HasPrefix(f.Object, "Secret/") || slices.ContainsFunc(f.Excerpt, func(l finding.ExcerptLine) bool {
+	isSecret := f.Secret || f.Object.Kind == "Secret" || slices.ContainsFunc(f.Excerpt, func(l finding.ExcerptLine) bool {
 		return strings.TrimSpace(l.Text) == "kind: Secret" || strings.TrimSpace(l.Text) == "stringData:"
 	})
 	if !isSecret {
 		return f
 	}
-	if f.InSecretData() || f.Path == "" {
-		f.Diff = hideDiff(f.Diff, f.Path == "")
+	if f.InSecretData() || len(f.Path) == 0 {
+		f.Diff = hideDiff(f.Diff, len(f.Path) == 0)
 	}
 	f.Excerpt = slices.Clone(f.Excerpt)
 	var lines secretLines

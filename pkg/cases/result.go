@@ -49,14 +49,14 @@ func newResult(findings []finding.Finding, summary ...string) Result {
 	var result Result
 	for _, f := range findings {
 		if f.Severity == finding.Error {
-			text := strings.Join([]string{f.Check, f.Object, f.Path, f.Message}, ": ")
+			text := strings.Join([]string{f.Check, f.Object.String(), f.Path.String(), f.Message}, ": ")
 			result.errors = append(result.errors, func(part string) bool { return strings.Contains(text, part) })
 		}
 	}
 	findings = report.WithoutSecrets(findings)
 	for _, f := range findings {
 		result.Findings = append(result.Findings, Finding{Severity: string(f.Severity), Check: f.Check, Message: f.Message,
-			Hint: f.Hint, File: f.File, Line: f.Line, Object: f.Object, Path: f.Path})
+			Hint: f.Hint, File: f.File, Line: f.Line, Object: f.Object.String(), Path: f.Path.String()})
 	}
 	var text strings.Builder
 	// The secrets are gone already, and a Builder takes everything.

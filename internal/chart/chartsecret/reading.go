@@ -82,32 +82,32 @@ func (r *reading) secretPaths(given map[string]any) map[string]bool {
 	defaults, _ := r.analysis.Values.Default.(map[string]any)
 	values := data.Merge(defaults, given)
 	paths := map[string]bool{}
-	var mark func(value any, path string, scope []string)
+	var mark func(value any, path data.Path, scope []string)
 	markNamed := func(named [][]string, scope []string) {
 		for _, keys := range named {
 			if value, found := data.Get(values, keys...); found {
-				mark(value, strings.Join(keys, "."), scope)
+				mark(value, data.PathIn(values, keys...), scope)
 			}
 		}
 	}
-	mark = func(value any, path string, scope []string) {
-		eachLeaf(value, path, func(path string, leaf any) {
+	mark = func(value any, path data.Path, scope []string) {
+		eachLeaf(value, path, func(path data.Path, leaf any) {
 			// A value for tpl brings in those that it names.
-			if text, _ := leaf.(string); !paths[path] {
-				paths[path] = true
+			if text, _ := leaf.(string); !paths[path.String()] {
+				paths[path.String()] = true
 				markNamed(namedBy(valueName, text, scope), scope)
 			}
 		})
 	}
-	var walk func(value any, path string, scope []string, places []*usage.Value)
-	walk = func(value any, path string, scope []string, places []*usage.Value) {
+	var walk func(value any, path data.Path, scope []string, places []*usage.Value)
+	walk = func(value any, path data.Path, scope []string, places []*usage.Value) {
 		if text, _ := value.(string); slices.ContainsFunc(places, r.reachesSecret) || secretKind.MatchString(text) {
 			mark(value, path, scope)
 			return
 		}
 		// Many charts take whole objects as values.
 		object, _ := value.(map[string]any)
-		eachChild(value, path, func(path, key string, child any) {
+		eachChild(value, path, func(path data.Path, key string, child any) {
 			if object["kind"] == "Secret" && (key == "data" || key == "stringData") {
 				mark(child, path, scope)
 			}
@@ -118,7 +118,7 @@ func (r *reading) secretPaths(given map[string]any) map[string]bool {
 			walk(child, path, childScope, inner)
 		})
 	}
-	walk(values, "", nil, []*usage.Value{r.analysis.Values})
+	walk(values, nil, nil, []*usage.Value{r.analysis.Values})
 	markNamed(r.named, nil)
 	return paths
 }

@@ -6,10 +6,10 @@ import (
 	"encoding/base64"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -73,14 +73,14 @@ func (r *Release) AddTo(set *secret.Set) {
 	secret.Memo(set, templatesOf{r.chart}, func() bool { addPublic(set, r.chart); return true })
 
 	var landed map[string]bool
-	lands := func(path string) bool {
+	lands := func(path data.Path) bool {
 		if landed == nil {
 			landed = secret.Memo(set, r.chart, func() *reading { return read(r.chart) }).secretPaths(r.given)
 		}
-		return landed[path]
+		return landed[path.String()]
 	}
-	add := func(given bool) func(path string, leaf any) {
-		return func(path string, leaf any) {
+	add := func(given bool) func(path data.Path, leaf any) {
+		return func(path data.Path, leaf any) {
 			for _, text := range secret.Texts(leaf) {
 				if !r.whole && lands(path) || holds(held, text) {
 					set.Add(secret.Value{Text: text, Path: path, Given: given, Confirm: func() bool { return lands(path) }})
@@ -88,8 +88,8 @@ func (r *Release) AddTo(set *secret.Set) {
 			}
 		}
 	}
-	eachLeaf(r.given, "", add(true))
-	eachDefault(r.chart, "", add(false))
+	eachLeaf(r.given, nil, add(true))
+	eachDefault(r.chart, nil, add(false))
 }
 
 // addContents adds what the rendered Secrets hold, and returns it as one text.
@@ -100,11 +100,11 @@ func (r *Release) addContents(set *secret.Set) string {
 			if isAboutObject(field) {
 				continue
 			}
-			eachLeaf(content, "", func(_ string, leaf any) {
+			eachLeaf(content, nil, func(_ data.Path, leaf any) {
 				for _, text := range secret.Texts(leaf) {
 					all = append(append(all, text), secret.Decoded(text)...)
-					if data, err := base64.StdEncoding.DecodeString(text); err == nil && field == "data" {
-						text = string(data)
+					if value, err := base64.StdEncoding.DecodeString(text); err == nil && field == "data" {
+						text = string(value)
 						all = append(all, text)
 					}
 					set.Add(secret.Value{Text: text})
@@ -147,35 +147,33 @@ func addPublic(set *secret.Set, chart *chart.Chart) {
 	}
 }
 
-func eachDefault(chart *chart.Chart, path string, visit func(path string, leaf any)) {
+func eachDefault(chart *chart.Chart, path data.Path, visit func(path data.Path, leaf any)) {
 	eachLeaf(chart.Defaults(), path, visit)
 	for _, sub := range chart.Subcharts() {
-		eachDefault(sub, below(path, sub.Key), visit)
+		eachDefault(sub, path.Key(sub.Key), visit)
 	}
 }
 
 // eachLeaf visits all that is neither a map nor a list, with its path as a finding spells it.
-func eachLeaf(data any, path string, visit func(path string, leaf any)) {
-	switch data.(type) {
+func eachLeaf(value any, path data.Path, visit func(path data.Path, leaf any)) {
+	switch value.(type) {
 	case map[string]any, []any:
-		eachChild(data, path, func(path, _ string, child any) { eachLeaf(child, path, visit) })
+		eachChild(value, path, func(path data.Path, _ string, child any) { eachLeaf(child, path, visit) })
 	default:
-		visit(path, data)
+		visit(path, value)
 	}
 }
 
 // eachChild visits the entries of a map, or the items of a list, which have no key.
-func eachChild(data any, path string, visit func(path, key string, child any)) {
-	switch data := data.(type) {
+func eachChild(value any, path data.Path, visit func(path data.Path, key string, child any)) {
+	switch value := value.(type) {
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			visit(below(path, key), key, data[key])
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			visit(path.Key(key), key, value[key])
 		}
 	case []any:
-		for i, item := range data {
-			visit(path+"["+strconv.Itoa(i)+"]", "", item)
+		for i, item := range value {
+			visit(path.Item(i), "", item)
 		}
 	}
 }
-
-func below(path, key string) string { return strings.TrimPrefix(path+"."+key, ".") }

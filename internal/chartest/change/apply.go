@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // Apply returns data with the changes made, so that Apply(a, Fields(a, b))
@@ -32,7 +34,7 @@ func apply(value any, fields []Field, depth int) (any, error) {
 	if value == nil && onlyRemove(fields) {
 		return nil, nil
 	}
-	if len(first.Path) > depth && first.Path[depth].by == byKey {
+	if len(first.Path) > depth && first.Path[depth].Kind == data.Field {
 		entries, ok := value.(map[string]any)
 		if !ok && value != nil {
 			return nil, misfit(first, fmt.Errorf("%s is not a map", first.Path[:depth]))
@@ -70,12 +72,12 @@ func applyToMap(entries map[string]any, fields []Field, depth int) (map[string]a
 	below := map[string][]Field{}
 	for _, f := range fields {
 		switch {
-		case len(f.Path) == depth || f.Path[depth].by != byKey:
+		case len(f.Path) == depth || f.Path[depth].Kind != data.Field:
 			return nil, misfit(f, errors.New("there is a map here, not a list"))
 		case f.Op == Remove && len(f.Path) == depth+1:
-			delete(result, f.Path[depth].text)
+			delete(result, f.Path[depth].Name)
 		default:
-			below[f.Path[depth].text] = append(below[f.Path[depth].text], f)
+			below[f.Path[depth].Name] = append(below[f.Path[depth].Name], f)
 		}
 	}
 	for _, k := range slices.Sorted(maps.Keys(below)) {
@@ -115,7 +117,7 @@ func applyToList(items []any, fields []Field, depth int) ([]any, error) {
 			}
 			continue
 		}
-		at, last := f.Path[depth].find(items), len(f.Path) == depth+1
+		at, last := findItem(items, f.Path[depth]), len(f.Path) == depth+1
 		switch {
 		case at < 0 && f.Op == Remove:
 		case at < 0:
@@ -154,7 +156,7 @@ func reorder(slots []slot, items, names []any) {
 	var moved []slot
 	for _, name := range names {
 		text, _ := name.(string)
-		if at := (step{by: byName, text: text}).find(items); at >= 0 && !slices.Contains(places, at) {
+		if at := findItem(items, data.Step{Kind: data.ByName, Name: text}); at >= 0 && !slices.Contains(places, at) {
 			places, moved = append(places, at), append(moved, slots[at])
 		}
 	}

@@ -129,38 +129,13 @@ func TestHide(t *testing.T) {
 		var got []string
 		for _, f := range Findings(rendered, Hide(rendered, []Mask{mask})) {
 			if strings.Contains(f.Message, Masked) {
-				got = append(got, f.Path)
+				got = append(got, f.Path.String())
 			}
 		}
 		if !slices.Equal(got, tt.want) {
 			t.Errorf("mask %q %q hides %q, want %q", tt.object, tt.path, got, tt.want)
 		}
 	}
-}
-
-func TestParsePathRefuses(t *testing.T) {
-	for _, text := range []string{"", ".a", "a.", "a..b", "a[", "a[x]", "a[-1]", `a["b`, `a["b"`, "a[0]b", "a]"} {
-		if path, err := ParsePath(text); err == nil {
-			t.Errorf("ParsePath(%q) = %v, want an error", text, path)
-		}
-	}
-}
-
-func FuzzPath(f *testing.F) {
-	for _, text := range []string{"a.b", `a["b.c"][0]`, "a[name=x y][value=--a=b]", `[name="]"]`, "a[*].**", "\xff"} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		paths := []Path{{key(text), {by: byName, text: text}, {by: byValue, text: text}, key(text)}}
-		if parsed, err := ParsePath(text); err == nil {
-			paths = append(paths, parsed)
-		}
-		for _, want := range paths {
-			if got, err := ParsePath(want.String()); err != nil || !slices.Equal(got, want) {
-				t.Errorf("%s reads back as %s, %v", want, got, err)
-			}
-		}
-	})
 }
 
 func FuzzPatch(f *testing.F) {

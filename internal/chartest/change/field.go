@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // An Op is a kind of change to a field.
@@ -33,7 +35,7 @@ const (
 // object, so the changes to one object may be applied in any order.
 type Field struct {
 	Op       Op
-	Path     Path
+	Path     data.Path
 	Old, New any
 	Patch    string
 }
@@ -50,7 +52,7 @@ type differ struct{ fields []Field }
 
 func (d *differ) add(f Field) { d.fields = append(d.fields, f) }
 
-func (d *differ) values(path Path, before, after any) {
+func (d *differ) values(path data.Path, before, after any) {
 	if equal(before, after) {
 		return
 	}
@@ -74,7 +76,7 @@ func (d *differ) values(path Path, before, after any) {
 	d.add(Field{Op: Replace, Path: path, Old: before, New: after})
 }
 
-func (d *differ) maps(path Path, before, after map[string]any) {
+func (d *differ) maps(path data.Path, before, after map[string]any) {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(keys)
 	for _, k := range slices.Compact(keys) {
@@ -82,11 +84,11 @@ func (d *differ) maps(path Path, before, after map[string]any) {
 		is, inAfter := after[k]
 		switch {
 		case !inBefore:
-			d.add(Field{Op: Add, Path: path.child(key(k)), New: is})
+			d.add(Field{Op: Add, Path: path.Key(k), New: is})
 		case !inAfter:
-			d.add(Field{Op: Remove, Path: path.child(key(k)), Old: was})
+			d.add(Field{Op: Remove, Path: path.Key(k), Old: was})
 		default:
-			d.values(path.child(key(k)), was, is)
+			d.values(path.Key(k), was, is)
 		}
 	}
 }
@@ -126,7 +128,7 @@ func (f Field) Leaves() []Field {
 	}
 	var leaves []Field
 	for _, k := range slices.Sorted(maps.Keys(entries)) {
-		leaves = append(leaves, Field{Op: Add, Path: f.Path.child(key(k)), New: entries[k]}.Leaves()...)
+		leaves = append(leaves, Field{Op: Add, Path: f.Path.Key(k), New: entries[k]}.Leaves()...)
 	}
 	return leaves
 }

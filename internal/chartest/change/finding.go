@@ -55,19 +55,19 @@ func Templates(manifests []manifest.Manifest) []string {
 }
 
 // Added is the finding for a new object.
-func Added(o *manifest.Object, name, file string) finding.Finding {
+func Added(o *manifest.Object, name finding.Object, file string) finding.Finding {
 	type diffKey struct{}
 	diff := manifest.Memo(o, diffKey{}, func() string { return marked("+", o.Fields) })
 	return finding.Finding{File: file, Object: name, Message: "the object is new", Diff: diff}
 }
 
 // Removed is the finding for an object that has gone.
-func Removed(name, file string) finding.Finding {
+func Removed(name finding.Object, file string) finding.Finding {
 	return finding.Finding{File: file, Object: name, Message: "the object is no longer rendered"}
 }
 
 // Changed returns the findings for changes to the fields of one object.
-func Changed(fields []Field, name, file string) []finding.Finding {
+func Changed(fields []Field, name finding.Object, file string) []finding.Finding {
 	var findings []finding.Finding
 	for _, whole := range fields {
 		parts := []Field{whole}
@@ -76,7 +76,7 @@ func Changed(fields []Field, name, file string) []finding.Finding {
 			parts = whole.Leaves()
 		}
 		for _, f := range parts {
-			found := finding.Finding{File: file, Object: name, Path: f.Path.String()}
+			found := finding.Finding{File: file, Object: name, Path: f.Path}
 			found.Message, found.Diff = f.describe(found.InSecretData())
 			findings = append(findings, found)
 		}

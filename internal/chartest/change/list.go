@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
-func (d *differ) lists(path Path, before, after []any) {
+func (d *differ) lists(path data.Path, before, after []any) {
 	steps, afterSteps := itemSteps(before), itemSteps(after)
-	unnamed := func(s step) bool { return s.by != byName }
+	unnamed := func(s data.Step) bool { return s.Kind != data.ByName }
 	var sources []int
 	if slices.ContainsFunc(steps, unnamed) || slices.ContainsFunc(afterSteps, unnamed) {
 		sources = alignByContent(before, after)
@@ -24,7 +26,7 @@ func (d *differ) lists(path Path, before, after []any) {
 	}
 	for i, item := range before {
 		if _, stays := slices.BinarySearch(sorted, i); !stays {
-			d.add(Field{Op: Remove, Path: path.child(steps[i]), Old: item})
+			d.add(Field{Op: Remove, Path: path.With(steps[i]), Old: item})
 		}
 	}
 	var added []any
@@ -34,27 +36,27 @@ func (d *differ) lists(path Path, before, after []any) {
 			continue
 		}
 		if added != nil {
-			d.add(Field{Op: InsertBefore, Path: path.child(steps[from]), New: added})
+			d.add(Field{Op: InsertBefore, Path: path.With(steps[from]), New: added})
 			added = nil
 		}
-		d.values(path.child(steps[from]), before[from], after[i])
+		d.values(path.With(steps[from]), before[from], after[i])
 	}
 	if added != nil {
 		d.add(Field{Op: Append, Path: path, New: added})
 	}
 }
 
-func namesAt(steps []step, positions []int) []any {
+func namesAt(steps []data.Step, positions []int) []any {
 	names := make([]any, len(positions))
 	for i, at := range positions {
-		names[i] = steps[at].text
+		names[i] = steps[at].Name
 	}
 	return names
 }
 
 // alignByName returns each new item's position in the old list, or -1.
-func alignByName(before, after []step) []int {
-	positions := make(map[step]int, len(before))
+func alignByName(before, after []data.Step) []int {
+	positions := make(map[data.Step]int, len(before))
 	for i, s := range before {
 		positions[s] = i + 1
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -17,7 +18,7 @@ const anyDepth = "**"
 // A Mask hides the values of some fields. The fields must still be there.
 type Mask struct {
 	source maskSource
-	path   Path
+	path   data.Path
 }
 
 type maskSource struct{ object, path string }
@@ -25,7 +26,7 @@ type maskSource struct{ object, path string }
 // ParseMask returns the mask for a field path in the objects that a selector picks: Kind/name, Kind, or "" for all.
 // A * stands for any text in the selector, a key or a name; [*] for every item of a list; and ** for any path.
 func ParseMask(object, path string) (Mask, error) {
-	parsed, err := ParsePath(path)
+	parsed, err := data.ParsePath(path)
 	if object == "" {
 		object = "*"
 	} else if !strings.Contains(object, "/") {
@@ -67,29 +68,29 @@ func (m Mask) hide(o *manifest.Object) *manifest.Object {
 	})
 }
 
-func hide(value any, path Path) (result any, changed bool) {
+func hide(value any, path data.Path) (result any, changed bool) {
 	if len(path) == 0 {
 		return Masked, true
 	}
 	first, rest := path[0], path[1:]
-	if first != key(anyDepth) {
-		return hideChildren(value, first.picks, rest)
+	if first != (data.Step{Name: anyDepth}) {
+		return hideChildren(value, func(at data.Step, child any) bool { return picks(first, at, child) }, rest)
 	}
 	if len(rest) == 0 {
-		return hideChildren(value, func(step, any) bool { return true }, rest)
+		return hideChildren(value, func(data.Step, any) bool { return true }, rest)
 	}
 	value, here := hide(value, rest)
-	value, below := hideChildren(value, func(step, any) bool { return true }, path)
+	value, below := hideChildren(value, func(data.Step, any) bool { return true }, path)
 	return value, here || below
 }
 
 // hideChildren hides rest in each picked child, and copies value only if that changes something.
-func hideChildren(value any, picks func(at step, child any) bool, rest Path) (result any, changed bool) {
+func hideChildren(value any, isPicked func(at data.Step, child any) bool, rest data.Path) (result any, changed bool) {
 	switch value := value.(type) {
 	case map[string]any:
 		copied := value
 		for k, child := range value {
-			if !picks(key(k), child) {
+			if !isPicked(data.Step{Name: k}, child) {
 				continue
 			}
 			if child, ok := hide(child, rest); ok {
@@ -103,7 +104,7 @@ func hideChildren(value any, picks func(at step, child any) bool, rest Path) (re
 	case []any:
 		copied := value
 		for i, item := range value {
-			if !picks(step{by: byIndex, index: i}, item) {
+			if !isPicked(indexStep(i), item) {
 				continue
 			}
 			if item, ok := hide(item, rest); ok {
@@ -119,15 +120,15 @@ func hideChildren(value any, picks func(at step, child any) bool, rest Path) (re
 }
 
 // picks reports whether s, as a pattern, fits the child at a key or position.
-func (s step) picks(at step, child any) bool {
+func picks(s, at data.Step, child any) bool {
 	switch {
-	case at.by == byKey:
-		return s.by == byKey && matches(s.text, at.text)
-	case s.by == byName || s.by == byValue:
+	case at.Kind == data.Field:
+		return s.Kind == data.Field && matches(s.Name, at.Name)
+	case s.Kind == data.ByName || s.Kind == data.ByValue:
 		found, ok := label(child)
-		return ok && found.by == s.by && matches(s.text, found.text)
+		return ok && found.Kind == s.Kind && matches(s.Name, found.Name)
 	}
-	return s == at || s.by == everyItem || s == key("*")
+	return s == at || s.Kind == data.Each || s == (data.Step{Name: "*"})
 }
 
 // matches is path.Match for text in which slashes and brackets are nothing special.

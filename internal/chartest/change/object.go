@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -68,9 +69,9 @@ func Pair(before, after []*manifest.Object) (sources, removed []int) {
 
 // Names returns a different name for each object: Kind/name, with more only where that is not enough, as in
 // "Role/reader (namespace web)", "Gateway/main (group networking.istio.io)" and "Job/migrate #2".
-func Names(objects []*manifest.Object) []string {
+func Names(objects []*manifest.Object) []finding.Object {
 	positions := namesakes(objects)
-	names := make([]string, len(objects))
+	names := make([]finding.Object, len(objects))
 	used := make(map[string]bool, len(objects))
 	for i, o := range objects {
 		id := identify(o)
@@ -84,12 +85,11 @@ func Names(objects []*manifest.Object) []string {
 				namespace = " (namespace " + id.namespace + ")"
 			}
 		}
-		name := o.String() + group + namespace
-		names[i] = name
-		for n := 2; used[names[i]]; n++ {
-			names[i] = name + " #" + strconv.Itoa(n)
+		names[i] = finding.Object{Kind: o.Kind, Name: o.Name, Apart: group + namespace}
+		for n := 2; used[names[i].String()]; n++ {
+			names[i].Apart = group + namespace + " #" + strconv.Itoa(n)
 		}
-		used[names[i]] = true
+		used[names[i].String()] = true
 	}
 	return names
 }

@@ -68,7 +68,7 @@ func (r *release) assertEach(a Assert, rule string) {
 	count := 0
 	for i := range r.members {
 		m := &r.members[i]
-		if !a.Select.matches(m.Kind, m.Name, m.source.Template) {
+		if !a.Select.matches(m.Label(), m.source.Template) {
 			continue
 		}
 		o := outcome{holds: true}

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apiserver/pkg/cel/library"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // costLimit stops a runaway expression. It is what an API server allows one validation rule.
@@ -115,7 +116,7 @@ type outcome struct {
 	err   error
 	// got is the left side of the comparison that failed, and path the field it was read from, where these can be told.
 	got  string
-	path *fault.Path
+	path data.Path
 }
 
 // run evaluates the program. With discreet set, no string from the release gets into the outcome's got.
@@ -168,7 +169,7 @@ func failedOperand(e ast.Expr, state interpreter.EvalState) ast.Expr {
 }
 
 // fieldPath returns the path of an expression that only reads a field of object.
-func fieldPath(e ast.Expr) (*fault.Path, bool) {
+func fieldPath(e ast.Expr) (data.Path, bool) {
 	switch {
 	case e.Kind() == ast.IdentKind:
 		return nil, e.AsIdent() == "object"

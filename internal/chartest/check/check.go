@@ -133,9 +133,8 @@ func (r *release) reportAll(m *member, faults []fault.Fault) {
 }
 
 func (r *release) report(m *member, f fault.Fault) {
-	path := f.Path.String()
-	r.add(finding.Finding{Check: f.Check, Message: f.Message, Hint: f.Hint, Object: label(m.Object), Path: path,
-		File: m.source.Template, RenderedLine: m.source.RenderedLine(m.Line(path))})
+	r.add(finding.Finding{Check: f.Check, Message: f.Message, Hint: f.Hint, Object: label(m.Object), Path: f.Path,
+		File: m.source.Template, RenderedLine: m.source.RenderedLine(m.Line(f.Path))})
 }
 
 // add gives a finding its check's severity and, unless it has better advice, its remedy.
@@ -145,11 +144,11 @@ func (r *release) add(f finding.Finding) {
 	r.Findings = append(r.Findings, f)
 }
 
-func label(o *manifest.Object) string {
+func label(o *manifest.Object) finding.Object {
 	if o.Kind == "" {
-		return ""
+		return finding.Object{}
 	}
-	return o.String()
+	return o.Label()
 }
 
 // get returns the value under the given keys, or the zero value if there is none of that type.
@@ -162,11 +161,6 @@ func get[T any](value any, keys ...string) T {
 	return result
 }
 
-// at returns the path of a field.
-func at(keys ...string) *fault.Path {
-	return (*fault.Path)(nil).Key(keys...)
-}
-
 // withoutEchoes drops the warning of a leftover in a field of the wrong type, whose error already shows the text.
 func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	if !finding.HasError(findings) {
@@ -176,7 +170,7 @@ func withoutEchoes(findings []finding.Finding) []finding.Finding {
 		return f.Severity == finding.Warning && (f.Check == TemplateLeftover || f.Check == FormatLeftover) &&
 			slices.ContainsFunc(findings, func(other finding.Finding) bool {
 				return other.Check == fault.WrongType && other.Severity == finding.Error &&
-					other.File == f.File && other.Object == f.Object && other.Path == f.Path
+					other.File == f.File && other.Object == f.Object && slices.Equal(other.Path, f.Path)
 			})
 	})
 }

@@ -127,7 +127,7 @@ apiVersion: v1
 kind: Service
 metadata: {name: web, labels: {version: 1.2}}
 spec: {portz: [], ports: [{port: http}, {port: "443"}]}`, Options{}).Findings {
-		got = append(got, f.Path)
+		got = append(got, f.Path.String())
 	}
 	want := []string{"metadata.labels.version", "spec.ports[0].port", "spec.ports[1].port", "spec.portz"}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/check/crd"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -54,7 +55,7 @@ func (r *release) builtInKind(m *member) {
 		if other := servedAs(api.Kind, v); other != "" && other != api.APIVersion {
 			message += "; use " + other
 		}
-		r.report(m, fault.Fault{Check: check, Path: at("apiVersion"), Message: message})
+		r.report(m, fault.Fault{Check: check, Path: data.PathOf("apiVersion"), Message: message})
 	}
 	switch {
 	case !api.ExistsIn(v) && v < api.Introduced:
@@ -90,7 +91,7 @@ func stranger(o *manifest.Object, v kube.Version) []fault.Fault {
 	if strings.Contains(group, ".") && !kube.BuiltInGroup(group) && !misspelt {
 		return nil
 	}
-	f := fault.Fault{Check: UnknownKind, Path: at("apiVersion"),
+	f := fault.Fault{Check: UnknownKind, Path: data.PathOf("apiVersion"),
 		Message: fmt.Sprintf("Kubernetes has no kind %s in %s", fault.Quote(o.Kind), fault.Quote(o.APIVersion))}
 	if home != "" {
 		f.Message += "; it is in " + home
@@ -101,7 +102,7 @@ func stranger(o *manifest.Object, v kube.Version) []fault.Fault {
 		kinds = append(kinds, api.Kind)
 	}
 	if hint := suggest.DidYouMean(o.Kind, kinds); hint != "" {
-		f.Path, f.Message = at("kind"), f.Message+hint
+		f.Path, f.Message = data.PathOf("kind"), f.Message+hint
 	}
 	return []fault.Fault{f}
 }
@@ -140,13 +141,13 @@ func (r *release) customResource(m *member, d *crd.Definition) bool {
 				served = append(served, v.Name)
 			}
 		}
-		r.report(m, fault.Fault{Check: UnservedAPI, Path: at("apiVersion"),
+		r.report(m, fault.Fault{Check: UnservedAPI, Path: data.PathOf("apiVersion"),
 			Message: fmt.Sprintf("the CRD of %s does not serve version %s, only %v", m.Kind, fault.Quote(name), served)})
 		return false
 	}
 	version := d.Versions[i]
 	if version.Deprecated {
-		r.report(m, fault.Fault{Check: DeprecatedAPI, Path: at("apiVersion"),
+		r.report(m, fault.Fault{Check: DeprecatedAPI, Path: data.PathOf("apiVersion"),
 			Message: fmt.Sprintf("the CRD of %s marks version %s as deprecated", m.Kind, name)})
 	}
 	type verdict struct {
@@ -159,7 +160,7 @@ func (r *release) customResource(m *member, d *crd.Definition) bool {
 	})
 	r.reportAll(m, v.faults)
 	if v.err != nil {
-		r.report(m, fault.Fault{Check: fault.CRDSchema, Path: at("kind"),
+		r.report(m, fault.Fault{Check: fault.CRDSchema, Path: data.PathOf("kind"),
 			Message: fmt.Sprintf("a cluster would refuse the schema in the CRD of %s: %v", m.Kind, v.err)})
 	}
 	return v.err == nil

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
@@ -20,7 +21,7 @@ import (
 // suspect is text in an object that looks like an accident of templating. The release's values decide whether it is.
 type suspect struct {
 	trace *trace
-	path  *fault.Path
+	path  data.Path
 	text  string
 	// line counts from 0 in the string, and lineText is that line without its indentation.
 	line     int
@@ -65,7 +66,7 @@ func suspectsIn(o *manifest.Object) []suspect {
 	for key, value := range o.Fields {
 		s.secret = o.Kind == "Secret" && key != "metadata"
 		s.encoded = s.secret && key == "data"
-		s.value(at(key), value)
+		s.value(data.PathOf(key), value)
 	}
 	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.path.String(), b.path.String()) })
 	return s.found
@@ -78,7 +79,7 @@ type scan struct {
 	found           []suspect
 }
 
-func (s *scan) value(path *fault.Path, value any) {
+func (s *scan) value(path data.Path, value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, child := range value {
@@ -97,7 +98,7 @@ func (s *scan) value(path *fault.Path, value any) {
 	}
 }
 
-func (s *scan) text(path *fault.Path, text string) {
+func (s *scan) text(path data.Path, text string) {
 	for _, t := range traces() {
 		if !strings.Contains(text, t.marker) {
 			continue
@@ -117,7 +118,7 @@ func (s *scan) text(path *fault.Path, text string) {
 }
 
 // namesTemplate reports whether a key is the name of a file that another program will expand.
-func namesTemplate(path *fault.Path) bool {
+func namesTemplate(path data.Path) bool {
 	return slices.ContainsFunc([]string{"values.yaml", "helmfile.yaml", ".gotmpl"}, func(ending string) bool {
 		return strings.HasSuffix(path.String(), ending+`"]`)
 	})
@@ -135,7 +136,7 @@ func (t *trace) worthMatching(line string) bool {
 func (r *release) leftovers(m *member) {
 	var last suspect
 	for _, s := range m.suspects {
-		if s.path == last.path && s.trace.check == last.trace.check {
+		if slices.Equal(s.path, last.path) && s.trace.check == last.trace.check {
 			continue
 		}
 		if message := r.accident(s); message != "" && !r.deliberate(s) {
@@ -204,7 +205,7 @@ func isGrafanas(text string, values map[string]any) bool {
 }
 
 // findValue returns the path of the first scalar in the values that meets a condition.
-func findValue(path *fault.Path, value any, matches func(any) bool) (*fault.Path, bool) {
+func findValue(path data.Path, value any, matches func(any) bool) (data.Path, bool) {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {

@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/decode"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/chartest/check/server"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
@@ -46,7 +47,7 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		}
 		// A value that the server refuses needs no warning on top.
 		f.suspects = slices.DeleteFunc(suspectsIn(o), func(s suspect) bool {
-			return slices.ContainsFunc(f.faults, func(refused fault.Fault) bool { return refused.Path.String() == s.path.String() })
+			return slices.ContainsFunc(f.faults, func(refused fault.Fault) bool { return slices.Equal(refused.Path, s.path) })
 		})
 		f.pods = podsOf(o)
 		for _, c := range runnables {
@@ -78,7 +79,7 @@ func missingType(o *manifest.Object) []fault.Fault {
 	if missing == nil {
 		return nil
 	}
-	return []fault.Fault{{Check: MissingKind, Path: at(missing[0]), Message: "the object has no " + strings.Join(missing, " and no ")}}
+	return []fault.Fault{{Check: MissingKind, Path: data.PathOf(missing[0]), Message: "the object has no " + strings.Join(missing, " and no ")}}
 }
 
 // serverFaults judges an object by its Go type, or only its metadata if it has none.
@@ -99,7 +100,7 @@ func serverFaults(o *manifest.Object, api kube.API, v kube.Version) []fault.Faul
 	}
 	// The server makes up a name for a LimitRange, and for no other kind.
 	if meta := typed.GetObjectMeta(); meta.GetName() == "" && meta.GetGenerateName() == "" && o.Kind != "LimitRange" {
-		faults = append(faults, fault.Fault{Check: MissingName, Path: at("metadata", "name"), Message: "the object has no name"})
+		faults = append(faults, fault.Fault{Check: MissingName, Path: data.PathOf("metadata", "name"), Message: "the object has no name"})
 	}
 	for _, f := range server.Validate(typed, api, v) {
 		if f.Check != fault.RequiredField || !slices.Contains(decoded.Meant, f.Path.String()) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -18,7 +19,7 @@ type pods struct {
 
 // container is a container or an init container.
 type container struct {
-	path      *fault.Path
+	path      data.Path
 	fields    map[string]any
 	name      string
 	portNames []string
@@ -40,7 +41,7 @@ func podsOf(o *manifest.Object) *pods {
 	}
 	for _, list := range []string{"containers", "initContainers"} {
 		for i, item := range get[[]any](p.spec, list) {
-			c := container{path: at(keys...).Key("spec", list).Item(i), fields: get[map[string]any](item), name: get[string](item, "name")}
+			c := container{path: data.PathOf(keys...).Key("spec", list).Item(i), fields: get[map[string]any](item), name: get[string](item, "name")}
 			for _, port := range get[[]any](item, "ports") {
 				if name := get[string](port, "name"); name != "" {
 					c.portNames = append(c.portNames, name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // references warns of objects that point at something the release does not have.
@@ -45,7 +46,7 @@ func (r *release) autoscalerTarget(hpa *member) []fault.Fault {
 	if near := r.find(hpa, func(m *member) bool { return m.pods != nil && (m.Kind == kind || m.Name == name) }); near != nil {
 		message += "; it has " + near.String()
 	}
-	return []fault.Fault{{Path: at("spec", "scaleTargetRef"), Message: message}}
+	return []fault.Fault{{Path: data.PathOf("spec", "scaleTargetRef"), Message: message}}
 }
 
 func (r *release) autoscalerContainers(hpa *member) (faults []fault.Fault) {
@@ -55,7 +56,7 @@ func (r *release) autoscalerContainers(hpa *member) (faults []fault.Fault) {
 	}
 	for i, metric := range get[[]any](hpa.Fields, "spec", "metrics") {
 		if name := get[string](metric, "containerResource", "container"); name != "" && !target.pods.hasContainer(name) {
-			faults = append(faults, fault.Fault{Path: at("spec", "metrics").Item(i).Key("containerResource", "container"),
+			faults = append(faults, fault.Fault{Path: data.PathOf("spec", "metrics").Item(i).Key("containerResource", "container"),
 				Message: fmt.Sprintf("%s has no container %s", target, fault.Quote(name))})
 		}
 	}
@@ -64,7 +65,7 @@ func (r *release) autoscalerContainers(hpa *member) (faults []fault.Fault) {
 
 // ingressPorts warns of a port that a Service of the release lacks. A Service that is not there may be another's.
 func (r *release) ingressPorts(ingress *member) (faults []fault.Fault) {
-	backend := func(path *fault.Path, fields any) {
+	backend := func(path data.Path, fields any) {
 		name := get[string](fields, "service", "name")
 		service := r.find(ingress, func(m *member) bool { return m.builtIn && m.Kind == "Service" && m.Name == name })
 		if service == nil || get[string](service.Fields, "spec", "type") == "ExternalName" {
@@ -86,10 +87,10 @@ func (r *release) ingressPorts(ingress *member) (faults []fault.Fault) {
 				Message: fmt.Sprintf("%s has no port %s", service, want)})
 		}
 	}
-	backend(at("spec", "defaultBackend"), get[any](ingress.Fields, "spec", "defaultBackend"))
+	backend(data.PathOf("spec", "defaultBackend"), get[any](ingress.Fields, "spec", "defaultBackend"))
 	for i, rule := range get[[]any](ingress.Fields, "spec", "rules") {
 		for j, path := range get[[]any](rule, "http", "paths") {
-			backend(at("spec", "rules").Item(i).Key("http", "paths").Item(j).Key("backend"), get[any](path, "backend"))
+			backend(data.PathOf("spec", "rules").Item(i).Key("http", "paths").Item(j).Key("backend"), get[any](path, "backend"))
 		}
 	}
 	return faults

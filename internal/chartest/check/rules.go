@@ -95,9 +95,8 @@ func (r Rules) Apply(findings []finding.Finding) []finding.Finding {
 	for _, f := range findings {
 		if check, _ := Named(f.Check); !check.Fixed {
 			f.Severity = r.severity(f.Check, f.Severity)
-			kind, name, _ := strings.Cut(f.Object, "/")
 			for _, o := range r.Objects {
-				if o.Select.matches(kind, name, cmp.Or(f.Template, f.File)) {
+				if o.Select.matches(f.Object, cmp.Or(f.Template, f.File)) {
 					f.Severity = o.severity(f.Check, f.Severity)
 				}
 			}
@@ -123,8 +122,11 @@ func (l Levels) severity(check string, otherwise finding.Severity) finding.Sever
 	return otherwise
 }
 
-func (s Selector) matches(kind, name, template string) bool {
-	return (s.Kind == "" || glob(s.Kind, kind)) && (s.Name == "" || glob(s.Name, name)) && (s.Template == "" || glob(s.Template, template))
+func (s Selector) matches(object finding.Object, template string) bool {
+	fits := func(pattern, text string) bool { return pattern == "" || glob(pattern, text) }
+	// A name may be copied from a report, with what sets its object apart.
+	isNamed := fits(s.Name, object.Name) || fits(s.Name, object.Name+object.Apart)
+	return fits(s.Kind, object.Kind) && isNamed && fits(s.Template, template)
 }
 
 // String spells the selector as it is written in YAML.

@@ -29,8 +29,8 @@ func parse[T any](t *testing.T, text string) T {
 
 func TestRulesApply(t *testing.T) {
 	findings := []finding.Finding{
-		{Severity: finding.Warning, Check: ServiceSelector, Object: "Service/web-metrics", File: "templates/service.yaml"},
-		{Severity: finding.Warning, Check: ServiceSelector, Object: "Service/db", File: "templates/_all.tpl", Template: "charts/db/templates/service.yaml"},
+		{Severity: finding.Warning, Check: ServiceSelector, Object: finding.Object{Kind: "Service", Name: "web-metrics"}, File: "templates/service.yaml"},
+		{Severity: finding.Warning, Check: ServiceSelector, Object: finding.Object{Kind: "Service", Name: "db"}, File: "templates/_all.tpl", Template: "charts/db/templates/service.yaml"},
 		{Severity: finding.Error, Check: finding.GoldenMismatch},
 	}
 	for text, want := range map[string]string{

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube"
 )
 
@@ -30,7 +31,7 @@ func (r *release) servicePorts(service *member) []fault.Fault {
 	for i, port := range ports {
 		name := portName(get[any](port, "targetPort"))
 		if name != "" && r.find(service, func(m *member) bool { return selected(m) && m.pods.hasPort(name) }) == nil {
-			dangling = append(dangling, fault.Fault{Path: at("spec", "ports").Item(i).Key("targetPort"),
+			dangling = append(dangling, fault.Fault{Path: data.PathOf("spec", "ports").Item(i).Key("targetPort"),
 				Message: fmt.Sprintf("no pod that the Service selects has a port named %s", fault.Quote(name))})
 		}
 	}
@@ -75,7 +76,7 @@ func (r *release) serviceSelector(service *member) []fault.Fault {
 			return nil
 		}
 	}
-	return []fault.Fault{{Path: at("spec", "selector"), Message: fmt.Sprintf(
+	return []fault.Fault{{Path: data.PathOf("spec", "selector"), Message: fmt.Sprintf(
 		"the selector matches no pod of the release; those of %s lack %s=%v", nearest, differing[0], selector[differing[0]])}}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
@@ -25,7 +26,7 @@ func (r *release) readable(m *manifest.Manifest) bool {
 		f.Object = label(m.Objects[0])
 	}
 	if repeats(m, "kind") && repeats(m, "metadata") {
-		second := m.Duplicates[slices.IndexFunc(m.Duplicates, func(d yamlfile.Duplicate) bool { return d.Path == d.Key })]
+		second := m.Duplicates[slices.IndexFunc(m.Duplicates, func(d yamlfile.Duplicate) bool { return len(d.Path) == 1 })]
 		f.Check, f.RenderedLine = MissingSeparator, m.RenderedLine(second.Line)
 		f.Message = "a second object starts with no --- before it, and overwrites the first"
 		r.add(f)
@@ -43,8 +44,8 @@ func (r *release) readable(m *manifest.Manifest) bool {
 	return true
 }
 
-func repeats(m *manifest.Manifest, path string) bool {
-	return slices.ContainsFunc(m.Duplicates, func(d yamlfile.Duplicate) bool { return d.Path == path })
+func repeats(m *manifest.Manifest, key string) bool {
+	return slices.ContainsFunc(m.Duplicates, func(d yamlfile.Duplicate) bool { return len(d.Path) == 1 && d.Key == key })
 }
 
 // duplicateObjects passes over hooks: Helm deletes a hook's earlier namesake before it creates it.
@@ -58,7 +59,7 @@ func (r *release) duplicateObjects() {
 		}
 		id := identity{kube.Group(m.APIVersion), m.Kind, m.namespace, m.Name}
 		if other, taken := first[id]; taken {
-			r.report(m, fault.Fault{Check: DuplicateObject, Path: at("metadata", "name"),
+			r.report(m, fault.Fault{Check: DuplicateObject, Path: data.PathOf("metadata", "name"),
 				Message: fmt.Sprintf("%s already has a %s of this name", other.source.Template, m.Kind)})
 		} else {
 			first[id] = m

@@ -41,7 +41,7 @@ type feed struct {
 }
 
 func (s *search) feeds(seen sighting) []feed {
-	steps, object := stepsOf(seen.finding.Path), seen.object(seen.finding)
+	steps, object := seen.finding.Path, seen.object(seen.finding)
 	if object == nil {
 		return nil
 	}
@@ -83,31 +83,30 @@ func (t *trial) source(k *knob) *option {
 	return nil
 }
 
-// isFrom reports whether what an object holds along the steps came from data, which lands at l.
-func isFrom(data any, l *usage.Landing, object map[string]any, steps []any) bool {
+// isFrom reports whether what an object holds along the steps came from a value, which lands at l.
+func isFrom(value any, l *usage.Landing, object map[string]any, steps data.Path) bool {
 	here := dataAt(object, steps[:len(l.Field)])
 	if l.Form != usage.Structure && l.Form != usage.Source {
 		text := fmt.Sprint(here)
 		if l.Form == usage.Name {
-			text = fmt.Sprint(steps[len(l.Field)-1])
+			text = steps[len(l.Field)-1].Name
 		}
-		own := fmt.Sprint(data)
-		return isUnset(data) || len(l.Via) > 0 && !l.Verbatim() || strings.Contains(text, own) || strings.Contains(text, secondName(own))
+		own := fmt.Sprint(value)
+		return isUnset(value) || len(l.Via) > 0 && !l.Verbatim() || strings.Contains(text, own) || strings.Contains(text, secondName(own))
 	}
 	if len(steps) == len(l.Field) || !l.Partial && len(l.Field) > 0 && !slices.Contains(l.Field, "[]") {
-		return !isEmpty(data)
+		return !isEmpty(value)
 	}
 	next := steps[len(l.Field)]
-	switch data := data.(type) {
+	switch value := value.(type) {
 	case map[string]any:
-		name, _ := next.(string)
-		_, has := data[name]
-		return has || dataAt(here, []any{next}) == nil && len(data) > 0
+		_, has := value[next.Name]
+		return has || dataAt(here, data.Path{next}) == nil && len(value) > 0
 	case []any:
-		item := asJSON(dataAt(here, []any{next}))
-		return slices.ContainsFunc(data, func(own any) bool { return asJSON(own) == item })
+		item := asJSON(dataAt(here, data.Path{next}))
+		return slices.ContainsFunc(value, func(own any) bool { return asJSON(own) == item })
 	}
-	return !isEmpty(data)
+	return !isEmpty(value)
 }
 
 func asJSON(data any) string {
@@ -264,7 +263,7 @@ func (s *search) mayBeMisshapen(seen sighting) bool {
 		if data.ShapeOf(o.data) == data.String && !slipped && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
 			return true
 		}
-		if o.data == true && !slipped && isAboutText(seen.finding) && strings.Contains(seen.finding.Path+seen.finding.Message, "."+o.knob.name) {
+		if o.data == true && !slipped && isAboutText(seen.finding) && strings.Contains(seen.finding.Path.String()+seen.finding.Message, "."+o.knob.name) {
 			return true
 		}
 		if !masks(seen.finding) && o.isNamedIn(seen.finding) {
@@ -299,5 +298,5 @@ func isScopeSlip(f finding.Finding) bool {
 // isNamedIn reports whether a finding is about the name that we made up for a placeholder.
 func (o *option) isNamedIn(f finding.Finding) bool {
 	message, _, _ := strings.Cut(f.Message, " (from ")
-	return strings.Contains(asJSON(o.data), o.knob.label) && strings.Contains(f.Path+message, o.knob.label)
+	return strings.Contains(asJSON(o.data), o.knob.label) && strings.Contains(f.Path.String()+message, o.knob.label)
 }

@@ -3,12 +3,12 @@ package explore
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -21,27 +21,24 @@ type signature struct {
 // A gist is what findings have in common when one helper writes them into many objects.
 type gist struct{ check, place, message string }
 
-var (
-	particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(\\.|[^"\\])*"|\d+|my-[\w-]+|(?s:[:;].*)`) })
-	subscripts  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[("(\\.|[^"\\])*"|\d+)\]|\.my-[\w-]+`) })
-)
+var particulars = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(\\.|[^"\\])*"|\d+|my-[\w-]+|(?s:[:;].*)`) })
 
 func signatureOf(f finding.Finding) signature {
 	s := signature{gist: gist{check: f.Check}, template: templateOf(f)}
 	switch {
 	case f.Check == finding.ValuesSchema:
-		s.path = subscripts().ReplaceAllString(f.Path, "[]")
+		s.path = generalised(f.Path).String()
 	case stopsRender(f):
 		s.template, s.place = "", f.Position()
 	case f.Check == check.AssertFailed:
 		s.template, s.message = "", f.Message
 	case f.Check == check.DuplicateObject:
 		// The message names the object's first namesake, which is any of several.
-		s.kind, _, _ = strings.Cut(f.Object, "/")
+		s.kind = f.Object.Kind
 	case f.Check != finding.YAMLSyntax:
 		// The parser's words for one fault change with the text around it, so they are left out.
-		s.kind, _, _ = strings.Cut(f.Object, "/")
-		s.path = subscripts().ReplaceAllString(f.Path, "[]")
+		s.kind = f.Object.Kind
+		s.path = generalised(f.Path).String()
 		s.place = s.path[strings.LastIndexByte(s.path, '.')+1:]
 		s.message = particulars().ReplaceAllString(f.Message, "")
 	}
@@ -108,51 +105,31 @@ func (c *cause) explains(t *trial, s signature) bool {
 	return !c.masks && len(c.culprits) > 0 && s.gist == c.signatures[0].gist && c.completedBy(t, nil)
 }
 
-// stepsOf splits a path such as spec.ports[0].name. An index becomes an int.
-func stepsOf(path string) (steps []any) {
-	for path = strings.TrimPrefix(path, "."); path != ""; path = strings.TrimPrefix(path, ".") {
-		end := strings.IndexAny(path[1:]+".", ".[") + 1
-		var step any = path[:end]
-		if path[0] == '[' {
-			if quoted, err := strconv.QuotedPrefix(path[1:]); err == nil {
-				step, _ = strconv.Unquote(quoted)
-				end = min(len(quoted)+2, len(path))
-			} else if inner, _, closed := strings.Cut(path[1:], "]"); closed {
-				step, end = inner, len(inner)+2
-				if index, err := strconv.Atoi(inner); err == nil {
-					step = index
-				}
-			}
-		}
-		steps, path = append(steps, step), path[end:]
-	}
-	return steps
-}
-
 // overlaps reports whether a landing and a path agree as far as both go.
-func overlaps(l *usage.Landing, steps []any) bool {
-	for i, step := range steps[:min(len(steps), len(l.Field))] {
-		if _, isIndex := step.(int); isIndex != (l.Field[i] == "[]") || !isIndex && l.Field[i] != "*" && l.Field[i] != step {
+func overlaps(l *usage.Landing, path data.Path) bool {
+	for i, step := range path[:min(len(path), len(l.Field))] {
+		isItem := step.Kind == data.Item
+		if isItem != (l.Field[i] == "[]") {
+			return false
+		}
+		if !isItem && l.Field[i] != "*" && l.Field[i] != step.Name {
 			return false
 		}
 	}
 	return true
 }
 
-// dataAt returns what lies at the steps, or nil.
-func dataAt(data any, steps []any) any {
-	for _, step := range steps {
-		items, _ := data.([]any)
-		entries, _ := data.(map[string]any)
-		switch step := step.(type) {
-		case string:
-			data = entries[step]
-		case int:
-			if step < 0 || step >= len(items) {
-				return nil
-			}
-			data = items[step]
+// dataAt returns what lies at a path, or nil.
+func dataAt(root any, path data.Path) any { return data.At[any](root, path.Names()...) }
+
+// generalised returns a path without its indexes, and without the keys that are made up or may be anything.
+func generalised(path data.Path) data.Path {
+	general := slices.Clone(path)
+	for i, step := range path {
+		isMadeUp := i > 0 && strings.HasPrefix(step.Name, "my-")
+		if step.Kind == data.Item || isMadeUp || strings.HasPrefix(path[i:i+1].String(), `["`) {
+			general[i] = data.Step{Kind: data.Each}
 		}
 	}
-	return data
+	return general
 }

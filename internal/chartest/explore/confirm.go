@@ -21,7 +21,7 @@ type report struct {
 	finding  finding.Finding
 	culprits []*option
 	// keys are the paths of the values to blame, and source the text of the finding's line.
-	keys   []string
+	keys   []data.Path
 	source string
 	// own holds what a case needs, besides the suite's values, to show the finding. It is nil if the defaults show it.
 	own *newCase
@@ -180,7 +180,7 @@ func (s *search) reportOf(c *cause, places []finding.Finding, plan *suite.Plan) 
 	f.Command = s.command(f.Values, f.Settings)
 	for _, o := range c.culprits {
 		if o.knob.value != nil {
-			r.keys = append(r.keys, o.knob.value.String())
+			r.keys = append(r.keys, o.knob.value.Path())
 		}
 	}
 	return r

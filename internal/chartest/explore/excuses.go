@@ -24,7 +24,7 @@ func (s *search) printsEmptied(seen sighting) bool {
 		return isText && use.Template == template && seen.trial.decide(use.Guard) == holds
 	}
 	// fromYaml turns a syntax error into the key Error.
-	isBroken := seen.finding.Check == finding.YAMLSyntax || strings.HasSuffix(seen.finding.Path, ".Error")
+	isBroken := seen.finding.Check == finding.YAMLSyntax || endsInKey(seen.finding.Path, "Error")
 	return isBroken && slices.ContainsFunc(seen.choices, func(o *option) bool { return o.data == "" && slices.ContainsFunc(o.knob.value.Uses, isBare) })
 }
 
@@ -40,15 +40,20 @@ func (t *trial) dropsWhatIsNamedIn(f finding.Finding) bool {
 			defaults = []any{map[string]any{"name": o.knob.base}}
 		}
 		return slices.ContainsFunc(defaults, func(item any) bool {
-			name, _ := dataAt(item, []any{"name"}).(string)
+			name := data.At[string](item, "name")
 			return name != "" && strings.Contains(f.Message, strconv.Quote(name))
 		})
 	})
 }
 
+// endsInKey reports whether a path ends in a key that lies below the top.
+func endsInKey(path data.Path, key string) bool {
+	return len(path) > 1 && path[len(path)-1] == data.Step{Name: key}
+}
+
 // switchesOn reports whether the field of a finding is one that we asked for, by a flag of its name.
 func (t *trial) switchesOn(f finding.Finding) bool {
-	return slices.ContainsFunc(t.choices, func(o *option) bool { return o.data == true && strings.HasSuffix(f.Path, "."+o.knob.name) })
+	return slices.ContainsFunc(t.choices, func(o *option) bool { return o.data == true && endsInKey(f.Path, o.knob.name) })
 }
 
 // hasTooFewItemsFor reports whether a template stopped at the end of a list that we gave, as one that needs an item for each replica.
@@ -96,7 +101,7 @@ func (seen sighting) isOfRetiredKind() bool {
 // value, as behind fromYaml. It goes by what the field holds, and by its name.
 func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
 	f, t := seen.finding, seen.trial
-	steps, object := stepsOf(f.Path), seen.object(f)
+	steps, object := f.Path, seen.object(f)
 	if object == nil || len(steps) == 0 || isAboutText(f) {
 		return r, false
 	}
@@ -106,7 +111,7 @@ func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
 		case fault.InvalidValue:
 			return o.style == plain && o.data == held
 		case fault.MissingVolume:
-			return o.knob.landing == nil && dataAt(o.data, []any{0, "name"}) == held
+			return o.knob.landing == nil && data.At[any](o.data, "0", "name") == held
 		}
 		return false
 	}
@@ -118,8 +123,7 @@ func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
 	}
 	// A key may be named after the field, or after the block that it is the main field of, as hostPath is.
 	for _, step := range steps[max(len(steps)-2, 0):] {
-		name, _ := step.(string)
-		for _, k := range s.model.byName[name] {
+		for _, k := range s.model.byName[step.Name] {
 			if k.inItem && k.landing == nil && t.involves(k.collection()) && k.templates[s.sourceOf(templateOf(f))] && t.data(k) == nil {
 				return incomplete(k), true
 			}

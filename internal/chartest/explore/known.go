@@ -6,12 +6,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -38,14 +43,61 @@ type knownList struct {
 
 func (r report) asKnown() knownFinding {
 	f := r.finding
-	return knownFinding{Check: f.Check, File: f.File, Source: r.source, Path: subscripts().ReplaceAllString(f.Path, "[]"), Keys: r.keys}
+	known := knownFinding{Check: f.Check, File: f.File, Source: r.source, Path: generalised(f.Path).String()}
+	for _, key := range r.keys {
+		known.Keys = append(known.Keys, key.String())
+	}
+	return known
 }
 
 func (k knownFinding) matches(r report) bool {
-	found := r.asKnown()
 	fits := func(want, got string) bool { return want == "" || want == got }
-	return k.Check == found.Check && fits(k.File, found.File) && fits(k.Source, found.Source) && fits(k.Path, found.Path) &&
-		(len(k.Keys) == 0 || slices.ContainsFunc(k.Keys, func(key string) bool { return slices.Contains(found.Keys, key) }))
+	if k.Check != r.finding.Check || !fits(k.File, r.finding.File) || !fits(k.Source, r.source) {
+		return false
+	}
+	if k.Path != "" && !spells(k.Path, r.finding.Path, true) {
+		return false
+	}
+	isBlamed := func(key string) bool {
+		return slices.ContainsFunc(r.keys, func(path data.Path) bool { return spells(key, path, false) })
+	}
+	return len(k.Keys) == 0 || slices.ContainsFunc(k.Keys, isBlamed)
+}
+
+var madeUpWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.my-[\w-]+`) })
+
+// spells reports whether text stands for a path, which may have been generalised. Files of the first release have a
+// key after a dot or in brackets whatever it holds, and in quotes if it holds a brace. No parser can tell where such a
+// key ends, so the path leads the way through the text.
+func spells(text string, path data.Path, isGeneral bool) bool {
+	dotted := func(text string) string {
+		if text == "" || text[0] == '[' || text[0] == '{' {
+			return text
+		}
+		return "." + text
+	}
+	var from func(i int, text string) bool
+	from = func(i int, text string) bool {
+		if i == len(path) {
+			return text == ""
+		}
+		name := path[i].Name
+		spellings := []string{dotted(path[i : i+1].String())}
+		if path[i].Kind == data.Field {
+			spellings = append(spellings, "."+name, "["+name+"]", "["+strconv.Quote(name)+"]")
+		}
+		if isGeneral {
+			spellings = append(spellings, madeUpWord().ReplaceAllString("."+name, "[]"))
+			if generalised(path)[i].Kind == data.Each || strings.ContainsAny(name, "{}") {
+				spellings = append(spellings, "[]")
+			}
+		}
+		return slices.ContainsFunc(spellings, func(spelling string) bool {
+			rest, found := strings.CutPrefix(text, spelling)
+			return found && from(i+1, rest)
+		})
+	}
+	return from(0, dotted(text))
 }
 
 func readKnown(tests string) ([]knownFinding, error) {

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
@@ -98,13 +97,14 @@ func (o *outcome) has(s signature) bool {
 
 // object returns the object that a finding is about, or nil.
 func (o *outcome) object(f finding.Finding) (found *manifest.Object) {
-	name, _, _ := strings.Cut(f.Object, " ")
 	for _, m := range o.manifests {
 		if m.Template != f.File || f.RenderedLine > 0 && m.Line > f.RenderedLine {
 			continue
 		}
 		for _, object := range m.Objects {
-			if object.String() == name || len(m.Objects) == 1 && f.RenderedLine > 0 {
+			isNamed := object.Kind == f.Object.Kind && object.Name == f.Object.Name
+			isAlone := len(m.Objects) == 1 && f.RenderedLine > 0
+			if isNamed || isAlone {
 				found = object
 			}
 		}

@@ -59,7 +59,7 @@ func (r *Result) Save() (written []string, err error) {
 		}
 		f, subject := found.finding, "release"
 		if len(found.keys) > 0 {
-			subject = strings.Join(wordsOf(found.keys[len(found.keys)-1]), "-")
+			subject = strings.Join(wordsOf(found.keys[len(found.keys)-1].String()), "-")
 		}
 		remark := fmt.Sprintf("%s in %s, found by chartest explore.", f.Check, strconv.Quote(f.File))
 		if err := w.write(foundPrefix+subject[:min(len(subject), 80)], remark, *found.own); err != nil {

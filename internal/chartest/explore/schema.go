@@ -88,7 +88,7 @@ func (h schemaHint) isClosed() bool {
 }
 
 func (h schemaHint) lists(name string) bool {
-	return slices.ContainsFunc(h.all("properties"), func(properties any) bool { return dataAt(properties, []any{name}) != nil })
+	return slices.ContainsFunc(h.all("properties"), func(properties any) bool { return data.At[any](properties, name) != nil })
 }
 
 func (h schemaHint) firstProperty() (name string) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -168,9 +169,9 @@ func (m *model) implicated(f finding.Finding) []*knob {
 	var values []*usage.Value
 	if f.Check == finding.ValuesSchema {
 		k := m.root
-		for _, step := range stepsOf(f.Path) {
-			if name, _ := step.(string); k.field(name) != nil {
-				k = k.field(name)
+		for _, step := range f.Path {
+			if step.Kind == data.Field && k.field(step.Name) != nil {
+				k = k.field(step.Name)
 			} else if k.elem != nil {
 				k = k.elem
 			}

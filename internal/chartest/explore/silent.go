@@ -81,7 +81,7 @@ func (s *search) swallowed(k *knob) *cause {
 		return nil
 	}
 	f := finding.Finding{
-		Severity: finding.Warning, Check: check.SwallowedValue, File: use.At.File, Line: use.At.Line, Path: k.value.String(),
+		Severity: finding.Warning, Check: check.SwallowedValue, File: use.At.File, Line: use.At.Line, Path: k.value.Path(),
 		Message: fmt.Sprintf("%v is taken for not set, and left out", zero),
 		Hint:    `default, if and with take 0 and false for empty. Test with kindIs "invalid" or hasKey, or keep the default in values.yaml.`,
 	}
@@ -104,7 +104,10 @@ var dashedFlag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 type gluedKey struct{}
 
 // A gluedString is a string of one line that looks like two items of a list.
-type gluedString struct{ path, text string }
+type gluedString struct {
+	path data.Path
+	text string
+}
 
 // findGlued reports the strings in which one of the trial's values has run into its neighbour.
 func findGlued(t *trial, manifests []manifest.Manifest) (found []finding.Finding) {
@@ -113,7 +116,7 @@ func findGlued(t *trial, manifests []manifest.Manifest) (found []finding.Finding
 			for _, glued := range manifest.Memo(object, gluedKey{}, func() []gluedString { return gluedStrings(object) }) {
 				if slices.ContainsFunc(t.choices, func(o *option) bool { return o.knob.value != nil && isGluedIn(o.data, glued.text) }) {
 					found = append(found, finding.Finding{
-						Severity: finding.Warning, Check: check.GluedValue, File: m.Template, Object: object.String(), Path: glued.path,
+						Severity: finding.Warning, Check: check.GluedValue, File: m.Template, Object: object.Label(), Path: glued.path,
 						RenderedLine: m.RenderedLine(object.Line(glued.path)),
 						Message:      fmt.Sprintf("two items have run together into %q", glued.text),
 						Hint:         "A line break is missing: use nindent for indent, or see what a {{- or -}} removes.",
@@ -137,24 +140,24 @@ func gluedStrings(object *manifest.Object) (found []gluedString) {
 	if object.Kind == "CustomResourceDefinition" {
 		return nil
 	}
-	var walk func(data any, path func() string)
-	walk = func(data any, path func() string) {
-		switch data := data.(type) {
+	var walk func(value any, path data.Path)
+	walk = func(value any, path data.Path) {
+		switch value := value.(type) {
 		case string:
-			if strings.Contains(data, "- ") && !strings.Contains(data, "\n") && gluedItem().MatchString(dashedFlag().ReplaceAllString(data, " ")) {
-				found = append(found, gluedString{strings.TrimPrefix(path(), "."), data})
+			if strings.Contains(value, "- ") && !strings.Contains(value, "\n") && gluedItem().MatchString(dashedFlag().ReplaceAllString(value, " ")) {
+				found = append(found, gluedString{slices.Clone(path), value})
 			}
 		case []any:
-			for i, item := range data {
-				walk(item, func() string { return path() + "[" + strconv.Itoa(i) + "]" })
+			for i, item := range value {
+				walk(item, append(path, data.Step{Kind: data.Item, Name: strconv.Itoa(i)}))
 			}
 		case map[string]any:
-			for key, entry := range data {
-				walk(entry, func() string { return path() + "." + key })
+			for key, entry := range value {
+				walk(entry, append(path, data.Step{Name: key}))
 			}
 		}
 	}
-	walk(object.Fields, func() string { return "" })
-	slices.SortFunc(found, func(a, b gluedString) int { return strings.Compare(a.path, b.path) })
+	walk(object.Fields, nil)
+	slices.SortFunc(found, func(a, b gluedString) int { return strings.Compare(a.path.String(), b.path.String()) })
 	return found
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/change"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -191,7 +192,7 @@ func decodeChanges(top map[string]any) (*changes, error) {
 func decodeFields(value any) (fields []change.Field, err error) {
 	add := func(op change.Op, path string, value any) (err error) {
 		f := change.Field{Op: op, New: value}
-		if f.Path, err = change.ParsePath(path); err != nil {
+		if f.Path, err = data.ParsePath(path); err != nil {
 			return err
 		}
 		_, isList := value.([]any)

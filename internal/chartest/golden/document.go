@@ -48,7 +48,7 @@ func readDocuments(file string, line int, text string) ([]*document, error) {
 			return nil, malformed(file, line+parsed.Err.Line-1, "invalid YAML: "+parsed.Err.Message)
 		}
 		if len(parsed.Duplicates) > 0 {
-			return nil, malformed(file, line+parsed.Duplicates[0].Line-1, "duplicate key "+parsed.Duplicates[0].Path)
+			return nil, malformed(file, line+parsed.Duplicates[0].Line-1, "duplicate key "+parsed.Duplicates[0].Path.String())
 		}
 		return parsed.Objects, nil
 	}

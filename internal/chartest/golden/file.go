@@ -1,6 +1,7 @@
 package golden
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -84,7 +85,10 @@ func parseFile(path string, text []byte) (*file, error) {
 			return nil, malformed(path, line, err.Error())
 		}
 	}
-	f.names = change.Names(heads(f.documents))
+	for _, name := range change.Names(heads(f.documents)) {
+		// An object with neither kind nor name needs a key too.
+		f.names = append(f.names, cmp.Or(name.String(), "/"))
+	}
 	return f, nil
 }
 

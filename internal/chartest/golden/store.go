@@ -75,7 +75,7 @@ func (s *Store) Compare(name string, rendered []manifest.Manifest) ([]finding.Fi
 	var findings []finding.Finding
 	for _, m := range misfits {
 		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenMismatch,
-			File: f.path, Outside: true, Object: m.object,
+			File: f.path, Outside: true, Object: finding.ObjectCalled(m.object),
 			Message: fmt.Sprintf("the stored changes do not fit %s: %v", filepath.Base(base.path), m.cause),
 			Hint:    "The two were recorded from different versions of the chart, as after a merge."})
 	}
@@ -122,7 +122,7 @@ func compare(expected []*document, rendered []manifest.Manifest) ([]finding.Find
 	is := manifest.Objects(rendered)
 	was := heads(expected, is...)
 	sources, removed := change.Pair(was, is)
-	names := sync.OnceValue(func() []string { return change.Names(is) })
+	names := sync.OnceValue(func() []finding.Object { return change.Names(is) })
 	templates := change.Templates(rendered)
 	var findings []finding.Finding
 	for i, from := range sources {

@@ -39,7 +39,7 @@ func (i *Inspector) DeadKeys(ctx context.Context, request Request, outcome *Outc
 	}
 	finding.Sort(findings)
 	// The keys of one manifest have one finding.
-	findings = slices.CompactFunc(findings, func(a, b finding.Finding) bool { return a.Path == "" && a.String() == b.String() })
+	findings = slices.CompactFunc(findings, func(a, b finding.Finding) bool { return len(a.Path) == 0 && a.String() == b.String() })
 	return request.Rules.Apply(findings), nil
 }
 
@@ -75,7 +75,7 @@ func deadKeyFinding(given valueset.Set, key unreadKey, all []unreadKey) finding.
 		f.Hint = "If it holds values, as a HelmRelease does under spec.values, give only those."
 		return f
 	}
-	f.Line, f.Path, f.Hint = line, data.PathIn(given.Data, key.path...).String(), key.hint
+	f.Line, f.Path, f.Hint = line, data.PathIn(given.Data, key.path...), key.hint
 	f.Message = "no template reads this key, so setting it does nothing"
 	return f
 }

@@ -28,7 +28,7 @@ func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outco
 			findings[n].RenderedLine = 0
 		case f.Check == finding.TemplateError:
 			findings[n], err = e.inHelmsWords(ctx, f)
-		case f.Line == 0 && !f.Outside && (f.RenderedLine > 0 || f.Object != ""):
+		case f.Line == 0 && !f.Outside && (f.RenderedLine > 0 || !f.Object.IsZero()):
 			findings[n], err = e.place(f)
 		}
 		if err != nil {
@@ -80,25 +80,24 @@ func (e *explainer) place(f finding.Finding) (finding.Finding, error) {
 
 // manifestOf returns the manifest and the object that a finding is about. Either may be missing.
 func (e *explainer) manifestOf(f finding.Finding) (manifest.Manifest, *manifest.Object) {
-	name, _, _ := strings.Cut(f.Object, " ")
 	var holder manifest.Manifest
 	for _, m := range e.outcome.Manifests {
 		if m.Template != f.File || f.RenderedLine > 0 && m.Line > f.RenderedLine {
 			continue
 		}
-		if f.RenderedLine > 0 || holder.Document == nil && objectNamed(m, name) != nil {
+		if f.RenderedLine > 0 || holder.Document == nil && objectNamed(m, f.Object) != nil {
 			holder = m
 		}
 	}
 	if holder.Document == nil {
 		return holder, nil
 	}
-	return holder, objectNamed(holder, name)
+	return holder, objectNamed(holder, f.Object)
 }
 
-func objectNamed(m manifest.Manifest, name string) *manifest.Object {
+func objectNamed(m manifest.Manifest, name finding.Object) *manifest.Object {
 	for _, object := range m.Objects {
-		if object.String() == name {
+		if object.Kind == name.Kind && object.Name == name.Name {
 			return object
 		}
 	}

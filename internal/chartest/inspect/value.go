@@ -21,7 +21,7 @@ func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from o
 	if !isScalar || text == "" {
 		return f
 	}
-	clues := f.Path + " " + e.sourceAround(from.At)
+	clues := f.Path.String() + " " + e.sourceAround(from.At)
 	var best []string
 	bestScore, tied := 0, false
 	walkScalars(e.outcome.Values, nil, func(path []string, value string) {

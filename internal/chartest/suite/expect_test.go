@@ -3,12 +3,14 @@ package suite
 import (
 	"testing"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
 func TestOnlyTheFaultItselfMeetsAnExpectedError(t *testing.T) {
 	fault := func(check, path, message string) finding.Finding {
-		return finding.Finding{Severity: finding.Error, Check: check, File: "templates/a.yaml", Line: 12, Path: path, Message: message}
+		keys, _ := data.ParsePath(path) // No text is no path.
+		return finding.Finding{Severity: finding.Error, Check: check, File: "templates/a.yaml", Line: 12, Path: keys, Message: message}
 	}
 	slip := fault(finding.ValuesSchema, "hpa.maxReplica", `unknown key; did you mean "maxReplicas"?`)
 	longSlip := fault(finding.ValuesSchema, "hpa.maxReplicass", `unknown key; did you mean "maxReplicas"?`)

@@ -106,7 +106,7 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 	}
 	for _, d := range Duplicates(root) {
 		pitfalls = append(pitfalls, &Error{File: name, Line: d.Line, Lossy: !d.Harmless,
-			Message: fmt.Sprintf("duplicate key %q: it replaces all that line %d sets", d.Path, d.FirstLine),
+			Message: fmt.Sprintf("duplicate key %s: it replaces all that line %d sets", quoted(d.Path), d.FirstLine),
 			Hint:    "Helm keeps the last one and does not merge them. Write the key once."})
 	}
 	for {
@@ -120,6 +120,14 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 				Hint:    "Helm 4 merges them all. Remove the --- line, or use one file for each."})
 		}
 	}
+}
+
+// quoted sets a path apart in a message, unless it has quotes of its own.
+func quoted(path fmt.Stringer) string {
+	if text := path.String(); strings.Contains(text, `"`) {
+		return text
+	}
+	return `"` + path.String() + `"`
 }
 
 func explain(name, text string, err error) *Error {

@@ -3,15 +3,16 @@ package yamlfile
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A Duplicate is a key that a map holds twice.
 type Duplicate struct {
-	// Path leads to the key, as in spec.containers[0].name.
-	Path      string
+	// Path leads to the key.
+	Path      data.Path
 	Key       string
 	Line      int
 	FirstLine int
@@ -22,7 +23,7 @@ type Duplicate struct {
 // Duplicates lists the repeated keys under node. A key that overrides a merged one (<<) is not repeated.
 func Duplicates(node *yaml.Node) []Duplicate { return duplicates(node, nil, nil) }
 
-func duplicates(node *yaml.Node, path []string, found []Duplicate) []Duplicate {
+func duplicates(node *yaml.Node, path data.Path, found []Duplicate) []Duplicate {
 	switch node.Kind {
 	case yaml.DocumentNode:
 		for _, child := range node.Content {
@@ -31,16 +32,16 @@ func duplicates(node *yaml.Node, path []string, found []Duplicate) []Duplicate {
 	case yaml.SequenceNode:
 		for i, child := range node.Content {
 			if len(child.Content) > 0 {
-				found = duplicates(child, append(path, "["+strconv.Itoa(i)+"]"), found)
+				found = duplicates(child, append(path, data.Step{Kind: data.Item, Name: strconv.Itoa(i)}), found)
 			}
 		}
 	case yaml.MappingNode:
 		earlier := make(map[string]int, len(node.Content)/2)
 		for i := 0; i+1 < len(node.Content); i += 2 {
 			key := node.Content[i]
-			below := append(path, "."+key.Value)
+			below := append(path, data.Step{Name: key.Value})
 			if j, seen := earlier[key.Value]; seen {
-				found = append(found, Duplicate{strings.TrimPrefix(strings.Join(below, ""), "."), key.Value, key.Line,
+				found = append(found, Duplicate{slices.Clone(below), key.Value, key.Line,
 					node.Content[j].Line, covers(node.Content[i+1], node.Content[j+1])})
 			} else if key.Kind == yaml.ScalarNode && !isMerge(key) {
 				earlier[key.Value] = i

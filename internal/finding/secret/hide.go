@@ -4,13 +4,14 @@ import (
 	"encoding/base64"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // Hide returns text without the secrets in it. A short one is hidden only as the password of an address, or if
 // about, which may be nil, says that the text tells of its place in the values.
-func (s *Set) Hide(text string, about func(path string) bool) string {
+func (s *Set) Hide(text string, about func(data.Path) bool) string {
 	text = s.hideLong(text, false)
 	for _, v := range s.short {
 		if !strings.Contains(text, v.Text) && about == nil {
@@ -19,7 +20,7 @@ func (s *Set) Hide(text string, about func(path string) bool) string {
 		if inAddress := ":" + v.Text + "@"; strings.Contains(text, inAddress) && v.isConfirmed() {
 			text = strings.ReplaceAll(text, inAddress, ":"+Hidden+"@")
 		}
-		if v.Path != "" && about != nil && about(v.Path) && v.isConfirmed() {
+		if len(v.Path) > 0 && about != nil && about(v.Path) && v.isConfirmed() {
 			text = hideAfter(text, `(?:^|[^\pL\pN])`, v.Text)
 		}
 	}
@@ -30,7 +31,7 @@ func (s *Set) Hide(text string, about func(path string) bool) string {
 func (s *Set) HideInCommand(command string) string {
 	command = s.hideLong(command, true)
 	for _, v := range s.short {
-		key := strings.TrimRight(v.Path[strings.LastIndex(v.Path, ".")+1:], "[0123456789]")
+		key := lastWord(v.Path)
 		if v.Given && key != "" && strings.Contains(command, key) && v.isConfirmed() {
 			command = hideAfter(command, regexp.QuoteMeta(key)+`[\d\[\]"]*[=:][ \[{"]*`, v.Text)
 		}
@@ -38,32 +39,42 @@ func (s *Set) HideInCommand(command string) string {
 	return command
 }
 
+// lastWord returns the end of a path's last key, after any dot, which a command may escape.
+func lastWord(path data.Path) string {
+	for _, step := range slices.Backward(path) {
+		if step.Kind == data.Field {
+			return step.Name[strings.LastIndex(step.Name, ".")+1:]
+		}
+	}
+	return ""
+}
+
 // Replace returns a copy of values in which each string or number that holds a given secret is what with makes of it.
 func (s *Set) Replace(values map[string]any, with func(secret any) any) map[string]any {
 	if values == nil {
 		return nil
 	}
-	replaced, _ := s.replace(values, "", with).(map[string]any)
+	replaced, _ := s.replace(values, nil, with).(map[string]any)
 	return replaced
 }
 
-func (s *Set) replace(value any, path string, with func(secret any) any) any {
+func (s *Set) replace(value any, path data.Path, with func(secret any) any) any {
 	switch value := value.(type) {
 	case map[string]any:
 		entries := make(map[string]any, len(value))
 		for key, entry := range value {
-			entries[key] = s.replace(entry, strings.TrimPrefix(path+"."+key, "."), with)
+			entries[key] = s.replace(entry, path.Key(key), with)
 		}
 		return entries
 	case []any:
 		items := slices.Clone(value)
 		for i, item := range value {
-			items[i] = s.replace(item, path+"["+strconv.Itoa(i)+"]", with)
+			items[i] = s.replace(item, path.Item(i), with)
 		}
 		return items
 	}
 	for _, text := range Texts(value) {
-		isShort := func(v Value) bool { return v.Given && v.Path == path && v.Text == text && v.isConfirmed() }
+		isShort := func(v Value) bool { return v.Given && slices.Equal(v.Path, path) && v.Text == text && v.isConfirmed() }
 		if s.hideLong(text, true) != text || slices.ContainsFunc(s.short, isShort) {
 			return with(value)
 		}

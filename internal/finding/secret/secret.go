@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // Hidden stands where a secret was.
@@ -26,8 +28,8 @@ type Source interface{ AddTo(*Set) }
 // A Value is a secret, with what is known of its origin.
 type Value struct {
 	Text string
-	// Path is its place in the values, as a finding spells it. It may be empty.
-	Path string
+	// Path is its place in the values. It may be empty.
+	Path data.Path
 	// Given says that it is the user's, and not the chart's own.
 	Given bool
 	// Confirm, if set, is asked before a short text is hidden: it may be in a Secret only by chance.
@@ -113,7 +115,7 @@ func (s *Set) addShort(v Value) {
 		given      bool
 	}
 	v.Text = strings.TrimSpace(v.Text)
-	Memo(s, shortKey{v.Text, v.Path, v.Given}, func() bool { s.short = append(s.short, v); return true })
+	Memo(s, shortKey{v.Text, v.Path.String(), v.Given}, func() bool { s.short = append(s.short, v); return true })
 }
 
 // parts returns the pieces of a text that may be printed without the rest.

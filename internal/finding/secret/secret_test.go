@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"strconv"
 	"testing"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 func TestHide(t *testing.T) {
@@ -38,8 +40,8 @@ func TestHide(t *testing.T) {
 
 func TestHideInCommand(t *testing.T) {
 	var s Set
-	s.Add(Value{Text: "abc", Path: "db.word", Given: true})
-	s.Add(Value{Text: "default-1", Path: "db.other"})
+	s.Add(Value{Text: "abc", Path: data.PathOf("db", "word"), Given: true})
+	s.Add(Value{Text: "default-1", Path: data.PathOf("db", "other")})
 	const command = `check --set=db.word=abc --set-json 'db.word="abc"' --set name=abc,other=default-1`
 	const want = `check --set=db.word=(hidden) --set-json 'db.word="(hidden)"' --set name=abc,other=default-1`
 	if got := s.HideInCommand(command); got != want {

@@ -63,6 +63,9 @@ func NewObject(fields map[string]any) *Object {
 // String returns Kind/name.
 func (o *Object) String() string { return o.Kind + "/" + o.Name }
 
+// Label returns the name that a finding gives the object.
+func (o *Object) Label() finding.Object { return finding.Object{Kind: o.Kind, Name: o.Name} }
+
 // Top returns the object whose annotations Helm reads for o: the List that o is an item of, or else o itself.
 func (o *Object) Top() *Object {
 	if len(o.inList) == 0 {

@@ -9,6 +9,8 @@ import (
 	"helm.sh/helm/v3/pkg/releaseutil"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 var samples = []string{
@@ -105,10 +107,14 @@ items:
 	if len(d.Objects) != 2 || d.Objects[1].Kind != "B" {
 		t.Fatalf("got %v, want the two items", d.Objects)
 	}
-	for path, want := range map[string]int{
-		"": 4, "metadata.labels[a.b/c]": 8, "metadata.labels.a.b/c": 8, `metadata.labels["a.b/c"]`: 8,
+	for text, want := range map[string]int{
+		"": 4, `metadata.labels["a.b/c"]`: 8,
 		"metadata.name": 5, "ports[1].name": 12, "ports[name=admin].port": 11, "ports[5]": 9,
 	} {
+		var path data.Path
+		if err := path.UnmarshalText([]byte(text)); err != nil {
+			t.Fatal(err)
+		}
 		if got := d.Objects[1].Line(path); got != want {
 			t.Errorf("%s: got line %d, want %d", path, got, want)
 		}

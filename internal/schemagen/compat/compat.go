@@ -33,8 +33,7 @@ type Side struct {
 
 // A Change is one way in which the new side is stricter.
 type Change struct {
-	// Path is spelt as in hosts[0].name.
-	Path string
+	Path data.Path
 	// Message says what changed, and Hint what users can do about it.
 	Message, Hint string
 	// Example is accepted by the old side and refused by the new. It is nil
@@ -55,7 +54,7 @@ func Compare(before, after Side) ([]Change, error) {
 	if c.places > maxPlaces {
 		c.changes = append(c.changes, Change{Message: fmt.Sprintf("the search stopped after %d keys, so there may be more changes", maxPlaces)})
 	}
-	slices.SortStableFunc(c.changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(c.changes, func(a, b Change) int { return strings.Compare(a.Path.String(), b.Path.String()) })
 	return c.changes, nil
 }
 
@@ -106,7 +105,7 @@ func (c *comparer) visit(p place, above []place) {
 	}
 	if rule := newStringRule(p); rule != "" && !found {
 		c.changes = append(c.changes, Change{
-			Path:    data.PathIn(p.path.wrap(nil), p.path.steps()...).String(),
+			Path:    data.PathIn(p.path.wrap(nil), p.path.steps()...),
 			Message: "must now match " + rule + "; no value was found that this breaks, but there may be one",
 		})
 	}
@@ -164,7 +163,7 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 		}
 		breaks = true
 		change := describe(p, candidate, violation)
-		change.Example, change.Path = example, data.PathIn(example, violation.Path...).String()
+		change.Example, change.Path = example, data.PathIn(example, violation.Path...)
 		c.record(change)
 	}
 	return breaks
@@ -172,7 +171,7 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 
 // record adds a change, unless it only repeats one: for another made-up key, or as null for a key that is now required.
 func (c *comparer) record(change Change) {
-	at := strings.ReplaceAll(change.Path, otherKeyNames()[1], otherKeyNames()[0]) + "\x00"
+	at := strings.ReplaceAll(change.Path.String(), otherKeyNames()[1], otherKeyNames()[0]) + "\x00"
 	if c.reported[at+change.Message] || change.Message == nullRefused && c.reported[at+nowRequired] {
 		return
 	}

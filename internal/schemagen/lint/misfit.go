@@ -88,7 +88,7 @@ func convertsScalar(l *usage.Landing) bool {
 
 func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
 	path := slices.Concat(v.Path(), m.below)
-	f := finding.Finding{Severity: finding.Error, Check: schemacheck.TypeMismatch, Path: path.String(), File: use.At.File, Line: use.At.Line,
+	f := finding.Finding{Severity: finding.Error, Check: schemacheck.TypeMismatch, Path: path, File: use.At.File, Line: use.At.Line,
 		Hint: "Change the field's type, or convert the value in the template."}
 	subject := "the Go type"
 	if l.types != nil {

@@ -151,7 +151,7 @@ func (l *linter) needsNoDeclaration(key unknownKey) bool {
 
 func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
 	v := key.value
-	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.UndeclaredValue, File: at.File, Line: at.Line, Path: v.String(),
+	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.UndeclaredValue, File: at.File, Line: at.Line, Path: v.Path(),
 		Message: "the template reads a key that values.yaml does not have",
 		Hint:    "Correct the name, or add the key to values.yaml; a commented-out line will do."}
 	if key.refused {
@@ -172,16 +172,18 @@ func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
 // or that lies beside v and begins like it, as replicaCount does for replicas.
 func (l *linter) unusedNamesake(v *usage.Value) string {
 	const stem = 6
-	name := v.Step.Name
-	own := strings.TrimSuffix(v.String(), name)
+	name, own := v.Step.Name, v.Parent.Path()
 	var paths []string
 	for _, f := range l.findings {
-		other := strings.TrimSuffix(f.Path, name)
-		isNear := strings.HasPrefix(own, other) || strings.HasPrefix(other, own)
-		sibling, isBeside := strings.CutPrefix(f.Path, own)
-		isRenamed := isBeside && !strings.Contains(sibling, ".") && len(name) >= stem && strings.HasPrefix(sibling, name[:stem])
-		if f.Check == finding.IgnoredValue && (strings.HasSuffix("."+f.Path, "."+name) && isNear || isRenamed) {
-			paths = append(paths, f.Path)
+		if f.Check != finding.IgnoredValue || len(f.Path) == 0 {
+			continue
+		}
+		other, otherName := f.Path[:len(f.Path)-1], f.Path[len(f.Path)-1].Name
+		isNear := own.HasPrefix(other) || other.HasPrefix(own)
+		isMoved := otherName == name && isNear
+		isRenamed := slices.Equal(other, own) && len(name) >= stem && strings.HasPrefix(otherName, name[:stem])
+		if isMoved || isRenamed {
+			paths = append(paths, f.Path.String())
 		}
 	}
 	if len(paths) != 1 {

@@ -56,7 +56,7 @@ func (l *linter) findUnused() {
 				if name == "true" || name == "false" {
 					hint = "YAML reads a bare key such as on, y or no as true or false. Put it in quotes."
 				}
-				l.report(finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, File: valuesFile, Line: entry.Line, Path: path.String(),
+				l.report(finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, File: valuesFile, Line: entry.Line, Path: path,
 					Message: "no template reads this value, so setting it does nothing", Hint: hint})
 			}
 		}
@@ -71,22 +71,20 @@ func (l *linter) findUnused() {
 func (l *linter) mergeUnused(top *valuesdoc.Key) {
 	const fewest = 5
 	isWithin := func(f finding.Finding) bool {
-		return f.Check == finding.IgnoredValue && strings.HasPrefix(f.Path, top.Name+".")
+		return f.Check == finding.IgnoredValue && len(f.Path) > 1 && f.Path[0].Name == top.Name
 	}
 	var unread []string
 	affected := map[string]bool{}
 	for _, f := range l.findings {
 		if isWithin(f) {
-			rest := strings.TrimPrefix(f.Path, top.Name+".")
-			key, _, _ := strings.Cut(rest, ".")
-			unread, affected[key] = append(unread, rest), true
+			unread, affected[f.Path[1].Name] = append(unread, f.Path[1:].String()), true
 		}
 	}
 	if len(affected) < fewest || 2*len(affected) < len(top.Keys) {
 		return
 	}
 	l.findings = slices.DeleteFunc(l.findings, isWithin)
-	l.report(finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, File: valuesFile, Line: top.Line, Path: top.Name,
+	l.report(finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, File: valuesFile, Line: top.Line, Path: data.PathOf(top.Name),
 		Message: fmt.Sprintf("no template reads %d of the values in this map: %s", len(unread), strings.Join(unread, ", ")),
 		Hint:    "If they are meant for a subchart, Chart.yaml lacks that dependency. " + unusedHint})
 }
@@ -159,7 +157,7 @@ func (l *linter) findUnusedFields() {
 	}
 	walk(l.types, nil, nil, nil)
 	for _, position := range slices.Sorted(maps.Keys(unread)) {
-		f := finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, Path: unread[position].String(),
+		f := finding.Finding{Severity: finding.Warning, Check: finding.IgnoredValue, Path: unread[position],
 			Message: "no template reads this field, so setting it does nothing",
 			Hint:    unusedHint}
 		if !read[position] && l.locateField(&f, unread[position]) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -28,7 +29,7 @@ func Damaged(o *manifest.Object) iter.Seq2[string, *manifest.Object] {
 }
 
 // damageInside calls found with copies of a map or list, each with one slip somewhere in it.
-func damageInside(path *fault.Path, value any, found func(slip string, damaged any)) {
+func damageInside(path data.Path, value any, found func(slip string, damaged any)) {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
@@ -55,7 +56,7 @@ func damageInside(path *fault.Path, value any, found func(slip string, damaged a
 	}
 }
 
-func damage(path *fault.Path, value any, found func(slip string, damaged any)) {
+func damage(path data.Path, value any, found func(slip string, damaged any)) {
 	var others []any
 	switch value := value.(type) {
 	case bool:

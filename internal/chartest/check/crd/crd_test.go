@@ -1,8 +1,10 @@
 package crd
 
 import (
-	"strings"
+	"slices"
 	"testing"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 func definitionWith(schema map[string]any) map[string]any {
@@ -34,16 +36,25 @@ func TestUnusableSchemaIsAnError(t *testing.T) {
 	}
 }
 
-func FuzzValueAtFindsAKeyWithDots(f *testing.F) {
+func FuzzFollowFindsAKeyWithDots(f *testing.F) {
 	f.Add("example.com/tier")
 	f.Add("a[0].b")
 	f.Fuzz(func(t *testing.T, key string) {
 		object := map[string]any{"spec": []any{map[string]any{key: "found"}}}
-		if got := valueAt(object, "spec[0]."+key); got != "found" && key != "" {
-			t.Errorf("got %v", got)
-		}
-		if got := valueAt(object, key); got != nil && key != "" && !strings.Contains(key, "spec") {
-			t.Errorf("got %v outside spec", got)
+		want := data.PathOf("spec").Item(0).Key(key)
+		for _, text := range []string{"spec[0]." + key, "spec[0][" + key + "]"} {
+			if got := follow(object, text, false); !slices.Equal(got, want) {
+				t.Errorf("%s: got %s, want %s", text, got, want)
+			}
 		}
 	})
+}
+
+func TestFollowGoesOnWhereTheObjectEnds(t *testing.T) {
+	object := map[string]any{"spec": map[string]any{}}
+	for lacksOnlyLast, want := range map[bool]string{true: `spec["a.b"]`, false: "spec.a.b"} {
+		if got := follow(object, "spec.a.b", lacksOnlyLast).String(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
 }

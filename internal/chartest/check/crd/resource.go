@@ -19,10 +19,10 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
@@ -96,7 +96,7 @@ func (version *Version) Validate(fields map[string]any) ([]fault.Fault, error) {
 	object := runtime.DeepCopyJSON(fields)
 	var faults []fault.Fault
 	for _, path := range pruning.PruneWithOptions(object, v.shape, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
-		faults = append(faults, v.unknownField(path))
+		faults = append(faults, v.unknownField(follow(fields, path, true)))
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(object, v.shape)
 	defaulting.Default(object, v.shape)
@@ -114,7 +114,7 @@ func (version *Version) Validate(fields map[string]any) ([]fault.Fault, error) {
 	if len(errs) == 0 && v.rules() != nil {
 		broken, _ := v.rules().Validate(ctx, nil, v.shape, object, nil, celconfig.RuntimeCELCostBudget)
 		for _, err := range broken {
-			faults = append(faults, fault.Fault{Check: fault.CRDRule, Path: pathOf(err), Message: strings.TrimSpace(err.Detail)})
+			faults = append(faults, fault.Fault{Check: fault.CRDRule, Path: pathOf(err, object), Message: strings.TrimSpace(err.Detail)})
 		}
 	}
 	sortFaults(faults)
@@ -122,27 +122,17 @@ func (version *Version) Validate(fields map[string]any) ([]fault.Fault, error) {
 }
 
 // unknownField reports a pruned field, and looks in the schema for what it was meant to be.
-func (v *validator) unknownField(path string) fault.Fault {
-	steps := strings.Split(path, ".")
-	name, schema := steps[len(steps)-1], v.shape
-	for _, step := range steps[:len(steps)-1] {
-		key, _, _ := strings.Cut(step, "[")
-		if property, ok := schema.Properties[key]; ok {
+func (v *validator) unknownField(path data.Path) fault.Fault {
+	name, schema := path[len(path)-1].Name, v.shape
+	for _, step := range path[:len(path)-1] {
+		if step.Kind == data.Item && schema.Items != nil {
+			schema = schema.Items
+		} else if property, ok := schema.Properties[step.Name]; ok {
 			schema = &property
 		} else if extra := schema.AdditionalProperties; extra != nil && extra.Structural != nil {
 			schema = extra.Structural
 		}
-		for schema.Items != nil {
-			schema = schema.Items
-		}
 	}
-	return fault.Fault{Check: fault.UnknownField, Path: fault.Spelt(path),
+	return fault.Fault{Check: fault.UnknownField, Path: path,
 		Message: "unknown field " + fault.Quote(name) + suggest.DidYouMean(name, slices.Collect(maps.Keys(schema.Properties)))}
-}
-
-func pathOf(err *field.Error) *fault.Path {
-	if err.Field == "" || err.Field == "<nil>" {
-		return nil
-	}
-	return fault.Spelt(err.Field)
 }

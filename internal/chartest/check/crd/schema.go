@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
@@ -48,7 +49,7 @@ func schemaFaults(schemas []map[string]any) []fault.Fault {
 		if schema == nil {
 			continue
 		}
-		path := fault.Spelt("spec.versions").Item(i).Key("schema", "openAPIV3Schema")
+		path := data.PathOf("spec", "versions").Item(i).Key("schema", "openAPIV3Schema")
 		if got := get[string](schema, "type"); got != "" && got != "object" {
 			w.fail(path.Key("type"), "got %s, want object at the top of a schema", fault.Quote(got))
 		}
@@ -64,13 +65,13 @@ func sortFaults(faults []fault.Fault) {
 	})
 }
 
-func (w *schemaWalk) fail(path *fault.Path, format string, args ...any) {
+func (w *schemaWalk) fail(path data.Path, format string, args ...any) {
 	w.faults = append(w.faults, fault.Fault{Check: fault.CRDSchema, Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
 // node judges one schema and those under it. The server overlooks unknown keywords under items and
 // additionalProperties, so there it is not strict.
-func (w *schemaWalk) node(path *fault.Path, value any, strict bool) {
+func (w *schemaWalk) node(path data.Path, value any, strict bool) {
 	schema, ok := value.(map[string]any)
 	if !ok && value != nil {
 		w.faults = append(w.faults, fault.Mistyped(path, value, "object"))
@@ -94,7 +95,7 @@ func (w *schemaWalk) node(path *fault.Path, value any, strict bool) {
 	}
 }
 
-func (w *schemaWalk) keywords(path *fault.Path, schema map[string]any, strict bool) {
+func (w *schemaWalk) keywords(path data.Path, schema map[string]any, strict bool) {
 	types := keywords()
 	for name, value := range schema {
 		want, known := types[name]
@@ -109,7 +110,7 @@ func (w *schemaWalk) keywords(path *fault.Path, schema map[string]any, strict bo
 }
 
 // shape applies the chief rules for a structural schema.
-func (w *schemaWalk) shape(path *fault.Path, schema map[string]any) {
+func (w *schemaWalk) shape(path data.Path, schema map[string]any) {
 	switch jsonType := get[string](schema, "type"); jsonType {
 	case "object", "string", "integer", "number", "boolean":
 	case "array":
@@ -154,7 +155,7 @@ func fits(value any, jsonType string) bool {
 	return got == jsonType || got == "null" || (got == "integer" && jsonType == "number")
 }
 
-func (w *schemaWalk) listType(path *fault.Path, schema map[string]any) {
+func (w *schemaWalk) listType(path data.Path, schema map[string]any) {
 	listType, typed := schema["x-kubernetes-list-type"].(string)
 	keys := get[[]any](schema, "x-kubernetes-list-map-keys")
 	if typed && listType != "atomic" && listType != "set" && listType != "map" {
@@ -172,7 +173,7 @@ func (w *schemaWalk) listType(path *fault.Path, schema map[string]any) {
 	}
 }
 
-func (w *schemaWalk) defaultValue(path *fault.Path, schema map[string]any) {
+func (w *schemaWalk) defaultValue(path data.Path, schema map[string]any) {
 	value := schema["default"]
 	if value == nil {
 		return

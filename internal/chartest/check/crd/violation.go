@@ -2,22 +2,22 @@ package crd
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // schemaViolation puts an error of the server's library in the words, and under the check, that the same fault has
 // in a built-in object.
 func schemaViolation(err *field.Error, object map[string]any) fault.Fault {
-	f := fault.Fault{Check: fault.InvalidValue, Path: pathOf(err), Message: err.Detail}
+	f := fault.Fault{Check: fault.InvalidValue, Path: pathOf(err, object), Message: err.Detail}
 	if _, rule, ok := strings.Cut(err.Detail, " in body "); ok {
 		f.Message = rule
 	}
-	value := valueAt(object, err.Field)
+	value, _ := data.Get(object, f.Path.Names()...)
 	switch err.Type {
 	case field.ErrorTypeRequired:
 		f.Check, f.Message = fault.RequiredField, "required, but missing"
@@ -47,24 +47,45 @@ func schemaViolation(err *field.Error, object map[string]any) fault.Fault {
 	return f
 }
 
-// valueAt follows a path as the library spells it, in which a key's own dots are not marked.
-func valueAt(value any, path string) any {
-	if path == "" {
-		return value
+func pathOf(err *field.Error, object map[string]any) data.Path {
+	if err.Field == "" || err.Field == "<nil>" {
+		return nil
 	}
-	switch value := value.(type) {
-	case map[string]any:
-		path = strings.TrimPrefix(path, ".")
-		for end := len(path); end > 0; end = strings.LastIndexAny(path[:end], ".[") {
-			if child, ok := value[path[:end]]; ok {
-				return valueAt(child, path[end:])
+	return follow(object, err.Field, err.Type == field.ErrorTypeRequired)
+}
+
+// follow reads a path as the server's libraries spell it: a key comes after a dot or in brackets, and its own dots are
+// not marked. So the object decides where each ends. What the object lacks is one key if lacksOnlyLast is set.
+func follow(object any, text string, lacksOnlyLast bool) data.Path {
+	value, keys := object, []string{}
+	for text != "" {
+		key, rest, found := cutKey(value, text)
+		if !found {
+			break
+		}
+		value, _ = data.Get(value, key)
+		keys, text = append(keys, key), rest
+	}
+	path := data.PathIn(object, keys...)
+	if text = strings.TrimPrefix(text, "."); text == "" {
+		return path
+	}
+	if rest, err := data.ParsePath(text); err == nil && !lacksOnlyLast {
+		return path.With(rest...)
+	}
+	return path.Key(strings.Trim(text, "[]"))
+}
+
+// cutKey cuts the longest key or index of parent from the start of text.
+func cutKey(parent any, text string) (key, rest string, found bool) {
+	for end := len(text); end > 0; end = strings.LastIndexAny(text[:end], ".[") {
+		step := text[:end]
+		for _, key := range []string{strings.TrimPrefix(step, "."), strings.TrimSuffix(step[1:], "]")} {
+			isSpelling := step == key || step == "."+key || step == "["+key+"]"
+			if _, found := data.Get(parent, key); found && isSpelling {
+				return key, text[end:], true
 			}
 		}
-	case []any:
-		digits, rest, _ := strings.Cut(strings.TrimPrefix(path, "["), "]")
-		if i, err := strconv.Atoi(digits); err == nil && i >= 0 && i < len(value) {
-			return valueAt(value[i], rest)
-		}
 	}
-	return nil
+	return "", "", false
 }

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // Result says what did not fit.
@@ -46,7 +47,7 @@ func (d *decoder) refuse(f fault.Fault) {
 	d.Faults, d.Partial = append(d.Faults, f), true
 }
 
-func (d *decoder) value(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) value(path data.Path, in any, out reflect.Value) {
 	// Null stands for the zero value of any type.
 	if in == nil {
 		return
@@ -76,7 +77,7 @@ func (d *decoder) value(path *fault.Path, in any, out reflect.Value) {
 	}
 }
 
-func as[T any](d *decoder, path *fault.Path, in any, want string) (T, bool) {
+func as[T any](d *decoder, path data.Path, in any, want string) (T, bool) {
 	value, ok := in.(T)
 	if !ok {
 		d.refuse(fault.Mistyped(path, in, want))
@@ -84,7 +85,7 @@ func as[T any](d *decoder, path *fault.Path, in any, want string) (T, bool) {
 	return value, ok
 }
 
-func (d *decoder) integer(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) integer(path data.Path, in any, out reflect.Value) {
 	n, ok := as[int64](d, path, in, "integer")
 	if ok && out.OverflowInt(n) {
 		d.refuse(fault.Fault{Check: fault.OutOfRange, Path: path, Message: fmt.Sprintf("got %d, which does not fit in %d bits", n, out.Type().Bits())})
@@ -93,7 +94,7 @@ func (d *decoder) integer(path *fault.Path, in any, out reflect.Value) {
 	}
 }
 
-func (d *decoder) slice(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) slice(path data.Path, in any, out reflect.Value) {
 	if out.Type().Elem().Kind() == reflect.Uint8 {
 		d.bytes(path, in, out)
 		return
@@ -106,7 +107,7 @@ func (d *decoder) slice(path *fault.Path, in any, out reflect.Value) {
 	}
 }
 
-func (d *decoder) bytes(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) bytes(path data.Path, in any, out reflect.Value) {
 	if _, isList := in.([]any); isList {
 		d.viaJSON(path, in, out, "a string in base64")
 		return
@@ -115,14 +116,14 @@ func (d *decoder) bytes(path *fault.Path, in any, out reflect.Value) {
 	if !ok {
 		return
 	}
-	data, err := base64.StdEncoding.DecodeString(text)
+	value, err := base64.StdEncoding.DecodeString(text)
 	if err != nil {
 		d.refuse(fault.Fault{Check: fault.InvalidValue, Path: path, Message: "not base64: " + err.Error(), Hint: "Pipe the value through b64enc."})
 	}
-	out.SetBytes(data)
+	out.SetBytes(value)
 }
 
-func (d *decoder) entries(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) entries(path data.Path, in any, out reflect.Value) {
 	fields, ok := as[map[string]any](d, path, in, "object")
 	if !ok {
 		return
@@ -137,7 +138,7 @@ func (d *decoder) entries(path *fault.Path, in any, out reflect.Value) {
 	}
 }
 
-func (d *decoder) block(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) block(path data.Path, in any, out reflect.Value) {
 	switch target := out.Addr().Interface().(type) {
 	case *intstr.IntOrString:
 		d.intOrString(path, in, target)
@@ -154,7 +155,7 @@ func (d *decoder) block(path *fault.Path, in any, out reflect.Value) {
 	}
 }
 
-func (d *decoder) fields(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) fields(path data.Path, in any, out reflect.Value) {
 	fields, ok := as[map[string]any](d, path, in, "object")
 	if !ok {
 		return
@@ -171,7 +172,7 @@ func (d *decoder) fields(path *fault.Path, in any, out reflect.Value) {
 	d.around = d.around[:len(d.around)-1]
 }
 
-func (d *decoder) intOrString(path *fault.Path, in any, target *intstr.IntOrString) {
+func (d *decoder) intOrString(path data.Path, in any, target *intstr.IntOrString) {
 	switch in := in.(type) {
 	case string:
 		*target = intstr.FromString(in)
@@ -182,7 +183,7 @@ func (d *decoder) intOrString(path *fault.Path, in any, target *intstr.IntOrStri
 	}
 }
 
-func (d *decoder) quantity(path *fault.Path, in any, out reflect.Value) {
+func (d *decoder) quantity(path data.Path, in any, out reflect.Value) {
 	const want = "a quantity such as 500m, 2 or 1Gi"
 	// An exponent of many digits would take the parser, and every comparison after it, minutes.
 	if text, ok := in.(string); ok {
@@ -195,14 +196,14 @@ func (d *decoder) quantity(path *fault.Path, in any, out reflect.Value) {
 }
 
 // viaJSON leaves a value to its type's own way of reading JSON.
-func (d *decoder) viaJSON(path *fault.Path, in any, out reflect.Value, want string) {
-	data, err := json.Marshal(in)
-	if err != nil || json.Unmarshal(data, out.Addr().Interface()) != nil {
+func (d *decoder) viaJSON(path data.Path, in any, out reflect.Value, want string) {
+	value, err := json.Marshal(in)
+	if err != nil || json.Unmarshal(value, out.Addr().Interface()) != nil {
 		d.refuse(unreadable(path, in, want))
 	}
 }
 
-func unreadable(path *fault.Path, in any, want string) fault.Fault {
+func unreadable(path data.Path, in any, want string) fault.Fault {
 	f := fault.Mistyped(path, in, want)
 	if text, ok := in.(string); ok {
 		f.Check, f.Message = fault.InvalidValue, "got "+fault.Quote(text)+", want "+want

@@ -8,12 +8,13 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // place is a struct and where it stands in the object.
 type place struct {
-	path   *fault.Path
+	path   data.Path
 	goType reflect.Type
 }
 
@@ -66,7 +67,7 @@ func (d *decoder) unknown(name string, siblings map[string]any) {
 
 // homeOf looks for the struct nearby that has a field of this name: up to two levels below the current one, which
 // reaches a pod's spec from its workload's, or else in one of the structs around it.
-func (d *decoder) homeOf(name string) (*fault.Path, bool) {
+func (d *decoder) homeOf(name string) (data.Path, bool) {
 	for depth := 1; depth <= 2; depth++ {
 		if homes := below(d.around[len(d.around)-1], name, depth); len(homes) == 1 {
 			return homes[0], true
@@ -83,8 +84,8 @@ func (d *decoder) homeOf(name string) (*fault.Path, bool) {
 }
 
 // below returns the structs that lie exactly depth levels under a place and have a field of this name.
-func below(from place, name string, depth int) []*fault.Path {
-	var homes []*fault.Path
+func below(from place, name string, depth int) []data.Path {
+	var homes []data.Path
 	for key, field := range fieldsOf(from.goType) {
 		inner := place{from.path.Key(key), field.Type}
 		if inner.goType.Kind() == reflect.Slice {
@@ -95,7 +96,7 @@ func below(from place, name string, depth int) []*fault.Path {
 		}
 		switch {
 		case depth == 0 && key == name:
-			return []*fault.Path{from.path}
+			return []data.Path{from.path}
 		case depth > 0 && inner.goType.Kind() == reflect.Struct && key != "status":
 			homes = append(homes, below(inner, name, depth-1)...)
 		}

@@ -4,12 +4,14 @@ package fault
 import (
 	"strconv"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // Fault is one thing wrong in an object. Package check adds the severity and the position, to make a finding.
 type Fault struct {
 	Check   string
-	Path    *Path
+	Path    data.Path
 	Message string
 	// Hint is set when there is better advice than the check's general remedy.
 	Hint string
@@ -81,7 +83,7 @@ func Scalar(value any) string {
 }
 
 // Mistyped returns the fault of a value that is not of the JSON type wanted, with advice for the usual causes.
-func Mistyped(path *Path, value any, want string) Fault {
+func Mistyped(path data.Path, value any, want string) Fault {
 	got := TypeName(value)
 	f := Fault{Check: WrongType, Path: path, Message: "got " + got + ", want " + want}
 	scalar := Scalar(value)

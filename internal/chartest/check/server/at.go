@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube"
 )
 
 // at is a place in the object being judged. Its methods record faults there.
 type at struct {
-	path *fault.Path
+	path data.Path
 	*verdict
 }
 
