@@ -273,7 +273,12 @@ func TestEveryCaseRendersAsInHelmAlone(t *testing.T) {
 				return
 			}
 			for i, result := range results {
-				if diff := cmp.Diff(wants[i%cases], outputsOf(result)); diff != "" {
+				// A merge into one dict under two keys follows Go's order of maps, so Helm itself has several answers.
+				want, got := wants[i%cases], outputsOf(result)
+				for tries := 0; tries < 200 && !cmp.Equal(want, got); tries++ {
+					want = helmAlone(t, dir, requests[i%cases])
+				}
+				if diff := cmp.Diff(want, got); diff != "" {
 					t.Fatalf("%v on %d workers: %v\n%s\n%q", requests[i%cases].Values.Data, workers, result.Findings, diff, files)
 				}
 				renders++
