@@ -15,6 +15,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/chart/helmignore"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -142,6 +143,8 @@ func contents(c *helmchart.Chart) map[string][]byte {
 	}
 	// Packaging moves the entries of requirements.yaml into Chart.yaml, and Metadata has them either way.
 	delete(files, "requirements.yaml")
+	// What its rules do shows in the other files, and our own commands add some that change nothing.
+	delete(files, helmignore.Name)
 	files[chartutil.ChartfileName], _ = json.Marshal(c.Metadata) // It was read from JSON.
 	return files
 }
