@@ -67,6 +67,9 @@ func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer)
 	for i, step := range f.Path {
 		f.Path[i].Name = secrets.Hide(step.Name, nil)
 	}
+	if f.Check == finding.YAMLSyntax || f.Check == finding.TemplateError {
+		f.Message = secrets.HidePieces(f.Message)
+	}
 	f.Values = secrets.Replace(f.Values, func(any) any { return hidden })
 	if f.Command = addresses.Replace(f.Command); !isAboutGolden(f) {
 		f.Command = secrets.HideInCommand(f.Command)

@@ -27,6 +27,25 @@ func (s *Set) Hide(text string, about func(data.Path) bool) string {
 	return text
 }
 
+var quoted = regexp.MustCompile(`'[^'\s]+'|"[^"\s]+"|` + "`[^`\\s]+`")
+
+// HidePieces returns a parser's message without the pieces of given secrets that it quotes. A parser cuts a secret
+// wherever its own syntax says, as tpl does at {{.
+func (s *Set) HidePieces(message string) string {
+	return quoted.ReplaceAllStringFunc(message, func(match string) string {
+		quote, piece := match[:1], match[1:len(match)-1]
+		if len(piece) < headLength {
+			return match
+		}
+		for known := range s.known {
+			if known.given && strings.Contains(known.text, piece) && !s.isPublic(piece) {
+				return quote + Hidden + quote
+			}
+		}
+		return match
+	})
+}
+
 // HideInCommand returns a command line without the given secrets. Its other values were made up, and it needs them.
 func (s *Set) HideInCommand(command string) string {
 	command = s.hideLong(command, true)
