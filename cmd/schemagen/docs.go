@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/report"
@@ -62,6 +63,7 @@ func (c *docsCommand) prepare(path string) (generatedFile, error) {
 	if err != nil {
 		return file, err
 	}
+	file.secrets = append(file.secrets, chartsecret.Of(chart, nil, nil))
 	schemaFile := filepath.Join(path, chartschema.FileName)
 	schema, err := chartschema.Build(chart, c.source)
 	if errors.Is(err, chartschema.ErrNoSource) && chart.Schema() != nil {

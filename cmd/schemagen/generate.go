@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/helmignore"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
@@ -103,6 +104,7 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 		if chart, err = loadFolder(path); err != nil {
 			return file, nil, err
 		}
+		file.secrets = append(file.secrets, chartsecret.Of(chart, nil, nil))
 	}
 	if file.content, err = chartschema.Build(chart, c.source); err != nil || chartless {
 		return file, nil, err

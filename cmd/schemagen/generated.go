@@ -15,6 +15,7 @@ import (
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
@@ -32,6 +33,8 @@ type generatedFile struct {
 	check string
 	// chartless says that the command was given no chart.
 	chartless bool
+	// secrets are those among the chart's defaults, which a difference may show.
+	secrets []secret.Source
 }
 
 // settle brings files up to date or, with onlyCheck, adds a finding for each that is not.
@@ -115,7 +118,7 @@ func (g generatedFile) stale(exists bool, current []byte, command string) findin
 		f.Message = "the file is out of date"
 		// The two lines that name the sides come before the first hunk.
 		_, hunks, _ := strings.Cut(udiff.Unified("old", "new", string(current), string(g.content)), "+++ new\n")
-		f.Diff = hunks
+		f.Diff, f.Secrets = hunks, g.secrets
 		f.Line = 1 + bytes.Count(current[:commonPrefix(current, g.content)], []byte("\n"))
 	}
 	return f
