@@ -11,6 +11,7 @@ import (
 	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
 )
 
 // A $comment with one of these prefixes lends its words to messages.
@@ -153,7 +154,7 @@ func misplaced(schema *santhosh.Schema, key string) string {
 	if len(homes) == 0 || len(homes) > 3 {
 		return ""
 	}
-	return fmt.Sprintf("There is such a key under %s; check the indentation.", Either(homes))
+	return fmt.Sprintf("There is such a key under %s; check the indentation.", finding.Either(homes))
 }
 
 // valueFault explains the keywords that blame a value as a whole.

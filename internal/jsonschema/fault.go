@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
@@ -54,9 +55,9 @@ func (f fault) violation() Violation {
 	var message string
 	switch f.kind {
 	case wrongValue:
-		message = fmt.Sprintf("got %s, want %s", got, Either(f.want))
+		message = fmt.Sprintf("got %s, want %s", got, finding.Either(f.want))
 	case wrongType:
-		message = fmt.Sprintf("got %s, want %s", describe(f.value), Either(typeNames(f.want)))
+		message = fmt.Sprintf("got %s, want %s", describe(f.value), finding.Either(typeNames(f.want)))
 	case wrongChoice:
 		message = fmt.Sprintf("got %s, want %s", got, choices(f.known))
 		if text, ok := f.value.(string); ok {
@@ -113,15 +114,6 @@ func typeNames(types []string) []string {
 	return names
 }
 
-// Either joins alternatives, as in "a, b or c".
-func Either(phrases []string) string {
-	last := len(phrases) - 1
-	if last < 1 {
-		return strings.Join(phrases, "")
-	}
-	return strings.Join(phrases[:last], ", ") + " or " + phrases[last]
-}
-
 const maxChoicesShown = 12
 
 func choices(allowed []any) string {
@@ -134,7 +126,7 @@ func choices(allowed []any) string {
 	if more := len(shown) - maxChoicesShown; more > 1 {
 		shown = append(shown[:maxChoicesShown], fmt.Sprintf("one of %d more", more))
 	}
-	return Either(shown)
+	return finding.Either(shown)
 }
 
 func stringsIn(values []any) []string {

@@ -3,6 +3,8 @@ package jsonschema
 import (
 	"cmp"
 	"slices"
+
+	"github.com/chartest/chartest/internal/finding"
 )
 
 // likeliest explains a failed anyOf or oneOf by the alternative that the user
@@ -61,7 +63,7 @@ func merge(at fault, branches [][]fault) (fault, bool) {
 		for _, f := range faults {
 			keys = append(keys, f.key())
 		}
-		at.got, at.want = "none of them", []string{"one of the keys " + Either(keys)}
+		at.got, at.want = "none of them", []string{"one of the keys " + finding.Either(keys)}
 		return at, true
 	}
 	merged := faults[0]

@@ -42,7 +42,7 @@ var objectEnv = sync.OnceValues(func() (*cel.Env, error) {
 
 func fromYAML(text ref.Val) ref.Val {
 	var value any
-	if err := yaml.Unmarshal([]byte(get[string](text.Value())), &value); err != nil {
+	if err := yaml.Unmarshal([]byte(data.At[string](text.Value())), &value); err != nil {
 		return types.NewErr("fromYaml: %v", err)
 	}
 	return types.DefaultTypeAdapter.NativeToValue(value)

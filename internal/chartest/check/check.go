@@ -151,16 +151,6 @@ func label(o *manifest.Object) finding.Object {
 	return o.Label()
 }
 
-// get returns the value under the given keys, or the zero value if there is none of that type.
-func get[T any](value any, keys ...string) T {
-	for _, key := range keys {
-		fields, _ := value.(map[string]any)
-		value = fields[key]
-	}
-	result, _ := value.(T)
-	return result
-}
-
 // withoutEchoes drops the warning of a leftover in a field of the wrong type, whose error already shows the text.
 func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	if !finding.HasError(findings) {

@@ -185,7 +185,7 @@ func (r *release) accident(s suspect) string {
 			return ""
 		}
 	default:
-		if _, written := findValue(nil, r.Values, func(v any) bool { return strings.Contains(get[string](v), s.text) }); written {
+		if _, written := findValue(nil, r.Values, func(v any) bool { return strings.Contains(data.At[string](v), s.text) }); written {
 			return ""
 		}
 	}

@@ -72,7 +72,7 @@ func (c *Checker) definitionIn(o *manifest.Object) *crd.Definition {
 func missingType(o *manifest.Object) []fault.Fault {
 	var missing []string
 	for _, key := range []string{"apiVersion", "kind"} {
-		if get[string](o.Fields, key) == "" {
+		if data.At[string](o.Fields, key) == "" {
 			missing = append(missing, key)
 		}
 	}

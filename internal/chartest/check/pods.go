@@ -34,16 +34,16 @@ func podsOf(o *manifest.Object) *pods {
 	case "CronJob":
 		keys = []string{"spec", "jobTemplate", "spec", "template"}
 	}
-	template := get[map[string]any](o.Fields, keys...)
-	p := &pods{labels: get[map[string]any](template, "metadata", "labels"), spec: get[map[string]any](template, "spec")}
+	template := data.At[map[string]any](o.Fields, keys...)
+	p := &pods{labels: data.At[map[string]any](template, "metadata", "labels"), spec: data.At[map[string]any](template, "spec")}
 	if p.spec["containers"] == nil {
 		return nil
 	}
 	for _, list := range []string{"containers", "initContainers"} {
-		for i, item := range get[[]any](p.spec, list) {
-			c := container{path: data.PathOf(keys...).Key("spec", list).Item(i), fields: get[map[string]any](item), name: get[string](item, "name")}
-			for _, port := range get[[]any](item, "ports") {
-				if name := get[string](port, "name"); name != "" {
+		for i, item := range data.At[[]any](p.spec, list) {
+			c := container{path: data.PathOf(keys...).Key("spec", list).Item(i), fields: data.At[map[string]any](item), name: data.At[string](item, "name")}
+			for _, port := range data.At[[]any](item, "ports") {
+				if name := data.At[string](port, "name"); name != "" {
 					c.portNames = append(c.portNames, name)
 				}
 			}
@@ -70,7 +70,7 @@ func probePorts(f *facts) []fault.Fault {
 	for _, c := range f.pods.containers {
 		for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
 			for _, action := range []string{"httpGet", "tcpSocket"} {
-				if name := portName(get[any](c.fields, probe, action, "port")); name != "" && !slices.Contains(c.portNames, name) {
+				if name := portName(data.At[any](c.fields, probe, action, "port")); name != "" && !slices.Contains(c.portNames, name) {
 					faults = append(faults, fault.Fault{Path: c.path.Key(probe, action, "port"),
 						Message: fmt.Sprintf("the container has no port named %s", fault.Quote(name))})
 				}

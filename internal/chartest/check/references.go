@@ -32,8 +32,8 @@ func (r *release) find(beside *member, matches func(*member) bool) *member {
 
 // targetOf returns the kind and name that an autoscaler scales, and that member if the release has it.
 func (r *release) targetOf(hpa *member) (kind, name string, target *member) {
-	ref := get[any](hpa.Fields, "spec", "scaleTargetRef")
-	kind, name = get[string](ref, "kind"), get[string](ref, "name")
+	ref := data.At[any](hpa.Fields, "spec", "scaleTargetRef")
+	kind, name = data.At[string](ref, "kind"), data.At[string](ref, "name")
 	return kind, name, r.find(hpa, func(m *member) bool { return m.Kind == kind && m.Name == name })
 }
 
@@ -54,8 +54,8 @@ func (r *release) autoscalerContainers(hpa *member) (faults []fault.Fault) {
 	if name == "" || target == nil || target.pods == nil {
 		return nil
 	}
-	for i, metric := range get[[]any](hpa.Fields, "spec", "metrics") {
-		if name := get[string](metric, "containerResource", "container"); name != "" && !target.pods.hasContainer(name) {
+	for i, metric := range data.At[[]any](hpa.Fields, "spec", "metrics") {
+		if name := data.At[string](metric, "containerResource", "container"); name != "" && !target.pods.hasContainer(name) {
 			faults = append(faults, fault.Fault{Path: data.PathOf("spec", "metrics").Item(i).Key("containerResource", "container"),
 				Message: fmt.Sprintf("%s has no container %s", target, fault.Quote(name))})
 		}
@@ -66,18 +66,18 @@ func (r *release) autoscalerContainers(hpa *member) (faults []fault.Fault) {
 // ingressPorts warns of a port that a Service of the release lacks. A Service that is not there may be another's.
 func (r *release) ingressPorts(ingress *member) (faults []fault.Fault) {
 	backend := func(path data.Path, fields any) {
-		name := get[string](fields, "service", "name")
+		name := data.At[string](fields, "service", "name")
 		service := r.find(ingress, func(m *member) bool { return m.builtIn && m.Kind == "Service" && m.Name == name })
-		if service == nil || get[string](service.Fields, "spec", "type") == "ExternalName" {
+		if service == nil || data.At[string](service.Fields, "spec", "type") == "ExternalName" {
 			return
 		}
-		wantName, wantNumber := get[string](fields, "service", "port", "name"), get[int64](fields, "service", "port", "number")
+		wantName, wantNumber := data.At[string](fields, "service", "port", "name"), data.At[int64](fields, "service", "port", "number")
 		// "use-annotation" is how the AWS load balancer controller is told to look elsewhere.
 		if wantName == "use-annotation" || (wantName == "") == (wantNumber == 0) {
 			return
 		}
-		if !slices.ContainsFunc(get[[]any](service.Fields, "spec", "ports"), func(port any) bool {
-			return (wantName != "" && get[string](port, "name") == wantName) || (wantNumber != 0 && get[int64](port, "port") == wantNumber)
+		if !slices.ContainsFunc(data.At[[]any](service.Fields, "spec", "ports"), func(port any) bool {
+			return (wantName != "" && data.At[string](port, "name") == wantName) || (wantNumber != 0 && data.At[int64](port, "port") == wantNumber)
 		}) {
 			want := fault.Quote(wantName)
 			if wantName == "" {
@@ -87,10 +87,10 @@ func (r *release) ingressPorts(ingress *member) (faults []fault.Fault) {
 				Message: fmt.Sprintf("%s has no port %s", service, want)})
 		}
 	}
-	backend(data.PathOf("spec", "defaultBackend"), get[any](ingress.Fields, "spec", "defaultBackend"))
-	for i, rule := range get[[]any](ingress.Fields, "spec", "rules") {
-		for j, path := range get[[]any](rule, "http", "paths") {
-			backend(data.PathOf("spec", "rules").Item(i).Key("http", "paths").Item(j).Key("backend"), get[any](path, "backend"))
+	backend(data.PathOf("spec", "defaultBackend"), data.At[any](ingress.Fields, "spec", "defaultBackend"))
+	for i, rule := range data.At[[]any](ingress.Fields, "spec", "rules") {
+		for j, path := range data.At[[]any](rule, "http", "paths") {
+			backend(data.PathOf("spec", "rules").Item(i).Key("http", "paths").Item(j).Key("backend"), data.At[any](path, "backend"))
 		}
 	}
 	return faults

@@ -13,10 +13,10 @@ import (
 
 // selectorOf returns the labels of the pods that a Service sends to, or none if it does not choose pods.
 func selectorOf(service *member) map[string]any {
-	if get[string](service.Fields, "spec", "type") == "ExternalName" {
+	if data.At[string](service.Fields, "spec", "type") == "ExternalName" {
 		return nil
 	}
-	return get[map[string]any](service.Fields, "spec", "selector")
+	return data.At[map[string]any](service.Fields, "spec", "selector")
 }
 
 // servicePorts warns of a named port that none of the selected pods has.
@@ -26,17 +26,17 @@ func (r *release) servicePorts(service *member) []fault.Fault {
 	if len(selector) == 0 || r.find(service, selected) == nil {
 		return nil
 	}
-	ports := get[[]any](service.Fields, "spec", "ports")
+	ports := data.At[[]any](service.Fields, "spec", "ports")
 	var dangling []fault.Fault
 	for i, port := range ports {
-		name := portName(get[any](port, "targetPort"))
+		name := portName(data.At[any](port, "targetPort"))
 		if name != "" && r.find(service, func(m *member) bool { return selected(m) && m.pods.hasPort(name) }) == nil {
 			dangling = append(dangling, fault.Fault{Path: data.PathOf("spec", "ports").Item(i).Key("targetPort"),
 				Message: fmt.Sprintf("no pod that the Service selects has a port named %s", fault.Quote(name))})
 		}
 	}
 	// A headless Service only names its pods, for which one port is enough. Charts list there all that a pod may open.
-	if get[string](service.Fields, "spec", "clusterIP") == "None" && len(dangling) < len(ports) {
+	if data.At[string](service.Fields, "spec", "clusterIP") == "None" && len(dangling) < len(ports) {
 		return nil
 	}
 	return dangling
@@ -104,7 +104,7 @@ func selects(selector, labels map[string]any) bool {
 // are reported elsewhere.
 func carries(labels map[string]any, key string, want any) bool {
 	if got, ok := labels[key]; ok {
-		return get[string](got) == get[string](want)
+		return data.At[string](got) == data.At[string](want)
 	}
 	// Controllers number their pods, and clustered programs mark their own leader.
 	for _, ending := range []string{"pod-name", "pod-index", "job-name", "-hash", "leader", "active", "primary", "master"} {
@@ -114,12 +114,12 @@ func carries(labels map[string]any, key string, want any) bool {
 	}
 	roles := []string{"master", "primary", "active", "replica", "slave", "secondary", "follower", "standby", "writer", "reader"}
 	return want == "leader" ||
-		strings.HasSuffix(key, "role") && slices.ContainsFunc(roles, func(role string) bool { return strings.Contains(get[string](want), role) })
+		strings.HasSuffix(key, "role") && slices.ContainsFunc(roles, func(role string) bool { return strings.Contains(data.At[string](want), role) })
 }
 
 // runByOperator guesses whether an object is a custom resource for which pods will be made.
 func runByOperator(m *member) bool {
-	spec := get[map[string]any](m.Fields, "spec")
+	spec := data.At[map[string]any](m.Fields, "spec")
 	return !m.builtIn && m.pods == nil && slices.ContainsFunc([]string{
 		"replicas", "instances", "size", "count", "image", "version", "resources", "storage", "podTemplate", "workloadRef",
 	}, func(key string) bool { return spec[key] != nil })

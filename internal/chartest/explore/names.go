@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // label gives out the labels from the top down, so that the keys nearest to it get those without a number.
@@ -32,21 +34,10 @@ func (m *model) label() {
 	}
 }
 
-// wordsOf splits a key in any spelling into lower-case words.
+// wordsOf returns the words of a key in lower case. They go into names, so letters outside ASCII only part them.
 func wordsOf(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		switch {
-		case r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			r = ' '
-		case unicode.IsUpper(r) && !unicode.IsUpper(previous):
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(unicode.ToLower(r))
-		previous = r
-	}
-	return strings.Fields(spaced.String())
+	ascii := strings.FieldsFunc(name, func(r rune) bool { return r > unicode.MaxASCII })
+	return data.LowerWords(strings.Join(ascii, " "))
 }
 
 // endsIn reports whether a name ends in one of the space-separated suffixes, in any spelling.

@@ -4,23 +4,18 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A Cache parses each distinct text once, so equal texts give the same *Document. It forgets texts that have
 // gone unused for long. The zero Cache is ready, and safe for concurrent use.
 type Cache struct {
-	mu            sync.Mutex
-	recent, older map[string]*cached
-	recentBytes   int
+	texts data.Cache[string, *cached]
 }
 
-const (
-	// generationBytes of text take about ten times as much memory once parsed. A render that outgrows a
-	// generation is parsed anew in each case, and a chart of large CRDs renders 4.5 MB.
-	generationBytes = 6 << 20
-	// From largeDocument bytes on, top-level blocks are cached too: a label then does not parse a CRD's spec again.
-	largeDocument = 16 << 10
-)
+// From largeDocument bytes on, top-level blocks are cached too: a label then does not parse a CRD's spec again.
+const largeDocument = 16 << 10
 
 type cached struct {
 	document Document
@@ -51,21 +46,14 @@ func (c *Cache) Split(outputs ...Output) []Manifest {
 }
 
 func (c *Cache) entry(text string) *cached {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if entry, found := c.recent[text]; found {
+	if entry, found := c.texts.Load(text); found {
 		return entry
 	}
-	entry, found := c.older[text]
-	if !found {
-		entry = &cached{document: Document{Text: strings.Clone(text)}}
-	}
-	if c.recent == nil || c.recentBytes > generationBytes {
-		c.older, c.recent, c.recentBytes = c.recent, map[string]*cached{}, 0
-	}
-	c.recent[entry.document.Text] = entry
-	c.recentBytes += len(text)
-	return entry
+	// The text is part of a whole output, which the cache must not keep alive.
+	text = strings.Clone(text)
+	// A text takes about ten times its size once parsed, so it counts for more: 6 MiB fill a generation. A render that
+	// outgrows one is parsed anew in each case, and a chart of large CRDs renders 4.5 MB.
+	return c.texts.Get(text, len(text)*4/3, func() *cached { return &cached{document: Document{Text: text}} })
 }
 
 func (c *Cache) parse(entry *cached) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/render/seeded"
 )
 
@@ -30,13 +31,13 @@ type Program struct {
 	branches    []Branch
 
 	files   sync.Map // fileKey to func() *Rewritten
-	strings memo[tplKey, string]
+	strings data.Cache[tplKey, string]
 	yaml    yamlMemos
 	seeds   seeded.Cache
 
 	index func() *treeIndex
 	needs []func() *need
-	pasts memo[pastKey, past]
+	pasts data.Cache[pastKey, past]
 }
 
 type fileKey struct {
@@ -93,7 +94,7 @@ func (p *Program) Rewrite(index int, mode Mode) *Rewritten {
 // rewriteString rewrites a string that is about to go through tpl.
 func (p *Program) rewriteString(text string, mode Mode) string {
 	mode.Probes, mode.Trace = false, false
-	return p.strings.get(tplKey{text, mode}, len(text), func() string { return emit(Parse("", text), mode, notAFile, 0).Text })
+	return p.strings.Get(tplKey{text, mode}, len(text), func() string { return emit(Parse("", text), mode, notAFile, 0).Text })
 }
 
 // notAFile is the index of a string given to tpl.

@@ -50,7 +50,7 @@ func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text str
 	}
 	key := pastKey{r.mode, call.Template, call.Setting, string(r.input.bytes)}
 	// A template that would pass the limit on steps must run, to fail where it does alone.
-	if before, found := r.program.pasts.load(key); found && r.meter.steps+before.steps <= maxSteps {
+	if before, found := r.program.pasts.Load(key); found && r.meter.steps+before.steps <= maxSteps {
 		for _, branch := range before.hits {
 			r.Hits[branch] = true
 		}
@@ -61,7 +61,7 @@ func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text str
 	stepsBefore := r.meter.steps
 	if text, ok = run(); ok && !r.unforeseen {
 		slices.Sort(r.ran)
-		r.program.pasts.store(key, len(key.input)+len(text)+r.tracer.bytes,
+		r.program.pasts.Store(key, len(key.input)+len(text)+r.tracer.bytes,
 			past{text, slices.Clone(slices.Compact(r.ran)), r.meter.steps - stepsBefore, r.tracer.last})
 	}
 	return text, ok

@@ -11,9 +11,9 @@ import (
 
 // yamlMemos speed up Helm's YAML functions, which are slow and see the same input in most renders.
 type yamlMemos struct {
-	texts memo[string, string]
-	dicts memo[string, map[string]any]
-	lists memo[string, []any]
+	texts data.Cache[string, string]
+	dicts data.Cache[string, map[string]any]
+	lists data.Cache[string, []any]
 }
 
 // ToYaml replaces toYaml, which also goes through JSON.
@@ -22,7 +22,7 @@ func (s standIns) ToYaml(value any) string {
 	if err != nil {
 		return ""
 	}
-	return s.runtime.program.yaml.texts.get(string(asJSON), len(asJSON), func() string {
+	return s.runtime.program.yaml.texts.Get(string(asJSON), len(asJSON), func() string {
 		text, _ := yaml.JSONToYAML(asJSON)
 		return strings.TrimSuffix(string(text), "\n")
 	})
@@ -30,7 +30,7 @@ func (s standIns) ToYaml(value any) string {
 
 // FromYaml replaces fromYaml, which reports a fault under the key Error.
 func (s standIns) FromYaml(text string) map[string]any {
-	dict := s.runtime.program.yaml.dicts.get(text, len(text), func() map[string]any {
+	dict := s.runtime.program.yaml.dicts.Get(text, len(text), func() map[string]any {
 		dict := map[string]any{}
 		if err := yaml.Unmarshal([]byte(text), &dict); err != nil {
 			dict["Error"] = err.Error()
@@ -45,7 +45,7 @@ func (s standIns) FromYaml(text string) map[string]any {
 
 // FromYamlArray replaces fromYamlArray, which reports a fault as the only item.
 func (s standIns) FromYamlArray(text string) []any {
-	return data.CloneList(s.runtime.program.yaml.lists.get(text, len(text), func() []any {
+	return data.CloneList(s.runtime.program.yaml.lists.Get(text, len(text), func() []any {
 		list := []any{}
 		if err := yaml.Unmarshal([]byte(text), &list); err != nil {
 			return []any{err.Error()}

@@ -67,7 +67,7 @@ type comparer struct {
 
 // A place is a position in the values, with what each schema says about it.
 type place struct {
-	path     path
+	path     data.Path
 	old, new view
 	// renamedTo is a new key beside this one that has the same schema.
 	renamedTo string
@@ -105,18 +105,18 @@ func (c *comparer) visit(p place, above []place) {
 	}
 	if rule := newStringRule(p); rule != "" && !found {
 		c.changes = append(c.changes, Change{
-			Path:    data.PathIn(p.path.wrap(nil), p.path.steps()...),
+			Path:    p.path,
 			Message: "must now match " + rule + "; no value was found that this breaks, but there may be one",
 		})
 	}
 	above = append(slices.Clip(above), p)
 	if p.old.mayBe("object") && p.new.mayBe("object") {
 		for _, key := range keysToVisit(p) {
-			c.visit(place{p.path.key(key), p.old.child(key), p.new.child(key), renamedTo(p, key)}, above)
+			c.visit(place{p.path.Key(key), p.old.child(key), p.new.child(key), renamedTo(p, key)}, above)
 		}
 	}
 	if p.old.mayBe("array") && p.new.mayBe("array") {
-		c.visit(place{path: p.path.item(), old: p.old.item(), new: p.new.item()}, above)
+		c.visit(place{path: p.path.Item(0), old: p.old.item(), new: p.new.item()}, above)
 	}
 }
 
@@ -147,13 +147,16 @@ func renamedTo(p place, key string) string {
 
 // try puts a value at a place, and records what only the new side refuses about it.
 func (c *comparer) try(p place, candidate probe) (breaks bool) {
-	example, ok := c.complete(p.path.wrap(candidate.value))
+	example, ok := c.complete(wrap(p.path, candidate.value))
 	if !ok {
 		return false
 	}
 	for _, violation := range c.new.check(example) {
 		depth := len(violation.Path) - len(p.path)
-		if !hasPrefix(violation.Path, p.path.steps()) || depth > 1 && !candidate.isDefaults {
+		if depth < 0 || !slices.Equal(violation.Path[:len(p.path)], p.path.Names()) {
+			continue
+		}
+		if depth > 1 && !candidate.isDefaults {
 			continue
 		}
 		missing := strings.HasPrefix(violation.Message, jsonschema.Missing)
@@ -192,7 +195,7 @@ func describe(p place, candidate probe, violation jsonschema.Violation) Change {
 		return Change{Message: nowRequired + strings.TrimPrefix(message, jsonschema.Missing)}
 	case strings.HasPrefix(message, "got the key "):
 		return Change{Message: "narrowed: as a key, the new schema wants " + want}
-	case message != jsonschema.Unknown && here && candidate.isChoice && p.new.mayBe(jsonType(candidate.value)):
+	case message != jsonschema.Unknown && here && candidate.isChoice && p.new.mayBe(data.ShapeOf(candidate.value).String()):
 		return Change{Message: fmt.Sprintf("the value %s was dropped", spell(candidate.value)), Hint: "The new schema wants " + want + "."}
 	case message != jsonschema.Unknown && here && candidate.value == nil:
 		return Change{Message: nullRefused}

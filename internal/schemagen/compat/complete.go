@@ -24,7 +24,7 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 		// Only a missing key can be mended by adding. Any other fault in what was added means a wrong turn.
 		isDeadEnd := func(v jsonschema.Violation) bool {
 			value, isSet := data.Get(values, v.Path...)
-			return isSet && jsonType(value) != "object"
+			return isSet && data.ShapeOf(value) != data.Object
 		}
 		if trials++; trials > maxTrials || slices.ContainsFunc(violations, isDeadEnd) {
 			return nil, false
@@ -43,7 +43,7 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) []map[string]any {
 	at := viewOf(c.old.Schema.Root())
 	for i, key := range violation.Path {
-		if above, _ := data.Get(values, violation.Path[:i]...); jsonType(above) == "array" {
+		if above, _ := data.Get(values, violation.Path[:i]...); data.ShapeOf(above) == data.Array {
 			at = at.item()
 		} else {
 			at = at.child(key)

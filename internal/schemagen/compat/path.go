@@ -4,42 +4,21 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
-// A path leads to a value. Its steps into lists all take the first item.
-type path []step
-
-type step struct {
-	key    string
-	isItem bool
-}
-
-func (p path) key(name string) path { return append(slices.Clip(p), step{key: name}) }
-func (p path) item() path           { return append(slices.Clip(p), step{key: "0", isItem: true}) }
-
-func (p path) steps() []string {
-	steps := make([]string, len(p))
-	for i, s := range p {
-		steps[i] = s.key
-	}
-	return steps
-}
-
-// wrap returns the smallest values that hold value at p.
-func (p path) wrap(value any) map[string]any {
-	for _, s := range slices.Backward(p) {
-		if s.isItem {
+// wrap returns the smallest values that hold value at a path, whose steps into lists all take the first item.
+func wrap(path data.Path, value any) map[string]any {
+	for _, step := range slices.Backward(path) {
+		if step.Kind == data.Item {
 			value = []any{value}
 		} else {
-			value = map[string]any{s.key: value}
+			value = map[string]any{step.Name: value}
 		}
 	}
 	values, _ := value.(map[string]any)
 	return values
-}
-
-func hasPrefix(steps, prefix []string) bool {
-	return len(steps) >= len(prefix) && slices.Equal(steps[:len(prefix)], prefix)
 }
 
 // put sets a value within root, which it changes, and makes the maps that lead there.
@@ -59,22 +38,6 @@ func put(root any, steps []string, value any) any {
 	}
 	object[steps[0]] = put(object[steps[0]], steps[1:], value)
 	return object
-}
-
-func jsonType(value any) string {
-	switch value.(type) {
-	case nil:
-		return "null"
-	case bool:
-		return "boolean"
-	case string:
-		return "string"
-	case []any:
-		return "array"
-	case map[string]any:
-		return "object"
-	}
-	return "number"
 }
 
 func spell(value any) string {

@@ -29,7 +29,7 @@ type probe struct {
 func (c *comparer) probes(p place) []probe {
 	var values []any
 	if defaults, err := c.old.merged(map[string]any{}); err == nil && len(p.path) > 0 {
-		if value, found := data.Get(defaults, p.path.steps()...); found && value != nil && jsonType(value) != "object" {
+		if value, found := data.Get(defaults, p.path.Names()...); found && value != nil && data.ShapeOf(value) != data.Object {
 			values = append(values, value)
 		}
 	}
@@ -37,7 +37,7 @@ func (c *comparer) probes(p place) []probe {
 
 	var probes []probe
 	for _, value := range distinct(values) {
-		kind := jsonType(value)
+		kind := data.ShapeOf(value).String()
 		// A list or object may still lack parts, which are added before the real trial.
 		isWhole := kind != "object" && kind != "array"
 		if len(p.path) == 0 && kind != "object" || !p.old.mayBe(kind) || isWhole && (refusals(p.old.always, value) > 0 || !isStricter(p, value)) {

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // maxSize bounds the strings, lists and maps that are made up.
@@ -69,7 +71,7 @@ func (v view) fitting(values []any) []any {
 }
 
 func (v view) couldAccept(value any) bool {
-	kind := jsonType(value)
+	kind := data.ShapeOf(value).String()
 	isListed := slices.ContainsFunc(v.always, func(s *santhosh.Schema) bool { return len(s.Enum)+len(s.Constant) > 0 })
 	canGrow := (kind == "object" || kind == "array") && !isListed
 	return value != nil && v.mayBe(kind) && (canGrow || refusals(v.always, value) == 0)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chartest/chartest/internal/finding"
 )
 
 // constrain applies to n the keywords of a tag that fit one of its JSON types.
@@ -65,7 +67,7 @@ func (g *generator) applyEnum(n node, of types, texts []string) {
 		value, ok := parseScalar(text, of)
 		switch {
 		case !ok:
-			g.failf("enum value %q is no %s", text, strings.Join(of, " or "))
+			g.failf("enum value %q is no %s", text, finding.Either(of))
 		case constants != nil && !slices.Contains(constants, value):
 			g.failf("enum value %q is not among the type's constants %v", text, constants)
 		case !slices.ContainsFunc(enum, func(known any) bool { return sameScalar(known, value) }):

@@ -1,6 +1,10 @@
 package generate
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/chartest/chartest/internal/data"
+)
 
 // A node is a schema, by keyword. Subschemas are a node, a []node or properties.
 type node map[string]any
@@ -21,7 +25,7 @@ func (t types) with(more ...string) types {
 	return t
 }
 
-func valueTypes() types { return types{"string", "integer", "number", "boolean", "array", "object"} }
+func valueTypes() types { return (data.Scalars | data.Collections).Names() }
 
 // properties are schemas by name, in the order in which they are printed.
 type properties []property

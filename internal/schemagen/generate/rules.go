@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
@@ -149,7 +150,7 @@ func (g *generator) requiredIf(f, other field, values string) node {
 			}
 			enum = append(enum, value)
 		}
-		condition, why = when(other.key, node{"enum": enum}), "when "+other.key+" is "+jsonschema.Either(strings.Split(values, ";"))
+		condition, why = when(other.key, node{"enum": enum}), "when "+other.key+" is "+finding.Either(strings.Split(values, ";"))
 		if slices.Contains(enum, other.schema["default"]) {
 			condition = node{"properties": properties{{other.key, node{"enum": append(enum, nil)}}}}
 		}
@@ -166,7 +167,7 @@ func excludes(key string, others []string) node {
 	}
 	condition := when(key, isSet())
 	condition["anyOf"] = rivals
-	return then(condition, key, demand("left out when "+jsonschema.Either(others)+" is set"))
+	return then(condition, key, demand("left out when "+finding.Either(others)+" is set"))
 }
 
 // groups demands all keys of one group, or of at least one, as invopop's oneof_required and anyof_required do.

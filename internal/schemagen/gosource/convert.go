@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
@@ -207,7 +208,9 @@ func areChoices(constants []*types.Const, numeric bool) bool {
 		landmarks = append(landmarks, "min", "max", "minimum", "maximum")
 	}
 	return slices.ContainsFunc(constants, func(c *types.Const) bool {
-		return !slices.ContainsFunc(words(c.Name()), func(word string) bool { return slices.Contains(landmarks, word) })
+		return !slices.ContainsFunc(data.LowerWords(c.Name()), func(word string) bool {
+			return slices.Contains(landmarks, strings.TrimRight(word, "0123456789"))
+		})
 	})
 }
 

@@ -5,11 +5,9 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
@@ -78,17 +76,6 @@ func mentions(node ast.Node, name string) bool {
 		}
 	}
 	return false
-}
-
-var nameWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+(?:_|$)`) })
-
-// words splits a name such as MaxPort or MAX_PORT, and gives the parts in lower case.
-func words(name string) []string {
-	parts := nameWord().FindAllString(name, -1)
-	for i, part := range parts {
-		parts[i] = strings.ToLower(strings.TrimSuffix(part, "_"))
-	}
-	return parts
 }
 
 // record remembers where each type, field and constant is declared.

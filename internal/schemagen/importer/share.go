@@ -79,7 +79,7 @@ func (d *declaration) suits(t *goType) bool {
 	keys := keysOf(t.path)
 	return len(t.fields) > 3 || t.base != nil || slices.ContainsFunc(d.users, func(user *goType) bool {
 		other := keysOf(user.path)
-		return len(other) > 0 && (commonEnd([][]string{words(last(keys)), words(last(other))}) != nil ||
+		return len(other) > 0 && (commonEnd([][]string{data.Words(last(keys)), data.Words(last(other))}) != nil ||
 			len(keys) > 1 && slices.Equal(keys[:len(keys)-1], other[:len(other)-1]))
 	})
 }
@@ -134,7 +134,7 @@ func (d *declaration) candidates() []string {
 	var paths, ends, parents [][]string
 	for _, user := range d.users {
 		keys := keysOf(user.path)
-		paths, ends, parents = append(paths, keys), append(ends, words(last(keys))), append(parents, keys[:len(keys)-1])
+		paths, ends, parents = append(paths, keys), append(ends, data.Words(last(keys))), append(parents, keys[:len(keys)-1])
 	}
 	first := paths[0]
 	name, above := exported(last(first)), first[:len(first)-1]

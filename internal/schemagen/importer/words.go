@@ -8,29 +8,10 @@ import (
 	"github.com/chartest/chartest/internal/data"
 )
 
-// words splits a key such as "tlsCACert" or "max_open-files" into its words, as they are written.
-func words(key string) []string {
-	var found []string
-	for part := range strings.FieldsFuncSeq(key, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		runes, start := []rune(part), 0
-		for i := 1; i < len(runes); i++ {
-			// In "CACert" a word starts at the last capital; in "CRDs" and "IPv6" none does.
-			rest := string(runes[i+1:])
-			startsWord := len(rest) > 1 && unicode.IsLower(runes[i+1]) && unicode.IsLower(runes[min(i+2, len(runes)-1)]) ||
-				len(rest) == 1 && rest != "s" && unicode.IsLower(runes[i+1])
-			if unicode.IsUpper(runes[i]) && (!unicode.IsUpper(runes[i-1]) || startsWord) {
-				found, start = append(found, string(runes[start:i])), i
-			}
-		}
-		found = append(found, string(runes[start:]))
-	}
-	return found
-}
-
 // exported returns the Go name for a key.
 func exported(key string) string {
 	var name strings.Builder
-	for _, word := range words(key) {
+	for _, word := range data.Words(key) {
 		lower := strings.ToLower(word)
 		stem, plural := strings.CutSuffix(lower, "s")
 		switch runes := []rune(word); {
@@ -52,7 +33,7 @@ func exported(key string) string {
 
 // singular names one member of the list or map that a key names.
 func singular(key string) string {
-	word := strings.ToLower(last(words(key)))
+	word := strings.ToLower(last(data.Words(key)))
 	endsIn := func(endings ...string) bool {
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 	}
@@ -76,7 +57,7 @@ func isInitialism(word string) bool {
 
 // hasLastWord reports whether a key ends in one of the words, or in its plural.
 func hasLastWord(key string, among ...string) bool {
-	all := words(key)
+	all := data.Words(key)
 	if len(all) > 1 && strings.EqualFold(all[len(all)-1], "override") {
 		all = all[:len(all)-1]
 	}
@@ -107,14 +88,14 @@ func hasIntOrStringName(key string) bool {
 
 // hasSwitchName reports whether a key is named like a boolean.
 func hasSwitchName(key string) bool {
-	all := words(key)
+	all := data.Words(key)
 	return hasLastWord(key, "enabled", "disabled", "create") ||
 		len(all) > 0 && slices.Contains([]string{"enable", "disable", "honor"}, strings.ToLower(all[0]))
 }
 
 // startsWithVerb reports whether a key is named like an order, which may be a switch whatever its last word is.
 func startsWithVerb(key string) bool {
-	all := words(key)
+	all := data.Words(key)
 	return len(all) > 1 && slices.Contains(strings.Fields(`add allow append auto create expose force generate has hide ignore
 		include inject is keep mount no prefer require set share show skip strip use validate verify with`), strings.ToLower(all[0]))
 }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // Definition is the spec of an apiextensions.k8s.io/v1 CustomResourceDefinition. Its schemas, which run to megabytes,
@@ -36,30 +37,25 @@ func (d *Definition) SchemaFaults() []fault.Fault {
 // read tolerates a malformed spec, which is reported elsewhere.
 func read(spec map[string]any) *Definition {
 	d := &Definition{
-		Group:      get[string](spec, "group"),
-		Kind:       get[string](get[map[string]any](spec, "names"), "kind"),
-		Namespaced: get[string](spec, "scope") != "Cluster",
+		Group:      data.At[string](spec, "group"),
+		Kind:       data.At[string](data.At[map[string]any](spec, "names"), "kind"),
+		Namespaced: data.At[string](spec, "scope") != "Cluster",
 	}
 	var schemas []map[string]any
-	for _, item := range get[[]any](spec, "versions") {
+	for _, item := range data.At[[]any](spec, "versions") {
 		version, _ := item.(map[string]any)
-		schema := get[map[string]any](get[map[string]any](version, "schema"), "openAPIV3Schema")
+		schema := data.At[map[string]any](data.At[map[string]any](version, "schema"), "openAPIV3Schema")
 		schemas = append(schemas, schema)
 		d.Versions = append(d.Versions, &Version{
-			Name:       get[string](version, "name"),
-			Served:     get[bool](version, "served"),
-			Deprecated: get[bool](version, "deprecated"),
-			hasStatus:  get[map[string]any](version, "subresources")["status"] != nil,
+			Name:       data.At[string](version, "name"),
+			Served:     data.At[bool](version, "served"),
+			Deprecated: data.At[bool](version, "deprecated"),
+			hasStatus:  data.At[map[string]any](version, "subresources")["status"] != nil,
 			compiled:   sync.OnceValues(func() (*validator, error) { return compile(schema) }),
 		})
 	}
 	d.faults = sync.OnceValue(func() []fault.Fault { return schemaFaults(schemas) })
 	return d
-}
-
-func get[T any](fields map[string]any, key string) T {
-	value, _ := fields[key].(T)
-	return value
 }
 
 // Cache shares one Definition among the objects that share one spec, as a CRD's renders do when only its metadata
@@ -75,7 +71,7 @@ const cacheSize = 128
 
 // Definition returns what a CustomResourceDefinition's fields define. They must never change.
 func (c *Cache) Definition(fields map[string]any) *Definition {
-	spec := get[map[string]any](fields, "spec")
+	spec := data.At[map[string]any](fields, "spec")
 	identity := reflect.ValueOf(spec).UnsafePointer()
 	c.mu.Lock()
 	defer c.mu.Unlock()

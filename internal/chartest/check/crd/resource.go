@@ -72,7 +72,7 @@ func withoutDescriptions(value any) any {
 	}
 	schema = maps.Clone(schema)
 	delete(schema, "description")
-	if properties := maps.Clone(get[map[string]any](schema, "properties")); properties != nil {
+	if properties := maps.Clone(data.At[map[string]any](schema, "properties")); properties != nil {
 		for name, property := range properties {
 			properties[name] = withoutDescriptions(property)
 		}

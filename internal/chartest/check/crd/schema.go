@@ -50,7 +50,7 @@ func schemaFaults(schemas []map[string]any) []fault.Fault {
 			continue
 		}
 		path := data.PathOf("spec", "versions").Item(i).Key("schema", "openAPIV3Schema")
-		if got := get[string](schema, "type"); got != "" && got != "object" {
+		if got := data.At[string](schema, "type"); got != "" && got != "object" {
 			w.fail(path.Key("type"), "got %s, want object at the top of a schema", fault.Quote(got))
 		}
 		w.node(path, schema, true)
@@ -81,7 +81,7 @@ func (w *schemaWalk) node(path data.Path, value any, strict bool) {
 	w.shape(path, schema)
 	w.listType(path, schema)
 	w.defaultValue(path, schema)
-	if properties := get[map[string]any](schema, "properties"); properties != nil {
+	if properties := data.At[map[string]any](schema, "properties"); properties != nil {
 		path := path.Key("properties")
 		for name, property := range properties {
 			w.node(path.Key(name), property, strict)
@@ -90,7 +90,7 @@ func (w *schemaWalk) node(path data.Path, value any, strict bool) {
 	if items := schema["items"]; items != nil {
 		w.node(path.Key("items"), items, false)
 	}
-	if extra := schema["additionalProperties"]; extra != nil && fault.TypeName(extra) != "boolean" {
+	if extra := schema["additionalProperties"]; extra != nil && data.ShapeOf(extra) != data.Boolean {
 		w.node(path.Key("additionalProperties"), extra, false)
 	}
 }
@@ -111,39 +111,39 @@ func (w *schemaWalk) keywords(path data.Path, schema map[string]any, strict bool
 
 // shape applies the chief rules for a structural schema.
 func (w *schemaWalk) shape(path data.Path, schema map[string]any) {
-	switch jsonType := get[string](schema, "type"); jsonType {
+	switch jsonType := data.At[string](schema, "type"); jsonType {
 	case "object", "string", "integer", "number", "boolean":
 	case "array":
 		if schema["items"] == nil {
 			w.fail(path.Key("items"), "required when type is array")
 		}
 	case "":
-		if !get[bool](schema, "x-kubernetes-int-or-string") && !get[bool](schema, "x-kubernetes-preserve-unknown-fields") {
+		if !data.At[bool](schema, "x-kubernetes-int-or-string") && !data.At[bool](schema, "x-kubernetes-preserve-unknown-fields") {
 			w.fail(path.Key("type"), "required unless x-kubernetes-preserve-unknown-fields or x-kubernetes-int-or-string is true")
 		}
 	default:
 		w.fail(path.Key("type"), "got %s, want object, array, string, integer, number or boolean", fault.Quote(jsonType))
 	}
-	if extra := schema["additionalProperties"]; extra != nil && extra != true && len(get[map[string]any](schema, "properties")) > 0 {
+	if extra := schema["additionalProperties"]; extra != nil && extra != true && len(data.At[map[string]any](schema, "properties")) > 0 {
 		w.fail(path.Key("additionalProperties"), "may not be set together with properties")
 	}
-	if get[bool](schema, "uniqueItems") {
+	if data.At[bool](schema, "uniqueItems") {
 		w.fail(path.Key("uniqueItems"), "may not be true: use x-kubernetes-list-type")
 	}
 	if schema["x-kubernetes-preserve-unknown-fields"] == false {
 		w.fail(path.Key("x-kubernetes-preserve-unknown-fields"), "must be true or left out")
 	}
-	for i, name := range get[[]any](schema, "required") {
+	for i, name := range data.At[[]any](schema, "required") {
 		if _, ok := name.(string); !ok && name != nil {
 			w.faults = append(w.faults, fault.Mistyped(path.Key("required").Item(i), name, "string"))
 		}
 	}
-	for i, rule := range get[[]any](schema, "x-kubernetes-validations") {
-		if fields, _ := rule.(map[string]any); get[string](fields, "rule") == "" {
+	for i, rule := range data.At[[]any](schema, "x-kubernetes-validations") {
+		if fields, _ := rule.(map[string]any); data.At[string](fields, "rule") == "" {
 			w.fail(path.Key("x-kubernetes-validations").Item(i).Key("rule"), "required, as a string")
 		}
 	}
-	if pattern := get[string](schema, "pattern"); pattern != "" {
+	if pattern := data.At[string](schema, "pattern"); pattern != "" {
 		if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
 			w.fail(path.Key("pattern"), "%v", err)
 		}
@@ -151,23 +151,23 @@ func (w *schemaWalk) shape(path data.Path, schema map[string]any) {
 }
 
 func fits(value any, jsonType string) bool {
-	got := fault.TypeName(value)
+	got := data.NarrowShapeOf(value).String()
 	return got == jsonType || got == "null" || (got == "integer" && jsonType == "number")
 }
 
 func (w *schemaWalk) listType(path data.Path, schema map[string]any) {
 	listType, typed := schema["x-kubernetes-list-type"].(string)
-	keys := get[[]any](schema, "x-kubernetes-list-map-keys")
+	keys := data.At[[]any](schema, "x-kubernetes-list-map-keys")
 	if typed && listType != "atomic" && listType != "set" && listType != "map" {
 		w.fail(path.Key("x-kubernetes-list-type"), "got %s, want atomic, set or map", fault.Quote(listType))
 	} else if (listType == "map") != (len(keys) > 0) {
 		w.fail(path.Key("x-kubernetes-list-map-keys"), "must be set exactly when x-kubernetes-list-type is map")
 	}
-	item := get[map[string]any](schema, "items")
+	item := data.At[map[string]any](schema, "items")
 	for i, key := range keys {
 		name, _ := key.(string)
-		property := get[map[string]any](get[map[string]any](item, "properties"), name)
-		if property == nil || (property["default"] == nil && !slices.Contains(get[[]any](item, "required"), any(name))) {
+		property := data.At[map[string]any](data.At[map[string]any](item, "properties"), name)
+		if property == nil || (property["default"] == nil && !slices.Contains(data.At[[]any](item, "required"), any(name))) {
 			w.fail(path.Key("x-kubernetes-list-map-keys").Item(i), "must name a property of the items that is required or has a default")
 		}
 	}
@@ -178,9 +178,9 @@ func (w *schemaWalk) defaultValue(path data.Path, schema map[string]any) {
 	if value == nil {
 		return
 	}
-	if jsonType := get[string](schema, "type"); jsonType != "" && !fits(value, jsonType) {
+	if jsonType := data.At[string](schema, "type"); jsonType != "" && !fits(value, jsonType) {
 		w.faults = append(w.faults, fault.Mistyped(path.Key("default"), value, jsonType))
-	} else if enum := get[[]any](schema, "enum"); len(enum) > 0 && fault.Scalar(value) != "" && !slices.Contains(enum, value) {
+	} else if enum := data.At[[]any](schema, "enum"); len(enum) > 0 && fault.Scalar(value) != "" && !slices.Contains(enum, value) {
 		w.fail(path.Key("default"), "got %s, which is not in enum", fault.Scalar(value))
 	}
 }

@@ -1,13 +1,13 @@
 package crd
 
 import (
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
 )
 
 // schemaViolation puts an error of the server's library in the words, and under the check, that the same fault has
@@ -28,8 +28,8 @@ func schemaViolation(err *field.Error, object map[string]any) fault.Fault {
 	case field.ErrorTypeTypeInvalid:
 		want, _, _ := strings.Cut(strings.TrimPrefix(f.Message, "must be of type "), ":")
 		types := strings.Split(want, ",")
-		if slices.Contains([]string{"string", "integer", "number", "boolean", "array", "object"}, types[0]) {
-			return fault.Mistyped(f.Path, value, fault.Either(types))
+		if data.ShapeNamed(types[0]).Has(data.Scalars | data.Collections) {
+			return fault.Mistyped(f.Path, value, finding.Either(types))
 		}
 		f.Message = "must have the format " + want
 	case field.ErrorTypeNotSupported:

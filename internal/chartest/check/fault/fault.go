@@ -29,15 +29,6 @@ func Quote(text string) string {
 	return strconv.Quote(text)
 }
 
-// Either lists alternatives as "A, B or C".
-func Either(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
-}
-
 // Reasons joins the messages of apimachinery's validators, without the regular expressions that end them.
 func Reasons(reasons []string) string {
 	short := make([]string, len(reasons))
@@ -46,25 +37,6 @@ func Reasons(reasons []string) string {
 		short[i], _, _ = strings.Cut(reason, " (regex used ")
 	}
 	return strings.Join(short, "; ")
-}
-
-// TypeName returns the JSON type of a value.
-func TypeName(value any) string {
-	switch value.(type) {
-	case string:
-		return "string"
-	case bool:
-		return "boolean"
-	case int64:
-		return "integer"
-	case float64:
-		return "number"
-	case []any:
-		return "array"
-	case map[string]any:
-		return "object"
-	}
-	return "null"
 }
 
 // Scalar returns a value for a message, or "" if it is no scalar.
@@ -84,7 +56,7 @@ func Scalar(value any) string {
 
 // Mistyped returns the fault of a value that is not of the JSON type wanted, with advice for the usual causes.
 func Mistyped(path data.Path, value any, want string) Fault {
-	got := TypeName(value)
+	got := data.NarrowShapeOf(value).String()
 	f := Fault{Check: WrongType, Path: path, Message: "got " + got + ", want " + want}
 	scalar := Scalar(value)
 	if scalar != "" {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 )
 
@@ -109,10 +110,10 @@ func oneOf[S ~string](p at, value S, allowed ...string) {
 		return
 	}
 	if value == "" {
-		p.fail(fault.RequiredField, "required: want %s", fault.Either(allowed))
+		p.fail(fault.RequiredField, "required: want %s", finding.Either(allowed))
 		return
 	}
-	p.fail(fault.UnsupportedValue, "got %s, want %s", fault.Quote(string(value)), fault.Either(allowed))
+	p.fail(fault.UnsupportedValue, "got %s, want %s", fault.Quote(string(value)), finding.Either(allowed))
 }
 
 // emptyOr judges an enum that the server defaults when it is empty.

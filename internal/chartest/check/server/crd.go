@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/finding"
 )
 
 // definition judges a CustomResourceDefinition but for its schemas, which package crd looks into.
@@ -76,7 +77,7 @@ func definedVersion(p at, v *apiextensionsv1.CustomResourceDefinitionVersion) {
 func startsWith(prefixes ...string) format {
 	return func(text string) []string {
 		ok := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-		return unless(ok, "must start with "+fault.Either(prefixes))
+		return unless(ok, "must start with "+finding.Either(prefixes))
 	}
 }
 
