@@ -17,6 +17,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/program"
 	"github.com/chartest/chartest/internal/report"
 )
 
@@ -114,7 +115,7 @@ func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
 	if request.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
 		return err
 	}
-	inspector, err := inspect.New(chart, render.Options{Limits: plan.Limits, Helm: c.helm})
+	inspector, err := inspect.New(chart, render.Options{Limits: plan.Limits, Program: program.At(c.helm)})
 	if err != nil {
 		return err
 	}

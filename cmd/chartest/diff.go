@@ -17,6 +17,7 @@ import (
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/program"
 )
 
 // givenValues names the one case of a diff over values flags.
@@ -146,12 +147,10 @@ func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *chart.Chart) (*
 }
 
 func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
+	opts := render.Options{Limits: side.plan.Limits, Program: program.At(c.helm)}
 	for _, one := range side.plan.Cases {
 		one.Request.PinVersion, one.Request.PinAppVersion = c.pinVersion, false
-		if c.helm == "" {
-			continue
-		}
-		if err := one.Request.CheckForProgram(); err != nil {
+		if err := opts.Check(one.Request.Request); err != nil {
 			return chartdiff.Side{}, fmt.Errorf("case %s: %w", one.Name, err)
 		}
 	}
@@ -160,8 +159,7 @@ func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
 	if err != nil {
 		return chartdiff.Side{}, err
 	}
-	return chartdiff.Side{Chart: side.chart, Shipped: packaged.Files(), Cases: side.plan.Cases,
-		Options: render.Options{Limits: side.plan.Limits, Helm: c.helm}}, nil
+	return chartdiff.Side{Chart: side.chart, Shipped: packaged.Files(), Cases: side.plan.Cases, Options: opts}, nil
 }
 
 // A diffSide is one of the two charts, with its tests.

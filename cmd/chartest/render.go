@@ -13,13 +13,14 @@ import (
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/program"
 	"github.com/chartest/chartest/internal/report"
 )
 
 type renderCommand struct {
 	values      chart.ValueFlags
 	target      render.Target
-	opts        render.Options
+	helm        string
 	includeCRDs bool
 	source      source.Options
 	output      cli.Output
@@ -41,7 +42,7 @@ at the template's line, on standard error. Passwords and certificates are random
 	cli.BindValues(cmd, &c.values)
 	bindTarget(cmd, &c.target)
 	cmd.Flags().BoolVar(&c.includeCRDs, "include-crds", false, "print the files of crds/ first")
-	bindHelm(cmd, &c.opts.Helm)
+	bindHelm(cmd, &c.helm)
 	c.source.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
@@ -56,7 +57,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	inspector, err := inspect.New(chart, c.opts)
+	inspector, err := inspect.New(chart, render.Options{Program: program.At(c.helm)})
 	if err != nil {
 		return err
 	}
@@ -82,7 +83,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 		if !c.includeCRDs {
 			result.CRDs = nil
 		}
-		stream, err := render.Stream(chart, result.CRDs, result.Manifests)
+		stream, err := inspector.Stream(result.CRDs, result.Manifests)
 		if err != nil {
 			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.YAMLSyntax, Message: err.Error()})
 		} else if _, err := io.WriteString(cmd.OutOrStdout(), stream); err != nil || len(findings) == 0 {

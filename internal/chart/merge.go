@@ -76,6 +76,15 @@ func mergeAsHelm(tree *helmchart.Chart, values map[string]any) (map[string]any, 
 	return chartutil.CoalesceValues(tree, values)
 }
 
+// All lists a tree and all the charts below it, each before its subcharts.
+func All(tree *helmchart.Chart) []*helmchart.Chart {
+	all := []*helmchart.Chart{tree}
+	for _, sub := range tree.Dependencies() {
+		all = append(all, All(sub)...)
+	}
+	return all
+}
+
 // copyTree returns a chart that Helm may change. It shares the files and the values.
 func copyTree(c *helmchart.Chart) *helmchart.Chart {
 	metadata := *c.Metadata

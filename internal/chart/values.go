@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -73,11 +72,10 @@ func (c *Chart) compileSchema() (*jsonschema.Schema, error) {
 
 func schemasIn(c *helmchart.Chart) [][]byte {
 	var schemas [][]byte
-	for _, sub := range c.Dependencies() {
+	for _, sub := range All(c)[1:] {
 		if sub.Schema != nil {
 			schemas = append(schemas, sub.Schema)
 		}
-		schemas = append(schemas, schemasIn(sub)...)
 	}
 	return schemas
 }
@@ -93,28 +91,11 @@ func (c *Chart) CheckSchema() error {
 	return nil
 }
 
-// NeedsOtherDocuments reports whether a Helm program would fetch something to apply a schema.
-func NeedsOtherDocuments(schema []byte) bool {
-	_, err := jsonschema.Compile("", schema)
-	return errors.As(err, new(*jsonschema.ExternalRefError))
-}
-
-// WithheldRefusals returns the findings of the schemas that a Helm program is not given, if they refuse the values.
-func (r *Release) WithheldRefusals(given valueset.Set) []finding.Finding {
-	var findings []finding.Finding
-	r.Visit(func(sub *Chart, _ *helmchart.Chart, keys []string) {
-		if found := r.validateOne(sub, keys, given); finding.HasError(found) && NeedsOtherDocuments(sub.helm.Schema) {
-			findings = append(findings, found...)
-		}
-	})
-	return findings
-}
-
 // Validate returns all that the schemas of the enabled charts refuse, each at the line of given that set the value.
 func (r *Release) Validate(given valueset.Set) []finding.Finding {
 	var findings []finding.Finding
 	r.Visit(func(sub *Chart, _ *helmchart.Chart, keys []string) {
-		for _, f := range r.validateOne(sub, keys, given) {
+		for _, f := range r.ValidateOne(sub, keys, given) {
 			// A subchart with two aliases has its gaps twice.
 			if f.Check != finding.SchemaGap || !slices.ContainsFunc(findings, func(other finding.Finding) bool { return other.String() == f.String() }) {
 				findings = append(findings, f)
@@ -124,8 +105,8 @@ func (r *Release) Validate(given valueset.Set) []finding.Finding {
 	return findings
 }
 
-// validateOne applies the schema of one chart of the release, whose values lie under keys.
-func (r *Release) validateOne(sub *Chart, keys []string, given valueset.Set) []finding.Finding {
+// ValidateOne applies the schema of one chart of the release, whose values lie under keys.
+func (r *Release) ValidateOne(sub *Chart, keys []string, given valueset.Set) []finding.Finding {
 	if sub.helm.Schema == nil {
 		return nil
 	}

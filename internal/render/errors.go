@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -19,11 +20,16 @@ var errorStep = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:template: |(?:execution|parse) error at \()([^:\n]+):(\d+)(?::\d+)?\)?: (?:executing "[^"\n]*" at <(.*?)>: )?`)
 })
 
-// templateFinding reports an error of the engine at its innermost template. The template that was being rendered is
-// current, if known. For rewritten source, sourceLine turns a line into the file's.
-func (r *Renderer) templateFinding(j *job, err error, current template, sourceLine func(template, int) int) finding.Finding {
+// TemplateFinding reports an error of the untouched chart at its innermost template.
+func (j *Job) TemplateFinding(e TemplateError) finding.Finding {
+	return j.findingOf(e, template{}, nil)
+}
+
+// findingOf is TemplateFinding for rewritten source. The template that was being rendered is current, and sourceLine
+// turns a line into the file's.
+func (j *Job) findingOf(e TemplateError, current template, sourceLine func(template, int) int) finding.Finding {
 	f := finding.Finding{Severity: finding.Error, Check: finding.TemplateError, Template: current.output()}
-	text := shortened(causeOfDriver(err).Error())
+	text := shortened(e.Text)
 	cause, expression := text, ""
 	for _, match := range errorStep().FindAllStringSubmatchIndex(text, -1) {
 		cause, expression = text[match[1]:], text[max(match[6], 0):max(match[7], 0)]
@@ -35,7 +41,7 @@ func (r *Renderer) templateFinding(j *job, err error, current template, sourceLi
 		if f.Template == "" && !chart.IsHelper(t.name) {
 			f.Template = t.output()
 		}
-		f.File = r.program.Sources()[t.source].Name
+		f.File = j.renderer.program.Sources()[t.source].Name
 		if f.Line, _ = strconv.Atoi(text[match[4]:match[5]]); sourceLine != nil {
 			f.Line = sourceLine(t, f.Line)
 		}
@@ -46,8 +52,8 @@ func (r *Renderer) templateFinding(j *job, err error, current template, sourceLi
 			f.File, f.Line = at.File, at.Line
 		}
 	}
-	limit, isLimit := errors.AsType[*rewrite.LimitError](err)
-	refusal, isRefusal := errors.AsType[*rewrite.RefusalError](err)
+	limit, isLimit := errors.AsType[*rewrite.LimitError](e.Err)
+	refusal, isRefusal := errors.AsType[*rewrite.RefusalError](e.Err)
 	switch {
 	case isLimit:
 		f.Check, f.Message = finding.TemplateLimit, limit.Reason
@@ -60,9 +66,9 @@ func (r *Renderer) templateFinding(j *job, err error, current template, sourceLi
 	case strings.HasPrefix(text, "execution error at"):
 		f.Check, f.Message = finding.ChartRefusal, strings.TrimSpace(cause)
 	case expression == "" || strings.Contains(expression, rewrite.Gateway):
-		f.Message, f.Hint = cause, errorHint(cause)
+		f.Message, f.Hint = cause, cmp.Or(e.Hint, errorHint(cause))
 	default:
-		f.Message, f.Hint = fmt.Sprintf("at <%s>: %s", expression, cause), errorHint(cause+" "+expression)
+		f.Message, f.Hint = fmt.Sprintf("at <%s>: %s", expression, cause), cmp.Or(e.Hint, errorHint(cause+" "+expression))
 	}
 	if f.Template == f.File {
 		f.Template = ""
@@ -90,13 +96,6 @@ func shortened(text string) string {
 }
 
 func errorHint(cause string) string {
-	for _, function := range []string{"mustToYaml", "mustToToml", "mustToDuration", "durationSeconds", "durationMilliseconds",
-		"durationMicroseconds", "durationNanoseconds", "durationMinutes", "durationHours", "durationDays", "durationWeeks",
-		"durationRoundTo", "durationTruncateTo"} {
-		if strings.Contains(cause, fmt.Sprintf("function %q not defined", function)) {
-			return function + " is only in Helm 4, and the built-in engine is Helm 3's. Render with your own Helm 4: --helm PATH --capabilities helm."
-		}
-	}
 	switch {
 	case strings.Contains(cause, "can't evaluate field Values"), strings.Contains(cause, "nil pointer") && strings.Contains(cause, "}.Values"):
 		return "Inside with and range the dot is no longer the chart's scope; write $.Values."

@@ -2,9 +2,6 @@ package render
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	helmrelease "helm.sh/helm/v3/pkg/release"
@@ -27,7 +24,7 @@ func hookFindings(m manifest.Manifest) (findings []finding.Finding, dropped bool
 	}
 	top := m.Objects[0].Top()
 	hooks, isHook := top.Annotation(helmrelease.HookAnnotation)
-	if f, unknown := unknownHook(hooks); isHook && unknown {
+	if f, unknown := UnknownHook(hooks); isHook && unknown {
 		return []finding.Finding{at(f, top)}, true
 	}
 	for _, item := range m.Objects {
@@ -40,8 +37,8 @@ func hookFindings(m manifest.Manifest) (findings []finding.Finding, dropped bool
 	return findings, false
 }
 
-// unknownHook reports an annotation for which Helm leaves a document out, with no more than a log line.
-func unknownHook(hooks string) (f finding.Finding, unknown bool) {
+// UnknownHook reports an annotation for which Helm leaves a document out, with no more than a log line.
+func UnknownHook(hooks string) (f finding.Finding, unknown bool) {
 	for hook := range strings.SplitSeq(hooks, ",") {
 		switch helmrelease.HookEvent(strings.ToLower(strings.TrimSpace(hook))) {
 		case helmrelease.HookPreInstall, helmrelease.HookPostInstall, helmrelease.HookPreDelete, helmrelease.HookPostDelete,
@@ -59,25 +56,4 @@ func unknownHook(hooks string) (f finding.Finding, unknown bool) {
 		}
 	}
 	return f, false
-}
-
-// loggedHooks reports the documents that a Helm program left out. Its log names only their annotation.
-func loggedHooks(stderr string) []finding.Finding {
-	var logged []string
-	skipped := regexp.MustCompile(`(?m)skipping unknown hook(?:: |s" hookTypes=)(.*?)\r?$`)
-	for _, match := range skipped.FindAllStringSubmatch(stderr, -1) {
-		hooks, err := strconv.Unquote(match[1])
-		if err != nil {
-			hooks = match[1] // Helm 4 quotes only where it must.
-		}
-		logged = append(logged, hooks)
-	}
-	slices.Sort(logged)
-	var findings []finding.Finding
-	for _, hooks := range slices.Compact(logged) {
-		if f, unknown := unknownHook(hooks); unknown {
-			findings = append(findings, f)
-		}
-	}
-	return findings
 }

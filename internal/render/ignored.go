@@ -13,7 +13,7 @@ import (
 )
 
 // ignoredReads warns of each read of .Files that found nothing only because of .helmignore.
-func (r *Renderer) ignoredReads(j *job, reads []rewrite.Read) []finding.Finding {
+func (r *Renderer) ignoredReads(j *Job, reads []rewrite.Read) []finding.Finding {
 	var findings []finding.Finding
 	for i, read := range reads {
 		at := slices.IndexFunc(j.templates, func(t template) bool { return t.output() == read.Template })

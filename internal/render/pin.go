@@ -9,6 +9,7 @@ import (
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -85,6 +86,18 @@ func (r *Result) IsWhole() bool {
 	return !r.Failed() && !slices.ContainsFunc(r.Manifests, func(m manifest.Manifest) bool { return m.Err != nil })
 }
 
+// PinnedTree returns the whole chart, with the subcharts that are off, as the job's pins would have it written.
+func (j *Job) PinnedTree() *helmchart.Chart {
+	tree := j.Chart.Tree()
+	for _, c := range chart.All(tree) {
+		j.renderer.pin(c, j.pins)
+		if j.pins.lf {
+			c.Templates = j.renderer.withLF(c.Templates)
+		}
+	}
+	return tree
+}
+
 // pin applies pins to one chart of a release.
 func (r *Renderer) pin(c *helmchart.Chart, p pins) {
 	c.Metadata.Version, c.Metadata.AppVersion = p.version.of(c.Metadata.Version), p.appVersion.of(c.Metadata.AppVersion)
@@ -96,17 +109,21 @@ func (r *Renderer) pin(c *helmchart.Chart, p pins) {
 			dep.Version = "*"
 		}
 	}
-	if !p.lf {
-		return
+	if p.lf {
+		c.Files = r.withLF(c.Files)
 	}
-	c.Files = slices.Clone(c.Files)
-	for i, file := range c.Files {
+}
+
+func (r *Renderer) withLF(files []*helmchart.File) []*helmchart.File {
+	files = slices.Clone(files)
+	for i, file := range files {
 		plain, found := r.plainFiles.Load(file)
 		if !found {
 			plain, _ = r.plainFiles.LoadOrStore(file, withLF(file))
 		}
-		c.Files[i] = plain.(*helmchart.File)
+		files[i] = plain.(*helmchart.File)
 	}
+	return files
 }
 
 // hasCRLF reports whether reading CRLF as LF changes any file of the chart or its subcharts.

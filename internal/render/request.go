@@ -79,19 +79,10 @@ func (t Target) ServedAPIs() []string {
 	return append(slices.Sorted(slices.Values(chartutil.DefaultVersionSet)), t.APIVersions...)
 }
 
-func (t Target) capabilities() (*chartutil.Capabilities, error) {
-	if err := t.Check(); err != nil {
-		return nil, err
-	}
-	parsed, err := chartutil.ParseKubeVersion(t.KubeVersion)
-	if err != nil {
-		return nil, fmt.Errorf("kubeVersion %q: %w", t.KubeVersion, err)
-	}
-	capabilities := chartutil.DefaultCapabilities.Copy()
-	capabilities.KubeVersion, capabilities.APIVersions = *parsed, t.ServedAPIs()
-	// A template that prints this must not depend on the compiler.
-	capabilities.HelmVersion.GoVersion = ""
-	return capabilities, nil
+// isWithin reports whether the target meets the kubeVersion of a Chart.yaml. Every Helm drops the suffix for this.
+func (t Target) isWithin(versions string) bool {
+	version, err := chartutil.ParseKubeVersion(t.KubeVersion)
+	return err == nil && chartutil.IsCompatibleRange(versions, version.String())
 }
 
 // A Request is one render. The zero Request renders the defaults, repeatably.
@@ -107,6 +98,8 @@ type Request struct {
 	Random bool
 	// Cover fills Result.Hits.
 	Cover bool
+	// NeedsNotes says that Result.Notes will be read, so that a Program must not leave it out.
+	NeedsNotes bool
 
 	// pins is zero except in the Request of a Pinned.
 	pins pins

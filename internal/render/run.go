@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,8 +25,38 @@ type run struct {
 	err     error
 }
 
+func (r *Renderer) runRewritten(ctx context.Context, j *Job, result *Result) error {
+	pass, err := r.run(ctx, j, j.mode())
+	if err != nil {
+		return err
+	}
+	result.Hits, result.tplMetCRLF = pass.runtime.Hits, pass.runtime.TplMetCRLF
+	result.Findings = append(result.Findings, r.ignoredReads(j, pass.runtime.Reads)...)
+	if pass.failure != nil {
+		result.Findings = append(result.Findings, *pass.failure)
+	} else {
+		j.Collect(pass.outputs, result)
+	}
+	return nil
+}
+
+func (r *Renderer) runUntouched(_ context.Context, j *Job, result *Result) error {
+	objects := &cluster{objects: j.Lookup}
+	texts, err := r.opts.Engine.Render(j.Release.Tree, j.isolate(j.Release.Tree), objects.lookup)
+	if err != nil {
+		result.Findings = append(result.Findings, j.TemplateFinding(r.opts.Engine.Explain(err)))
+		return nil
+	}
+	var outputs []manifest.Output
+	for name, text := range texts {
+		outputs = append(outputs, manifest.Output{Template: OutputName(name), Text: text})
+	}
+	j.Collect(outputs, result)
+	return nil
+}
+
 // run renders the templates, again where the first pass calls for that.
-func (r *Renderer) run(ctx context.Context, j *job, mode rewrite.Mode) (*run, error) {
+func (r *Renderer) run(ctx context.Context, j *Job, mode rewrite.Mode) (*run, error) {
 	lock := r.alone.RLocker()
 	for alone := false; ; {
 		lock.Lock()
@@ -55,7 +84,7 @@ func (r *Renderer) run(ctx context.Context, j *job, mode rewrite.Mode) (*run, er
 	}
 }
 
-func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run, error) {
+func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run, error) {
 	dots, err := j.dots()
 	if err != nil {
 		return nil, err
@@ -63,13 +92,12 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 	if r.renders.Add(1) == 2 {
 		r.ballast = make([]byte, 64<<20)
 	}
-	e := r.engines.take(r.program, j, mode)
+	w := r.workers.take(j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
 	setting := r.setting(j)
-	allowed := cmp.Or(r.opts.Limits.Time, rewrite.DefaultTime)
 	var current template
 	var begun atomic.Int64
-	pass.err = e.render(task{
+	pass.err = w.render(task{
 		cluster: cluster{answer: pass.runtime.Lookup, objects: j.Lookup},
 		calls: func(yield func(*call) bool) {
 			for i, t := range j.templates {
@@ -79,11 +107,11 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 					continue
 				}
 				dot := dots[i]
-				dot["Template"] = current.about()
+				dot["Template"] = r.opts.Engine.Dict(current.about())
 				text, ok := pass.runtime.Render(
 					rewrite.Call{Template: current.output(), Source: current.source, Scope: dot, Setting: setting},
 					func() (string, bool) {
-						c := &call{Name: current.name, Scope: dot}
+						c := &call{Name: current.name, Scope: r.opts.Engine.Dict(dot)}
 						ok := yield(c)
 						// Helm blanks what text/template prints for a missing value.
 						return strings.ReplaceAll(c.text, "<no value>", ""), ok
@@ -97,17 +125,18 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 				}
 			}
 		},
-	}, allowed+time.Second)
+	}, j.Time+time.Second)
 	if errors.Is(pass.err, errStuck) {
 		return &run{runtime: &rewrite.Runtime{}, err: errStuck, failure: &finding.Finding{Severity: finding.Error, Check: finding.TemplateLimit,
-			File: j.templates[begun.Load()].output(), Message: fmt.Sprintf("the templates are still running after %s", allowed)}}, nil
+			File: j.templates[begun.Load()].output(), Message: fmt.Sprintf("the templates are still running after %s", j.Time)}}, nil
 	}
 	if pass.err == nil {
-		r.engines.put(e)
+		r.workers.put(w)
 		pass.failure = oversized(pass.outputs)
 		return pass, nil
 	}
-	pass.failure = new(r.templateFinding(j, pass.err, current, func(t template, line int) int {
+	explained := r.opts.Engine.Explain(causeOfDriver(pass.err))
+	pass.failure = new(j.findingOf(explained, current, func(t template, line int) int {
 		return r.program.Rewrite(t.source, mode).SourceLine(line)
 	}))
 	return pass, nil
@@ -115,7 +144,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *job, mode rewrite.Mode) (*run
 
 // setting names the templates that a job parses. It is empty for the first render, which may be the only one,
 // so that its output is not worth keeping.
-func (r *Renderer) setting(j *job) string {
+func (r *Renderer) setting(j *Job) string {
 	if r.renders.Load() == 1 {
 		return ""
 	}
@@ -126,7 +155,7 @@ func (r *Renderer) setting(j *job) string {
 // It is slow, and serves to locate findings.
 func (r *Renderer) Trace(ctx context.Context, request Request) (map[string]*rewrite.Frame, error) {
 	j, err := r.prepare(request)
-	if err != nil || j.release == nil {
+	if err != nil || j.Release == nil {
 		return nil, err
 	}
 	pass, err := r.run(ctx, j, rewrite.Mode{Seeded: !request.Random, LF: request.pins.lf, Trace: true})
@@ -134,35 +163,4 @@ func (r *Renderer) Trace(ctx context.Context, request Request) (map[string]*rewr
 		return nil, err
 	}
 	return pass.frames, nil
-}
-
-// Confirm renders the untouched chart, as Helm itself would, with its random functions. That parses the templates
-// anew, and has no limits: call it only for a request that Render has finished without a template-limit finding.
-func (r *Renderer) Confirm(ctx context.Context, request Request) (*Result, error) {
-	if r.opts.Helm != "" {
-		return r.Render(ctx, request)
-	}
-	j, err := r.prepare(request)
-	if err != nil {
-		return nil, err
-	}
-	result := j.result()
-	if result.Failed() {
-		return result, nil
-	}
-	top, err := j.isolate(j.release.Tree)
-	if err != nil {
-		return nil, err
-	}
-	texts, err := renderChart(j.release.Tree, top, &cluster{objects: j.Lookup})
-	if err != nil {
-		result.Findings = append(result.Findings, r.templateFinding(j, err, template{}, nil))
-		return result, nil
-	}
-	var outputs []manifest.Output
-	for name, text := range texts {
-		outputs = append(outputs, manifest.Output{Template: template{name: name}.output(), Text: text})
-	}
-	r.collect(j, outputs, result)
-	return result, nil
 }

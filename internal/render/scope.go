@@ -7,52 +7,40 @@ import (
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/chart"
 )
 
 // isolate gives tree its own metadata and files, and returns the rest of what Helm's engine takes, also copied.
 // Templates can change any of it: sortAlpha sorts .Chart.Keywords in place, and a merge reaches into every type.
-func (j *job) isolate(tree *helmchart.Chart) (chartutil.Values, error) {
+func (j *Job) isolate(tree *helmchart.Chart) map[string]any {
 	copies := copier{}
-	var own func(c *helmchart.Chart)
-	own = func(c *helmchart.Chart) {
+	for _, c := range chart.All(tree) {
 		c.Metadata, c.Files = copyOf(copies, c.Metadata), copyOf(copies, c.Files)
-		for _, sub := range c.Dependencies() {
-			own(sub)
-		}
 	}
-	own(tree)
-	options := chartutil.ReleaseOptions{
-		Name: j.ReleaseName, Namespace: j.Namespace, Revision: 1, IsInstall: !j.Upgrade, IsUpgrade: j.Upgrade,
-	}
-	bare := &helmchart.Chart{Metadata: tree.Metadata}
-	top, err := chartutil.ToRenderValuesWithSchemaValidation(bare, nil, options, copyOf(copies, j.capabilities), true)
-	if err != nil {
-		return nil, err
-	}
-	top["Values"] = chartutil.Values(copyOf(copies, j.release.Values))
-	return top, nil
+	scope := copyOf(copies, j.scope)
+	scope["Values"] = j.renderer.opts.Engine.Dict(copyOf(copies, j.Release.Values))
+	return scope
 }
 
 // dots returns the dot of each of the job's templates. As in Helm, a chart's templates share one map. Helm builds
 // them, from types that it does not export, for a twin of the release whose only template hands them to us.
-func (j *job) dots() ([]chartutil.Values, error) {
-	twin := withoutTemplates(j.release.Tree)
-	top, err := j.isolate(twin)
-	if err != nil {
-		return nil, err
-	}
+func (j *Job) dots() ([]map[string]any, error) {
+	twin := withoutTemplates(j.Release.Tree)
+	scope := j.isolate(twin)
 	twin.Templates = []*helmchart.File{{Name: "scope", Data: []byte(`{{call ` + ownValue + ` .}}`)}}
 	var root map[string]any
-	keep := func(dot chartutil.Values) string {
+	keep := func(dot map[string]any) string {
 		root = dot
 		return ""
 	}
-	if _, err := renderChart(twin, top, &cluster{own: keep}); err != nil || root == nil {
+	gateway := &cluster{own: keep}
+	if _, err := j.renderer.opts.Engine.Render(twin, scope, gateway.lookup); err != nil || root == nil {
 		return nil, errors.Join(errors.New("the engine gave no scope"), err)
 	}
 	delete(root, "Template")
 
-	dots := make([]chartutil.Values, len(j.templates))
+	dots := make([]map[string]any, len(j.templates))
 	for i, t := range j.templates {
 		dots[i] = root
 		for _, key := range t.keys {
@@ -71,8 +59,8 @@ func withoutTemplates(c *helmchart.Chart) *helmchart.Chart {
 }
 
 // about returns what the template finds under .Template.
-func (t template) about() chartutil.Values {
+func (t template) about() map[string]any {
 	steps := strings.SplitAfterN(t.name, "/", 2+2*len(t.keys))
 	home := strings.Join(steps[:len(steps)-1], "")
-	return chartutil.Values{"Name": t.name, "BasePath": path.Join(home, chartutil.TemplatesDir)}
+	return map[string]any{"Name": t.name, "BasePath": path.Join(home, chartutil.TemplatesDir)}
 }

@@ -10,23 +10,21 @@ import (
 	"time"
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
-	helmengine "helm.sh/helm/v3/pkg/engine"
 
 	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
-// An engine is one call of Helm's engine that stays open, so that it parses the templates once for many renders.
+// A worker is one call of Engine.Render that stays open, so that it parses the templates once for many renders.
 // Its first template, the driver, loops over the calls that we feed it and includes each. An error ends the call.
-type engine struct {
-	key     engineKey
+type worker struct {
+	key     workerKey
 	tasks   chan task
 	results chan error
 	cluster cluster
 }
 
-// An engineKey says what an engine has parsed. Which subcharts are enabled changes which definitions exist.
-type engineKey struct {
+// A workerKey says what a worker has parsed. Which subcharts are enabled changes which definitions exist.
+type workerKey struct {
 	mode   rewrite.Mode
 	charts string
 }
@@ -40,7 +38,7 @@ type task struct {
 // A call is one template to render. The driver uses its exported names.
 type call struct {
 	Name  string
-	Scope chartutil.Values
+	Scope any // It is an Engine's Dict.
 	text  string
 }
 
@@ -59,95 +57,93 @@ const (
 	driver = rewrite.Prelude + `{{range ` + ownValue + `}}{{.Done (include .Name .Scope)}}{{end}}{{fail "closed"}}`
 )
 
-func renderChart(c *helmchart.Chart, top chartutil.Values, provider *cluster) (map[string]string, error) {
-	return helmengine.RenderWithClientProvider(c, top, provider)
-}
-
-func startEngine(key engineKey, program *rewrite.Program, templates []template) *engine {
-	e := &engine{key: key, tasks: make(chan task), results: make(chan error, 2)}
+func startWorker(key workerKey, j *Job) *worker {
+	w := &worker{key: key, tasks: make(chan task), results: make(chan error, 2)}
 	host := &helmchart.Chart{Metadata: &helmchart.Metadata{Name: "chartest"}}
 	depth := 0
-	for _, t := range templates {
+	for _, t := range j.templates {
+		text := j.renderer.program.Rewrite(t.source, key.mode).Text
 		// Helm joins the name to the host's, which the dots take away again.
-		host.Templates = append(host.Templates, &helmchart.File{Name: "../" + t.name, Data: []byte(program.Rewrite(t.source, key.mode).Text)})
+		host.Templates = append(host.Templates, &helmchart.File{Name: "../" + t.name, Data: []byte(text)})
 		depth = max(depth, strings.Count(t.name, "/"))
 	}
 	// The deepest template is rendered first.
 	host.Templates = append(host.Templates, &helmchart.File{Name: strings.Repeat("driver/", depth) + "driver", Data: []byte(driver)})
 
-	e.cluster.own = func(yield func(*call) bool) {
-		for t := range e.tasks {
-			e.cluster = t.cluster
+	w.cluster.own = func(yield func(*call) bool) {
+		for t := range w.tasks {
+			w.cluster = t.cluster
 			t.calls(yield)
-			e.cluster = cluster{}
-			e.results <- nil
+			w.cluster = cluster{}
+			w.results <- nil
 		}
 	}
+	engine := j.renderer.opts.Engine
 	go func() {
-		_, err := renderChart(host, chartutil.Values{}, &e.cluster)
-		e.results <- err
+		_, err := engine.Render(host, map[string]any{}, w.cluster.lookup)
+		w.results <- err
 	}()
-	return e
+	return w
 }
 
 // errStuck says that a task is still running, so that nobody may look at what it writes to.
 var errStuck = errors.New("the engine is stuck in one call of a function")
 
-// render runs a task. After an error the engine is gone.
+// render runs a task. After an error the worker is gone.
 //
 // The templates watch the clock themselves, but only between calls. A call that outlasts patience is left to end
 // on its own.
-func (e *engine) render(t task, patience time.Duration) error {
+func (w *worker) render(t task, patience time.Duration) error {
 	select {
-	case e.tasks <- t:
-	case parseErr := <-e.results:
+	case w.tasks <- t:
+	case parseErr := <-w.results:
 		return parseErr
 	}
 	select {
-	case err := <-e.results:
+	case err := <-w.results:
 		return err
 	case <-time.After(patience):
-		close(e.tasks)
+		close(w.tasks)
 		return errStuck
 	}
 }
 
-// An enginePool keeps engines between renders. The zero pool is ready.
-type enginePool struct {
+// A workerPool keeps workers between renders. The zero pool is ready.
+type workerPool struct {
 	mu     sync.Mutex
-	idle   []*engine // Least recently used first.
+	idle   []*worker // Least recently used first.
 	closed bool
 }
 
-func (p *enginePool) take(program *rewrite.Program, j *job, mode rewrite.Mode) *engine {
-	key := engineKey{mode, j.charts}
+func (p *workerPool) take(j *Job, mode rewrite.Mode) *worker {
+	key := workerKey{mode, j.charts}
 	p.mu.Lock()
-	for i, e := range slices.Backward(p.idle) {
-		if e.key == key {
+	for i, w := range slices.Backward(p.idle) {
+		if w.key == key {
 			p.idle = slices.Delete(p.idle, i, i+1)
 			p.mu.Unlock()
-			return e
+			return w
 		}
 	}
 	p.mu.Unlock()
-	return startEngine(key, program, j.templates)
+	return startWorker(key, j)
 }
 
-func (p *enginePool) put(e *engine) {
+func (p *workerPool) put(w *worker) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.idle = append(p.idle, e)
+	p.idle = append(p.idle, w)
 	if p.closed || len(p.idle) > 4*runtime.GOMAXPROCS(0) {
 		close(p.idle[0].tasks)
 		p.idle = slices.Delete(p.idle, 0, 1)
 	}
 }
 
-func (p *enginePool) close() {
+func (p *workerPool) close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, e := range p.idle {
-		close(e.tasks)
+	for _, w := range p.idle {
+		close(w.tasks)
 	}
 	p.idle, p.closed = nil, true
 }

@@ -24,7 +24,7 @@ func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outco
 	for n, f := range findings {
 		var err error
 		switch {
-		case i.ownHelm:
+		case !i.CanTrace():
 			findings[n].RenderedLine = 0
 		case f.Check == finding.TemplateError:
 			findings[n], err = e.inHelmsWords(ctx, f)

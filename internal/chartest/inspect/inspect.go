@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/helm3"
 )
 
 // An Inspector inspects the renders of one chart. It is safe for concurrent use, and must be closed.
@@ -18,17 +19,18 @@ type Inspector struct {
 	*render.Renderer
 	checker *check.Checker
 	readers readers
-	// ownHelm says that a Helm program renders, whose lines are not those of a trace.
-	ownHelm bool
 }
 
-// New fails as render.NewRenderer does.
+// New fails as render.NewRenderer does. The default engine is Helm 3.
 func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
+	if opts.Engine == nil {
+		opts.Engine = helm3.Engine{}
+	}
 	renderer, err := render.NewRenderer(chart, opts)
 	if err != nil {
 		return nil, err
 	}
-	return &Inspector{Renderer: renderer, checker: check.New(), readers: newReaders(chart), ownHelm: opts.Helm != ""}, nil
+	return &Inspector{Renderer: renderer, checker: check.New(), readers: newReaders(chart)}, nil
 }
 
 // A Request is a render, and the standard that it is held to.

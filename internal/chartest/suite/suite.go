@@ -18,6 +18,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/internal/render/program"
 )
 
 // Options say how a suite runs. The zero value compares, and writes nothing.
@@ -67,19 +68,14 @@ func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
+	how := render.Options{Limits: plan.Limits, Program: program.At(opts.Helm)}
 	for _, c := range plan.Cases {
-		c.Request.Cover = opts.Cover
-		if opts.Helm == "" {
-			continue
-		}
-		if err := c.Request.CheckForProgram(); err != nil {
+		c.Request.Cover, c.Request.NeedsNotes = opts.Cover, c.includeNotes
+		if err := how.Check(c.Request.Request); err != nil {
 			return nil, fmt.Errorf("case %s: %w", c.Name, err)
 		}
-		if c.includeNotes {
-			return nil, fmt.Errorf("case %s: --helm cannot honour `includeNotes`: `helm template` does not print NOTES.txt", c.Name)
-		}
 	}
-	inspector, err := inspect.New(chart, render.Options{Limits: plan.Limits, Helm: opts.Helm})
+	inspector, err := inspect.New(chart, how)
 	if err != nil {
 		return nil, err
 	}

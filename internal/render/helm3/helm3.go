@@ -1,37 +1,71 @@
-package render
+// Package helm3 is Helm 3 as a render.Engine.
+package helm3
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
+	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
 	"helm.sh/helm/v3/pkg/releaseutil"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/internal/render"
 )
 
-// Stream returns manifests as `helm template` prints them: by kind, hooks last, each under its source.
-// The manifests must be free of syntax errors.
-func Stream(c *chart.Chart, crds, manifests []manifest.Manifest) (string, error) {
-	files := map[string]string{}
-	for _, m := range manifests {
-		files[c.Name()+"/"+m.Template] += "\n---\n" + m.Text
-	}
-	hooks, others, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
+// Engine implements render.Engine, which describes its methods.
+type Engine struct{}
+
+func (Engine) Resolve(c *chart.Chart, values valueset.Set) (*chart.Release, error) {
+	return c.Resolve(values.Data)
+}
+
+func (Engine) Scope(t render.Target) (map[string]any, error) {
+	version, err := chartutil.ParseKubeVersion(t.KubeVersion)
 	if err != nil {
-		return "", errors.New(strings.Replace(err.Error(), c.Name()+"/", "", 1))
+		return nil, fmt.Errorf("kubeVersion %q: %w", t.KubeVersion, err)
 	}
-	var stream strings.Builder
-	add := func(source, text string) { fmt.Fprintf(&stream, "---\n# Source: %s\n%s\n", source, text) }
-	for _, crd := range crds {
-		add(c.Name()+"/"+crd.Template, crd.Text)
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	capabilities.KubeVersion, capabilities.APIVersions = *version, t.ServedAPIs()
+	// A template that prints this must not depend on the compiler.
+	capabilities.HelmVersion.GoVersion = ""
+	release := chartutil.ReleaseOptions{
+		Name: t.ReleaseName, Namespace: t.Namespace, Revision: 1, IsInstall: !t.Upgrade, IsUpgrade: t.Upgrade,
 	}
+	bare := &helmchart.Chart{Metadata: &helmchart.Metadata{}}
+	return chartutil.ToRenderValuesWithSchemaValidation(bare, nil, release, capabilities, true)
+}
+
+func (Engine) Dict(fields map[string]any) any { return chartutil.Values(fields) }
+
+func (Engine) Render(tree *helmchart.Chart, scope map[string]any, lookup render.Lookup) (map[string]string, error) {
+	return engine.RenderWithClientProvider(tree, scope, &client{lookup: lookup})
+}
+
+func (Engine) Explain(err error) render.TemplateError {
+	explained := render.TemplateError{Err: err, Text: err.Error()}
+	for _, function := range []string{"mustToYaml", "mustToToml", "mustToDuration", "durationSeconds",
+		"durationMilliseconds", "durationMicroseconds", "durationNanoseconds", "durationMinutes", "durationHours",
+		"durationDays", "durationWeeks", "durationRoundTo", "durationTruncateTo"} {
+		if strings.Contains(explained.Text, fmt.Sprintf("function %q not defined", function)) {
+			explained.Hint = function + " is only in Helm 4, and the built-in engine is Helm 3's. " +
+				"Render with your own Helm 4: --helm PATH --capabilities helm."
+		}
+	}
+	return explained
+}
+
+func (Engine) Sort(texts map[string]string) ([]manifest.Output, error) {
+	hooks, others, err := releaseutil.SortManifests(texts, nil, releaseutil.InstallOrder)
+	var sorted []manifest.Output
 	for _, m := range others {
-		add(m.Name, m.Content)
+		sorted = append(sorted, manifest.Output{Template: m.Name, Text: m.Content})
 	}
 	for _, hook := range hooks {
-		add(hook.Path, hook.Manifest)
+		sorted = append(sorted, manifest.Output{Template: hook.Path, Text: hook.Manifest})
 	}
-	return stream.String(), nil
+	return sorted, err
 }

@@ -1,7 +1,8 @@
-package render
+package program
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -9,7 +10,12 @@ import (
 	"strconv"
 	"strings"
 
+	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/render"
 )
 
 // A staging is the folder that holds what a Helm program is given.
@@ -29,6 +35,40 @@ func (s *staging) write(name string, content []byte) (path string, err error) {
 // inUsersNames takes the staged files, whose names differ in each run, out of the program's output.
 func (s *staging) inUsersNames(text string) string {
 	return strings.NewReplacer(s.names...).Replace(text)
+}
+
+// job writes the chart and the values, and returns Helm's arguments.
+func (s *staging) job(j *render.Job) ([]string, error) {
+	tree := j.PinnedTree()
+	for _, c := range chart.All(tree) {
+		// The program would fetch what the schema refers to.
+		if needsOtherDocuments(c.Schema) {
+			c.Schema = nil
+		}
+		// An old chart's requirements.yaml would bring the real versions back.
+		if c.Metadata.APIVersion == helmchart.APIVersionV1 {
+			c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *helmchart.File) bool { return f.Name == "requirements.yaml" })
+			requirements, _ := json.Marshal(map[string][]*helmchart.Dependency{"dependencies": c.Metadata.Dependencies})
+			c.Files = append(c.Files, &helmchart.File{Name: "requirements.yaml", Data: requirements})
+		}
+	}
+	archive, err := chartutil.Save(tree, s.dir)
+	if err != nil {
+		return nil, fmt.Errorf("package %s: %w", j.Chart.Path, err)
+	}
+	s.names = append(s.names, archive, j.Chart.Path)
+	values, err := s.values(j.Values)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"template", j.ReleaseName, archive, "--namespace=" + j.Namespace, "--kube-version=" + j.KubeVersion}
+	for _, api := range j.APIVersions {
+		args = append(args, "--api-versions="+api)
+	}
+	if j.Upgrade {
+		args = append(args, "--is-upgrade")
+	}
+	return append(args, values...), nil
 }
 
 // values returns the arguments that give a program the values as the user wrote them: each file's own bytes and
