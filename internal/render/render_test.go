@@ -93,10 +93,10 @@ func TestRendersDoNotDisturbEachOther(t *testing.T) {
 func TestSeededValues(t *testing.T) {
 	const body = `a: {{ randAlphaNum 12 }} {{ randAlphaNum 12 }} {{ include "random" . }} {{ include "random" . }} {{ tpl "{{ uuidv4 }}" . }}`
 	files := map[string]string{"templates/a.yaml": body, "templates/b.yaml": body, "templates/_h.tpl": `{{ define "random" }}{{ randAlpha 12 }}{{ end }}`,
-		notes: "{{ now }} {{ now.Unix }} {{ date \"2006\" .Values.number }} {{ keys .Values }} {{ values .Values }}\r\n{{ .Files.Get \"f\" | quote }}",
-		"f":   "line\r\n", "values.yaml": "{number: 5, b: 1, a: 2, c: 3}"}
+		notes:         "{{ now }} {{ now.Unix }} {{ date \"2006\" .Values.number }} {{ keys .Values }} {{ values .Values }}",
+		"values.yaml": "{number: 5, b: 1, a: 2, c: 3}"}
 	first := texts(mustRender(t, rendertest.Renderer(t, files), render.Request{}))
-	if want := "2025-01-01 12:00:00 +0000 UTC 1735732800 2025 [a b c number] [2 1 3 5]\n\"line\\n\""; first[notes] != want {
+	if want := "2025-01-01 12:00:00 +0000 UTC 1735732800 2025 [a b c number] [2 1 3 5]"; first[notes] != want {
 		t.Errorf("got %q, want %q", first[notes], want)
 	}
 	seen := map[string]bool{}
@@ -112,6 +112,21 @@ func TestSeededValues(t *testing.T) {
 	delete(second, "templates/c.yaml")
 	if diff := cmp.Diff(first, second); diff != "" {
 		t.Errorf("another template moved values: %s", diff)
+	}
+}
+
+func TestOnlyAPinnedRenderReadsCRLFAsLF(t *testing.T) {
+	r := rendertest.Renderer(t, map[string]string{notes: "a\r\n{{ .Files.Get \"f\" | quote }}", "f": "line\r\n"})
+	actual := mustRender(t, r, render.Request{})
+	if want := "a\r\n" + `"line\r\n"`; actual.Notes != want {
+		t.Errorf("got %q, want %q", actual.Notes, want)
+	}
+	pinned, err := r.Pin(t.Context(), render.Request{}, actual)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "a\n" + `"line\n"`; pinned.Notes != want {
+		t.Errorf("pinned: got %q, want %q", pinned.Notes, want)
 	}
 }
 

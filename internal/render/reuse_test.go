@@ -131,7 +131,7 @@ func TestReusedOutputKeepsItsBranches(t *testing.T) {
 	r := rendertest.Renderer(t, map[string]string{notes: `{{ if .Values.a }}{{ else }}none{{ end }}`})
 	request := render.Request{Cover: true}
 	first, kept, reused := mustRender(t, r, request), mustRender(t, r, request), mustRender(t, r, request)
-	if diff := cmp.Diff(first, reused); diff != "" || !first.Hits[1] || !sameNotes(kept, reused) {
+	if diff := cmp.Diff(first, reused, cmp.AllowUnexported(render.Result{})); diff != "" || !first.Hits[1] || !sameNotes(kept, reused) {
 		t.Error(diff, first)
 	}
 }
