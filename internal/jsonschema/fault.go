@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
@@ -139,21 +140,12 @@ func stringsIn(values []any) []string {
 	return texts
 }
 
-// describe gives the JSON type of a value and, for a scalar, the value.
 func describe(value any) string {
-	switch value.(type) {
-	case nil:
-		return "null"
-	case map[string]any:
-		return "object"
-	case []any:
-		return "array"
-	case string:
-		return "string " + literal(value)
-	case bool:
-		return "boolean " + literal(value)
+	shape := data.ShapeOf(value)
+	if shape.Has(data.Null | data.Collections) {
+		return shape.String()
 	}
-	return "number " + literal(value)
+	return shape.String() + " " + literal(value)
 }
 
 const maxLiteral = 80

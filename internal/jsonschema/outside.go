@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A Gap is a document that a schema refers to and that is not at hand, with the parts that it leaves unchecked.
@@ -215,7 +217,7 @@ func partAt(steps []string) string {
 		}
 		keys = append(keys, pair[1])
 	}
-	return cmp.Or(strings.Join(keys, "."), "the values as a whole")
+	return cmp.Or(data.PathOf(keys...).String(), "the values as a whole")
 }
 
 func pointerTo(steps []string) string {

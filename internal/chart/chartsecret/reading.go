@@ -144,6 +144,6 @@ func (r *reading) reachesSecret(v *usage.Value) bool {
 			// Losing sight of all the values says nothing of any one.
 			return v.Parent != nil && !v.Subchart
 		}
-		return (l.Kind == "Secret" || l.Kind == "" || l.Varies) && (len(l.Field) == 0 || !isAboutObject(l.Field[0]))
+		return (l.Kind == "Secret" || l.Kind == "" || l.Varies) && (len(l.Path) == 0 || !isAboutObject(l.Path[0].Name))
 	})
 }

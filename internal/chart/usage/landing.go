@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
@@ -23,7 +24,7 @@ const (
 	Source
 	// Fragment is part of a longer string or key, or of a block scalar.
 	Fragment
-	// Name is the whole of a key. The landing's Field then ends in "*".
+	// Name is the whole of a key. The landing's Path then ends in "*".
 	Name
 )
 
@@ -36,8 +37,8 @@ func (f Form) String() string {
 type Landing struct {
 	// APIVersion and Kind are empty where the template does not spell them out.
 	APIVersion, Kind string
-	// Field is the way down the object. "[]" is an item and "*" a computed key.
-	Field []string
+	// Path is the way down the object. An item is a data.Each, and a computed key has the name "*".
+	Path data.Path
 	// Type is the field's Go type, pointer included, or nil if the kind is not
 	// built in or has no such field. Owner is the struct that has the field, or
 	// nil if the last step is an item or a map's key.
@@ -57,9 +58,12 @@ type Landing struct {
 	Omitted []string
 }
 
-// Path returns Field as in "spec.containers[].env".
-func (l *Landing) Path() string {
-	return strings.ReplaceAll(strings.Join(l.Field, "."), "."+itemStep, itemStep)
+// stepOf returns the step that leads to a node of the layout.
+func stepOf(step string) data.Step {
+	if step == itemStep {
+		return data.Step{Kind: data.Each}
+	}
+	return data.Step{Name: step}
 }
 
 // Verbatim reports whether the value becomes the field as it is, so that the
@@ -110,9 +114,9 @@ func (p *placement) landing() *Landing {
 	l := &Landing{Form: p.form, Quoted: p.quoted}
 	object := p.node
 	for ; object.parent != nil && !object.isListItem(); object = object.parent {
-		l.Field = append(l.Field, object.step)
+		l.Path = append(l.Path, stepOf(object.step))
 	}
-	slices.Reverse(l.Field)
+	slices.Reverse(l.Path)
 	if p.form == Structure || p.form == Source {
 		l.Beside = slices.Sorted(maps.Keys(p.node.keys))
 		l.Partial = len(l.Beside) > 0 || p.node.writes > 1
@@ -158,36 +162,36 @@ func (l *Landing) identify(versions, kinds []string) {
 	}
 	slices.SortStableFunc(candidates, func(a, b kube.API) int { return min(int(a.Removed), 1) - min(int(b.Removed), 1) })
 	for i, api := range candidates {
-		owner, field := resolve(api.Type, l.Field)
+		owner, field := resolve(api.Type, l.Path)
 		if i == 0 || field != nil {
 			l.APIVersion, l.Kind, l.Owner, l.Type = api.APIVersion, api.Kind, owner, field
 		}
 		if field != nil {
 			l.Varies = slices.ContainsFunc(candidates[i+1:], func(other kube.API) bool {
-				_, rival := resolve(other.Type, l.Field)
+				_, rival := resolve(other.Type, l.Path)
 				return other.Kind != api.Kind && rival != nil && rival != field
 			})
 			return
 		}
 	}
 	// Every object has the same metadata, whatever its kind.
-	if len(l.Field) > 0 && l.Field[0] == "metadata" {
+	if len(l.Path) > 0 && l.Path[0].Name == "metadata" {
 		anyObject, _ := kube.TypeOf("v1", "ConfigMap")
-		l.Owner, l.Type = resolve(anyObject, l.Field)
+		l.Owner, l.Type = resolve(anyObject, l.Path)
 	}
 }
 
-func resolve(t reflect.Type, steps []string) (owner, field reflect.Type) {
-	for _, step := range steps {
+func resolve(t reflect.Type, path data.Path) (owner, field reflect.Type) {
+	for _, step := range path {
 		owner, t = Descend(t, step)
 	}
 	return owner, t
 }
 
 // Descend returns the type one step beneath t, and the struct that has it if
-// the step is a JSON field's name. The step "[]" leads to an item, and any
+// the step is a JSON field's name. A data.Each leads to an item, and any
 // other to a map's entry. Both results are nil if t is, or has no such part.
-func Descend(t reflect.Type, step string) (owner, field reflect.Type) {
+func Descend(t reflect.Type, step data.Step) (owner, field reflect.Type) {
 	if t == nil {
 		return nil, nil
 	}
@@ -195,7 +199,7 @@ func Descend(t reflect.Type, step string) (owner, field reflect.Type) {
 	case reflect.Pointer:
 		return Descend(t.Elem(), step)
 	case reflect.Slice, reflect.Map:
-		if (step == itemStep) == (t.Kind() == reflect.Slice) {
+		if (step.Kind == data.Each) == (t.Kind() == reflect.Slice) {
 			return nil, t.Elem()
 		}
 	case reflect.Struct:
@@ -205,7 +209,7 @@ func Descend(t reflect.Type, step string) (owner, field reflect.Type) {
 				if _, inner := Descend(f.Type, step); inner != nil {
 					return t, inner
 				}
-			} else if name == step {
+			} else if name == step.Name && step.Kind == data.Field {
 				return t, f.Type
 			}
 		}
@@ -214,11 +218,11 @@ func Descend(t reflect.Type, step string) (owner, field reflect.Type) {
 }
 
 // beneath returns the landing of a part of what lands at l.
-func (l *Landing) beneath(step string) *Landing {
+func (l *Landing) beneath(step data.Step) *Landing {
 	if l == nil || l.Form != Structure {
 		return l
 	}
-	part := &Landing{APIVersion: l.APIVersion, Kind: l.Kind, Field: append(slices.Clip(l.Field), step), Form: Structure, Varies: l.Varies}
+	part := &Landing{APIVersion: l.APIVersion, Kind: l.Kind, Path: l.Path.With(step), Form: Structure, Varies: l.Varies}
 	part.Owner, part.Type = Descend(l.Type, step)
 	return part
 }
@@ -264,7 +268,7 @@ func (e *evaluator) printed(s slot, t term, l *Landing) {
 			}
 			seen[t] = true
 			for _, name := range t.names() {
-				walk(t.fields[name], l.beneath(name), guard)
+				walk(t.fields[name], l.beneath(data.Step{Name: name}), guard)
 			}
 			for _, other := range t.merged {
 				walk(other, l.shared(t.names()), guard)
@@ -275,7 +279,7 @@ func (e *evaluator) printed(s slot, t term, l *Landing) {
 			}
 			seen[t] = true
 			for _, item := range t.items {
-				walk(item.term, l.beneath(itemStep), and(guard, item.when))
+				walk(item.term, l.beneath(data.Step{Kind: data.Each}), and(guard, item.when))
 			}
 			for _, other := range t.joined {
 				walk(other, l.shared(nil), guard)

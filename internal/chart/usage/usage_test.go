@@ -125,7 +125,7 @@ podSpec: {}
 		if l == nil {
 			return ""
 		}
-		return fmt.Sprint(v, ": ", l.Kind, " ", l.Path(), " ", l.Form, " ", l.Type, " partial=", l.Partial, " verbatim=", l.Verbatim())
+		return fmt.Sprint(v, ": ", l.Kind, " ", l.Path.String(), " ", l.Form, " ", l.Type, " partial=", l.Partial, " verbatim=", l.Verbatim())
 	})
 	want := []string{
 		"labels: StatefulSet metadata.labels structure map[string]string partial=true verbatim=true",

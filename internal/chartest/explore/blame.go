@@ -48,10 +48,10 @@ func (s *search) feeds(seen sighting) []feed {
 	var feeds []feed
 	for _, landed := range s.landings[s.sourceOf(templateOf(seen.finding))] {
 		k, l := landed.knob, landed.use.Landing
-		if !overlaps(l, steps) || len(steps) == 0 && len(l.Field) > 0 {
+		if !overlaps(l, steps) || len(steps) == 0 && len(l.Path) > 0 {
 			continue
 		}
-		f := feed{knob: k, use: landed.use, depth: len(steps) - len(l.Field), option: seen.trial.source(k)}
+		f := feed{knob: k, use: landed.use, depth: len(steps) - len(l.Path), option: seen.trial.source(k)}
 		if f.active = seen.trial.exists(k) && seen.trial.decide(f.use.Guard) != fails; f.active {
 			f.found = f.depth < 0 || isFrom(seen.trial.build(k, true), l, object.Fields, steps)
 		}
@@ -85,19 +85,19 @@ func (t *trial) source(k *knob) *option {
 
 // isFrom reports whether what an object holds along the steps came from a value, which lands at l.
 func isFrom(value any, l *usage.Landing, object map[string]any, steps data.Path) bool {
-	here := dataAt(object, steps[:len(l.Field)])
+	here := dataAt(object, steps[:len(l.Path)])
 	if l.Form != usage.Structure && l.Form != usage.Source {
 		text := fmt.Sprint(here)
 		if l.Form == usage.Name {
-			text = steps[len(l.Field)-1].Name
+			text = steps[len(l.Path)-1].Name
 		}
 		own := fmt.Sprint(value)
 		return isUnset(value) || len(l.Via) > 0 && !l.Verbatim() || strings.Contains(text, own) || strings.Contains(text, secondName(own))
 	}
-	if len(steps) == len(l.Field) || !l.Partial && len(l.Field) > 0 && !slices.Contains(l.Field, "[]") {
+	if len(steps) == len(l.Path) || !l.Partial && len(l.Path) > 0 && !slices.Contains(l.Path, data.Step{Kind: data.Each}) {
 		return !isEmpty(value)
 	}
-	next := steps[len(l.Field)]
+	next := steps[len(l.Path)]
 	switch value := value.(type) {
 	case map[string]any:
 		_, has := value[next.Name]
@@ -235,7 +235,7 @@ func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool
 		return r, false
 	case o.style == awkward || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
 		return r, false
-	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Field, "volumes") }):
+	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Path.Names(), "volumes") }):
 		return r, t.lacksVolumeSource(feed.knob)
 	case f.Check == fault.RequiredField && l.Form == usage.Structure && feed.depth == 0 && o.style == plain && o.knob == feed.knob && !isEmpty(o.data) && isUnset(feed.knob.base):
 		// The block is ours, and so is what it lacks.

@@ -107,12 +107,12 @@ func (c *cause) explains(t *trial, s signature) bool {
 
 // overlaps reports whether a landing and a path agree as far as both go.
 func overlaps(l *usage.Landing, path data.Path) bool {
-	for i, step := range path[:min(len(path), len(l.Field))] {
+	for i, step := range path[:min(len(path), len(l.Path))] {
 		isItem := step.Kind == data.Item
-		if isItem != (l.Field[i] == "[]") {
+		if isItem != (l.Path[i].Kind == data.Each) {
 			return false
 		}
-		if !isItem && l.Field[i] != "*" && l.Field[i] != step.Name {
+		if !isItem && l.Path[i].Name != "*" && l.Path[i] != step {
 			return false
 		}
 	}

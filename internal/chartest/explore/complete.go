@@ -46,7 +46,7 @@ func (m *model) findNeeds() {
 // partners returns the conditions that the other half of a reference is set, as a Secret's name is to its key.
 func (k *knob) partners() (guards []*usage.Cond) {
 	half := func(k *knob) string {
-		if l := k.landing; l != nil && len(l.Field) > 1 && endsIn(l.Field[len(l.Field)-2], "keyref") && isUnset(k.base) {
+		if l := k.landing; l != nil && len(l.Path) > 1 && endsIn(l.Path[len(l.Path)-2].Name, "keyref") && isUnset(k.base) {
 			return lastStep(l)
 		}
 		return ""
@@ -129,7 +129,7 @@ func (k *knob) demandedBy(use usage.Use) bool {
 func (k *knob) makesIngressRules() bool {
 	for v := range k.value.All() {
 		for _, l := range v.Landings() {
-			if l.Kind == "Ingress" && slices.Contains([]string{"spec.rules[].host", "spec.rules[].http.paths[].path"}, l.Path()) {
+			if l.Kind == "Ingress" && slices.Contains([]string{"spec.rules[].host", "spec.rules[].http.paths[].path"}, l.Path.String()) {
 				return true
 			}
 		}

@@ -66,7 +66,7 @@ func (t *trial) hasTooFewItemsFor(f finding.Finding) bool {
 // lacksVolumeSource reports whether an item makes a volume only with one of several keys, such as secretName or csi, and has none of them.
 func (t *trial) lacksVolumeSource(k *knob) bool {
 	return k.inItem && !slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
-		if use.Landing == nil || !slices.Contains(use.Landing.Field, "volumes") {
+		if use.Landing == nil || !slices.Contains(use.Landing.Path.Names(), "volumes") {
 			return false
 		}
 		return t.decide(use.Guard) != fails || !slices.ContainsFunc(use.Guard.Values(), k.isSibling)
@@ -77,7 +77,7 @@ func (t *trial) lacksVolumeSource(k *knob) bool {
 func (f feed) isPlaceholder() bool {
 	text, _ := f.knob.base.(string)
 	l := f.use.Landing
-	isSecret := l.Kind == "Secret" && len(l.Field) == 2 && l.Field[0] == "data"
+	isSecret := l.Kind == "Secret" && len(l.Path) == 2 && l.Path[0].Name == "data"
 	return text != "" && l.Form == usage.Scalar && l.Verbatim() && (isBlank(text) || isSecret)
 }
 

@@ -97,13 +97,13 @@ func (k *knob) findType() {
 		}
 	}
 	if k.typ == nil && k.parent != nil && k.parent.landing != nil && k.parent.landing.Form == usage.Structure && k.value.Step.Kind != data.Keys {
-		step := k.name
+		step := data.Step{Name: k.name}
 		if !k.isField() && kindOf(k.parent.typ) == reflect.Slice {
-			step = "[]"
+			step = data.Step{Kind: data.Each}
 		}
 		l := *k.parent.landing
-		l.Field, l.Partial, l.Beside = append(slices.Clip(l.Field), step), false, nil
-		if l.Owner, l.Type = usage.Descend(k.parent.typ, step); l.Type != nil && !slices.Contains(l.Omitted, step) {
+		l.Path, l.Partial, l.Beside = l.Path.With(step), false, nil
+		if l.Owner, l.Type = usage.Descend(k.parent.typ, step); l.Type != nil && !slices.Contains(l.Omitted, step.Name) {
 			k.landing, k.typ = &l, l.Type
 		}
 	}
@@ -143,7 +143,7 @@ func (k *knob) landsIn(list string) *usage.Use {
 			if use.Landing == nil || use.Landing.Form == usage.Fragment || c == k && use.Landing.Form == usage.Scalar {
 				continue
 			}
-			path := strings.TrimSuffix(strings.TrimSuffix(use.Landing.Path(), ".name"), "[]")
+			path := strings.TrimSuffix(strings.TrimSuffix(use.Landing.Path.String(), ".name"), "[]")
 			if strings.HasSuffix(path, "."+list) || c.misplaced && endsIn(c.name, strings.ToLower(list)) {
 				return &c.value.Uses[i]
 			}

@@ -236,7 +236,7 @@ func (m *model) offerStructures(k *knob, shape data.Shape) {
 func (m *model) sampleFor(k *knob, shape data.Shape) (any, trust) {
 	byName, exact := k.sampleByName()
 	switch {
-	case k.landing != nil && len(k.landing.Field) == 0 && k.landing.Kind == "" && shape == data.Object && isEmpty(k.base):
+	case k.landing != nil && len(k.landing.Path) == 0 && k.landing.Kind == "" && shape == data.Object && isEmpty(k.base):
 		return k.fill(samples().Object), sure
 	case k.typ != nil && shapeOfType(k.typ) == shape:
 		if sample := k.typedSample(); sample != nil || !isEmpty(k.base) {
@@ -274,13 +274,13 @@ func (m *model) sampleFor(k *knob, shape data.Shape) (any, trust) {
 }
 
 // hasKeysOf reports whether a type has a place for the keys of a map, or of the first map in a list.
-func hasKeysOf(t reflect.Type, data any) bool {
-	if items, ok := data.([]any); ok {
-		_, t = usage.Descend(t, "[]")
-		data = items[0]
+func hasKeysOf(t reflect.Type, value any) bool {
+	if items, ok := value.([]any); ok {
+		_, t = usage.Descend(t, data.Step{Kind: data.Each})
+		value = items[0]
 	}
-	for key := range cloneMap(data) {
-		if _, field := usage.Descend(t, key); field == nil {
+	for key := range cloneMap(value) {
+		if _, field := usage.Descend(t, data.Step{Name: key}); field == nil {
 			return false
 		}
 	}
@@ -310,7 +310,7 @@ func (m *model) offerSource(k *knob) {
 		shape = data.Object
 	}
 	if sample, trust := m.sampleFor(k, shape); sample != nil {
-		if k.typ == nil && len(k.landing.Field) > 0 || k.needsStructure() {
+		if k.typ == nil && len(k.landing.Path) > 0 || k.needsStructure() {
 			trust = guessed
 		}
 		k.offer(yamltext.Encode(sample), plain, trust)

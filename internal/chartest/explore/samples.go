@@ -144,7 +144,7 @@ func (k *knob) sampleOfType(t reflect.Type, field string, depth int) any {
 	}
 	entries := map[string]any{}
 	for _, name := range kubetypes.Required(t) {
-		_, inner := usage.Descend(t, name)
+		_, inner := usage.Descend(t, data.Step{Name: name})
 		if entries[name] = k.sampleOfType(inner, name, depth-1); entries[name] == nil {
 			return nil
 		}
@@ -206,9 +206,9 @@ func (k *knob) typedSample() any {
 	const depth = 5
 	l := k.landing
 	field := k.name
-	for _, step := range l.Field {
-		if step != "[]" && step != "*" {
-			field = step
+	for _, step := range l.Path {
+		if step.Kind == data.Field && step.Name != "*" {
+			field = step.Name
 		}
 	}
 	sample := k.sampleOfType(k.typ, field, depth)
@@ -287,11 +287,12 @@ func (k *knob) namesSomething() bool {
 	})
 }
 
+// lastStep returns the key at which a value lands, or "" for an item or a whole object.
 func lastStep(l *usage.Landing) string {
-	if len(l.Field) == 0 {
+	if len(l.Path) == 0 {
 		return ""
 	}
-	return l.Field[len(l.Field)-1]
+	return l.Path[len(l.Path)-1].Name
 }
 
 // secondName returns a string of the same kind as s that differs from it.

@@ -208,9 +208,9 @@ func isEmptinessTest(use usage.Use) bool {
 // fieldName returns the name of the field that the value fills, or else its own.
 func (k *knob) fieldName() string {
 	if k.typ != nil {
-		for _, step := range slices.Backward(k.landing.Field) {
-			if step != "[]" {
-				return step
+		for _, step := range slices.Backward(k.landing.Path) {
+			if step.Kind == data.Field {
+				return step.Name
 			}
 		}
 	}
@@ -253,7 +253,7 @@ func (k *knob) offerNumbers() {
 }
 
 func (k *knob) offerStrings() {
-	if endsIn(k.name, "apiversion kind") && k.isField() || slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Path() == "apiVersion" }) {
+	if endsIn(k.name, "apiversion kind") && k.isField() || slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Path.String() == "apiVersion" }) {
 		k.offerExamples(data.String)
 		return
 	}
@@ -293,8 +293,8 @@ func (k *knob) plainString() any {
 			return envName(k.label)
 		case l.Owner != nil && strings.HasSuffix(l.Owner.Name(), "Port") && lastStep(l) == "name":
 			return "web-" + k.label[max(len(k.label)-4, 0):] + "x"
-		case l.Form == usage.Name && len(l.Field) > 1:
-			return k.keyFor(l.Field[len(l.Field)-2])
+		case l.Form == usage.Name && len(l.Path) > 1:
+			return k.keyFor(l.Path[len(l.Path)-2].Name)
 		}
 	}
 	switch {
@@ -313,7 +313,7 @@ func (k *knob) awkwardStrings() (found []string) {
 	}
 	lands := func(suffixes ...string) bool {
 		return slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool {
-			return l.Form == usage.Scalar && slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(l.Path(), suffix) })
+			return l.Form == usage.Scalar && slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(l.Path.String(), suffix) })
 		})
 	}
 	// A host that also goes into a URL or a longer host is meant to be a single one.

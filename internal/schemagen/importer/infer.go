@@ -114,7 +114,11 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 func (t *goType) allowOnlyEmpty(misshapen data.Shape, p *place, e *evidence) {
 	// The landing alone is not believed against the default, since a wrong indent moves it.
 	namedAlike := slices.ContainsFunc(e.landings, func(l *usage.Landing) bool {
-		return len(l.Field) > 0 && strings.Contains(strings.ToLower(p.name()), strings.ToLower(l.Field[len(l.Field)-1]))
+		if len(l.Path) == 0 {
+			return false
+		}
+		field := l.Path[len(l.Path)-1]
+		return field.Kind == data.Field && strings.Contains(strings.ToLower(p.name()), strings.ToLower(field.Name))
 	})
 	if !namedAlike || e.hinted.Has(misshapen) {
 		t.doubt = cmp.Or(t.reason(), doubtDefault)

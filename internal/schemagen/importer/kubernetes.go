@@ -16,7 +16,7 @@ func (im *importer) kubernetesObject(p *place, e *evidence, target reflect.Type)
 	}
 	// The chart's own keys, such as "enabled", stand beside those of Kubernetes.
 	extra := slices.DeleteFunc(p.keys(), func(key string) bool {
-		if _, inner := usage.Descend(target, key); inner != nil {
+		if _, inner := usage.Descend(target, data.Step{Name: key}); inner != nil {
 			return !e.omits(key) || !p.names(key)
 		}
 		child := p.key(key)
@@ -53,7 +53,7 @@ func (im *importer) kubernetesMap(p *place, e *evidence, target reflect.Type) *g
 func examplesDisagree(p *place, e *evidence, target reflect.Type) bool {
 	keys := slices.DeleteFunc(p.keys(), p.names)
 	return e.given == 0 && len(keys) > 1 && !slices.ContainsFunc(keys, func(key string) bool {
-		_, inner := usage.Descend(target, key)
+		_, inner := usage.Descend(target, data.Step{Name: key})
 		return inner != nil
 	})
 }
@@ -110,7 +110,7 @@ func excludeRivals(p *place, t *goType) {
 	lands := func(f *field, bound string) bool {
 		child := p.key(f.key)
 		return child.fallback == nil && child.anyUse(func(u usage.Use) bool {
-			return u.Landing != nil && u.Landing.Kind == "PodDisruptionBudget" && u.Landing.Path() == "spec."+bound
+			return u.Landing != nil && u.Landing.Kind == "PodDisruptionBudget" && u.Landing.Path.String() == "spec."+bound
 		})
 	}
 	least, most := t.field("minAvailable"), t.field("maxUnavailable")

@@ -230,7 +230,7 @@ func limitInteger(p *place, e *evidence, t *goType) {
 		return
 	}
 	for _, l := range e.landings {
-		last := l.Field[len(l.Field)-1]
+		last := l.Path[len(l.Path)-1].Name
 		switch optional := p.isGuarded() || len(e.constants) > 0 || slices.Contains(p.own, any(0.0)); {
 		case last == "nodePort" || last == "hostPort" || optional && isPortField(last):
 			t.limit("minimum", "0")

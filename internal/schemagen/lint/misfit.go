@@ -108,7 +108,7 @@ func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
 		writer = fmt.Sprintf("%s, through %s,", use.Template, use.At)
 	}
 	f.Message = fmt.Sprintf("%s %s, but %s writes it to %s, which %s", subject, m.got, writer,
-		strings.TrimSpace(use.Landing.Kind+" "+use.Landing.Path()), m.want)
+		strings.TrimSpace(use.Landing.Kind+" "+use.Landing.Path.String()), m.want)
 	l.report(f)
 }
 
@@ -175,7 +175,7 @@ func (f *fitter) fitObject(schema declared, target reflect.Type, v *usage.Value,
 			continue
 		}
 		found := &misfit{got: fmt.Sprintf("has the key %q", key), want: "has no such field"}
-		if _, inner := usage.Descend(target, key); inner != nil {
+		if _, inner := usage.Descend(target, data.Step{Name: key}); inner != nil {
 			found = f.fit(schema.named(key), inner, nil, nil)
 		}
 		if found != nil {
@@ -211,5 +211,5 @@ func inWords(types []string) string {
 			"string": "a string", "integer": "an integer", "number": "a number", "boolean": "a boolean", "array": "a list", "object": "a map",
 		}[name]
 	}
-	return strings.Join(words, " or ")
+	return finding.Either(words)
 }

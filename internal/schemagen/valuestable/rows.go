@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 )
@@ -50,7 +51,7 @@ func (l *lister) entries(v value) value {
 }
 
 // below adds rows for all that v holds. The schemas above it end a recursion.
-func (l *lister) below(path string, v value, defaults any, above []*schema) {
+func (l *lister) below(path data.Path, v value, defaults any, above []*schema) {
 	if len(v.parts) == 0 || v.kubernetes != "" || len(l.rows) > maxRows ||
 		slices.ContainsFunc(v.parts, func(s *schema) bool { return slices.Contains(above, s) && s.holdsOthers() }) {
 		return
@@ -63,7 +64,7 @@ func (l *lister) below(path string, v value, defaults any, above []*schema) {
 		if !hasDefault && len(child.parts) == 1 && generate.IsForHelm(child.parts[0].Description) {
 			continue
 		}
-		r := row{key: join(path, key), kind: l.kind(child, 0), constraints: appendNew(v.rules(key), l.constraints(child, 0)...)}
+		r := row{key: path.Key(key).String(), kind: l.kind(child, 0), constraints: appendNew(v.rules(key), l.constraints(child, 0)...)}
 		for _, part := range child.parts {
 			r.description = cmp.Or(r.description, part.Description, part.Title)
 			if part.Default != nil && !hasDefault {
@@ -75,21 +76,14 @@ func (l *lister) below(path string, v value, defaults any, above []*schema) {
 			r.fallback = literal(fallback)
 		}
 		l.rows = append(l.rows, r)
-		l.below(r.key, child, fallback, above)
+		l.below(path.Key(key), child, fallback, above)
 	}
-	l.below(path+"[]", l.items(v), nil, above)
-	l.below(strings.TrimPrefix(path+".NAME", "."), l.entries(v), nil, above)
+	l.below(path.Each(), l.items(v), nil, above)
+	l.below(path.Key("NAME"), l.entries(v), nil, above)
 }
 
 func (s *schema) holdsOthers() bool {
 	return s.Properties != nil || s.Items != nil || s.AdditionalProperties != nil || s.PatternProperties != nil
-}
-
-func join(path, key string) string {
-	if key == "" || strings.ContainsAny(key, ". ") {
-		key = literal(key)
-	}
-	return strings.TrimPrefix(path+"."+key, ".")
 }
 
 // maxNesting ends the description of a list or map that holds itself.

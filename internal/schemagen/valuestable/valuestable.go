@@ -18,7 +18,7 @@ func Table(schemaJSON []byte, defaults map[string]any) (string, error) {
 		return "", err
 	}
 	l := lister{document: schemaJSON, members: map[string]map[string]json.RawMessage{}, targets: map[string]*schema{"#": &root}}
-	l.below("", l.unfold(&root), defaults, nil)
+	l.below(nil, l.unfold(&root), defaults, nil)
 	if len(l.rows) > maxRows {
 		return "", fmt.Errorf("the table would have more than %d rows", maxRows)
 	}
