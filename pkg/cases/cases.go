@@ -51,9 +51,6 @@ func Open(path string, opts Options) (*Suite, error) {
 // Close frees what the suite keeps between renders.
 func (s *Suite) Close() { s.suite.Close() }
 
-// Name is the chart's name.
-func (s *Suite) Name() string { return s.suite.Chart().Name() }
-
 // A Case is one set of values with its settings.
 type Case struct {
 	Name string

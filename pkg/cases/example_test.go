@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"path/filepath"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -17,25 +19,100 @@ func ExampleOpen() {
 	}
 	defer suite.Close()
 
+	fmt.Println(len(suite.Cases()), "cases")
+	// Output: 4 cases
+}
+
+// open is the start of ExampleOpen.
+func open(fixture string) *cases.Suite {
+	suite, err := cases.Open("../../fixtures/"+fixture, cases.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return suite
+}
+
+func ExampleSuite_Cases() {
+	suite := open("umbrella")
+	defer suite.Close()
+
+	for _, c := range suite.Cases() {
+		fmt.Println(c.Name, filepath.Base(c.File))
+	}
+	// Output:
+	// default values.yaml
+	// batch batch.yaml
+	// global-labels global-labels.yaml
+	// no-mail no-mail.yaml
+}
+
+func ExampleSuite_Run() {
+	suite := open("umbrella")
+	defer suite.Close()
+
 	for _, c := range suite.Cases() {
 		result, err := suite.Run(context.Background(), c.Name)
 		fmt.Println(c.Name, result.Failed(), err)
 	}
-	orphans, err := suite.Finish(context.Background())
-	fmt.Println(len(orphans.Findings), err)
 	// Output:
 	// default false <nil>
 	// batch false <nil>
 	// global-labels false <nil>
 	// no-mail false <nil>
-	// 0 <nil>
 }
 
-func ExampleObject() {
-	suite, err := cases.Open("../../fixtures/umbrella", cases.Options{})
+func ExampleSuite_Finish() {
+	suite := open("umbrella")
+	defer suite.Close()
+
+	for _, c := range suite.Cases() {
+		if _, err := suite.Run(context.Background(), c.Name); err != nil {
+			log.Fatal(err)
+		}
+	}
+	orphans, err := suite.Finish(context.Background())
+	fmt.Println(len(orphans.Findings), err)
+	// Output: 0 <nil>
+}
+
+func ExampleSuite_Explore() {
+	suite := open("application")
+	defer suite.Close()
+
+	result, err := suite.Explore(context.Background(), cases.ExploreOptions{Budget: 50})
+	fmt.Println(result.Failed(), err)
+	// Output: false <nil>
+}
+
+func ExampleRelease_Objects() {
+	suite := open("umbrella")
+	defer suite.Close()
+
+	release, err := suite.Render(context.Background())
 	if err != nil {
 		log.Fatal(err)
 	}
+	fmt.Println(release.Objects())
+	// Output: [ConfigMap/release-name-mail Job/release-name-umbrella-migrate Pod/release-name-umbrella-ping]
+}
+
+func ExampleResult() {
+	suite := open("application")
+	defer suite.Close()
+
+	release, err := suite.Render(context.Background(), map[string]any{"application": map[string]any{"port": "80"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(release.Failed(), release.FailedWith("application.port"), release.FailedWith("replicaCount"))
+	fmt.Println(strings.Contains(release.String(), "want integer"))
+	// Output:
+	// true true false
+	// true
+}
+
+func ExampleObject() {
+	suite := open("umbrella")
 	defer suite.Close()
 
 	release, err := suite.Render(context.Background(), map[string]any{"mail": map[string]any{"concurrency": 5}})
@@ -52,10 +129,7 @@ func ExampleObject() {
 }
 
 func ExampleSuite_Render() {
-	suite, err := cases.Open("../../fixtures/umbrella", cases.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
+	suite := open("umbrella")
 	defer suite.Close()
 
 	release, err := suite.Render(context.Background(), map[string]any{"global": map[string]any{"labels": map[string]any{"tier": 1}}})
@@ -68,10 +142,7 @@ func ExampleSuite_Render() {
 }
 
 func ExampleSuite_Cover() {
-	suite, err := cases.Open("../../fixtures/application", cases.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
+	suite := open("application")
 	defer suite.Close()
 
 	for _, least := range []float64{80, 100} {

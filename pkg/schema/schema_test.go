@@ -190,13 +190,18 @@ func TestTypesThatDescribeThemselves(t *testing.T) {
 		B pair
 		C aliased
 	}](t, schema.Options{})
+	compiled, err := jsonschema.Compile("schema", data)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for text, want := range map[string]int{
 		`{"A": 100, "B": ["a"], "C": true}`: 0,
 		`{"A": null, "B": null, "C": null}`: 0,
 		`{"A": 101, "B": [1], "C": {}}`:     3,
 		`{"A": 0, "B": ["a", "b"]}`:         2,
 	} {
-		if got, err := schema.Validate(data, json.RawMessage(text)); err != nil || len(got) != want {
+		plain, err := jsonschema.Plain(json.RawMessage(text))
+		if got := compiled.Check(plain); err != nil || len(got) != want {
 			t.Errorf("%s: got %q, %v, want %d violations", text, got, err, want)
 		}
 	}
@@ -217,9 +222,6 @@ func TestErrors(t *testing.T) {
 	}
 	if _, err := schema.For[opaque](schema.Options{Source: sampleSource}); err == nil {
 		t.Error("the source does not declare the type")
-	}
-	if _, err := schema.Validate([]byte(`{}`), []int{1}); err == nil {
-		t.Error("a list is no values")
 	}
 }
 

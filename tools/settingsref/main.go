@@ -1,13 +1,16 @@
-// Command generate writes the schema of chartest.yaml, and its reference page. It runs in package layout' folder.
+// Command settingsref writes the schema of chartest.yaml, and its reference page. It runs in package layout' folder.
 package main
 
 import (
 	"log"
 	"os"
+	"reflect"
 
 	"github.com/chartest/chartest/internal/chart/layout"
+	"github.com/chartest/chartest/internal/schemagen/generate"
+	"github.com/chartest/chartest/internal/schemagen/gosource"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
-	"github.com/chartest/chartest/pkg/schema"
 )
 
 const introduction = `# chartest.yaml
@@ -21,18 +24,17 @@ how long one render may take, by default ` + "`20s`" + `.
 `
 
 func main() {
-	if err := generate(); err != nil {
+	if err := write(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func generate() error {
-	opts := schema.Options{Source: ".", Plain: true}
-	whole, err := schema.For[layout.File](opts)
+func write() error {
+	whole, err := schemaOf[layout.File]()
 	if err != nil {
 		return err
 	}
-	oneCase, err := schema.For[layout.Case](opts)
+	oneCase, err := schemaOf[layout.Case]()
 	if err != nil {
 		return err
 	}
@@ -44,4 +46,13 @@ func generate() error {
 		return err
 	}
 	return os.WriteFile("../../../docs/reference/settings.md", []byte(introduction+table), 0o666)
+}
+
+// schemaOf leaves out the keys that Helm adds to a chart's values.
+func schemaOf[T any]() ([]byte, error) {
+	root := gotype.Compiled{}.Of(reflect.TypeFor[T]()).Target()
+	if err := gosource.Annotate(root, "."); err != nil {
+		return nil, err
+	}
+	return generate.Schema(root, generate.Options{Plain: true})
 }
