@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +26,6 @@ type checkCommand struct {
 	helm      string
 	manifests bool
 	crds      []string
-	strict    bool
 	source    source.Options
 	output    cli.Output
 
@@ -51,7 +49,7 @@ With --manifests, each file is one release, and - is standard input.
 	}
 	cmd.Flags().BoolVar(&c.manifests, "manifests", false, "check files of manifests instead of a chart")
 	cmd.Flags().StringArrayVar(&c.crds, "crds", nil, "file or folder of CustomResourceDefinitions to check custom resources against")
-	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on warnings")
+	cmd.Flags().BoolVar(&c.plan.Strict, "strict", false, "fail on warnings")
 	cli.BindValues(cmd, &c.values)
 	bindPlan(cmd, &c.plan)
 	bindHelm(cmd, &c.helm)
@@ -78,11 +76,13 @@ func (c *checkCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if c.strict {
-		inspect.Strict(c.result.Findings)
+	counts := map[finding.Severity]int{}
+	for _, f := range c.result.Findings {
+		counts[f.Severity]++
 	}
-	errorCount := len(slices.DeleteFunc(slices.Clone(c.result.Findings), func(f finding.Finding) bool { return f.Severity != finding.Error }))
-	c.result.Summary = []string{fmt.Sprintf("Objects: %d, errors: %d, warnings: %d", c.objects, errorCount, len(c.result.Findings)-errorCount)}
+	c.result.Summary = []string{
+		fmt.Sprintf("Objects: %d, errors: %d, warnings: %d", c.objects, counts[finding.Error], counts[finding.Warning]),
+	}
 	return c.output.Print(cmd, c.result)
 }
 
@@ -125,18 +125,13 @@ func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
 		return err
 	}
 	findings = append(findings, request.Rules.Apply(chart.Faults())...)
-	dead, err := inspector.DeadKeys(cmd.Context(), request, outcome)
-	if err != nil {
-		return err
-	}
-	findings = append(findings, dead...)
 	c.objects = len(manifest.Objects(outcome.Manifests))
 	if suite.IsEmpty(&outcome.Result) && !finding.HasError(findings) {
 		// One set of values may rightly switch a chart off, as one case of a suite may.
 		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: check.NothingTested,
 			Message: "the chart renders no object with these values", Hint: "Give the values that switch the chart on."})
 	}
-	c.result = report.Report{Findings: chart.Claim(findings), Unchecked: outcome.Unchecked}
+	c.result = report.Report{Findings: chart.Claim(request.Enforce(findings)), Unchecked: outcome.Unchecked}
 	return nil
 }
 
@@ -174,5 +169,6 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
 		c.objects += objects
 	}
 	finding.Sort(c.result.Findings)
+	plan.Base.Enforce(c.result.Findings)
 	return nil
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/chartdiff"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/program"
 )
@@ -175,15 +175,15 @@ func (s *diffSide) readPlan(ctx context.Context, opts suite.PlanOptions) (err er
 		s.plan, err = suite.ReadPlan(s.chart, opts)
 		return err
 	}
-	for _, name := range []string{"Chart.yaml", suite.TestsDir, yamlfile.CIDir} {
+	for _, name := range []string{"Chart.yaml", layout.TestsDir, layout.CIDir} {
 		if _, err := s.past.Fetch(ctx, name); err != nil {
 			return err
 		}
 	}
-	opts.Tests = filepath.Join(s.past.Dir, suite.TestsDir)
+	opts.Tests = filepath.Join(s.past.Dir, layout.TestsDir)
 	opts.Fetch = func(name string) (string, error) {
 		if !filepath.IsAbs(name) {
-			name = filepath.Join(suite.TestsDir, name)
+			name = filepath.Join(layout.TestsDir, name)
 		}
 		return s.past.Fetch(ctx, name)
 	}
@@ -205,7 +205,7 @@ func (s *diffSide) hasTests() bool {
 		_, err := os.Stat(filepath.Join(s.plan.Dir, name))
 		return err == nil
 	}
-	return s.plan.Dir != "" && (s.plan.Settings != "" || exists(suite.CasesDir) || exists(suite.GoldenDir))
+	return s.plan.Dir != "" && (s.plan.Settings != "" || exists(layout.CasesDir) || exists(layout.GoldenDir))
 }
 
 // spell writes the paths of a revision's files as git does.

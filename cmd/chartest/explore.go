@@ -13,7 +13,6 @@ import (
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/explore"
-	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
@@ -23,12 +22,12 @@ import (
 const exploreMemory = 768 << 20
 
 type exploreCommand struct {
-	opts                  explore.Options
-	values                chart.ValueFlags
-	accept, strict, cover bool
-	coverage              coverageFlags
-	source                source.Options
-	output                cli.Output
+	opts          explore.Options
+	values        chart.ValueFlags
+	accept, cover bool
+	coverage      coverageFlags
+	source        source.Options
+	output        cli.Output
 	// shared are the flags that check has too, and that a command to reproduce a finding repeats.
 	shared []*pflag.Flag
 }
@@ -63,7 +62,7 @@ settings, and uses those that are there. Values given here lie under every rende
 	flags.BoolVar(&c.opts.Save, "save", false, "write each finding as a case in tests/cases")
 	flags.BoolVar(&c.opts.Suite, "save-passing", false, "as --save, and also write a few passing cases that keep the coverage reached")
 	flags.BoolVar(&c.accept, "accept", false, "add the findings to tests/"+explore.KnownFile+", so that only new ones are reported")
-	flags.BoolVar(&c.strict, "strict", false, "fail on warnings")
+	flags.BoolVar(&c.opts.Strict, "strict", false, "fail on warnings")
 	flags.BoolVar(&c.cover, "cover", false, "list every branch that was not reached, and the coverage of each template")
 	c.coverage.bind(cmd)
 	c.output.Bind(cmd)
@@ -96,9 +95,6 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 	progress.Clear()
 	if err != nil {
 		return err
-	}
-	if c.strict {
-		inspect.Strict(result.Findings)
 	}
 	printed := report.Report{Findings: result.Findings, Summary: result.Totals()}
 	if err := c.coverage.apply(&cover.Profile{Charts: []cover.Chart{result.Coverage}}, &printed); err != nil {

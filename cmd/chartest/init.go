@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/scaffold"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
@@ -53,8 +54,8 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	before.Close()
-	if before.Settings != "" && c.plan.Target.IsSet() {
-		return fmt.Errorf("%s exists: set the release and the cluster there, not with flags", before.Settings)
+	if before.Plan.Settings != "" && c.plan.Target.IsSet() {
+		return fmt.Errorf("%s exists: set the release and the cluster there, not with flags", before.Plan.Settings)
 	}
 	notes, err := scaffold.Write(before.Chart(), before.Plan, c.plan.Target, c.withGo)
 	if err != nil {
@@ -73,9 +74,9 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 	result := run.Report()
 	result.Summary = append(notes, result.Summary...)
 	result.Summary = append(result.Summary, "", fmt.Sprintf("Add a case as a values file in %s, then record it: %s",
-		filepath.Join(s.Dir, suite.CasesDir), opts.Accept))
+		filepath.Join(s.Plan.Dir, layout.CasesDir), opts.Accept))
 	if c.withGo {
-		result.Summary = append(result.Summary, scaffold.GoCommands(cmp.Or(s.Chart().Dir, s.Dir), s.Dir)...)
+		result.Summary = append(result.Summary, scaffold.GoCommands(cmp.Or(s.Chart().Dir, s.Plan.Dir), s.Plan.Dir)...)
 	}
 	return c.output.Print(cmd, result)
 }

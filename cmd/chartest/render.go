@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -69,7 +70,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	// Helm renders such values and hooks, and this command judges no more than that.
-	lenient := check.Rules{Levels: check.Levels{Warning: []string{finding.ValuesFile, finding.UnknownHook}}}
+	lenient := check.Rules{Levels: layout.Levels{Warning: []string{finding.ValuesFile, finding.UnknownHook}}}
 	findings := slices.Concat(lenient.Apply(result.Findings), lenient.Apply(chart.Pitfalls(values)), chart.Faults())
 	for _, m := range result.Manifests {
 		if m.Err != nil {

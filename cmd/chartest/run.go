@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/suite"
@@ -138,7 +139,7 @@ func (c *runCommand) open(ctx context.Context, ref string) ([]*chart.Chart, erro
 			return named, err
 		}
 	}
-	charts, err := suite.FindCharts(ref)
+	charts, err := layout.FindCharts(ref)
 	switch {
 	case err != nil || len(charts) > 0:
 		return charts, err

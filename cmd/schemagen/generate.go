@@ -36,7 +36,8 @@ func newGenerate() *cobra.Command {
 		Long: `Generate reads the type Values from the chart's values.go, or its values/ package, and writes
 values.schema.json. It runs none of the code, and a lone values.go needs no Go toolchain.
 
-Nothing is written if the schema refuses the chart's own values.yaml or ci/*-values.yaml.`,
+Nothing is written if the schema refuses the chart's own values.yaml, or a case in tests/ or ci/
+that is not meant to fail.`,
 		Example: `  schemagen generate ./mychart
   schemagen generate ./charts/* --check
   schemagen generate ./mychart --from ./api/config --type Settings

@@ -59,9 +59,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if c.strict {
-		for i := range result.Findings {
-			result.Findings[i].Severity = finding.Error
-		}
+		finding.Escalate(result.Findings)
 	}
 	finding.Sort(result.Findings)
 	return c.output.Print(cmd, result)

@@ -107,6 +107,13 @@ func (f Finding) InSecretData() bool {
 	return f.Path[0].Name == "data" || f.Path[0].Name == "stringData"
 }
 
+// Escalate turns warnings into errors.
+func Escalate(findings []Finding) {
+	for i := range findings {
+		findings[i].Severity = Error
+	}
+}
+
 // HasError reports whether any finding fails the run.
 func HasError(findings []Finding) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Error })

@@ -27,6 +27,8 @@ type Options struct {
 	Strict bool
 }
 
+func (o Options) plan() suite.PlanOptions { return suite.PlanOptions{Tests: o.Tests, Strict: o.Strict} }
+
 // A Suite is a chart with its cases and goldens. It is safe for concurrent use.
 type Suite struct {
 	suite *suite.Suite
@@ -39,12 +41,13 @@ func Open(path string, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened, err := suite.Open(loaded, suite.Options{PlanOptions: suite.PlanOptions{Tests: opts.Tests},
-		Update: opts.Update, Strict: opts.Strict, Accept: "CHARTEST_UPDATE=1 go test ./..."})
+	opened, err := suite.Open(loaded, suite.Options{
+		PlanOptions: opts.plan(), Update: opts.Update, Accept: "CHARTEST_UPDATE=1 go test ./...",
+	})
 	if err != nil {
 		return nil, err
 	}
-	showToTestCache(slices.Concat(loaded.Folders(), opened.Inputs, []string{path, opened.Dir}))
+	showToTestCache(slices.Concat(loaded.Folders(), opened.Plan.Inputs, []string{path, opened.Plan.Dir}))
 	return &Suite{suite: opened, opts: opts}, nil
 }
 
@@ -63,7 +66,7 @@ type Case struct {
 // Cases lists the case default, then the others by name.
 func (s *Suite) Cases() []Case {
 	var cases []Case
-	for _, c := range s.suite.Cases {
+	for _, c := range s.suite.Plan.Cases {
 		file := c.File
 		if file == "" {
 			file = filepath.Join(s.suite.Chart().Path, "values.yaml")
@@ -79,14 +82,14 @@ func (s *Suite) Cases() []Case {
 // Under Options.Update, run default first: the other goldens are stored as changes to its.
 func (s *Suite) Run(ctx context.Context, name string) (Result, error) {
 	var names []string
-	for _, c := range s.suite.Cases {
+	for _, c := range s.suite.Plan.Cases {
 		if c.Name == name {
 			result, err := s.suite.RunCase(ctx, c)
 			return newResult(result.Findings), err
 		}
 		names = append(names, c.Name)
 	}
-	return Result{}, fmt.Errorf("%s: no case %q%s", s.suite.Dir, name, suggest.DidYouMean(name, names))
+	return Result{}, fmt.Errorf("%s: no case %q%s", s.suite.Plan.Dir, name, suggest.DidYouMean(name, names))
 }
 
 // Finish reports the goldens that belong to no case or, under Options.Update, removes them.

@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/chartest/chartest/internal/chartest/explore"
-	"github.com/chartest/chartest/internal/chartest/inspect"
-	"github.com/chartest/chartest/internal/chartest/suite"
 )
 
 // ExploreOptions say how to explore. The zero value does what the command does.
@@ -27,13 +25,10 @@ func (s *Suite) Explore(ctx context.Context, opts ExploreOptions) (Result, error
 		flags = []string{"--tests", s.opts.Tests}
 	}
 	result, err := explore.Run(ctx, s.suite.Chart(), explore.Options{
-		PlanOptions: suite.PlanOptions{Tests: s.opts.Tests}, Seed: opts.Seed, Budget: opts.Budget, Time: opts.Time, Flags: flags,
+		PlanOptions: s.opts.plan(), Seed: opts.Seed, Budget: opts.Budget, Time: opts.Time, Flags: flags,
 	})
 	if err != nil {
 		return Result{}, err
-	}
-	if s.opts.Strict {
-		inspect.Strict(result.Findings)
 	}
 	return newResult(result.Findings, result.Summary()...), nil
 }

@@ -10,7 +10,6 @@ import (
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/chartest/chartest/internal/chart/valueset"
-	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -25,7 +24,7 @@ type Release struct {
 // It uses no golden. Each of values is a map or a struct, taken as its JSON is, and laid over the suite's values
 // and the ones before it. A chart that refuses them or fails gives a Release whose Result has failed.
 func (s *Suite) Render(ctx context.Context, values ...any) (*Release, error) {
-	request := s.suite.Base
+	request := s.suite.Plan.Base
 	for _, layer := range values {
 		// A trip through JSON gives numbers the type that a values file gives them.
 		var data map[string]any
@@ -38,16 +37,9 @@ func (s *Suite) Render(ctx context.Context, values ...any) (*Release, error) {
 		}
 		request.Values = request.Values.With(valueset.From(valueset.Source{Outside: true, Data: data}))
 	}
-	outcome, findings, err := s.suite.Report(ctx, request)
+	outcome, findings, err := s.suite.Inspector.Report(ctx, request)
 	if err != nil {
 		return nil, err
-	}
-	dead, err := s.suite.DeadKeys(ctx, request, outcome)
-	if err != nil {
-		return nil, err
-	}
-	if findings = append(findings, dead...); s.opts.Strict {
-		inspect.Strict(findings)
 	}
 	return &Release{Result: newResult(s.suite.Chart().Claim(findings)), objects: manifest.Objects(outcome.Manifests)}, nil
 }

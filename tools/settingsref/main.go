@@ -34,7 +34,7 @@ func write() error {
 	if err != nil {
 		return err
 	}
-	oneCase, err := schemaOf[layout.Case]()
+	oneCase, err := schemaOf[layout.CaseSettings]()
 	if err != nil {
 		return err
 	}

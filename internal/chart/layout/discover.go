@@ -1,4 +1,4 @@
-package suite
+package layout
 
 import (
 	"fmt"
@@ -7,18 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/data/yamlfile"
-)
-
-// The names in a chart's folder.
-const (
-	TestsDir     = "tests"
-	CasesDir     = "cases"
-	GoldenDir    = "golden"
-	SettingsFile = "chartest.yaml"
 )
 
 // ciPrefix starts the names of the cases in ci/.
@@ -40,9 +31,12 @@ func findSettings(dir string) (string, error) {
 	return paths[0], nil
 }
 
-// caseFiles returns the file of each case in tests/cases and, if ci is not empty, in ci.
-func caseFiles(tests, ci string) (map[string]string, error) {
+// caseFiles returns the file of each case in tests/cases and ci/.
+func (t *Tests) caseFiles() (map[string]string, error) {
 	files := map[string]string{}
+	if t.Dir == "" {
+		return files, nil
+	}
 	add := func(dir string, nameOf func(path string) (string, bool)) error {
 		paths, err := yamlfile.List(dir)
 		for _, path := range paths {
@@ -57,22 +51,42 @@ func caseFiles(tests, ci string) (map[string]string, error) {
 		}
 		return err
 	}
-	if err := add(filepath.Join(tests, CasesDir), yamlfile.Stem); err != nil || ci == "" {
+	ci := t.ciDir()
+	if err := add(filepath.Join(t.Dir, CasesDir), yamlfile.Stem); err != nil || ci == "" {
 		return files, err
 	}
-	return files, add(ci, func(path string) (string, bool) {
-		name, isCase := yamlfile.CIName(path)
-		return ciPrefix + name, isCase
-	})
+	return files, add(ci, ciCase)
 }
 
-// ciBeside returns the ci folder that goes with a tests folder, or "" if that is no chart's own.
-func ciBeside(tests string, c *chart.Chart) string {
-	absolute, _ := filepath.Abs(tests)
+// ciCase returns the case that a file in ci/ gives, if it is one of chart-testing's.
+func ciCase(path string) (name string, isCase bool) {
+	stem, _ := yamlfile.Stem(path)
+	name, isCase = strings.CutSuffix(stem, "-values")
+	return ciPrefix + name, isCase
+}
+
+// OtherCIValues returns the files in a chart's ci/ that are no cases, yet hold values by their name and content.
+func OtherCIValues(chartDir string) ([]map[string]any, error) {
+	paths, err := yamlfile.List(filepath.Join(chartDir, CIDir))
+	var sets []map[string]any
+	for _, path := range paths {
+		if _, isCase := ciCase(path); isCase || !strings.Contains(filepath.Base(path), "values") {
+			continue
+		}
+		if file, err := yamlfile.Read(path); err == nil && file.Data["apiVersion"] == nil {
+			sets = append(sets, file.Data)
+		}
+	}
+	return sets, err
+}
+
+// ciDir returns the ci folder that goes with the tests, or "" if they are no chart's own.
+func (t *Tests) ciDir() string {
+	absolute, _ := filepath.Abs(t.Dir)
 	linked, _ := filepath.EvalSymlinks(absolute)
-	for _, dir := range []string{c.Dir, filepath.Join(tests, ".."), filepath.Dir(linked)} {
-		if dir != "" && chart.IsChartDir(dir) && isSameFolder(filepath.Join(dir, TestsDir), tests) {
-			return filepath.Join(dir, yamlfile.CIDir)
+	for _, dir := range []string{t.chartDir, filepath.Join(t.Dir, ".."), filepath.Dir(linked)} {
+		if dir != "" && chart.IsChartDir(dir) && isSameFolder(filepath.Join(dir, TestsDir), t.Dir) {
+			return filepath.Join(dir, CIDir)
 		}
 	}
 	return ""
@@ -90,80 +104,47 @@ func isSameFolder(a, b string) bool {
 	return errA == nil && errB == nil && a == b
 }
 
-func notOwnTests(tests string) string {
+// NotOwnTests says why no ci/ was read with a tests folder.
+func NotOwnTests(tests string) string {
 	return "ci/ is read only with a chart's own tests folder, which " + tests + " is not"
 }
 
-// goldensOfCI names the goldens in tests that look like those of ci/, apart from those of the given cases.
-func goldensOfCI(tests string, cases []string) []string {
+// GoldensOfCI names the goldens that belong to none of the cases, and may belong to a ci/ that was not read.
+func (t *Tests) GoldensOfCI(cases []*Case) []string {
+	if t.Dir == "" || t.ciDir() != "" {
+		return nil
+	}
 	var names []string
-	paths, _ := yamlfile.List(filepath.Join(tests, GoldenDir)) // Comparing reports a folder that cannot be read.
+	paths, _ := yamlfile.List(filepath.Join(t.Dir, GoldenDir)) // Comparing reports a folder that cannot be read.
 	for _, path := range paths {
 		name, _ := yamlfile.Stem(path)
 		plain, _, _ := strings.Cut(name, "@")
-		if strings.HasPrefix(name, ciPrefix) && !slices.Contains(cases, name) && !slices.Contains(cases, plain) {
+		owns := func(c *Case) bool { return c.entry.name == name || c.entry.name == plain }
+		if strings.HasPrefix(name, ciPrefix) && !slices.ContainsFunc(cases, owns) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// strayCase returns a values file in a folder under cases/ that nothing uses. Its author takes it for a case.
-func strayCase(tests string, used []string) (path string) {
-	root := filepath.Join(tests, CasesDir)
-	_ = filepath.WalkDir(root, func(found string, entry fs.DirEntry, err error) error {
+// RefuseStrays fails for a values file that its author takes for a case, and that none of the cases uses.
+func (t *Tests) RefuseStrays(cases []*Case) error {
+	if t.Dir == "" {
+		return nil
+	}
+	if filepath.Base(t.Dir) == CasesDir && t.Settings.YAML.Name == "" && len(cases) == 1 {
+		if loose, _ := yamlfile.List(t.Dir); len(loose) > 0 {
+			return fmt.Errorf("%s: this is a folder of cases; the tests are the folder above it", t.Dir)
+		}
+	}
+	root := filepath.Join(t.Dir, CasesDir)
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return nil //nolint:nilerr // caseFiles has reported a folder that cannot be read.
 		}
-		if _, isYAML := yamlfile.Stem(entry.Name()); isYAML && filepath.Dir(found) != root && !slices.Contains(used, found) {
-			path = found
-			return fs.SkipAll
+		if _, isYAML := yamlfile.Stem(path); isYAML && filepath.Dir(path) != root && !slices.Contains(t.Inputs, path) {
+			return fmt.Errorf("%s: not a case, and no setting uses it: cases lie directly in %s", path, root)
 		}
 		return nil
 	})
-	return path
-}
-
-// checkName fails for a name that could not be a golden's file name.
-func checkName(name string) error {
-	const longest = 200
-	if name == "" || name[0] == '.' || len(name) > longest || strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("%q cannot name a case: a name is at most %d bytes, has no slash or control character, and does not start with a dot", name, longest)
-	}
-	return nil
-}
-
-// FindCharts loads the application charts in the folders under dir, hidden ones aside. What lies within an application
-// is part of it. A library renders nothing, and often keeps the charts that test it, so it is searched like any folder.
-func FindCharts(dir string) ([]*chart.Chart, error) { return findCharts(dir, nil) }
-
-// findCharts takes the libraries that dir lies within, so that a link back to one of them ends the search.
-func findCharts(dir string, libraries []string) ([]*chart.Chart, error) {
-	var charts []*chart.Chart
-	// The separator makes WalkDir follow dir itself if it is a link.
-	root := dir + string(filepath.Separator)
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil || path == root:
-			return err
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
-			return fs.SkipDir
-		case entry.IsDir() && entry.Name() == "charts" && chart.IsChartDir(filepath.Dir(path)):
-			return fs.SkipDir // These are the library's dependencies.
-		case entry.Type().IsRegular() || !chart.IsChartDir(path):
-			return nil
-		case slices.ContainsFunc(libraries, func(library string) bool { return isSameFolder(library, path) }):
-			return nil
-		}
-		c, err := chart.Load(path)
-		found := []*chart.Chart{c}
-		if err == nil && c.IsLibrary() {
-			found, err = findCharts(path, append(slices.Clip(libraries), path))
-		}
-		if charts = append(charts, found...); err == nil && entry.IsDir() {
-			return fs.SkipDir
-		}
-		return err
-	})
-	return charts, err
 }

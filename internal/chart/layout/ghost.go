@@ -1,4 +1,4 @@
-package suite
+package layout
 
 import (
 	"maps"
@@ -8,36 +8,35 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
 // refuseGhosts fails for an entry under cases that was meant for a case file and misses its name. It would be a case
 // with the default values, while the file ran without the entry's settings. An entry with values is a case of its own.
-func (p *planner) refuseGhosts(files map[string]string, readsCI bool) error {
+func (t *Tests) refuseGhosts(files map[string]string) error {
 	const remedy = "If this is a case of its own, give it `set: {}`."
 	withoutEntry := maps.Clone(files)
-	withoutEntry[golden.Default] = ""
-	for key := range p.settings.Cases {
+	withoutEntry[Default] = ""
+	for key := range t.Settings.Cases {
 		delete(withoutEntry, norm.NFC.String(key))
 	}
-	for _, key := range slices.Sorted(maps.Keys(p.settings.Cases)) {
-		name, own, at := norm.NFC.String(key), p.settings.Cases[key], []string{"cases", key}
-		if files[name] != "" || name == golden.Default {
+	for _, key := range slices.Sorted(maps.Keys(t.Settings.Cases)) {
+		name, own, at := norm.NFC.String(key), t.Settings.Cases[key], []string{"cases", key}
+		if files[name] != "" || name == Default {
 			continue
 		}
 		if stem, hasExtension := yamlfile.Stem(name); hasExtension && files[stem] != "" {
-			return p.settings.Errorf(at, "a case is named without its file's extension; did you mean %q?", stem)
+			return t.Settings.Errorf(at, "a case is named without its file's extension; did you mean %q?", stem)
 		}
 		if own != nil && (own.Values != nil || own.Set != nil) {
 			continue
 		}
 		if meant := nearlyNamed(name, slices.Collect(maps.Keys(withoutEntry))); meant != "" {
-			return p.settings.Errorf(at, "no case file has this name; did you mean %q? %s", meant, remedy)
+			return t.Settings.Errorf(at, "no case file has this name; did you mean %q? %s", meant, remedy)
 		}
-		if !readsCI && strings.HasPrefix(name, ciPrefix) {
-			return p.settings.Errorf(at, "no case file has this name: %s. %s", notOwnTests(p.Dir), remedy)
+		if strings.HasPrefix(name, ciPrefix) && t.ciDir() == "" {
+			return t.Settings.Errorf(at, "no case file has this name: %s. %s", NotOwnTests(t.Dir), remedy)
 		}
 	}
 	return nil

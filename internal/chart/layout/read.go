@@ -15,7 +15,7 @@ import (
 
 //go:generate go run ../../../tools/settingsref
 
-// Schema describes chartest.yaml, for editors and for Read.
+// Schema describes chartest.yaml, for editors and for Open.
 //
 //go:embed chartest.schema.json
 var Schema string
@@ -30,8 +30,8 @@ type Document struct {
 	YAML *yamlfile.File
 }
 
-// Read reads a settings file. Anything that it cannot take as written is an error with the line.
-func Read(path string) (*Document, error) {
+// readDocument reads a settings file. Anything that it cannot take as written is an error with the line.
+func readDocument(path string) (*Document, error) {
 	source, err := yamlfile.ReadOwn(path)
 	if err != nil {
 		return nil, err

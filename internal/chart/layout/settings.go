@@ -1,9 +1,4 @@
-// Package layout reads tests/chartest.yaml.
 package layout
-
-import (
-	"github.com/chartest/chartest/internal/chartest/check"
-)
 
 // A File is the settings of a chart's tests. Paths in it are relative to it.
 type File struct {
@@ -12,12 +7,12 @@ type File struct {
 	// Timeout is how long one render may take, such as 45s. The default is 20s.
 	Timeout string `json:"timeout,omitempty"`
 	// Cases holds settings for the files in cases/ and ci/, and cases of their own.
-	Cases map[string]*Case `json:"cases,omitempty"`
+	Cases map[string]*CaseSettings `json:"cases,omitempty"`
 }
 
-// A Case is the settings of one case. Its values and set are laid over the suite's, and its assert, checks and mask
-// add to the suite's. Any other replaces the suite's.
-type Case struct {
+// CaseSettings are the settings of one case. Its values and set are laid over the suite's, and its assert, checks and
+// mask add to the suite's. Any other replaces the suite's.
+type CaseSettings struct {
 	Shared
 
 	// Error makes the case pass only if it fails with a finding that contains this text. It then has no golden.
@@ -73,9 +68,9 @@ type Shared struct {
 	// CRDs lists files or folders of CustomResourceDefinitions to check custom resources against.
 	CRDs []string `json:"crds,omitempty"`
 	// Checks turns checks off or changes their severity.
-	Checks *check.Rules `json:"checks,omitempty"`
+	Checks *Rules `json:"checks,omitempty"`
 	// Assert lists rules of your own, in CEL.
-	Assert []check.Assert `json:"assert,omitempty"`
+	Assert []Assert `json:"assert,omitempty"`
 
 	// Labels select cases: with --label, or with Ginkgo's label filter.
 	Labels []string `json:"labels,omitempty" jsonschema:"pattern=^[A-Za-z0-9][A-Za-z0-9._:-]*$"`

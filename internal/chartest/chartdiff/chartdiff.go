@@ -100,7 +100,7 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: pairs[i].new.Name, Status: status[result.outcome]})
 	}
 	if counts[neither] == len(results) {
-		inspect.Strict(findings[neither])
+		finding.Escalate(findings[neither])
 		findings[neither] = append(findings[neither], finding.Finding{Severity: finding.Error, Check: check.NothingTested,
 			Message: "no objects were compared, because neither chart renders any case", Hint: "Give the values that the charts need."})
 	}

@@ -7,29 +7,14 @@ import (
 	"math"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
-// Assert is a rule of the user's own, in CEL.
-type Assert struct {
-	// Select picks the objects that the rule is about, and fails if there are none. Without it the rule is about the
-	// whole release.
-	Select *Selector `json:"select,omitempty"`
-	// Where is a CEL expression that narrows the selection to the objects for which it is true.
-	Where string `json:"where,omitempty"`
-	// Count is how many objects must be selected. With 0, the rule is that there is no such object.
-	Count *int `json:"count,omitempty"`
-	// Expr is a CEL expression that must be true. It can read objects and values and, for each selected object in turn,
-	// object, pod and containers.
-	Expr string `json:"expr,omitempty"`
-	// Message says what must hold, and is shown when it does not. The default is the expression.
-	Message string `json:"message,omitempty"`
-}
-
-// Validate returns an error if the rule is incomplete or its CEL does not compile.
-func (a Assert) Validate() error {
+// ValidateAssert returns an error if the rule is incomplete or its CEL does not compile.
+func ValidateAssert(a layout.Assert) error {
 	switch {
 	case a.Select == nil && (a.Where != "" || a.Count != nil):
 		return errors.New("where and count need a select; select: {} picks every object")
@@ -54,7 +39,7 @@ func (a Assert) Validate() error {
 func (r *release) assert() {
 	for _, a := range r.Asserts {
 		rule := cmp.Or(a.Message, oneLine(a.Expr))
-		if err := a.Validate(); err != nil {
+		if err := ValidateAssert(a); err != nil {
 			r.add(finding.Finding{Check: AssertFailed, Message: "invalid assert: " + err.Error()})
 		} else if a.Select != nil {
 			r.assertEach(a, rule)
@@ -64,11 +49,11 @@ func (r *release) assert() {
 	}
 }
 
-func (r *release) assertEach(a Assert, rule string) {
+func (r *release) assertEach(a layout.Assert, rule string) {
 	count := 0
 	for i := range r.members {
 		m := &r.members[i]
-		if !a.Select.matches(m.Label(), m.source.Template) {
+		if !a.Select.Matches(m.Label(), m.source.Template) {
 			continue
 		}
 		o := outcome{holds: true}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check/checktest"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -53,7 +54,7 @@ spec:
 		`{select: {kind: Pod}, expr: "object.kind == 'Pod' && object.metadata.labels['example.com/tier'] == 'back'", message: m}`: `assert 5 Pod/web: metadata.labels["example.com/tier"]: m: got "front"`,
 		`{expr: "lists.range(1000).all(a, lists.range(100000).size() > 0)", message: m}`:                                          "assert 0 m: operation cancelled: actual cost limit exceeded",
 	} {
-		opts := Options{Asserts: []Assert{parse[Assert](t, text)}, Values: map[string]any{"replicas": 2.0}}
+		opts := Options{Asserts: []layout.Assert{parse[layout.Assert](t, text)}, Values: map[string]any{"replicas": 2.0}}
 		got := ""
 		for _, f := range New().Release(manifest.Split("", release), opts).Findings {
 			got += fmt.Sprint(f.Check, " ", f.RenderedLine, " ", f)
@@ -66,7 +67,7 @@ spec:
 
 func TestAssertThatReadsValuesIsEvaluatedForEachRelease(t *testing.T) {
 	manifests, checker := manifest.Split("", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"), New()
-	asserts := []Assert{{Select: &Selector{}, Expr: "object.metadata.name == values.name"}}
+	asserts := []layout.Assert{{Select: &layout.Selector{}, Expr: "object.metadata.name == values.name"}}
 	for name, want := range map[string]int{"a": 0, "b": 1} {
 		if found := checker.Release(manifests, Options{Asserts: asserts, Values: map[string]any{"name": name}}).Findings; len(found) != want {
 			t.Errorf("with name %s: got %v", name, found)
@@ -85,7 +86,7 @@ func TestAssertValidate(t *testing.T) {
 		`{expr: "size(objects)"}`:              "expr: the expression gives int, want bool",
 		`{select: {}, where: "object.kind ="}`: "where: at 1:13 of the expression: Syntax error",
 	} {
-		wantError(t, text, parse[Assert](t, text).Validate(), want)
+		wantError(t, text, ValidateAssert(parse[layout.Assert](t, text)), want)
 	}
 }
 
@@ -111,7 +112,7 @@ func TestManualsExamples(t *testing.T) {
 		}
 		for _, a := range s.Assert {
 			asserts++
-			opts := Options{Asserts: []Assert{a}}
+			opts := Options{Asserts: []layout.Assert{a}}
 			if got := found(right, opts); len(got) > 0 {
 				t.Errorf("%+v fails on the right release: %v", a, got)
 			}
@@ -128,8 +129,8 @@ func TestManualsExamples(t *testing.T) {
 func TestAssertsDoArithmeticWithValues(t *testing.T) {
 	found := checkText("{apiVersion: example.com/v1, kind: Any, metadata: {name: a}, spec: {size: 3}}", Options{
 		Values: map[string]any{"pools": []any{map[string]any{"size": 2.0}}, "ratio": 0.5, "bytes": 2e6},
-		Asserts: []Assert{
-			{Select: &Selector{}, Expr: "object.spec.size == values.pools[0].size + 1"},
+		Asserts: []layout.Assert{
+			{Select: &layout.Selector{}, Expr: "object.spec.size == values.pools[0].size + 1"},
 			{Expr: `values.ratio * 2.0 == 1.0 && string(values.bytes) == "2000000"`},
 		},
 	}).Findings

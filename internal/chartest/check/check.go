@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check/crd"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
@@ -35,7 +36,7 @@ type Options struct {
 	// Spells reports whether one of the chart's templates holds a text word for word. It is nil where there is no chart.
 	Spells  func(text string) bool
 	Rules   Rules
-	Asserts []Assert
+	Asserts []layout.Assert
 }
 
 // Result is the verdict on one release.

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check/checktest"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
@@ -63,14 +64,14 @@ func TestEveryCheckOfManifestsHasAnExample(t *testing.T) {
 }
 
 func TestSettingsMayNameChecksOfSchemagen(t *testing.T) {
-	if err := (Rules{Levels: Levels{Disable: []string{"undeclared-value"}}}).Validate(); err != nil {
+	if err := (Rules{Levels: layout.Levels{Disable: []string{"undeclared-value"}}}).Validate(); err != nil {
 		t.Error(err)
 	}
 }
 
 func TestSoundReleasePasses(t *testing.T) {
 	manifests := checktest.Sound(t)
-	result := New().Release(manifests, Options{Rules: Rules{Levels: Levels{Disable: []string{DeprecatedAPI}}}})
+	result := New().Release(manifests, Options{Rules: Rules{Levels: layout.Levels{Disable: []string{DeprecatedAPI}}}})
 	if len(result.Findings) > 0 || len(result.Unchecked) > 0 || result.Checked != len(manifests) {
 		t.Errorf("got %+v, want all %d objects checked and nothing found", result, len(manifests))
 	}
@@ -278,7 +279,7 @@ apiVersion: autoscaling/v1
 kind: HorizontalPodAutoscaler
 metadata: {name: web}
 spec: {maxReplicas: 1, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}`,
-		Options{Asserts: []Assert{{Select: &Selector{Kind: "Deployment"}}}})
+		Options{Asserts: []layout.Assert{{Select: &layout.Selector{Kind: "Deployment"}}}})
 	if got := checksOf(result.Findings); !slices.Equal(got, []string{finding.YAMLSyntax}) {
 		t.Errorf("got %v", got)
 	}
@@ -292,8 +293,8 @@ metadata: {name: a}
 data: {a: "7391!"}
 stringData: {b: 7391, c: "map[pin:7391]", d: "7.391e+06"}`, Options{
 		Values: map[string]any{"pin": 7.391e6},
-		Asserts: []Assert{
-			{Select: &Selector{}, Expr: `object.stringData.c == ""`},
+		Asserts: []layout.Assert{
+			{Select: &layout.Selector{}, Expr: `object.stringData.c == ""`},
 			{Expr: `objects[0].stringData.c == ""`},
 		},
 	})
@@ -304,7 +305,7 @@ stringData: {b: 7391, c: "map[pin:7391]", d: "7.391e+06"}`, Options{
 
 func TestReleasesMayBeCheckedAtOnce(t *testing.T) {
 	manifests, checker := checktest.Sound(t), New()
-	opts := Options{Asserts: []Assert{{Select: &Selector{Kind: "Deployment"}, Expr: "object.spec.replicas == 9"}}}
+	opts := Options{Asserts: []layout.Assert{{Select: &layout.Selector{Kind: "Deployment"}, Expr: "object.spec.replicas == 9"}}}
 	results := make([]Result, 4)
 	var group sync.WaitGroup
 	for i := range results {
@@ -339,7 +340,7 @@ func FuzzRelease(f *testing.F) {
 }
 
 func BenchmarkRelease(b *testing.B) {
-	opts := Options{Rules: Rules{Levels: Levels{Disable: []string{DeprecatedAPI}}}}
+	opts := Options{Rules: Rules{Levels: layout.Levels{Disable: []string{DeprecatedAPI}}}}
 	b.Run("new", func(b *testing.B) {
 		for b.Loop() {
 			b.StopTimer()

@@ -2,20 +2,19 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/finding"
 )
 
 // settings is the part of chartest.yaml that this package defines.
 type settings struct {
-	Checks Rules    `json:"checks"`
-	Assert []Assert `json:"assert"`
+	Checks Rules           `json:"checks"`
+	Assert []layout.Assert `json:"assert"`
 }
 
 func parse[T any](t *testing.T, text string) T {
@@ -73,23 +72,4 @@ func wantError(t *testing.T, input string, err error, want string) {
 	if (err == nil) != (want == "") || (err != nil && !strings.Contains(err.Error(), want)) {
 		t.Errorf("%s: got error %v, want %q", input, err, want)
 	}
-}
-
-func FuzzGlob(f *testing.F) {
-	for _, seed := range [][2]string{{"a*b*a", "aba"}, {"a*a", "a"}, {"*", ""}, {"charts/*.yaml", "charts/a/b.yaml"}, {"a", "ab"}} {
-		f.Add(seed[0], seed[1])
-	}
-	f.Fuzz(func(t *testing.T, pattern, text string) {
-		if !utf8.ValidString(pattern) || !utf8.ValidString(text) {
-			t.Skip()
-		}
-		parts := strings.Split(pattern, "*")
-		for i, part := range parts {
-			parts[i] = regexp.QuoteMeta(part)
-		}
-		want := regexp.MustCompile(`(?s)^` + strings.Join(parts, ".*") + `$`).MatchString(text)
-		if got := glob(pattern, text); got != want {
-			t.Errorf("glob(%q, %q) = %t", pattern, text, got)
-		}
-	})
 }

@@ -143,6 +143,7 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	result.Coverage.Unset, result.Stopped = nil, int(s.stopped.Load())
 	result.Findings = base.Rules.Apply(chart.Faults())
 	result.sift(known)
+	base.Enforce(result.Findings)
 	return result, nil
 }
 

@@ -86,7 +86,7 @@ func (w *caseWriter) write(stem, remark string, c newCase) error {
 		if n > 1 {
 			name += "-" + strconv.Itoa(n)
 		}
-		path := filepath.Join(w.plan.Dir, suite.CasesDir, name+".yaml")
+		path := filepath.Join(w.plan.Dir, layout.CasesDir, name+".yaml")
 		existing, err := os.ReadFile(path)
 		switch {
 		case err == nil && bytes.Equal(existing, text) && (slices.Contains(w.written, path) || w.hasTarget(name, c.target)):

@@ -12,9 +12,9 @@ import (
 	"github.com/chartest/chartest/internal/render"
 )
 
-// DeadKeys warns of the given keys that no template reads in any branch, and of a manifest given as values.
+// deadKeys warns of the given keys that no template reads in any branch, and of a manifest given as values.
 // Helm takes both without a word. The analysis of templates proposes the keys, and a render without them confirms it.
-func (i *Inspector) DeadKeys(ctx context.Context, request Request, outcome *Outcome) ([]finding.Finding, error) {
+func (i *Inspector) deadKeys(ctx context.Context, request Request, outcome *Outcome) ([]finding.Finding, error) {
 	if !outcome.Rendered || len(request.Rules.Apply([]finding.Finding{{Check: finding.IgnoredValue}})) == 0 {
 		return nil, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
@@ -37,6 +38,8 @@ func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
 type Request struct {
 	render.Request
 	Standard
+	// MeantToFail keeps Report from looking for keys that do nothing.
+	MeantToFail bool
 }
 
 // A Standard is the user's part in the checks.
@@ -44,7 +47,9 @@ type Standard struct {
 	// CRDs describe custom resources, besides the chart's own.
 	CRDs    []*manifest.Object
 	Rules   check.Rules
-	Asserts []check.Assert
+	Asserts []layout.Assert
+	// Strict makes Enforce turn warnings into errors.
+	Strict bool
 }
 
 // An Outcome is a render with its verdict. Its Findings are those of the render and of the checks.
@@ -120,21 +125,34 @@ func UncheckedKinds(result check.Result) map[string]int {
 	return counts
 }
 
-// Strict turns warnings into errors.
-func Strict(findings []finding.Finding) {
-	for i := range findings {
-		findings[i].Severity = finding.Error
+// Enforce turns warnings into errors, in place, if the standard is strict. It returns its argument.
+func (s Standard) Enforce(findings []finding.Finding) []finding.Finding {
+	if s.Strict {
+		finding.Escalate(findings)
 	}
+	return findings
 }
 
-// Report inspects a render and returns all its findings, explained and sorted, with the pitfalls of its values files.
+// Report gives the verdict on a render: its findings and the pitfalls of its values files, explained and sorted, and
+// then the keys that do nothing.
 func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []finding.Finding, error) {
 	outcome, err := i.Inspect(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
 	findings, err := i.Explain(ctx, request, outcome, outcome.Findings)
+	if err != nil {
+		return nil, nil, err
+	}
 	findings = append(findings, request.Rules.Apply(i.Chart().Pitfalls(request.Values))...)
 	finding.Sort(findings)
-	return outcome, i.Mark(request, outcome, findings), err
+	findings = i.Mark(request, outcome, findings)
+	if !request.MeantToFail {
+		dead, err := i.deadKeys(ctx, request, outcome)
+		if err != nil {
+			return nil, nil, err
+		}
+		findings = append(findings, dead...)
+	}
+	return outcome, request.Enforce(findings), nil
 }

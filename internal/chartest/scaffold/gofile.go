@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/report/shell"
 )
 
@@ -52,7 +52,7 @@ func goFile(chart *chart.Chart, tests string) ([]byte, error) {
 		return nil, err
 	}
 	options := ""
-	if from != filepath.Join(to, suite.TestsDir) {
+	if from != filepath.Join(to, layout.TestsDir) {
 		options = "Tests: " + strconv.Quote(".")
 	}
 	return fmt.Appendf(nil, goSource, packageName(tests), filepath.ToSlash(toChart), options, chart.Name()), nil

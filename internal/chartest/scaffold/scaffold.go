@@ -21,7 +21,7 @@ func Write(chart *chart.Chart, plan *suite.Plan, target render.Target, withGo bo
 	if notes, err = packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir, Go: true}); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Join(plan.Dir, suite.CasesDir), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(plan.Dir, layout.CasesDir), 0o777); err != nil {
 		return nil, err
 	}
 	create := func(name string, content func() ([]byte, error)) error {
@@ -37,7 +37,7 @@ func Write(chart *chart.Chart, plan *suite.Plan, target render.Target, withGo bo
 		return packaging.Write(file, data)
 	}
 	if plan.Settings == "" {
-		err = create(suite.SettingsFile, func() ([]byte, error) { return settingsFile(target) })
+		err = create(layout.SettingsFile, func() ([]byte, error) { return settingsFile(target) })
 	}
 	if err == nil && withGo {
 		err = create(goFileName, func() ([]byte, error) { return goFile(chart, plan.Dir) })
@@ -48,10 +48,6 @@ func Write(chart *chart.Chart, plan *suite.Plan, target render.Target, withGo bo
 // settingsFile holds what the command line said, so that later runs agree with the first goldens.
 // It leaves other keys out, so that its user can append any.
 func settingsFile(target render.Target) ([]byte, error) {
-	shared := layout.Shared{KubeVersion: target.KubeVersion, Capabilities: string(target.Capabilities), APIVersions: target.APIVersions}
-	if release := (layout.Release{Name: target.ReleaseName, Namespace: target.Namespace, Upgrade: target.Upgrade}); release != (layout.Release{}) {
-		shared.Release = &release
-	}
 	text := []byte(`# Settings for chartest; all are optional. 'chartest schema' prints their schema, for editors.
 #
 # kubeVersion: 1.34.0
@@ -64,6 +60,6 @@ func settingsFile(target render.Target) ([]byte, error) {
 	if !target.IsSet() {
 		return text, nil
 	}
-	given, err := yaml.Marshal(shared)
+	given, err := yaml.Marshal(suite.SettingsOf(target))
 	return append(text, given...), err
 }

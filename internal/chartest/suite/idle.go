@@ -52,7 +52,7 @@ func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]f
 	if found, err := s.anyCase(ctx, filter, records); found || err != nil {
 		return nil, err
 	}
-	f.File, f.Outside, f.Line = s.Settings, true, c.templatesLine
+	f.File, f.Outside, f.Line = s.Plan.Settings, true, c.templatesLine
 	f.Message = "`templates: " + filter + "` leaves no object in any golden"
 	f.Hint = "Give a case the values that switch these templates on. To show that an object is absent, use `assert` with `count: 0`."
 	return []finding.Finding{f}, nil
@@ -64,9 +64,9 @@ func (s *Suite) anyCase(ctx context.Context, question string, holds func(*Case, 
 	s.survey.Lock()
 	defer s.survey.Unlock()
 	found, known := s.survey.answers[question]
-	for i := 0; !known && !found && i < len(s.Cases); i++ {
-		c := s.Cases[i]
-		result, err := s.Render(ctx, c.Request.Request)
+	for i := 0; !known && !found && i < len(s.Plan.Cases); i++ {
+		c := s.Plan.Cases[i]
+		result, err := s.Inspector.Render(ctx, c.Request.Request)
 		if err != nil {
 			return false, err
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
@@ -35,7 +36,7 @@ type Run struct {
 // Add runs the selected cases of a suite. The report is the same at any number of cores.
 func (r *Run) Add(ctx context.Context, s *Suite) error {
 	var cases []*Case
-	for _, c := range s.Cases {
+	for _, c := range s.Plan.Cases {
 		r.names, r.labels = append(r.names, c.Name), append(r.labels, c.Labels...)
 		if r.Selection.matches(c) {
 			if r.Selection.Shard.holds(r.matched) {
@@ -57,11 +58,11 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 		}
 	}
 	// A mistyped --tests would look like a whole suite.
-	if s.opts.Tests != "" && s.Settings == "" && len(s.Cases) == 1 && !s.opts.KeepGoldens {
-		r.notes = append(r.notes, "Only the case default ran. Other cases go in "+filepath.Join(s.Dir, CasesDir)+".")
+	if s.opts.Tests != "" && s.Plan.Settings == "" && len(s.Plan.Cases) == 1 && !s.opts.KeepGoldens {
+		r.notes = append(r.notes, "Only the case default ran. Other cases go in "+filepath.Join(s.Plan.Dir, layout.CasesDir)+".")
 	}
-	if len(s.goldensOfCI) > 0 {
-		r.notes = append(r.notes, "The goldens of ci/ were left alone: "+notOwnTests(s.Dir)+".")
+	if len(s.Plan.goldensOfCI) > 0 {
+		r.notes = append(r.notes, "The goldens of ci/ were left alone: "+layout.NotOwnTests(s.Plan.Dir)+".")
 	}
 	if s.opts.Helm != "" && slices.ContainsFunc(results, (*Result).mismatches) {
 		r.notes = append(r.notes, "Under --helm, random values and the clock are not held still: `mask` the fields that hold them.")
@@ -98,7 +99,7 @@ func (r *Run) runCases(ctx context.Context, s *Suite, cases []*Case) ([]*Result,
 	defer r.Progress.Clear()
 	start := 0
 	// The other goldens are stored as changes to default's, so that is written first.
-	if s.opts.Update && len(cases) > 0 && cases[0] == s.Cases[0] {
+	if s.opts.Update && len(cases) > 0 && cases[0] == s.Plan.Cases[0] {
 		if err := run(0); err != nil {
 			return nil, err
 		}
@@ -194,7 +195,7 @@ func (r *Run) noMatch() finding.Finding {
 		f.Message += suggest.DidYouMean(r.Selection.Name.String(), r.names)
 		f.Hint = "A case is named after its file, without the extension; those of ci/ start with ci-."
 	case len(labels) == 0:
-		f.Hint = "No case has a label. Give some with `labels` in " + SettingsFile + "."
+		f.Hint = "No case has a label. Give some with `labels` in " + layout.SettingsFile + "."
 	default:
 		f.Hint = "The labels are: " + strings.Join(labels, ", ") + "."
 	}

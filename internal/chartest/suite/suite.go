@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/cover"
@@ -28,8 +29,6 @@ type Options struct {
 	Update bool
 	// KeepGoldens limits Update to the goldens that are missing. The others are compared.
 	KeepGoldens bool
-	// Strict makes warnings errors.
-	Strict bool
 	// Cover records coverage.
 	Cover bool
 	// Helm is a Helm program to render with, instead of the built-in engine.
@@ -40,8 +39,8 @@ type Options struct {
 
 // A Suite is a chart with its cases and goldens. It is safe for concurrent use, and must be closed.
 type Suite struct {
-	*Plan
-	*inspect.Inspector
+	Plan      *Plan
+	Inspector *inspect.Inspector
 
 	opts     Options
 	goldens  *golden.Store
@@ -79,10 +78,23 @@ func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	hide := sync.OnceValues(func() ([]string, error) { return packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir}) })
-	return &Suite{hide: hide, Plan: plan, Inspector: inspector, opts: opts, goldens: golden.Open(filepath.Join(plan.Dir, GoldenDir)),
-		coverage: cover.NewRecorder(inspector.Renderer)}, nil
+	return &Suite{
+		Plan:      plan,
+		Inspector: inspector,
+		opts:      opts,
+		goldens:   golden.Open(filepath.Join(plan.Dir, layout.GoldenDir)),
+		coverage:  cover.NewRecorder(inspector.Renderer),
+		hide: sync.OnceValues(func() ([]string, error) {
+			return packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir})
+		}),
+	}, nil
 }
+
+// Chart returns the chart under test.
+func (s *Suite) Chart() *chart.Chart { return s.Inspector.Chart() }
+
+// Close frees what the suite keeps between renders.
+func (s *Suite) Close() { s.Inspector.Close() }
 
 // A Result is the verdict on one case.
 type Result struct {
@@ -108,11 +120,11 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 		return result, err
 	}
 	// No case can expect these: they say that another chart was tested than the one that is written.
-	result.Findings = append(result.Findings, s.asWarned(c.Request.Rules.Apply(s.Chart().Faults())...)...)
+	result.Findings = append(result.Findings, c.Request.Enforce(c.Request.Rules.Apply(s.Chart().Faults()))...)
 	if s.opts.Cover {
 		s.coverage.Record(c.Request.Values.Data, outcome.Hits)
 	}
-	if c == s.Cases[0] {
+	if c == s.Plan.Cases[0] {
 		s.defaultVerdict.Lock()
 		s.defaultVerdict.known, s.defaultVerdict.failed = true, result.Failed()
 		s.defaultVerdict.Unlock()
@@ -136,7 +148,7 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 	for i := range result.Findings {
 		result.Findings[i].Cases = []string{c.Name}
 	}
-	s.Chart().Claim(s.Mark(c.Request, outcome, result.Findings))
+	s.Chart().Claim(s.Inspector.Mark(c.Request, outcome, result.Findings))
 	return result, err
 }
 
@@ -146,14 +158,6 @@ func (s *Suite) updates(c *Case) bool {
 	}
 	_, err := os.Lstat(s.goldens.Path(c.Name))
 	return err != nil
-}
-
-// asWarned returns warnings as the chart's, and as errors if the run is strict.
-func (s *Suite) asWarned(warnings ...finding.Finding) []finding.Finding {
-	if s.opts.Strict {
-		inspect.Strict(warnings)
-	}
-	return s.Chart().Claim(warnings)
 }
 
 // compare returns how the pinned render of a case differs from its golden.
@@ -168,7 +172,7 @@ func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) 
 		return nil, err
 	}
 	request := inspect.Request{Request: pinned.Request}
-	changes, err = s.Explain(ctx, request, &inspect.Outcome{Result: *pinned.Result, Rendered: true}, changes)
+	changes, err = s.Inspector.Explain(ctx, request, &inspect.Outcome{Result: *pinned.Result, Rendered: true}, changes)
 	for i := range changes {
 		changes[i].Command = s.opts.Accept
 	}
@@ -190,7 +194,7 @@ func (s *Suite) pin(ctx context.Context, c *Case, outcome *inspect.Outcome) (ren
 	actual := outcome.Result
 	// The outcome holds the checks' findings too, which do not stop a render.
 	actual.Findings = nil
-	return s.Pin(ctx, c.Request.Request, &actual)
+	return s.Inspector.Pin(ctx, c.Request.Request, &actual)
 }
 
 // defaultFails reports whether the case default fails, its golden aside. No golden is written or removed then.
@@ -199,7 +203,7 @@ func (s *Suite) defaultFails(ctx context.Context) (bool, error) {
 	verdict.Lock()
 	defer verdict.Unlock()
 	if !verdict.known {
-		_, result, err := s.judge(ctx, s.Cases[0])
+		_, result, err := s.judge(ctx, s.Plan.Cases[0])
 		if err != nil {
 			return false, err
 		}
@@ -215,12 +219,12 @@ func (s *Suite) Frozen(ctx context.Context) ([]finding.Finding, error) {
 	}
 	return s.Chart().Claim([]finding.Finding{{Severity: finding.Error, Check: check.NothingTested,
 		Message: "no golden was written, because the case default fails",
-		Hint:    "Mend its errors. If the chart needs values, list them under `values` in " + SettingsFile + ", or give default an `error` under `cases`."}}), nil
+		Hint:    "Mend its errors. If the chart needs values, list them under `values` in " + layout.SettingsFile + ", or give default an `error` under `cases`."}}), nil
 }
 
 func (s *Suite) goldenNames() []string {
-	names := slices.Clone(s.goldensOfCI)
-	for _, c := range s.Cases {
+	names := slices.Clone(s.Plan.goldensOfCI)
+	for _, c := range s.Plan.Cases {
 		if c.hasGolden {
 			names = append(names, c.Name)
 		}
@@ -252,11 +256,11 @@ func (s *Suite) Coverage() cover.Chart { return s.coverage.Chart() }
 
 // MeasureCoverage renders every case, whichever have run, and returns their coverage.
 func (s *Suite) MeasureCoverage(ctx context.Context) (cover.Chart, error) {
-	recorder := cover.NewRecorder(s.Renderer)
-	for _, c := range s.Cases {
+	recorder := cover.NewRecorder(s.Inspector.Renderer)
+	for _, c := range s.Plan.Cases {
 		request := c.Request.Request
 		request.Cover = true
-		result, err := s.Render(ctx, request)
+		result, err := s.Inspector.Render(ctx, request)
 		if err != nil {
 			return cover.Chart{}, err
 		}

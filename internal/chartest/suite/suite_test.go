@@ -86,7 +86,7 @@ func BenchmarkCase(b *testing.B) {
 	}
 	defer s.Close()
 	for i := 0; b.Loop(); i++ {
-		if result, err := s.RunCase(b.Context(), s.Cases[i%len(s.Cases)]); err != nil || result.Failed() {
+		if result, err := s.RunCase(b.Context(), s.Plan.Cases[i%len(s.Plan.Cases)]); err != nil || result.Failed() {
 			b.Fatal(result, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/finding"
@@ -20,19 +21,10 @@ func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, e
 	if request.Asserts, err = s.openAsserts(ctx, request); err != nil {
 		return nil, Result{}, err
 	}
-	outcome, findings, err := s.Report(ctx, request)
+	request.MeantToFail = c.Error != ""
+	outcome, findings, err := s.Inspector.Report(ctx, request)
 	if err != nil {
 		return nil, Result{}, err
-	}
-	if c.Error == "" && outcome.Rendered {
-		dead, err := s.DeadKeys(ctx, request, outcome)
-		if err != nil {
-			return nil, Result{}, err
-		}
-		findings = append(findings, dead...)
-	}
-	if s.opts.Strict {
-		inspect.Strict(findings)
 	}
 	if c.Error != "" {
 		findings = expectError(c, findings)
@@ -42,23 +34,24 @@ func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, e
 
 // openAsserts returns the asserts that the real render must meet. One that names the pinned version was written
 // from the golden, and is settled if it holds there.
-func (s *Suite) openAsserts(ctx context.Context, request inspect.Request) ([]check.Assert, error) {
-	if !request.PinVersion && !request.PinAppVersion || !slices.ContainsFunc(request.Asserts, namesPinnedVersion) {
+func (s *Suite) openAsserts(ctx context.Context, request inspect.Request) ([]layout.Assert, error) {
+	pins := request.PinVersion || request.PinAppVersion
+	if !pins || !slices.ContainsFunc(request.Asserts, namesPinnedVersion) {
 		return request.Asserts, nil
 	}
-	actual, err := s.Render(ctx, request.Request)
+	actual, err := s.Inspector.Render(ctx, request.Request)
 	if err != nil {
 		return nil, err
 	}
-	pinned, err := s.Pin(ctx, request.Request, actual)
+	pinned, err := s.Inspector.Pin(ctx, request.Request, actual)
 	if err != nil {
 		return nil, err
 	}
-	var open []check.Assert
+	var open []layout.Assert
 	for _, assert := range request.Asserts {
 		if namesPinnedVersion(assert) {
-			alone := inspect.Standard{Asserts: []check.Assert{assert}}
-			outcome, err := s.Inspect(ctx, inspect.Request{Request: pinned.Request, Standard: alone})
+			alone := inspect.Standard{Asserts: []layout.Assert{assert}}
+			outcome, err := s.Inspector.Inspect(ctx, inspect.Request{Request: pinned.Request, Standard: alone})
 			if err != nil {
 				return nil, err
 			}
@@ -80,7 +73,7 @@ var pinnedVersion = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[^\d.])0[-._]0[-._]0\.?($|[^\d.])`)
 })
 
-func namesPinnedVersion(assert check.Assert) bool {
+func namesPinnedVersion(assert layout.Assert) bool {
 	selector, _ := json.Marshal(assert.Select) // It holds only strings.
 	// In a regular expression the dots are escaped.
 	text := strings.NewReplacer(`\`, "", "[.]", ".").Replace(assert.Expr + " " + assert.Where + " " + string(selector))

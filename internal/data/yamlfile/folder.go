@@ -11,9 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// CIDir is the folder in which a chart keeps values for chart-testing.
-const CIDir = "ci"
-
 // Stem returns a file's name without its folder and extension, and whether that is one of a values file.
 func Stem(path string) (stem string, isValues bool) {
 	name := filepath.Base(path)
@@ -21,12 +18,6 @@ func Stem(path string) (stem string, isValues bool) {
 	isValues = !strings.HasPrefix(name, ".") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(extension))
 	// macOS hands out accented names decomposed.
 	return norm.NFC.String(strings.TrimSuffix(name, extension)), isValues
-}
-
-// CIName returns the NAME of a file called NAME-values.yaml, which in CIDir is one of chart-testing's.
-func CIName(path string) (name string, ok bool) {
-	stem, _ := Stem(path)
-	return strings.CutSuffix(stem, "-values")
 }
 
 // List returns the paths of the values files directly in dir, which may be missing.

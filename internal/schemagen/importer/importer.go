@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
 )
@@ -65,9 +66,16 @@ func Import(chart *chart.Chart) (*Result, error) {
 	if len(im.analysis.Unparsed) > 0 {
 		return nil, fmt.Errorf("%s: %w", chart.Path, errors.Join(im.analysis.Unparsed...))
 	}
-	own, err := ownValues(chart.Dir)
+	cases, err := layout.PassingValues(chart.Dir)
 	if err != nil {
 		return nil, err
+	}
+	own, err := layout.OtherCIValues(chart.Dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, values := range cases {
+		own = append(own, values.Data)
 	}
 	if im.previous, err = readPrevious(chart.Dir); err != nil {
 		return nil, err
