@@ -13,7 +13,6 @@ import (
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report/shell"
-	"github.com/chartest/chartest/internal/schemagen/lint"
 )
 
 // A report is a finding as the user gets it.
@@ -71,7 +70,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 			reports = append(reports, s.reportOf(c, places, plan))
 		}
 	}
-	for _, f := range s.base.Rules.Apply(lint.Unused(s.inspector.Chart(), s.model.analysis)) {
+	for _, f := range s.base.Rules.Apply(s.model.analysis.Unused(s.inspector.Chart())) {
 		reports = append(reports, report{finding: f})
 	}
 	for i, r := range reports {

@@ -44,18 +44,15 @@ type linter struct {
 	findings []finding.Finding
 }
 
-func newLinter(chart *chart.Chart, analysis *usage.Analysis) *linter {
-	raw, _ := chart.File(valuesFile)
-	return &linter{chart: chart, analysis: analysis, doc: valuesdoc.Parse(raw, analysis.Names)}
-}
-
 // Run lints a chart. types is nil if it has none.
 func Run(chart *chart.Chart, types *Types) (Result, error) {
 	// A missing library chart would hide most of what the templates read.
 	if err := chart.CheckDependencies(); err != nil {
 		return Result{}, err
 	}
-	l := newLinter(chart, usage.Analyze(chart))
+	analysis := usage.Analyze(chart)
+	raw, _ := chart.File(valuesFile)
+	l := &linter{chart: chart, analysis: analysis, doc: valuesdoc.Parse(raw, analysis.Names)}
 	if types != nil {
 		schema, err := jsonschema.Compile(schemaFile, types.Schema)
 		if err != nil {
@@ -70,7 +67,7 @@ func Run(chart *chart.Chart, types *Types) (Result, error) {
 		l.report(syntaxError(err))
 	}
 	l.findings = append(l.findings, chart.HiddenSchemas()...)
-	l.findUnused()
+	l.findings = append(l.findings, analysis.Unused(chart)...)
 	l.findUnusedFields()
 	l.findUndeclared()
 	l.findMisfits()

@@ -146,7 +146,10 @@ func (l *linter) needsNoDeclaration(key unknownKey) bool {
 	}
 	readme, _ := l.chart.File("README.md")
 	values, _ := l.chart.File(valuesFile)
-	return mentions(readme, "`"+v.String()+"`") || v.Parent.Parent != nil && mentions(values, v.String()) && !mentions(values, "Values."+v.String())
+	if usage.Mentions(readme, "`"+v.String()+"`") {
+		return true
+	}
+	return v.Parent.Parent != nil && usage.Mentions(values, v.String()) && !usage.Mentions(values, "Values."+v.String())
 }
 
 func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
