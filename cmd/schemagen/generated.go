@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/chartest/chartest/internal/chart/packaging"
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/report"
@@ -97,7 +96,7 @@ func (g generatedFile) isCurrent(raw, text []byte) bool {
 
 // readText returns a file as it is and as plain UTF-8 with LF line endings. Both are nil if it does not exist.
 func readText(path string) (raw, text []byte, err error) {
-	raw, err = yamlfile.ReadBytes(path, yamlfile.MaxSize)
+	raw, err = textfile.Read(path, textfile.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
 	} else if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // ValueFlags holds Helm's values flags.
@@ -22,9 +23,9 @@ type ValueFlags struct {
 func (v ValueFlags) Read(stdin io.Reader) (valueset.Set, error) {
 	read := func(path string) ([]byte, error) {
 		if strings.TrimSpace(path) == "-" {
-			return yamlfile.ReadFrom(path, stdin, yamlfile.MaxSize)
+			path = "-"
 		}
-		return yamlfile.ReadBytes(path, yamlfile.MaxSize)
+		return textfile.ReadArgument(path, stdin, textfile.MaxSize)
 	}
 	var set valueset.Set
 	for _, path := range v.Files {

@@ -22,11 +22,7 @@ const (
 // The temporary file is in tempDir or, if that is empty, missing or on another disk, beside the file.
 func Write(path string, data []byte, tempDir string) error {
 	if err := write(path, data, tempDir); err != nil {
-		// The temporary file's name would only confuse.
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return fmt.Errorf("write %s: %w", path, err)
+		return fmt.Errorf("write %s: %w", path, cause(err))
 	}
 	return nil
 }

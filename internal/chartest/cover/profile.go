@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -128,7 +127,7 @@ func Read(paths ...string) (*Profile, error) {
 	const limit = 256 << 20
 	merged := &Profile{}
 	for _, path := range paths {
-		data, err := yamlfile.ReadBytes(path, limit)
+		data, err := textfile.Read(path, limit)
 		if err != nil {
 			return nil, err
 		}

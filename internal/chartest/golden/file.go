@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/change"
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/textfile"
 )
@@ -49,7 +48,7 @@ func readFile(path string) (*file, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: a golden must be a regular file", path)
 	}
-	raw, err := yamlfile.ReadBytes(path, maxSize)
+	raw, err := textfile.Read(path, maxSize)
 	if err != nil {
 		return nil, err
 	}

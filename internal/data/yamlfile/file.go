@@ -30,7 +30,7 @@ type File struct {
 
 // Read reads and parses a values file. A fault in its content is an *Error.
 func Read(path string) (*File, error) {
-	raw, err := ReadBytes(path, MaxSize)
+	raw, err := textfile.Read(path, textfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func Read(path string) (*File, error) {
 
 // ReadOwn is Read for a file that Helm never reads. It means the same with or without a final newline.
 func ReadOwn(path string) (*File, error) {
-	raw, err := ReadBytes(path, MaxSize)
+	raw, err := textfile.Read(path, textfile.MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func Parse(name string, raw []byte) (*File, error) {
 	if ended := textfile.Text(raw); len(ended) > len(text) {
 		var inHelm4 any
 		if yaml.Unmarshal(ended, &inHelm4) == nil && !reflect.DeepEqual(data, inHelm4) {
-			file.Pitfalls = append(file.Pitfalls, &Error{File: name, Line: lineAt(text, len(text)),
+			file.Pitfalls = append(file.Pitfalls, &Error{File: name, Line: 1 + bytes.Count(text, []byte("\n")),
 				Message: "the file ends inside a block: its text has no final newline in Helm 3, and has one in Helm 4",
 				Hint:    "End the file with a newline, and start the block with |- if the text should have none."})
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -28,13 +27,7 @@ func Split(template, text string) []Manifest {
 // Read parses a file of manifests, however it was saved. The path "-" is stdin, if that is not nil.
 func Read(path string, stdin io.Reader) ([]Manifest, error) {
 	const limit = 128 << 20
-	var raw []byte
-	var err error
-	if path == "-" && stdin != nil {
-		raw, err = yamlfile.ReadFrom(path, stdin, limit)
-	} else {
-		raw, err = yamlfile.ReadBytes(path, limit)
-	}
+	raw, err := textfile.ReadArgument(path, stdin, limit)
 	if err != nil {
 		return nil, err
 	}

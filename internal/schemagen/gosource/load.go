@@ -21,7 +21,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 	"github.com/chartest/chartest/internal/textfile"
@@ -118,7 +117,7 @@ func (l *loader) loadRoot(path, name string) (*types.TypeName, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := l.parse(paths, func(name string) ([]byte, error) { return yamlfile.ReadBytes(name, yamlfile.MaxSize) })
+	files, err := l.parse(paths, func(name string) ([]byte, error) { return textfile.Read(name, textfile.MaxSize) })
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/data"
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/textfile"
 )
@@ -39,7 +38,7 @@ type oldSchema struct {
 // readPrevious reads from the folder, in case .helmignore hides the file. It returns nil if there is none.
 func readPrevious(dir string) (*previousSchema, error) {
 	path := filepath.Join(dir, chartschema.FileName)
-	raw, err := yamlfile.ReadBytes(path, yamlfile.MaxSize)
+	raw, err := textfile.Read(path, textfile.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
