@@ -71,7 +71,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	}
 	// Helm renders such values and hooks, and this command judges no more than that.
 	lenient := check.Rules{Levels: layout.Levels{Warning: []string{finding.ValuesFile, finding.UnknownHook}}}
-	findings := slices.Concat(lenient.Apply(result.Findings), lenient.Apply(chart.Pitfalls(values)), chart.Faults())
+	findings := slices.Concat(lenient.Apply(result.Findings), lenient.Apply(chart.Pitfalls(values, c.helm == "")), chart.Faults())
 	for _, m := range result.Manifests {
 		if m.Err != nil {
 			findings = append(findings, m.SyntaxFinding())

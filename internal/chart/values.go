@@ -26,7 +26,7 @@ func (c *Chart) WithSchema(schema []byte) *Chart {
 // Validate merges values as Helm does, and returns all that the schemas of the chart and its subcharts refuse,
 // each at the line that set the value. It also reports pitfalls in the files.
 func (c *Chart) Validate(values valueset.Set) []finding.Finding {
-	findings := c.Pitfalls(values)
+	findings := c.Pitfalls(values, true)
 	resolved, err := c.Resolve(values.Data)
 	if err != nil {
 		return append(findings, MergeFinding(values, err))
@@ -35,15 +35,16 @@ func (c *Chart) Validate(values valueset.Set) []finding.Finding {
 }
 
 // Pitfalls reports the places where values.yaml or the files of values lose data.
-func (c *Chart) Pitfalls(values valueset.Set) []finding.Finding {
-	ofDefaults := valueset.From(c.defaultsSource()).Pitfalls()
+// AsHelm3 is false where the user's own Helm reads them, which may be Helm 4.
+func (c *Chart) Pitfalls(values valueset.Set, asHelm3 bool) []finding.Finding {
+	ofDefaults := valueset.From(c.defaultsSource()).Pitfalls(asHelm3)
 	if c.Dir == "" {
 		// Whoever tests a published chart cannot change it.
 		for i := range ofDefaults {
 			ofDefaults[i].Severity = finding.Warning
 		}
 	}
-	return append(ofDefaults, values.Pitfalls()...)
+	return append(ofDefaults, values.Pitfalls(asHelm3)...)
 }
 
 func (c *Chart) defaultsSource() valueset.Source {

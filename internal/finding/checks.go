@@ -20,8 +20,8 @@ var (
 			"left out is named.",
 		Remedy: "Copy what it refers to into the schema."})
 	ValuesFile = templates.Add(Check{Name: "values-file", Severity: Error,
-		Doc: "A values file is written so that Helm loses data. Where nothing is lost, or only by some versions " +
-			"of Helm, it is a warning.",
+		Doc: "A values file is written so that Helm loses data. Where nothing is lost, or your own Helm may " +
+			"read it whole, it is a warning.",
 		Remedy: "Keep to one document, each key once, and plain spaces for indentation."})
 	IgnoredValue = templates.Add(Check{Name: "unused-value", Severity: Warning,
 		Doc: "No template reads a given key, or a key of values.yaml, so setting it does nothing. Or a manifest " +

@@ -95,7 +95,8 @@ func (s Set) Shares(path []string) bool {
 }
 
 // Pitfalls returns an error for each place where the Set's files lose data, and a warning where they may.
-func (s Set) Pitfalls() []finding.Finding {
+// AsHelm3 says that the files are known to be read as Helm 3 reads them.
+func (s Set) Pitfalls(asHelm3 bool) []finding.Finding {
 	var found []finding.Finding
 	for _, source := range s.sources {
 		if source.File == nil {
@@ -103,7 +104,7 @@ func (s Set) Pitfalls() []finding.Finding {
 		}
 		for _, p := range source.File.Pitfalls {
 			severity := finding.Warning
-			if p.Lossy {
+			if lostHere := asHelm3 && p.LossyInHelm3; p.Lossy || lostHere {
 				severity = finding.Error
 			}
 			found = append(found, finding.Finding{Severity: severity, Check: finding.ValuesFile,

@@ -20,6 +20,8 @@ type Inspector struct {
 	*render.Renderer
 	checker *check.Checker
 	readers readers
+	// ownHelm says that the user's Helm program reads the values files.
+	ownHelm bool
 }
 
 // New fails as render.NewRenderer does. The default engine is Helm 3.
@@ -31,7 +33,8 @@ func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Inspector{Renderer: renderer, checker: check.New(), readers: newReaders(chart)}, nil
+	return &Inspector{Renderer: renderer, checker: check.New(), readers: newReaders(chart),
+		ownHelm: opts.Program != nil}, nil
 }
 
 // A Request is a render, and the standard that it is held to.
@@ -144,7 +147,7 @@ func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []fi
 	if err != nil {
 		return nil, nil, err
 	}
-	findings = append(findings, request.Rules.Apply(i.Chart().Pitfalls(request.Values))...)
+	findings = append(findings, request.Rules.Apply(i.Chart().Pitfalls(request.Values, !i.ownHelm))...)
 	finding.Sort(findings)
 	findings = i.Mark(request, outcome, findings)
 	if !request.MeantToFail {

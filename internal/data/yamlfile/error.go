@@ -13,6 +13,8 @@ type Error struct {
 	Hint    string
 	// Lossy marks a pitfall at which every version of Helm loses data.
 	Lossy bool
+	// LossyInHelm3 marks one at which Helm 3 loses data, and Helm 4 does not.
+	LossyInHelm3 bool
 }
 
 func (e *Error) Error() string {

@@ -115,7 +115,7 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 			return root, pitfalls
 		}
 		if len(Entries(&next)) > 0 {
-			return root, append(pitfalls, &Error{File: name, Line: next.Line,
+			return root, append(pitfalls, &Error{File: name, Line: next.Line, LossyInHelm3: true,
 				Message: "several YAML documents: Helm 3 reads only the first",
 				Hint:    "Helm 4 merges them all. Remove the --- line, or use one file for each."})
 		}
