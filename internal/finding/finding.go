@@ -107,6 +107,9 @@ func (f Finding) InSecretData() bool {
 	return f.Path[0].Name == "data" || f.Path[0].Name == "stringData"
 }
 
+// IsChange reports whether a finding tells of a difference rather than a fault at one place.
+func (f Finding) IsChange() bool { return f.Check == GoldenMismatch || f.Check == ObjectChanged }
+
 // Escalate turns warnings into errors.
 func Escalate(findings []Finding) {
 	for i := range findings {

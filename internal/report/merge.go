@@ -54,7 +54,7 @@ func entries(findings []finding.Finding) []entry {
 	}
 	count := 0
 	groups := groupBy(findings, func(f finding.Finding) sameChange {
-		if count++; f.Object.IsZero() || !isChange(f) {
+		if count++; f.Object.IsZero() || !f.IsChange() {
 			return sameChange{apart: count}
 		}
 		return sameChange{f.Severity, f.Check, f.Message, f.Hint, f.Chart, f.Path.String(), f.Diff, 0}
@@ -73,11 +73,6 @@ func entries(findings []finding.Finding) []entry {
 		grouped[i] = e
 	}
 	return grouped
-}
-
-// isChange reports whether a finding tells of a difference rather than a fault at one place.
-func isChange(f finding.Finding) bool {
-	return f.Check == finding.GoldenMismatch || f.Check == finding.ObjectChanged
 }
 
 func casesOf(findings []finding.Finding) []string {

@@ -12,7 +12,6 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/suite"
-	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
@@ -95,13 +94,7 @@ func (s *Suite) Run(ctx context.Context, name string) (Result, error) {
 // Finish reports the goldens that belong to no case or, under Options.Update, removes them.
 // Call it after a run of all cases.
 func (s *Suite) Finish(ctx context.Context) (Result, error) {
-	var findings []finding.Finding
-	var err error
-	if !s.opts.Update {
-		findings, err = s.suite.Orphans()
-	} else if findings, err = s.suite.Frozen(ctx); findings == nil && err == nil {
-		_, err = s.suite.Prune(ctx)
-	}
+	findings, _, err := s.suite.Finish(ctx, true)
 	return newResult(findings), err
 }
 

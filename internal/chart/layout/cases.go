@@ -45,7 +45,8 @@ func (t *Tests) Cases() ([]*Case, error) {
 				return nil, err
 			}
 			if err := claimName(c.Name, folded); err != nil {
-				return nil, &yamlfile.Error{File: cmp.Or(c.File, t.Settings.YAML.Name), Line: c.Line, Message: err.Error()}
+				file := cmp.Or(c.File, t.Settings.YAML.Name)
+				return nil, &yamlfile.Error{File: file, Line: c.Line, Message: err.Error()}
 			}
 			cases = append(cases, c)
 		}
@@ -111,7 +112,11 @@ type variant struct {
 }
 
 func (v variant) with(over variant) variant {
-	return variant{slices.Concat(v.labels, over.labels), cmp.Or(over.kubeVersion, v.kubeVersion), v.values.With(over.values)}
+	return variant{
+		labels:      slices.Concat(v.labels, over.labels),
+		kubeVersion: cmp.Or(over.kubeVersion, v.kubeVersion),
+		values:      v.values.With(over.values),
+	}
 }
 
 // variants returns the combinations in which a case runs. Default always runs plainly too, as the base of changes.

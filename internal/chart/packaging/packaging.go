@@ -13,6 +13,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/helmignore"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -94,7 +95,7 @@ func survey(dir string, coming Coming) []*pack {
 		}
 	}
 	if coming.Tests != "" {
-		each(filepath.Join(coming.Tests, "golden"), func(p *pack, name string) { p.hideTests(path.Dir(name), true) })
+		each(filepath.Join(coming.Tests, layout.GoldenDir), func(p *pack, name string) { p.hideTests(path.Dir(name), true) })
 	}
 	if dir != "" {
 		each(filepath.Join(dir, "values.go"), func(p *pack, name string) {
@@ -114,11 +115,11 @@ func survey(dir string, coming Coming) []*pack {
 
 // hideChart hides what exists of ours in a chart and its unpacked subcharts.
 func (p *pack) hideChart(home string) {
-	tests := path.Join(home, "tests")
+	tests := path.Join(home, layout.TestsDir)
 	if slices.Contains(p.folders, home) || p.rules.HidesFolder(home) {
 		return
 	}
-	p.folders = append(p.folders, home, path.Join(home, "templates"), tests, path.Join(tests, "cases"))
+	p.folders = append(p.folders, home, path.Join(home, "templates"), tests, path.Join(tests, layout.CasesDir))
 	p.hideTests(tests, false)
 	p.hideGo(home, false)
 	for _, name := range p.list(path.Join(home, "charts")) {
@@ -130,10 +131,10 @@ func (p *pack) hideChart(home string) {
 
 func (p *pack) hideTests(dir string, coming bool) {
 	var own []string
-	for _, name := range []string{"chartest.yaml", "known.yaml", "chart_test.go"} {
+	for _, name := range []string{layout.SettingsFile, "known.yaml", "chart_test.go"} {
 		own = append(own, path.Join(dir, name))
 	}
-	own = append(own, path.Join(dir, "cases")+"/", path.Join(dir, "golden")+"/")
+	own = append(own, path.Join(dir, layout.CasesDir)+"/", path.Join(dir, layout.GoldenDir)+"/")
 	if !slices.ContainsFunc(own, func(name string) bool { return !p.hidden(name) && (coming || p.exists(name)) }) {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/chartest/change/changetest"
 	"github.com/chartest/chartest/internal/finding"
@@ -110,18 +111,18 @@ func TestFormat(t *testing.T) {
 	dir := t.TempDir()
 	busy := render("replicas: 1", "replicas: 3\n  selector: {a.b/c: d}", "  paused: false\n", "",
 		"level=info", "level=debug", "[{name: A}, {name: B}]", "[{name: B}, {name: X}, {name: A}, {name: Z}]", "Service", "Secret")
-	update(t, Open(dir), Default, render())
+	update(t, Open(dir), layout.Default, render())
 	update(t, Open(dir), "très busy@1.30,tier=small", busy)
-	for name, file := range map[string]string{Default: "default.yaml", "très busy@1.30,tier=small": "changes.yaml"} {
+	for name, file := range map[string]string{layout.Default: "default.yaml", "très busy@1.30,tier=small": "changes.yaml"} {
 		if diff := cmp.Diff(strings.ReplaceAll(contents(t, "testdata")[file], "\r", ""), contents(t, dir)[name+".yaml"]); diff != "" {
 			t.Errorf("%s: %s", file, diff)
 		}
 	}
 	wantVerdict(t, "testdata", "changes", busy, "")
-	wantVerdict(t, "testdata", Default, render(), "")
-	wantVerdict(t, "testdata", Default, render("replicas: 1", "replicas: 2"), "golden-mismatch app.yaml: Deployment/app: spec.replicas: changed: old 1, new 2")
+	wantVerdict(t, "testdata", layout.Default, render(), "")
+	wantVerdict(t, "testdata", layout.Default, render("replicas: 1", "replicas: 2"), "golden-mismatch app.yaml: Deployment/app: spec.replicas: changed: old 1, new 2")
 	wantVerdict(t, "testdata", "changes", render(), "spec.replicas: changed: old 3, new 1")
-	wantVerdict(t, "testdata", Default, nil, "default.yaml: Service/app: the object is no longer rendered")
+	wantVerdict(t, "testdata", layout.Default, nil, "default.yaml: Service/app: the object is no longer rendered")
 	wantVerdict(t, "testdata", "other", render(), "golden-missing other.yaml")
 }
 
@@ -194,13 +195,13 @@ func TestChangesAreLossless(t *testing.T) {
 
 func TestAChangeToEveryObjectStaysInDefault(t *testing.T) {
 	cases := map[string][]string{
-		Default:     nil,
-		"same":      nil,
-		"labels":    {"  name: app\nspec:", "  name: app\n  labels: {own: a}\nspec:"},
-		"items":     {"{name: B}", "{name: B}, {name: OWN}", "--port=80", "--port=81"},
-		"lines":     {"    level=info", "    level=debug"},
-		"overrides": {"replicas: 1", "replicas: 5"},
-		"object":    {"kind: Service", "kind: Secret"},
+		layout.Default: nil,
+		"same":         nil,
+		"labels":       {"  name: app\nspec:", "  name: app\n  labels: {own: a}\nspec:"},
+		"items":        {"{name: B}", "{name: B}, {name: OWN}", "--port=80", "--port=81"},
+		"lines":        {"    level=info", "    level=debug"},
+		"overrides":    {"replicas: 1", "replicas: 5"},
+		"object":       {"kind: Service", "kind: Secret"},
 	}
 	later := func(name string) []manifest.Manifest {
 		text := strings.NewReplacer(cases[name]...).Replace(app)
@@ -218,14 +219,14 @@ func TestAChangeToEveryObjectStaysInDefault(t *testing.T) {
 	}
 	dir := t.TempDir()
 	s := Open(dir)
-	update(t, s, Default, render())
+	update(t, s, layout.Default, render())
 	for name, replacements := range cases {
 		update(t, s, name, render(replacements...))
 	}
 	for name := range cases {
 		wantVerdict(t, dir, name, later(name), `Deployment/app: metadata.labels.team: added: "x"`)
 	}
-	update(t, s, Default, later(Default))
+	update(t, s, layout.Default, later(layout.Default))
 	for name := range cases {
 		if got, want := update(t, s, name, later(name)), name == "object"; got != want {
 			t.Errorf("case %s: written %v, want %v", name, got, want)
@@ -251,7 +252,7 @@ func TestMalformedGoldens(t *testing.T) {
 	}
 	for _, tt := range tests {
 		dir := t.TempDir()
-		update(t, Open(dir), Default, render())
+		update(t, Open(dir), layout.Default, render())
 		save(t, dir, "case.yaml", tt.text)
 		wantVerdict(t, dir, "case", render(), tt.want)
 		if tt.text != "" && !strings.HasPrefix(tt.text, header) {
@@ -281,7 +282,7 @@ func TestChangesNeedDefault(t *testing.T) {
 	update(t, Open(dir), "case", render())
 	wantVerdict(t, dir, "case", render(), "")
 	save(t, dir, "default.yaml", "chartest: changes/v1\n")
-	wantVerdict(t, dir, Default, nil, "it holds changes")
+	wantVerdict(t, dir, layout.Default, nil, "it holds changes")
 }
 
 func FuzzGolden(f *testing.F) {
@@ -326,7 +327,7 @@ func BenchmarkCompare100Cases(b *testing.B) {
 	}
 	dir := b.TempDir()
 	s := Open(dir)
-	update(b, s, Default, renders()[1])
+	update(b, s, layout.Default, renders()[1])
 	for i, rendered := range renders() {
 		update(b, s, fmt.Sprint(i), rendered)
 	}

@@ -12,13 +12,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
-
-// Default is the case whose golden the changes of all others start from.
-const Default = "default"
 
 const extension, otherExtension = ".yaml", ".yml"
 
@@ -56,12 +54,12 @@ func (s *Store) Compare(name string, rendered []manifest.Manifest) ([]finding.Fi
 	case f.changes == nil:
 		return compare(f.documents, rendered)
 	}
-	base, err := s.read(Default)
+	base, err := s.read(layout.Default)
 	switch {
 	case err != nil:
 		return nil, err
 	case base == nil:
-		return s.missing(Default, "the golden that other goldens hold changes to is missing"), nil
+		return s.missing(layout.Default, "the golden that other goldens hold changes to is missing"), nil
 	case base.err != nil:
 		return nil, base.err
 	}
@@ -90,7 +88,7 @@ func (s *Store) Objects(name string) ([]*manifest.Object, error) {
 	} else if f.changes == nil {
 		return f.objects()
 	}
-	base, err := s.readable(Default)
+	base, err := s.readable(layout.Default)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +167,7 @@ func (s *Store) read(name string) (*file, error) {
 		return nil, fmt.Errorf("%s: case name %q cannot name a golden: it is empty, starts with a dot or holds a slash", s.dir, name)
 	}
 	path := s.Path(name)
-	if name != Default {
+	if name != layout.Default {
 		return readFile(path)
 	}
 	s.baseMu.Lock()
@@ -219,7 +217,7 @@ func (s *Store) Orphans(cases []string) ([]string, error) {
 	for _, name := range cases {
 		owned[s.Path(name)] = true
 	}
-	if base := s.Path(Default); !owned[base] && slices.Contains(paths, base) {
+	if base := s.Path(layout.Default); !owned[base] && slices.Contains(paths, base) {
 		owned[base] = slices.ContainsFunc(cases, func(name string) bool {
 			f, _ := s.read(name)
 			return f != nil && f.changes != nil

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/textfile"
@@ -43,7 +44,7 @@ func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (wr
 	}
 	defer unlock()
 	// Another update may have replaced default.yaml meanwhile.
-	if base, err := s.read(Default); err != nil {
+	if base, err := s.read(layout.Default); err != nil {
 		return false, err
 	} else if base != p.base {
 		if p, err = s.plan(name, form, objects); err != nil || p.old.says(p.text) {
@@ -54,7 +55,7 @@ func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (wr
 		return false, fmt.Errorf("%s: chartest did not write this file, and the case %s needs its place; "+
 			"move or delete the file, or rename the case", p.old.path, name)
 	}
-	if name == Default {
+	if name == layout.Default {
 		if err := s.detachMisfits(p.old, p.text); err != nil {
 			return false, err
 		}
@@ -75,10 +76,10 @@ func (s *Store) plan(name string, form Form, objects []*manifest.Object) (p plan
 	if p.old != nil && errors.Is(p.old.err, errUnknownFormat) {
 		return p, p.old.err
 	}
-	if p.base, err = s.read(Default); err != nil {
+	if p.base, err = s.read(layout.Default); err != nil {
 		return p, err
 	}
-	if name == Default || form == Full || p.base == nil {
+	if name == layout.Default || form == Full || p.base == nil {
 		p.text = fullText(objects)
 		return p, nil
 	}

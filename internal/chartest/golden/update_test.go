@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -38,11 +39,11 @@ func TestUpdateWritesUTF8AndKeepsLineEndings(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			save(t, dir, "default.yml", saved(fullText(manifest.Objects(render()))))
-			wantVerdict(t, dir, Default, render(), "")
-			if update(t, Open(dir), Default, render()) {
+			wantVerdict(t, dir, layout.Default, render(), "")
+			if update(t, Open(dir), layout.Default, render()) {
 				t.Error("an equal golden was written")
 			}
-			update(t, Open(dir), Default, changed)
+			update(t, Open(dir), layout.Default, changed)
 			if strings.HasPrefix(name, "UTF-16") {
 				saved = styles["CRLF"]
 			}
@@ -57,7 +58,7 @@ func TestUpdateLeavesAHandWrittenGoldenThatPasses(t *testing.T) {
 	dir := t.TempDir()
 	save(t, dir, "default.yaml", "# Mine.\n"+strings.TrimSpace(app))
 	save(t, dir, "case.yaml", "{changed: {Deployment/app: {set: {spec.replicas: 2}}}, chartest: changes/v1} # Why.")
-	for name, rendered := range map[string][]manifest.Manifest{Default: render(), "case": render("replicas: 1", "replicas: 2")} {
+	for name, rendered := range map[string][]manifest.Manifest{layout.Default: render(), "case": render("replicas: 1", "replicas: 2")} {
 		wantVerdict(t, dir, name, rendered, "")
 		if update(t, Open(dir), name, rendered) {
 			t.Errorf("%s was written", name)
@@ -69,12 +70,12 @@ func TestUpdateOfDefaultAloneKeepsOtherGoldensUsable(t *testing.T) {
 	dir := t.TempDir()
 	s := Open(dir)
 	fits, misfits := render("replicas: 1", "replicas: 2"), render("--port=80", "--port=81")
-	update(t, s, Default, render())
+	update(t, s, layout.Default, render())
 	update(t, s, "fits", fits)
 	update(t, s, "misfits", misfits)
 	before := contents(t, dir)
 
-	update(t, s, Default, render("--port=80", "--listen=80"))
+	update(t, s, layout.Default, render("--port=80", "--listen=80"))
 	if contents(t, dir)["fits.yaml"] != before["fits.yaml"] {
 		t.Error("a golden that still fits was rewritten")
 	}
@@ -91,7 +92,7 @@ func TestUpdateOfDefaultAloneKeepsOtherGoldensUsable(t *testing.T) {
 func TestPrune(t *testing.T) {
 	dir := t.TempDir()
 	s := Open(dir)
-	for _, name := range []string{Default, "kept", "gone"} {
+	for _, name := range []string{layout.Default, "kept", "gone"} {
 		update(t, s, name, render())
 	}
 	for _, name := range []string{"README.md", ".hidden.yaml", "kept.yml"} {
@@ -116,7 +117,7 @@ func TestPrune(t *testing.T) {
 func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 	root, outside := t.TempDir(), t.TempDir()
 	dir := filepath.Join(root, "golden")
-	update(t, Open(dir), Default, render())
+	update(t, Open(dir), layout.Default, render())
 	save(t, outside, "precious.yaml", "a: 1\n")
 	for _, name := range []string{"", "..", "../x", "a/b", `a\b`, filepath.Join(outside, "precious")} {
 		if _, err := Open(dir).Update(name, Full, render()); err == nil {
@@ -132,7 +133,7 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 	if _, err := Open(dir).Update("case", Full, render()); err == nil {
 		t.Error("Update replaced a file that it had not written")
 	}
-	if _, err := Open(dir).Prune([]string{Default, "case"}); err != nil {
+	if _, err := Open(dir).Prune([]string{layout.Default, "case"}); err != nil {
 		t.Error(err)
 	}
 	linked := Open(filepath.Join(root, "linked"))
@@ -149,7 +150,7 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 
 func TestUpdateFollowsALinkUnlessToAnotherGolden(t *testing.T) {
 	dir, shared := t.TempDir(), t.TempDir()
-	update(t, Open(dir), Default, render())
+	update(t, Open(dir), layout.Default, render())
 	update(t, Open(shared), "far", render())
 	changed := render("replicas: 1", "replicas: 2")
 	for name, target := range map[string]string{"near": "default.yaml", "far": filepath.Join(shared, "far.yaml")} {
@@ -161,7 +162,7 @@ func TestUpdateFollowsALinkUnlessToAnotherGolden(t *testing.T) {
 		}
 		wantVerdict(t, dir, name, changed, "")
 	}
-	wantVerdict(t, dir, Default, render(), "")
+	wantVerdict(t, dir, layout.Default, render(), "")
 	wantVerdict(t, shared, "far", changed, "")
 }
 
@@ -176,7 +177,7 @@ func updateAll(s *Store, v int, done func()) error {
 	for i := range caseCount {
 		name := fmt.Sprint("case", i)
 		if i == 0 {
-			name = Default
+			name = layout.Default
 		}
 		if _, err := s.Update(name, Changes, version(v, i)); err != nil {
 			return err

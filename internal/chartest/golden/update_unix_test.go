@@ -9,12 +9,14 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/chartest/chartest/internal/chart/layout"
 )
 
 func TestAFailedWriteLosesNothing(t *testing.T) {
 	const dirVariable = "GOLDEN_TEST_FAILING_UPDATE"
 	if dir := os.Getenv(dirVariable); dir != "" {
-		update(t, Open(dir), Default, render("level=info", strings.Repeat("long", 1000)))
+		update(t, Open(dir), layout.Default, render("level=info", strings.Repeat("long", 1000)))
 		return
 	}
 	// A limit on the size of files fails a write halfway, as a full disk does.
@@ -25,7 +27,7 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 			}
 			dir := t.TempDir()
 			defer os.Chmod(dir, 0o755) //nolint:errcheck // TempDir reports a folder that it cannot remove.
-			update(t, Open(dir), Default, render())
+			update(t, Open(dir), layout.Default, render())
 			before := contents(t, dir)
 
 			child := exec.Command("sh", "-c", prepare+` && exec "$0" '-test.run=^TestAFailedWriteLosesNothing$'`, os.Args[0])

@@ -29,7 +29,7 @@ func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outco
 		case f.Check == finding.TemplateError:
 			findings[n], err = e.inHelmsWords(ctx, f)
 		case f.Line == 0 && !f.Outside && (f.RenderedLine > 0 || !f.Object.IsZero()):
-			findings[n], err = e.place(f)
+			findings[n], err = e.trace(f)
 		}
 		if err != nil {
 			return nil, err
@@ -71,13 +71,6 @@ func (e *explainer) inHelmsWords(ctx context.Context, f finding.Finding) (findin
 	return f, nil
 }
 
-// place traces each case for itself: two cases may print one text from different lines and values.
-func (e *explainer) place(f finding.Finding) (finding.Finding, error) {
-	isChange := f.Check == finding.GoldenMismatch || f.Check == finding.ObjectChanged
-	m, object := e.manifestOf(f)
-	return e.trace(f, m, object, !isChange)
-}
-
 // manifestOf returns the manifest and the object that a finding is about. Either may be missing.
 func (e *explainer) manifestOf(f finding.Finding) (manifest.Manifest, *manifest.Object) {
 	var holder manifest.Manifest
@@ -104,7 +97,9 @@ func objectNamed(m manifest.Manifest, name finding.Object) *manifest.Object {
 	return nil
 }
 
-func (e *explainer) trace(f finding.Finding, m manifest.Manifest, object *manifest.Object, withExcerpt bool) (finding.Finding, error) {
+// trace places a finding for each case by itself: two cases may print one text from different lines and values.
+func (e *explainer) trace(f finding.Finding) (finding.Finding, error) {
+	m, object := e.manifestOf(f)
 	line := f.RenderedLine
 	if line == 0 && object != nil {
 		line = m.RenderedLine(object.Line(f.Path))
@@ -128,7 +123,7 @@ func (e *explainer) trace(f finding.Finding, m manifest.Manifest, object *manife
 		f.Template = f.File
 	}
 	f.File, f.Line = from.At.File, from.At.Line
-	if !withExcerpt {
+	if f.IsChange() {
 		return f, nil
 	}
 	f.RenderedLine, f.Excerpt = line, excerpt(output, m, line)

@@ -3,7 +3,6 @@ package suite
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,6 +73,9 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 	} else if !s.opts.KeepGoldens {
 		r.notes = append(r.notes, notes...)
 	}
+	if r.stopped() {
+		return nil
+	}
 	return r.finish(ctx, s)
 }
 
@@ -135,27 +137,13 @@ func (r *Run) addCase(s *Suite, c *Case, status report.Status) {
 
 // finish deals with the goldens that have no case. Of several shards, the first reports them.
 func (r *Run) finish(ctx context.Context, s *Suite) error {
-	if r.stopped() {
+	leavesOrphans := r.Selection.filters() || r.Selection.Shard.Index > 1
+	if !s.opts.Update && leavesOrphans {
 		return nil
 	}
-	if !s.opts.Update {
-		if r.Selection.filters() || r.Selection.Shard.Index > 1 {
-			return nil
-		}
-		orphans, err := s.Orphans()
-		r.report.Findings = append(r.report.Findings, orphans...)
-		return err
-	}
-	frozen, err := s.Frozen(ctx)
-	if frozen != nil || err != nil {
-		r.report.Findings = append(r.report.Findings, frozen...)
-		return err
-	}
-	if !r.Selection.IsAll() || s.opts.KeepGoldens {
-		return nil
-	}
-	pruned, err := s.Prune(ctx)
-	for _, path := range pruned {
+	findings, removed, err := s.Finish(ctx, r.Selection.isAll() && !s.opts.KeepGoldens)
+	r.report.Findings = append(r.report.Findings, findings...)
+	for _, path := range removed {
 		r.notes = append(r.notes, "Removed "+path+", which no case has.")
 	}
 	return err
@@ -178,13 +166,13 @@ func (r *Run) Report() report.Report {
 	for _, c := range result.Cases {
 		counts[c.Status]++
 	}
-	parts := []string{fmt.Sprintf("%d passed", counts[report.Passed]+counts[report.Updated]), fmt.Sprintf("%d failed", counts[report.Failed])}
-	for _, status := range slices.Sorted(maps.Keys(counts)) {
-		if status == report.Skipped || status == report.Updated {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
+	totals := fmt.Sprintf("Cases: %d passed, %d failed", counts[report.Passed]+counts[report.Updated], counts[report.Failed])
+	for _, status := range []report.Status{report.Skipped, report.Updated} {
+		if counts[status] > 0 {
+			totals += fmt.Sprintf(", %d %s", counts[status], status)
 		}
 	}
-	result.Summary = append(slices.Clone(r.notes), "Cases: "+strings.Join(parts, ", "))
+	result.Summary = append(slices.Clone(r.notes), totals)
 	return result
 }
 

@@ -17,8 +17,8 @@ type Selection struct {
 	Shard  Shard
 }
 
-// IsAll reports whether the selection leaves out no case, whatever the cases are.
-func (s Selection) IsAll() bool { return !s.filters() && s.Shard.Count <= 1 }
+// isAll reports whether the selection leaves out no case, whatever the cases are.
+func (s Selection) isAll() bool { return !s.filters() && s.Shard.Count <= 1 }
 
 func (s Selection) filters() bool { return s.Name != nil || len(s.Labels) > 0 }
 

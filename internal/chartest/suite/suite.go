@@ -212,43 +212,34 @@ func (s *Suite) defaultFails(ctx context.Context) (bool, error) {
 	return verdict.failed, nil
 }
 
-// Frozen returns a finding if an update leaves all goldens alone because default fails.
-func (s *Suite) Frozen(ctx context.Context) ([]finding.Finding, error) {
-	if failed, err := s.defaultFails(ctx); !failed || err != nil {
-		return nil, err
-	}
-	return s.Chart().Claim([]finding.Finding{{Severity: finding.Error, Check: check.NothingTested,
-		Message: "no golden was written, because the case default fails",
-		Hint:    "Mend its errors. If the chart needs values, list them under `values` in " + layout.SettingsFile + ", or give default an `error` under `cases`."}}), nil
-}
-
-func (s *Suite) goldenNames() []string {
-	names := slices.Clone(s.Plan.goldensOfCI)
+// Finish deals with the goldens that no case has. It reports them or, in an update that may prune, removes them and
+// returns their paths. If default fails, an update has left all goldens alone, and Finish reports that instead.
+func (s *Suite) Finish(ctx context.Context, mayPrune bool) (findings []finding.Finding, removed []string, err error) {
+	owners := slices.Clone(s.Plan.goldensOfCI)
 	for _, c := range s.Plan.Cases {
 		if c.hasGolden {
-			names = append(names, c.Name)
+			owners = append(owners, c.Name)
 		}
 	}
-	return names
-}
-
-// Orphans returns a finding for each golden that no case has.
-func (s *Suite) Orphans() ([]finding.Finding, error) {
-	paths, err := s.goldens.Orphans(s.goldenNames())
-	var findings []finding.Finding
-	for _, path := range paths {
-		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenOrphan, File: path, Outside: true,
-			Message: "no case has this golden", Hint: "Bring the case back, or update the whole suite to remove the file.", Command: s.opts.Accept})
+	if !s.opts.Update {
+		orphans, err := s.goldens.Orphans(owners)
+		for _, path := range orphans {
+			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenOrphan,
+				File: path, Outside: true, Message: "no case has this golden", Command: s.opts.Accept,
+				Hint: "Bring the case back, or update the whole suite to remove the file."})
+		}
+		return s.Chart().Claim(findings), nil, err
 	}
-	return s.Chart().Claim(findings), err
-}
-
-// Prune removes the goldens that no case has, and returns their paths.
-func (s *Suite) Prune(ctx context.Context) ([]string, error) {
-	if frozen, err := s.defaultFails(ctx); frozen || err != nil {
-		return nil, err
+	frozen, err := s.defaultFails(ctx)
+	if frozen {
+		findings = append(findings, finding.Finding{Severity: finding.Error, Check: check.NothingTested,
+			Message: "no golden was written, because the case default fails",
+			Hint: "Mend its errors. If the chart needs values, list them under `values` in " + layout.SettingsFile +
+				", or give default an `error` under `cases`."})
+	} else if mayPrune && err == nil {
+		removed, err = s.goldens.Prune(owners)
 	}
-	return s.goldens.Prune(s.goldenNames())
+	return s.Chart().Claim(findings), removed, err
 }
 
 // Coverage returns the coverage of the cases that have run. It needs Options.Cover.
