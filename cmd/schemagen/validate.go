@@ -78,7 +78,7 @@ func requireSchemas(chart *chart.Chart) error {
 	if err := checkNotHidden(chart); err != nil {
 		return err
 	}
-	if !hasSchema(chart) && len(chart.HiddenSchemas()) == 0 {
+	if !slices.ContainsFunc(chart.All(), hasSchema) && len(chart.HiddenSchemas()) == 0 {
 		return fmt.Errorf("%s: the chart has no %s; 'schemagen generate' writes one", chart.Path, chartschema.FileName)
 	}
 	return nil
@@ -94,6 +94,4 @@ func checkNotHidden(chart *chart.Chart) error {
 	return nil
 }
 
-func hasSchema(chart *chart.Chart) bool {
-	return chart.Schema() != nil || slices.ContainsFunc(chart.Subcharts(), hasSchema)
-}
+func hasSchema(c *chart.Chart) bool { return c.Schema() != nil }

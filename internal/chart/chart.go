@@ -30,6 +30,8 @@ type Chart struct {
 	Prefix string
 	// Key is the name under which the parent holds this chart's values: the alias, if there is one.
 	Key string
+	// Keys lead from the root chart's values to this one's.
+	Keys []string
 
 	helm *helmchart.Chart
 	// linked lists the folders of file:// dependencies that were read.
@@ -69,14 +71,14 @@ func (d Dependency) Key() string {
 	return d.Name
 }
 
-func wrap(loaded *helmchart.Chart, key, prefix string) *Chart {
-	c := &Chart{helm: loaded, Key: key, Prefix: prefix}
+// wrap completes a chart that knows its place.
+func wrap(c *Chart) *Chart {
 	c.valuesFile = sync.OnceValue(c.surveyValues)
 	c.crdFiles = sync.OnceValue(c.readCRDs)
 	c.schema = sync.OnceValues(c.compileSchema)
-	for _, sub := range loaded.Dependencies() {
+	for _, sub := range c.helm.Dependencies() {
 		var keys []string
-		for _, dep := range loaded.Metadata.Dependencies {
+		for _, dep := range c.helm.Metadata.Dependencies {
 			if dep.Name == sub.Name() && chartutil.IsCompatibleRange(dep.Version, sub.Metadata.Version) {
 				keys = append(keys, Dependency{Name: dep.Name, Alias: dep.Alias}.Key())
 			}
@@ -85,7 +87,8 @@ func wrap(loaded *helmchart.Chart, key, prefix string) *Chart {
 			keys = []string{sub.Name()}
 		}
 		for _, key := range keys {
-			c.subcharts = append(c.subcharts, wrap(sub, key, prefix+"charts/"+sub.Name()+"/"))
+			c.subcharts = append(c.subcharts, wrap(&Chart{helm: sub, Prefix: c.Prefix + "charts/" + sub.Name() + "/",
+				Key: key, Keys: append(slices.Clip(c.Keys), key)}))
 		}
 	}
 	return c
@@ -195,6 +198,15 @@ func (c *Chart) Relative(file string) (name string, within bool) {
 
 // Subcharts lists the charts directly below this one, enabled or not. One with several aliases is there once for each.
 func (c *Chart) Subcharts() []*Chart { return c.subcharts }
+
+// All lists the chart and all those below it, each before its Subcharts.
+func (c *Chart) All() []*Chart {
+	all := []*Chart{c}
+	for _, sub := range c.subcharts {
+		all = append(all, sub.All()...)
+	}
+	return all
+}
 
 // Dependencies lists what Chart.yaml declares.
 func (c *Chart) Dependencies() []Dependency {

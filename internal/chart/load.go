@@ -32,18 +32,14 @@ func Load(path string) (*Chart, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		c := newChart(loaded, path, "")
-		c.faults = faultsOf(loaded, "")
-		return c, c.checkDepth(path)
+		return audited(loaded, path, "", nil)
 	}
 	var linked []string
 	loaded, err := loadDir(path, nil, &linked)
 	if err != nil {
 		return nil, err
 	}
-	c := newChart(loaded, path, path)
-	c.linked, c.faults = linked, faultsOf(loaded, path)
-	return c, c.checkDepth(path)
+	return audited(loaded, path, path, linked)
 }
 
 // LoadArchive reads a chart archive. Errors and findings call it name.
@@ -52,9 +48,7 @@ func LoadArchive(name string, archive io.Reader) (*Chart, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	c := newChart(loaded, name, "")
-	c.faults = faultsOf(loaded, "")
-	return c, c.checkDepth(name)
+	return audited(loaded, name, "", nil)
 }
 
 // IsChartDir reports whether dir holds a Chart.yaml.
@@ -90,27 +84,27 @@ func (c *Chart) CheckDependencies() error {
 
 func newChart(loaded *helmchart.Chart, path, dir string) *Chart {
 	sortSubcharts(loaded)
-	c := wrap(loaded, "", "")
-	c.Path, c.Dir = path, dir
-	return c
+	return wrap(&Chart{helm: loaded, Path: path, Dir: dir})
 }
 
-// checkDepth holds the defaults of the chart at path, and of its subcharts, to the limit of any values file.
-func (c *Chart) checkDepth(path string) error {
-	err := yamlfile.CheckDepth(filepath.Join(path, c.Prefix, chartutil.ValuesfileName), c.Defaults())
-	for _, sub := range c.subcharts {
-		err = cmp.Or(err, sub.checkDepth(path))
+// audited also notes the chart's faults, and holds all its defaults to the limit of any values file.
+func audited(loaded *helmchart.Chart, path, dir string, linked []string) (*Chart, error) {
+	c := newChart(loaded, path, dir)
+	c.linked, c.faults = linked, faultsOf(loaded, dir)
+	for _, one := range c.All() {
+		if err := yamlfile.CheckDepth(filepath.Join(path, one.Prefix, chartutil.ValuesfileName), one.Defaults()); err != nil {
+			return nil, err
+		}
 	}
-	return err
+	return c, nil
 }
 
 // sortSubcharts undoes the loader's map order.
-func sortSubcharts(c *helmchart.Chart) {
-	slices.SortFunc(c.Dependencies(), func(a, b *helmchart.Chart) int {
-		return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Metadata.Version, b.Metadata.Version))
-	})
-	for _, sub := range c.Dependencies() {
-		sortSubcharts(sub)
+func sortSubcharts(tree *helmchart.Chart) {
+	for _, c := range Flatten(tree) {
+		slices.SortFunc(c.Dependencies(), func(a, b *helmchart.Chart) int {
+			return cmp.Or(cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Metadata.Version, b.Metadata.Version))
+		})
 	}
 }
 
@@ -132,7 +126,7 @@ func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*helmchart
 	for _, dep := range missingDependencies(loaded) {
 		target, isLocal := localFolder(dir, dep)
 		// Two aliases may want one folder, or two versions from two folders.
-		if !isLocal || slices.ContainsFunc(loaded.Dependencies(), func(sub *helmchart.Chart) bool { return satisfies(sub, dep) }) {
+		if !isLocal || isSatisfied(loaded, dep) {
 			continue
 		}
 		sub, err := loadDir(target, append(dependents, info), linked)

@@ -55,9 +55,7 @@ func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
 func (c *Chart) Resolve(values map[string]any) (*Release, error) {
 	tree := copyTree(c.helm)
 	var aside map[string]any
-	if !c.importsValues() {
-		read := map[string]bool{chartutil.GlobalKey: true, "tags": true}
-		noteDependencyKeys(tree, read)
+	if read := keysThatHelmReads(tree); read != nil {
 		tree.Values, aside = splitDefaults(tree.Values, values, read)
 	}
 	merged, err := mergeAsHelm(tree, values)
@@ -76,11 +74,11 @@ func mergeAsHelm(tree *helmchart.Chart, values map[string]any) (map[string]any, 
 	return chartutil.CoalesceValues(tree, values)
 }
 
-// All lists a tree and all the charts below it, each before its subcharts.
-func All(tree *helmchart.Chart) []*helmchart.Chart {
+// Flatten lists a tree and all the charts below it, each before its subcharts.
+func Flatten(tree *helmchart.Chart) []*helmchart.Chart {
 	all := []*helmchart.Chart{tree}
 	for _, sub := range tree.Dependencies() {
-		all = append(all, All(sub)...)
+		all = append(all, Flatten(sub)...)
 	}
 	return all
 }
@@ -99,25 +97,26 @@ func copyTree(c *helmchart.Chart) *helmchart.Chart {
 	return tree
 }
 
-func (c *Chart) importsValues() bool {
-	return slices.ContainsFunc(c.helm.Metadata.Dependencies, func(dep *helmchart.Dependency) bool { return len(dep.ImportValues) > 0 }) ||
-		slices.ContainsFunc(c.subcharts, (*Chart).importsValues)
-}
-
-// noteDependencyKeys notes the top-level keys of subcharts and conditions. It takes those of all levels,
-// because Helm tests a subchart's conditions on the root's values.
-func noteDependencyKeys(c *helmchart.Chart, keys map[string]bool) {
-	for _, dep := range c.Metadata.Dependencies {
-		keys[dep.Alias] = true
-		for condition := range strings.SplitSeq(strings.TrimSpace(dep.Condition), ",") {
-			first, _, _ := strings.Cut(condition, ".")
-			keys[first] = true
+// keysThatHelmReads returns the top-level keys of subcharts and conditions, or nil if import-values may read any.
+// It takes those of all levels, because Helm tests a subchart's conditions on the root's values.
+func keysThatHelmReads(tree *helmchart.Chart) map[string]bool {
+	keys := map[string]bool{chartutil.GlobalKey: true, "tags": true}
+	for _, c := range Flatten(tree) {
+		if c != tree {
+			keys[c.Name()] = true
+		}
+		for _, dep := range c.Metadata.Dependencies {
+			if len(dep.ImportValues) > 0 {
+				return nil
+			}
+			keys[dep.Alias] = true
+			for condition := range strings.SplitSeq(strings.TrimSpace(dep.Condition), ",") {
+				first, _, _ := strings.Cut(condition, ".")
+				keys[first] = true
+			}
 		}
 	}
-	for _, sub := range c.Dependencies() {
-		keys[sub.Name()] = true
-		noteDependencyKeys(sub, keys)
-	}
+	return keys
 }
 
 // splitDefaults sets aside each default that is not null and has no key in given, other than those that are read.

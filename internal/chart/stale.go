@@ -36,7 +36,7 @@ func (a *audit) wrongVersions(c *helmchart.Chart, at place) {
 	}
 	// One chart may be wanted in two versions, under two aliases.
 	for _, dep := range c.Metadata.Dependencies {
-		if !hasSubchart(c, dep.Name) || slices.ContainsFunc(c.Dependencies(), func(sub *helmchart.Chart) bool { return satisfies(sub, dep) }) {
+		if !hasSubchart(c, dep.Name) || isSatisfied(c, dep) {
 			continue
 		}
 		sub := c.Dependencies()[slices.IndexFunc(c.Dependencies(), func(sub *helmchart.Chart) bool { return sub.Name() == dep.Name })]
@@ -44,8 +44,14 @@ func (a *audit) wrongVersions(c *helmchart.Chart, at place) {
 	}
 }
 
+// isSatisfied reports whether a subchart of c is what a dependency asks for.
+func isSatisfied(c *helmchart.Chart, dep *helmchart.Dependency) bool {
+	return slices.ContainsFunc(c.Dependencies(), func(sub *helmchart.Chart) bool { return satisfies(sub, dep) })
+}
+
 func satisfies(c *helmchart.Chart, dep *helmchart.Dependency) bool {
-	return dep.Name == c.Name() && (dep.Version == "" || chartutil.IsCompatibleRange(dep.Version, c.Metadata.Version))
+	inRange := dep.Version == "" || chartutil.IsCompatibleRange(dep.Version, c.Metadata.Version)
+	return dep.Name == c.Name() && inRange
 }
 
 // isCurrent reports whether a copy in charts/ is what packaging its file:// folder would give, and says so if not.

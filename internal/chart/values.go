@@ -73,7 +73,7 @@ func (c *Chart) compileSchema() (*jsonschema.Schema, error) {
 
 func schemasIn(c *helmchart.Chart) [][]byte {
 	var schemas [][]byte
-	for _, sub := range All(c)[1:] {
+	for _, sub := range Flatten(c)[1:] {
 		if sub.Schema != nil {
 			schemas = append(schemas, sub.Schema)
 		}

@@ -68,7 +68,8 @@ func (j *Job) findingOf(e TemplateError, current template, sourceLine func(templ
 	case expression == "" || strings.Contains(expression, rewrite.Gateway):
 		f.Message, f.Hint = cause, cmp.Or(e.Hint, errorHint(cause))
 	default:
-		f.Message, f.Hint = fmt.Sprintf("at <%s>: %s", expression, cause), cmp.Or(e.Hint, errorHint(cause+" "+expression))
+		f.Message = fmt.Sprintf("at <%s>: %s", expression, cause)
+		f.Hint = cmp.Or(e.Hint, errorHint(cause+" "+expression))
 	}
 	if f.Template == f.File {
 		f.Template = ""
@@ -97,7 +98,8 @@ func shortened(text string) string {
 
 func errorHint(cause string) string {
 	switch {
-	case strings.Contains(cause, "can't evaluate field Values"), strings.Contains(cause, "nil pointer") && strings.Contains(cause, "}.Values"):
+	case strings.Contains(cause, "can't evaluate field Values"),
+		strings.Contains(cause, "nil pointer") && strings.Contains(cause, "}.Values"):
 		return "Inside with and range the dot is no longer the chart's scope; write $.Values."
 	case strings.Contains(cause, "nil pointer evaluating"):
 		return "A key above it is not set. Test that key first, or write (.Values.a).b. Inside with and range, write $.Values."

@@ -80,7 +80,8 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 		j.findings = j.Release.Validate(request.Values)
 	}
 	if wanted := j.Release.Tree.Metadata.KubeVersion; wanted != "" && !request.isWithin(wanted) {
-		j.findings = append(j.findings, finding.Finding{Severity: finding.Error, Check: finding.ChartRefusal, File: chartutil.ChartfileName,
+		j.findings = append(j.findings, finding.Finding{Severity: finding.Error, Check: finding.ChartRefusal,
+			File:    chartutil.ChartfileName,
 			Message: fmt.Sprintf("the chart requires kubeVersion %s, which %s is not", wanted, request.KubeVersion)})
 	}
 	j.Release.Visit(func(c *chart.Chart, resolved *helmchart.Chart, keys []string) {
@@ -112,14 +113,15 @@ func helmOrder(a, b string) int {
 func (r *Renderer) scopeOf(t Target) (map[string]any, error) {
 	key := fmt.Sprintf("%#v", t)
 	if known, found := r.scopes.Load(key); found {
-		return known.(map[string]any), nil
+		return known, nil
 	}
 	if err := t.Check(); err != nil {
 		return nil, err
 	}
 	scope, err := r.opts.Engine.Scope(t)
 	if err == nil {
-		r.scopes.Store(key, scope)
+		const roughSize = 16 << 10
+		r.scopes.Store(key, roughSize, scope)
 	}
 	return scope, err
 }

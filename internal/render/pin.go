@@ -89,7 +89,7 @@ func (r *Result) IsWhole() bool {
 // PinnedTree returns the whole chart, with the subcharts that are off, as the job's pins would have it written.
 func (j *Job) PinnedTree() *helmchart.Chart {
 	tree := j.Chart.Tree()
-	for _, c := range chart.All(tree) {
+	for _, c := range chart.Flatten(tree) {
 		j.renderer.pin(c, j.pins)
 		if j.pins.lf {
 			c.Templates = j.renderer.withLF(c.Templates)
@@ -117,11 +117,7 @@ func (r *Renderer) pin(c *helmchart.Chart, p pins) {
 func (r *Renderer) withLF(files []*helmchart.File) []*helmchart.File {
 	files = slices.Clone(files)
 	for i, file := range files {
-		plain, found := r.plainFiles.Load(file)
-		if !found {
-			plain, _ = r.plainFiles.LoadOrStore(file, withLF(file))
-		}
-		files[i] = plain.(*helmchart.File)
+		files[i] = r.plainFiles.Get(file, len(file.Data), func() *helmchart.File { return withLF(file) })
 	}
 	return files
 }

@@ -12,6 +12,7 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
 )
@@ -49,8 +50,9 @@ type Renderer struct {
 	// collector to run seldom, without a setting that a program which links us would feel for good.
 	ballast []byte
 
-	scopes     sync.Map // a Target's fields to the Engine's Scope
-	plainFiles sync.Map // *helmchart.File to its twin with LF line endings
+	// scopes holds the Engine's Scope by target, and plainFiles the twin of a file with LF line endings.
+	scopes     data.Cache[string, map[string]any]
+	plainFiles data.Cache[*helmchart.File, *helmchart.File]
 	hidden     func() []string
 	hasCRLF    func() bool
 }
@@ -72,19 +74,14 @@ func NewRenderer(c *chart.Chart, opts Options) (*Renderer, error) {
 func (r *Renderer) parseTemplates() []*rewrite.Source {
 	var files []*helmchart.File
 	var names []string
-	var collect func(c *chart.Chart)
-	collect = func(c *chart.Chart) {
+	for _, c := range r.chart.All() {
 		for _, file := range c.Tree().Templates {
 			if _, seen := r.sourceIndex[file]; !seen && uses(c, file) {
 				r.sourceIndex[file] = len(files)
 				files, names = append(files, file), append(names, c.Prefix+file.Name)
 			}
 		}
-		for _, sub := range c.Subcharts() {
-			collect(sub)
-		}
 	}
-	collect(r.chart)
 
 	sources := make([]*rewrite.Source, len(files))
 	var parsing sync.WaitGroup
@@ -127,7 +124,10 @@ func (r *Renderer) Confirm(ctx context.Context, request Request) (*Result, error
 	return r.render(ctx, request, r.runUntouched)
 }
 
-func (r *Renderer) render(ctx context.Context, request Request, run func(context.Context, *Job, *Result) error) (*Result, error) {
+// A runFunc runs the templates of a job into its result.
+type runFunc func(context.Context, *Job, *Result) error
+
+func (r *Renderer) render(ctx context.Context, request Request, run runFunc) (*Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

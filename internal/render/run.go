@@ -127,8 +127,10 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 		},
 	}, j.Time+time.Second)
 	if errors.Is(pass.err, errStuck) {
-		return &run{runtime: &rewrite.Runtime{}, err: errStuck, failure: &finding.Finding{Severity: finding.Error, Check: finding.TemplateLimit,
-			File: j.templates[begun.Load()].output(), Message: fmt.Sprintf("the templates are still running after %s", j.Time)}}, nil
+		stuck := finding.Finding{Severity: finding.Error, Check: finding.TemplateLimit,
+			File:    j.templates[begun.Load()].output(),
+			Message: fmt.Sprintf("the templates are still running after %s", j.Time)}
+		return &run{runtime: &rewrite.Runtime{}, err: errStuck, failure: &stuck}, nil
 	}
 	if pass.err == nil {
 		r.workers.put(w)

@@ -15,7 +15,7 @@ import (
 // Templates can change any of it: sortAlpha sorts .Chart.Keywords in place, and a merge reaches into every type.
 func (j *Job) isolate(tree *helmchart.Chart) map[string]any {
 	copies := copier{}
-	for _, c := range chart.All(tree) {
+	for _, c := range chart.Flatten(tree) {
 		c.Metadata, c.Files = copyOf(copies, c.Metadata), copyOf(copies, c.Files)
 	}
 	scope := copyOf(copies, j.scope)

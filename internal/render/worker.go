@@ -68,7 +68,8 @@ func startWorker(key workerKey, j *Job) *worker {
 		depth = max(depth, strings.Count(t.name, "/"))
 	}
 	// The deepest template is rendered first.
-	host.Templates = append(host.Templates, &helmchart.File{Name: strings.Repeat("driver/", depth) + "driver", Data: []byte(driver)})
+	deepest := strings.Repeat("driver/", depth) + "driver"
+	host.Templates = append(host.Templates, &helmchart.File{Name: deepest, Data: []byte(driver)})
 
 	w.cluster.own = func(yield func(*call) bool) {
 		for t := range w.tasks {

@@ -37,7 +37,9 @@ type reading struct {
 
 func read(chart *chart.Chart) *reading {
 	r := &reading{analysis: usage.Analyze(chart), writers: map[string]bool{}}
-	r.scan(chart, nil)
+	for _, c := range chart.All() {
+		r.scan(c)
+	}
 	for v := range r.analysis.Values.All() {
 		for _, use := range v.Uses {
 			if use.Landing != nil && use.Landing.Kind == "Secret" {
@@ -48,19 +50,16 @@ func read(chart *chart.Chart) *reading {
 	return r
 }
 
-func (r *reading) scan(chart *chart.Chart, keys []string) {
-	for _, file := range chart.Templates() {
+func (r *reading) scan(c *chart.Chart) {
+	for _, file := range c.Templates() {
 		if !secretKind.Match(file.Data) {
 			continue
 		}
-		r.writers[chart.Prefix+file.Name] = true
-		r.named = append(r.named, namedBy(quotedPath, string(file.Data), keys)...)
+		r.writers[c.Prefix+file.Name] = true
+		r.named = append(r.named, namedBy(quotedPath, string(file.Data), c.Keys)...)
 		if len(r.analysis.Unparsed) > 0 {
-			r.named = append(r.named, namedBy(valueName, string(file.Data), keys)...)
+			r.named = append(r.named, namedBy(valueName, string(file.Data), c.Keys)...)
 		}
-	}
-	for _, sub := range chart.Subcharts() {
-		r.scan(sub, append(slices.Clip(keys), sub.Key))
 	}
 }
 

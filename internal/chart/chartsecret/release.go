@@ -89,7 +89,9 @@ func (r *Release) AddTo(set *secret.Set) {
 		}
 	}
 	eachLeaf(r.given, nil, add(true))
-	eachDefault(r.chart, nil, add(false))
+	for _, c := range r.chart.All() {
+		eachLeaf(c.Defaults(), data.PathOf(c.Keys...), add(false))
+	}
 }
 
 // addContents adds what the rendered Secrets hold, and returns it as one text.
@@ -137,20 +139,12 @@ func holds(content, text string) bool {
 	return slices.ContainsFunc(secret.Spellings(text), func(spelt string) bool { return strings.Contains(content, spelt) })
 }
 
-func addPublic(set *secret.Set, chart *chart.Chart) {
-	set.AddPublic([]byte(chart.Name() + "\n" + chart.Key))
-	for _, file := range chart.Templates() {
-		set.AddPublic(file.Data)
-	}
-	for _, sub := range chart.Subcharts() {
-		addPublic(set, sub)
-	}
-}
-
-func eachDefault(chart *chart.Chart, path data.Path, visit func(path data.Path, leaf any)) {
-	eachLeaf(chart.Defaults(), path, visit)
-	for _, sub := range chart.Subcharts() {
-		eachDefault(sub, path.Key(sub.Key), visit)
+func addPublic(set *secret.Set, root *chart.Chart) {
+	for _, c := range root.All() {
+		set.AddPublic([]byte(c.Name() + "\n" + c.Key))
+		for _, file := range c.Templates() {
+			set.AddPublic(file.Data)
+		}
 	}
 }
 

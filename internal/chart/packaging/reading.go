@@ -87,13 +87,12 @@ func read(dir string) *reading {
 }
 
 func helpersBelow(c *chart.Chart) (sources []string) {
-	for _, sub := range c.Subcharts() {
+	for _, sub := range c.All()[1:] {
 		for _, file := range sub.Templates() {
 			if chart.IsHelper(file.Name) {
 				sources = append(sources, string(file.Data))
 			}
 		}
-		sources = append(sources, helpersBelow(sub)...)
 	}
 	return sources
 }

@@ -74,8 +74,8 @@ func (r *Recorder) Chart() Chart {
 // isInLibrary reports whether a file belongs to a library that the chart depends on. Such a
 // library holds helpers for many charts, and no case could reach those that this one does not use.
 func isInLibrary(c *chart.Chart, file string) bool {
-	return slices.ContainsFunc(c.Subcharts(), func(sub *chart.Chart) bool {
-		return strings.HasPrefix(file, sub.Prefix) && (sub.IsLibrary() || isInLibrary(sub, file))
+	return slices.ContainsFunc(c.All()[1:], func(sub *chart.Chart) bool {
+		return strings.HasPrefix(file, sub.Prefix) && sub.IsLibrary()
 	})
 }
 

@@ -40,7 +40,7 @@ func (s *staging) inUsersNames(text string) string {
 // job writes the chart and the values, and returns Helm's arguments.
 func (s *staging) job(j *render.Job) ([]string, error) {
 	tree := j.PinnedTree()
-	for _, c := range chart.All(tree) {
+	for _, c := range chart.Flatten(tree) {
 		// The program would fetch what the schema refers to.
 		if needsOtherDocuments(c.Schema) {
 			c.Schema = nil
