@@ -1,14 +1,15 @@
 // Package jsonschema checks values against a chart's JSON Schema, reaches the
-// verdict that Helm would, and says in plain words what is wrong.
+// verdict that Helm would, and says in plain words what is wrong. A View
+// tells what a schema says about one value; nothing else reads a schema's keywords.
 package jsonschema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,13 +30,14 @@ const maxDepth = 500
 // A Schema is a compiled schema. It is safe for concurrent use.
 type Schema struct {
 	root *santhosh.Schema
+	top  *Node
 	// byLocation is only needed to explain a failure.
 	byLocation func() map[string]*santhosh.Schema
 	gaps       []Gap
 }
 
-// Root returns the library's form of the schema, with references resolved. Nobody may change it.
-func (s *Schema) Root() *santhosh.Schema { return s.root }
+// View returns the view of the values as a whole. Its nodes can judge values, and take a gap for the schema true.
+func (s *Schema) View() View { return ViewOf(s.top) }
 
 // An ExternalRefError says that a schema refers to another document.
 type ExternalRefError struct {
@@ -53,8 +55,12 @@ func Compile(file string, data []byte) (*Schema, error) { return compile(file, d
 
 // compile takes other documents from others, unless that is nil.
 func compile(file string, data []byte, others *outside) (schema *Schema, err error) {
-	if err := checkSyntax(file, data); err != nil {
+	doc, err := readDocument(file, schemaURL, data)
+	if err != nil {
 		return nil, err
+	}
+	if doc.repeatedAnchor != "" {
+		return nil, fmt.Errorf("%s: not a valid schema: two parts have the anchor %q", file, doc.repeatedAnchor)
 	}
 	// The library panics on some schemas that its metaschemas let through.
 	defer func() {
@@ -62,12 +68,10 @@ func compile(file string, data []byte, others *outside) (schema *Schema, err err
 			schema, err = nil, fmt.Errorf("%s: not a valid schema: %v", file, cause)
 		}
 	}()
-	compiler := newCompiler(file, data)
+	compiler := newCompiler(file, doc)
 	if others != nil {
 		compiler.LoadURL = others.load
-		if refersOutside().Match(data) {
-			data = others.detach(schemaURL, data)
-		}
+		data = others.detach(schemaURL, doc, data)
 	}
 	if err := compiler.AddResource(schemaURL, bytes.NewReader(data)); err != nil {
 		return nil, compileError(file, err)
@@ -76,59 +80,15 @@ func compile(file string, data []byte, others *outside) (schema *Schema, err err
 	if err != nil {
 		return nil, compileError(file, err)
 	}
+	doc.link(root)
 	if others != nil && len(others.parts) > 0 {
 		root = withoutGaps(root)
 	}
-	return &Schema{root: root, byLocation: sync.OnceValue(func() map[string]*santhosh.Schema {
+	return &Schema{root: root, top: doc.nodes[0], byLocation: sync.OnceValue(func() map[string]*santhosh.Schema {
 		byLocation := map[string]*santhosh.Schema{}
 		index(byLocation, root)
 		return byLocation
 	})}, nil
-}
-
-// refersOutside spares most schemas a second parse.
-var refersOutside = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"\$ref"\s*:\s*"[^#]`) })
-
-// newCompiler returns a compiler that behaves as the one in Helm 3.19 and 4,
-// which is the next major version of this library.
-func newCompiler(file string, data []byte) *santhosh.Compiler {
-	compiler := santhosh.NewCompiler()
-	compiler.ExtractAnnotations = true
-	compiler.Formats["semver"] = isSemver
-	var header struct {
-		Draft string `json:"$schema"`
-	}
-	if json.Unmarshal(data, &header) != nil || !strings.Contains(header.Draft, "/draft-0") {
-		// After draft 7 a format is only a note, also where no draft is named.
-		for format := range santhosh.Formats {
-			compiler.Formats[format] = nil
-		}
-		compiler.Formats["semver"] = nil
-	}
-	compiler.Decoders["base64"] = func(string) ([]byte, error) { return nil, nil }
-	compiler.MediaTypes["application/json"] = func([]byte) error { return nil }
-	compiler.LoadURL = func(url string) (io.ReadCloser, error) {
-		if strings.HasPrefix(url, "urn:") {
-			// Helm lets anything pass a URN that it cannot resolve.
-			return io.NopCloser(strings.NewReader("true")), nil
-		}
-		return nil, &ExternalRefError{File: file, Ref: strings.TrimPrefix(url, folderURL)}
-	}
-	return compiler
-}
-
-var semver = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		number     = `(0|[1-9]\d*)`
-		prerelease = `(0|[1-9]\d*|\d*[A-Za-z-][0-9A-Za-z-]*)`
-		build      = `[0-9A-Za-z-]+`
-	)
-	return regexp.MustCompile(`^` + number + `(\.` + number + `){2}(-` + prerelease + `(\.` + prerelease + `)*)?(\+` + build + `(\.` + build + `)*)?$`)
-})
-
-func isSemver(value any) bool {
-	text, ok := value.(string)
-	return !ok || semver().MatchString(text)
 }
 
 func checkSyntax(file string, data []byte) error {
@@ -192,18 +152,17 @@ func tidy(err error) string {
 
 // deepestCause picks one leaf, the same on every run.
 func deepestCause(err *santhosh.ValidationError) *santhosh.ValidationError {
-	var best *santhosh.ValidationError
-	for _, cause := range err.Causes {
-		leaf := deepestCause(cause)
-		if best == nil || len(pathOf(leaf)) > len(pathOf(best)) ||
-			len(pathOf(leaf)) == len(pathOf(best)) && leaf.InstanceLocation+leaf.Message < best.InstanceLocation+best.Message {
-			best = leaf
-		}
-	}
-	if best == nil {
+	if len(err.Causes) == 0 {
 		return err
 	}
-	return best
+	var leaves []*santhosh.ValidationError
+	for _, cause := range err.Causes {
+		leaves = append(leaves, deepestCause(cause))
+	}
+	return slices.MinFunc(leaves, func(a, b *santhosh.ValidationError) int {
+		deeper := len(pathOf(b)) - len(pathOf(a))
+		return cmp.Or(deeper, cmp.Compare(a.InstanceLocation+a.Message, b.InstanceLocation+b.Message))
+	})
 }
 
 // index records schema and every schema that it holds or refers to.

@@ -3,7 +3,6 @@ package jsonschema
 import (
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -83,14 +82,7 @@ func isAboutKey(err *santhosh.ValidationError) bool {
 
 // pathOf decodes a location, which is a JSON pointer and percent-encoded too.
 func pathOf(err *santhosh.ValidationError) []string {
-	steps := strings.Split(err.InstanceLocation, "/")[1:]
-	for i, step := range steps {
-		if decoded, err := url.PathUnescape(step); err == nil {
-			step = decoded
-		}
-		steps[i] = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-	}
-	return steps
+	return stepsOf(fragmentOf("#" + err.InstanceLocation))
 }
 
 // keyFaults explains the keywords that blame the keys of an object, a fault for each key.

@@ -93,7 +93,10 @@ func withoutEchoes(faults []fault) []fault {
 		}
 	}
 	return slices.DeleteFunc(faults, func(f fault) bool {
-		return f.kind != wrongType && !f.isKey && mistyped[id(f.path...)] || f.kind == missingKey && misspelt[id(f.path...)]
+		if f.kind == missingKey && misspelt[id(f.path...)] {
+			return true
+		}
+		return f.kind != wrongType && !f.isKey && mistyped[id(f.path...)]
 	})
 }
 

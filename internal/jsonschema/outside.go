@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-openapi/jsonpointer"
+
 	"github.com/chartest/chartest/internal/data"
 )
 
@@ -65,7 +67,11 @@ func (o *outside) load(address string) (io.ReadCloser, error) {
 		}
 	}
 	if dependency := o.dependency(address); dependency != nil {
-		return io.NopCloser(bytes.NewReader(o.detach(address, dependency))), nil
+		doc, err := readDocument(address, address, dependency)
+		if err != nil {
+			return nil, err
+		}
+		return io.NopCloser(bytes.NewReader(o.detach(address, doc, dependency))), nil
 	}
 	if strings.HasPrefix(address, "urn:") {
 		return io.NopCloser(bytes.NewReader(text)), nil
@@ -118,34 +124,32 @@ func (o *outside) dependency(address string) []byte {
 	return o.byID[address]
 }
 
-// detach returns the document at address with a gapURL for each $ref to a document that is not at hand.
-func (o *outside) detach(address string, data []byte) []byte {
+// detach returns the text of the document at address, with a gapURL for each $ref to a document that is not at hand.
+func (o *outside) detach(address string, doc *document, text []byte) []byte {
 	var root map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if decoder.Decode(&root) != nil {
-		return data
-	}
-	draft, _ := root["$schema"].(string)
-	w := walker{draft: draft}
-	base, _ := url.Parse(address)
-	own := map[string]bool{address: true}
-	w.walk(root, base, nil, func(_ map[string]any, base *url.URL, _ []string) { own[base.String()] = true })
-	w.walk(root, base, nil, func(schema map[string]any, base *url.URL, steps []string) {
-		ref, _ := schema["$ref"].(string)
-		target := documentOf(base, ref)
-		if target == nil || own[target.String()] || target.Scheme == "urn" || isMetaschema(target) || o.dependency(target.String()) != nil {
-			return
+	for _, n := range doc.nodes {
+		target := documentOf(n.base, n.Ref)
+		if n.Ref == "" || target == nil || doc.byAddress[target.String()] != nil {
+			continue
 		}
-		part := partAt(steps)
+		if target.Scheme == "urn" || isMetaschema(target) || o.dependency(target.String()) != nil {
+			continue
+		}
+		if root == nil {
+			root, _ = Plain(json.RawMessage(text)) // It is an object, as it has a $ref.
+		}
+		ref, _ := jsonpointer.New(n.Pointer + "/$ref")
+		_, _ = ref.Set(root, gapURL+strconv.Itoa(len(o.detached))) // The node was read from that place.
+		part := partAt(n.Pointer)
 		if address != schemaURL {
-			part = address + pointerTo(steps)
+			part = address + "#" + n.Pointer
 		}
-		schema["$ref"] = gapURL + strconv.Itoa(len(o.detached))
 		o.detached = append(o.detached, reference{target.String(), part})
-	})
-	data, _ = json.Marshal(root) // It was read from JSON.
-	return data
+	}
+	if root != nil {
+		text, _ = json.Marshal(root) // It was read from JSON.
+	}
+	return text
 }
 
 // isMetaschema reports whether the library has the document built in.
@@ -153,77 +157,14 @@ func isMetaschema(address *url.URL) bool {
 	return address.Host == "json-schema.org" && (strings.HasSuffix(address.Path, "/schema") || strings.Contains(address.Path, "/meta/"))
 }
 
-// documentOf returns the document that a reference leads to, or nil if it is no URL.
-func documentOf(base *url.URL, ref string) *url.URL {
-	document, _, _ := strings.Cut(ref, "#")
-	if document == "" {
-		return base
-	}
-	target, err := base.Parse(document)
-	if err != nil {
-		return nil
-	}
-	return target
-}
-
-// A walker visits the schemas in a document, each with the address that its references start from.
-type walker struct{ draft string }
-
-func (w walker) walk(value any, base *url.URL, steps []string, visit func(schema map[string]any, base *url.URL, steps []string)) {
-	if list, isList := value.([]any); isList {
-		for i, item := range list {
-			w.walk(item, base, below(steps, strconv.Itoa(i)), visit)
-		}
-	}
-	schema, isSchema := value.(map[string]any)
-	if !isSchema {
-		return
-	}
-	base = cmp.Or(documentOf(base, w.idOf(schema)), base)
-	visit(schema, base, steps)
-	for _, keyword := range slices.Sorted(maps.Keys(schema)) {
-		switch keyword {
-		case "const", "enum", "default", "examples":
-		case "properties", "patternProperties", "definitions", "$defs", "dependencies", "dependentSchemas":
-			named, _ := schema[keyword].(map[string]any)
-			for _, name := range slices.Sorted(maps.Keys(named)) {
-				w.walk(named[name], base, below(below(steps, keyword), name), visit)
-			}
-		default:
-			w.walk(schema[keyword], base, below(steps, keyword), visit)
-		}
-	}
-}
-
-func (w walker) idOf(schema map[string]any) string {
-	keyword := "$id"
-	if strings.Contains(w.draft, "/draft-04") {
-		keyword = "id"
-	}
-	id, _ := schema[keyword].(string)
-	if schema["$ref"] != nil && strings.Contains(w.draft, "/draft-0") {
-		// Up to draft 7, all that stands beside a $ref is ignored.
-		return ""
-	}
-	return id
-}
-
-// partAt names the values that the schema at steps is for, where keys alone lead there.
-func partAt(steps []string) string {
+// partAt names the values that the schema at a pointer is for, where keys alone lead there.
+func partAt(pointer string) string {
 	var keys []string
-	for pair := range slices.Chunk(steps, 2) {
+	for pair := range slices.Chunk(stepsOf(pointer), 2) {
 		if len(pair) < 2 || pair[0] != "properties" {
-			return pointerTo(steps)
+			return "#" + pointer
 		}
 		keys = append(keys, pair[1])
 	}
 	return cmp.Or(data.PathOf(keys...).String(), "the values as a whole")
-}
-
-func pointerTo(steps []string) string {
-	pointer := "#"
-	for _, step := range steps {
-		pointer += "/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(step)
-	}
-	return pointer
 }
