@@ -1,6 +1,6 @@
 // Package jsonschema checks values against a chart's JSON Schema, reaches the
 // verdict that Helm would, and says in plain words what is wrong. A View
-// tells what a schema says about one value; nothing else reads a schema's keywords.
+// tells what a schema says about one value.
 package jsonschema
 
 import (

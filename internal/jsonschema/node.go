@@ -82,6 +82,9 @@ func (n *Node) Keywords() []string {
 	return slices.Compact(keywords)
 }
 
+// IsEmpty reports whether the node is true or {}.
+func (n *Node) IsEmpty() bool { return !n.Refuses && len(n.written.keys) == 0 }
+
 // Value returns what one of Keywords holds, or nil if it holds schemas.
 func (n *Node) Value(keyword string) any { return n.values[keyword] }
 

@@ -3,6 +3,8 @@ package jsonschema
 import (
 	"maps"
 	"slices"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A Role says when a node applies to a value. What a node holds or refers to has at best the role of that node.
@@ -56,8 +58,8 @@ func (v *View) add(role Role, nodes ...*Node) {
 		case n.Else == nil:
 			v.add(Conditional, n.Then)
 		case n.Then == nil:
-			v.add(max(role, Alternative), n.Else)
 			v.add(max(role, Exception), n.If)
+			v.add(max(role, Alternative), n.Else)
 		default:
 			v.add(max(role, Alternative), n.Then, n.Else)
 		}
@@ -188,20 +190,20 @@ func (v View) RefusesAll() bool {
 	return slices.ContainsFunc(v, func(p Part) bool { return p.Role == Always && p.Refuses })
 }
 
-// MayBe reports whether no part that always applies rules out a JSON type.
-func (v View) MayBe(jsonType string) bool {
-	return !slices.ContainsFunc(v, func(p Part) bool { return p.Role == Always && !p.MayBe(jsonType) })
+// MayBe reports whether no part that always applies rules out a shape.
+func (v View) MayBe(shape data.Shape) bool {
+	return !slices.ContainsFunc(v, func(p Part) bool { return p.Role == Always && !p.MayBe(shape) })
 }
 
-// MayBe reports whether the node's own type allows a JSON type. Any number counts as "number".
-func (n *Node) MayBe(jsonType string) bool {
+// MayBe reports whether the node's own type allows a shape. A Number may be an integer.
+func (n *Node) MayBe(shape data.Shape) bool {
+	if shape.Has(data.Integer | data.Number) {
+		shape |= data.Integer | data.Number
+	}
 	if len(n.Types) == 0 {
 		return !n.Refuses
 	}
-	if jsonType == "number" && slices.Contains(n.Types, "integer") {
-		return true
-	}
-	return slices.Contains(n.Types, jsonType)
+	return data.ShapeNamed(n.Types...).Has(shape)
 }
 
 // IsClosed reports whether some part refuses the keys that it has no name or pattern for.

@@ -1,80 +1,32 @@
 package explore
 
 import (
-	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
-// A schemaHint is what values.schema.json says of one value. It only guides
-// the choice of values, which the real validator judges when they are rendered,
-// so it reads allOf, anyOf and oneOf alike: as more that may be said.
+// A schemaHint is what values.schema.json says of one value. It only guides the choice of values, which the real
+// validator judges when they are rendered.
 type schemaHint struct {
-	document map[string]any
-	parts    []map[string]any
+	parts jsonschema.View
+	// hasExceptions says that values pass which the parts do not describe.
+	hasExceptions bool
 }
 
 func parseSchema(text []byte) schemaHint {
-	var h schemaHint
-	if json.Unmarshal(text, &h.document) != nil {
-		return schemaHint{}
-	}
-	return h.at(h.document)
+	top, _ := jsonschema.Parse("", text) // A render reports a schema that is broken.
+	return hintOf(top)
 }
 
-// at returns the hint of the subschemas, with those that they refer to.
-func (h schemaHint) at(subschemas ...any) schemaHint {
-	const maxParts = 32
-	found := schemaHint{document: h.document}
-	for i := 0; i < len(subschemas) && i < maxParts; i++ {
-		part, ok := subschemas[i].(map[string]any)
-		if !ok {
-			continue
-		}
-		found.parts = append(found.parts, part)
-		for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
-			more, _ := part[keyword].([]any)
-			subschemas = append(subschemas, more...)
-		}
-		if ref, _ := part["$ref"].(string); strings.HasPrefix(ref, "#/") {
-			var target any = h.document
-			for step := range strings.SplitSeq(ref[2:], "/") {
-				entries, _ := target.(map[string]any)
-				target = entries[strings.NewReplacer("~1", "/", "~0", "~").Replace(step)]
-			}
-			subschemas = append(subschemas, target)
-		}
-	}
-	return found
+func hintOf(v jsonschema.View) schemaHint {
+	return schemaHint{parts: v.Described(), hasExceptions: len(v.Only(jsonschema.Exception)) > 0}
 }
 
-// all returns the values of a keyword. One that is a list gives its items.
-func (h schemaHint) all(keyword string) []any {
-	var found []any
-	for _, part := range h.parts {
-		if items, ok := part[keyword].([]any); ok {
-			found = append(found, items...)
-		} else if value, ok := part[keyword]; ok {
-			found = append(found, value)
-		}
-	}
-	return found
-}
+func (h schemaHint) property(name string) schemaHint { return hintOf(h.parts.Named(name)) }
 
-func (h schemaHint) property(name string) schemaHint {
-	var subschemas []any
-	for _, properties := range h.all("properties") {
-		entries, _ := properties.(map[string]any)
-		subschemas = append(subschemas, entries[name])
-	}
-	return h.at(subschemas...)
-}
-
-func (h schemaHint) member() schemaHint {
-	return h.at(append(h.all("items"), h.all("additionalProperties")...)...)
-}
+func (h schemaHint) member() schemaHint { return hintOf(append(h.parts.Item(0), h.parts.Entries()...)) }
 
 // isScalar reports whether the schema names types, and no list or map among them.
 func (h schemaHint) isScalar() bool {
@@ -84,58 +36,75 @@ func (h schemaHint) isScalar() bool {
 
 // isClosed reports whether a map can have no keys but those that the schema lists.
 func (h schemaHint) isClosed() bool {
-	return slices.Contains(h.all("additionalProperties"), any(false)) && len(h.all("patternProperties")) == 0
+	return h.parts.IsClosed() && !h.parts.Any(func(n *jsonschema.Node) bool { return len(n.PatternProperties) > 0 })
 }
 
-func (h schemaHint) lists(name string) bool {
-	return slices.ContainsFunc(h.all("properties"), func(properties any) bool { return data.At[any](properties, name) != nil })
-}
-
-func (h schemaHint) firstProperty() (name string) {
-	if properties := h.all("properties"); len(properties) > 0 {
-		name, _, _ = firstMember(properties[0])
+// required returns keys that are enough: those that are always required, and those of the first alternative with any.
+func (h schemaHint) required() []string {
+	var keys, first []string
+	for _, part := range h.parts {
+		if part.Role == jsonschema.Always {
+			keys = append(keys, part.Required...)
+		} else if first == nil {
+			first = part.Required
+		}
 	}
-	return name
+	return append(keys, first...)
 }
 
-func (h schemaHint) requires(name string) bool { return slices.Contains(h.all("required"), any(name)) }
+func (h schemaHint) requires(name string) bool { return slices.Contains(h.required(), name) }
 
 func (h schemaHint) constants() []any {
-	return slices.DeleteFunc(append(h.all("enum"), h.all("const")...), func(data any) bool { return data == nil })
+	return slices.DeleteFunc(h.parts.Choices(), func(value any) bool { return value == nil })
 }
 
 func (h schemaHint) shapes() []data.Shape {
 	var shapes []data.Shape
-	for _, name := range h.all("type") {
-		name, _ := name.(string)
-		shape := map[string]data.Shape{
-			"boolean": data.Boolean, "integer": data.Number, "number": data.Number,
-			"string": data.String, "array": data.Array, "object": data.Object,
-		}[name]
-		if shape != data.Unknown {
+	for _, name := range h.parts.Types() {
+		switch shape := data.ShapeNamed(name); shape {
+		case data.Null, data.Unknown:
+		case data.Integer:
+			shapes = append(shapes, data.Number)
+		default:
 			shapes = append(shapes, shape)
 		}
 	}
 	return shapes
 }
 
-// allows reports whether data is of a type, and within the bounds, that the schema names.
+// allows reports whether a value suits all parts that always apply, and one of the alternatives that name a type.
 func (h schemaHint) allows(value any) bool {
-	shape := data.ShapeOf(value)
-	if shapes := h.shapes(); value != nil && len(shapes) > 0 && !slices.Contains(shapes, shape) {
+	if value == nil {
+		return true
+	}
+	if h.parts.Only(jsonschema.Always).Any(func(n *jsonschema.Node) bool { return !suits(n, value) }) {
 		return false
 	}
-	if enum := h.all("enum"); len(enum) > 0 && len(h.parts) == 1 && value != nil && !shape.Has(data.Collections) {
-		return slices.Contains(enum, value)
+	alternatives := slices.DeleteFunc(h.parts.Only(jsonschema.Alternative), func(p jsonschema.Part) bool {
+		return len(p.Types)+len(p.Enum)+len(p.Const) == 0
+	})
+	if h.hasExceptions || len(alternatives) == 0 {
+		return true
 	}
-	number, isNumber := numberOf(value)
-	beyond := func(keyword string, sign float64) bool {
-		return slices.ContainsFunc(h.all(keyword), func(bound any) bool {
-			limit, ok := numberOf(bound)
-			return ok && sign*number > sign*limit
-		})
+	return alternatives.Any(func(n *jsonschema.Node) bool { return suits(n, value) })
+}
+
+// suits reports whether a value is of a node's type, among its choices and within its bounds.
+func suits(n *jsonschema.Node, value any) bool {
+	shape := data.ShapeOf(value)
+	if number, isNumber := numberOf(value); isNumber {
+		if low, err := n.Minimum.Float64(); err == nil && number < low {
+			return false
+		}
+		if high, err := n.Maximum.Float64(); err == nil && number > high {
+			return false
+		}
+		value = number
 	}
-	return !isNumber || !beyond("minimum", -1) && !beyond("maximum", 1)
+	if choices := slices.Concat(n.Enum, n.Const); len(choices) > 0 && shape.Has(data.Scalars) {
+		return slices.Contains(choices, value)
+	}
+	return n.MayBe(shape)
 }
 
 // sample returns the least that a list or map needs to meet the schema, or nil if the schema says too little.
@@ -154,10 +123,8 @@ func (h schemaHint) sample(k *knob, name string, depth int) any {
 		}
 	case data.Object:
 		entries := map[string]any{}
-		for _, required := range h.all("required") {
-			if field, ok := required.(string); ok {
-				entries[field] = h.property(field).sample(k, field, depth-1)
-			}
+		for _, field := range h.required() {
+			entries[field] = h.property(field).sample(k, field, depth-1)
 		}
 		if len(entries) > 0 {
 			return entries
@@ -174,7 +141,7 @@ func (h schemaHint) sample(k *knob, name string, depth int) any {
 // isForbidden reports whether the schema refuses the key, or one above it, as it does those that templates set for their helpers.
 func (k *knob) isForbidden() bool {
 	for ; k.parent != nil; k = k.parent {
-		if k.isField() && !k.declared && k.parent.schema.isClosed() && !k.parent.schema.lists(k.name) {
+		if k.isField() && !k.declared && k.parent.schema.parts.IsClosed() && !k.parent.schema.parts.Declares(k.name) {
 			return true
 		}
 	}
@@ -186,8 +153,10 @@ func (k *knob) learnSchema(h schemaHint) {
 		return
 	}
 	k.schema = h
-	for _, example := range h.all("examples") {
-		k.learn(example)
+	for _, part := range h.parts {
+		for _, example := range part.Examples {
+			k.learn(example)
+		}
 	}
 	for _, field := range k.fields {
 		field.learnSchema(h.property(field.name))
@@ -197,8 +166,8 @@ func (k *knob) learnSchema(h schemaHint) {
 	}
 	// The first entry of a map stands for all, so what the schema says of its key goes for the item.
 	name, _, _ := firstMember(k.base)
-	if name == "" && h.isClosed() {
-		name = h.firstProperty()
+	if keys := h.parts.Keys(); name == "" && h.isClosed() && len(keys) > 0 {
+		name = slices.Min(keys)
 	}
 	own := h.property(name)
 	if len(own.parts) == 0 {
@@ -207,6 +176,6 @@ func (k *knob) learnSchema(h schemaHint) {
 	}
 	k.elem.learnSchema(own)
 	if k.key != nil {
-		k.key.learnSchema(h.at(map[string]any{"enum": []any{name}}))
+		k.key.learnSchema(hintOf(jsonschema.ViewOf(&jsonschema.Node{Enum: []any{name}})))
 	}
 }

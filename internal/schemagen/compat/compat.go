@@ -6,9 +6,9 @@
 package compat
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -44,7 +44,7 @@ type Change struct {
 // Compare returns the changes that break values, ordered by path.
 func Compare(before, after Side) ([]Change, error) {
 	c := comparer{old: before, new: after, reported: map[string]bool{}}
-	root := place{old: viewOf(before.Schema.Root()), new: viewOf(after.Schema.Root())}
+	root := place{old: before.Schema.View(), new: after.Schema.View()}
 	if _, ok := c.complete(map[string]any{}); !ok {
 		return nil, errors.New("found no values that the old schema accepts, so nothing could be compared")
 	}
@@ -68,7 +68,7 @@ type comparer struct {
 // A place is a position in the values, with what each schema says about it.
 type place struct {
 	path     data.Path
-	old, new view
+	old, new jsonschema.View
 	// renamedTo is a new key beside this one that has the same schema.
 	renamedTo string
 }
@@ -90,7 +90,7 @@ func (s Side) check(values map[string]any) []jsonschema.Violation {
 
 // visit compares a place and all below it. The places above it end a recursion.
 func (c *comparer) visit(p place, above []place) {
-	if len(p.new.all()) == 0 || sameViews(p.old, p.new) || slices.ContainsFunc(above, p.repeats) {
+	if len(p.new) == 0 || p.old.Equal(p.new) || slices.ContainsFunc(above, p.repeats) {
 		return
 	}
 	if c.places++; c.places > maxPlaces {
@@ -99,7 +99,8 @@ func (c *comparer) visit(p place, above []place) {
 	found := false
 	for _, candidate := range c.probes(p) {
 		// That a key which took anything, or which is now refused, refuses null too is no news.
-		if candidate.value != nil || !found || p.old.namesNull() && !p.new.refusesAll() {
+		lostNull := p.old.Any(namesNull) && !p.new.RefusesAll()
+		if candidate.value != nil || !found || lostNull {
 			found = c.try(p, candidate) || found
 		}
 	}
@@ -110,34 +111,43 @@ func (c *comparer) visit(p place, above []place) {
 		})
 	}
 	above = append(slices.Clip(above), p)
-	if p.old.mayBe("object") && p.new.mayBe("object") {
+	if p.old.MayBe(data.Object) && p.new.MayBe(data.Object) {
 		for _, key := range keysToVisit(p) {
-			c.visit(place{p.path.Key(key), p.old.child(key), p.new.child(key), renamedTo(p, key)}, above)
+			c.visit(place{p.path.Key(key), p.old.Key(key), p.new.Key(key), renamedTo(p, key)}, above)
 		}
 	}
-	if p.old.mayBe("array") && p.new.mayBe("array") {
-		c.visit(place{path: p.path.Item(0), old: p.old.item(), new: p.new.item()}, above)
+	if p.old.MayBe(data.Array) && p.new.MayBe(data.Array) {
+		c.visit(place{path: p.path.Item(0), old: p.old.Item(0), new: p.new.Item(0)}, above)
 	}
 }
 
+func namesNull(n *jsonschema.Node) bool {
+	return slices.Contains(n.Types, "null") || slices.Contains(n.Enum, nil)
+}
+
 func (p place) repeats(earlier place) bool {
-	return slices.Equal(p.old.targets(), earlier.old.targets()) && slices.Equal(p.new.targets(), earlier.new.targets())
+	return slices.Equal(targets(p.old), targets(earlier.old)) && slices.Equal(targets(p.new), targets(earlier.new))
+}
+
+// targets leaves out the nodes that only refer to others, as each use of a definition has its own.
+func targets(v jsonschema.View) jsonschema.View {
+	return slices.DeleteFunc(slices.Clone(v), func(p jsonschema.Part) bool { return p.Ref != "" && p.Properties == nil })
 }
 
 // keysToVisit returns the keys that either side names, and some that stand for the others.
 func keysToVisit(p place) []string {
-	keys := slices.Concat(p.old.keys(), p.new.keys(), p.old.otherKeys(), p.new.otherKeys())
+	keys := slices.Concat(p.old.Keys(), p.new.Keys(), otherKeys(p.old), otherKeys(p.new))
 	slices.Sort(keys)
-	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return p.old.child(key).refusesAll() })
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return p.old.Key(key).RefusesAll() })
 }
 
 func renamedTo(p place, key string) string {
-	if !p.new.child(key).refusesAll() {
+	if !p.new.Key(key).RefusesAll() {
 		return ""
 	}
-	known := p.old.keys()
-	added := slices.DeleteFunc(p.new.keys(), func(other string) bool {
-		return slices.Contains(known, other) || !sameViews(p.old.child(key), p.new.child(other))
+	known := p.old.Keys()
+	added := slices.DeleteFunc(p.new.Keys(), func(other string) bool {
+		return slices.Contains(known, other) || !p.old.Key(key).Equal(p.new.Key(other))
 	})
 	if len(added) != 1 || !slices.Contains(known, key) {
 		return ""
@@ -174,8 +184,9 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 
 // record adds a change, unless it only repeats one: for another made-up key, or as null for a key that is now required.
 func (c *comparer) record(change Change) {
-	at := strings.ReplaceAll(change.Path.String(), otherKeyNames()[1], otherKeyNames()[0]) + "\x00"
-	if c.reported[at+change.Message] || change.Message == nullRefused && c.reported[at+nowRequired] {
+	at := strings.ReplaceAll(change.Path.String(), oddKey, plainKey) + "\x00"
+	followsFromRequired := change.Message == nullRefused && c.reported[at+nowRequired]
+	if c.reported[at+change.Message] || followsFromRequired {
 		return
 	}
 	c.reported[at+change.Message] = true
@@ -195,7 +206,7 @@ func describe(p place, candidate probe, violation jsonschema.Violation) Change {
 		return Change{Message: nowRequired + strings.TrimPrefix(message, jsonschema.Missing)}
 	case strings.HasPrefix(message, "got the key "):
 		return Change{Message: "narrowed: as a key, the new schema wants " + want}
-	case message != jsonschema.Unknown && here && candidate.isChoice && p.new.mayBe(data.ShapeOf(candidate.value).String()):
+	case message != jsonschema.Unknown && here && candidate.isChoice && p.new.MayBe(data.ShapeOf(candidate.value)):
 		return Change{Message: fmt.Sprintf("the value %s was dropped", spell(candidate.value)), Hint: "The new schema wants " + want + "."}
 	case message != jsonschema.Unknown && here && candidate.value == nil:
 		return Change{Message: nullRefused}
@@ -203,7 +214,7 @@ func describe(p place, candidate probe, violation jsonschema.Violation) Change {
 		return Change{Message: "narrowed: the new schema wants " + want}
 	case here && p.renamedTo != "":
 		return Change{Message: "the key was removed", Hint: fmt.Sprintf("It may have been renamed to %q.", p.renamedTo)}
-	case slices.Contains(otherKeyNames(), violation.Path[len(violation.Path)-1]):
+	case slices.Contains([]string{plainKey, oddKey}, violation.Path[len(violation.Path)-1]):
 		return Change{Message: "keys that the schema does not name are no longer accepted"}
 	}
 	return Change{Message: "the key was removed"}
@@ -211,10 +222,29 @@ func describe(p place, candidate probe, violation jsonschema.Violation) Change {
 
 // newStringRule returns a pattern or format that only the new side asks of a string.
 func newStringRule(p place) string {
-	if !p.old.mayBe("string") || len(p.old.choices()) > 0 {
+	if !p.old.MayBe(data.String) || len(p.old.Choices()) > 0 {
 		return ""
 	}
-	rules := p.new.stringRules()
-	maps.DeleteFunc(rules, func(rule string, _ bool) bool { return p.old.stringRules()[rule] })
-	return strings.Join(slices.Sorted(maps.Keys(rules)), " and ")
+	known := stringRules(p.old)
+	added := slices.DeleteFunc(stringRules(p.new), func(rule string) bool { return slices.Contains(known, rule) })
+	return strings.Join(added, " and ")
+}
+
+func stringRules(v jsonschema.View) []string {
+	var rules []string
+	for _, s := range v.Only(jsonschema.Always, jsonschema.Alternative, jsonschema.Conditional) {
+		if s.Pattern != "" {
+			rules = append(rules, "the pattern "+s.Pattern)
+		}
+		if s.Format != "" {
+			rules = append(rules, "the format "+s.Format)
+		}
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+func spell(value any) string {
+	text, _ := json.Marshal(value) // Every value here came from JSON, or is made of its parts.
+	return string(text)
 }

@@ -4,9 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
-
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // Limits on the objects made up to meet one rule between keys.
@@ -33,21 +32,24 @@ func (c *comparer) probes(p place) []probe {
 			values = append(values, value)
 		}
 	}
-	values = slices.Concat(values, p.old.samples(), p.new.edges(), awkwardValues(), collections(p), ruleObjects(p))
+	values = slices.Concat(values, samples(p.old), edges(p.new), awkwardValues(), collections(p), ruleObjects(p))
 
 	var probes []probe
 	for _, value := range distinct(values) {
-		kind := data.ShapeOf(value).String()
-		// A list or object may still lack parts, which are added before the real trial.
-		isWhole := kind != "object" && kind != "array"
-		if len(p.path) == 0 && kind != "object" || !p.old.mayBe(kind) || isWhole && (refusals(p.old.always, value) > 0 || !isStricter(p, value)) {
+		kind := data.ShapeOf(value)
+		if len(p.path) == 0 && kind != data.Object {
 			continue
 		}
-		isChoice := value != nil && slices.ContainsFunc(p.old.choices(), func(choice any) bool { return spell(choice) == spell(value) })
+		// A list or object may still lack parts, which are added before the real trial.
+		mayTell := kind.Has(data.Collections) || isStricter(p, value)
+		if !p.old.MayBe(kind) || !mayTell {
+			continue
+		}
+		isChoice := value != nil && slices.ContainsFunc(p.old.Choices(), func(choice any) bool { return spell(choice) == spell(value) })
 		probes = append(probes, probe{value: value, isChoice: isChoice})
 	}
 	// Where a key is gone, any value shows it.
-	if p.new.refusesAll() {
+	if p.new.RefusesAll() {
 		return probes[:min(len(probes), maxValuesPerKey)]
 	}
 	return probes
@@ -55,14 +57,34 @@ func (c *comparer) probes(p place) []probe {
 
 // isStricter is a quick test of whether the new side could refuse a value that the old one takes.
 func isStricter(p place, value any) bool {
-	return refusals(p.new.always, value) > 0 || refusals(p.new.sometimes, value) > refusals(p.old.sometimes, value)
+	if refusals(p.old.Only(jsonschema.Always), value) > 0 {
+		return false
+	}
+	return refusals(p.new.Only(jsonschema.Always), value) > 0 ||
+		refusals(sometimes(p.new), value) > refusals(sometimes(p.old), value)
+}
+
+// sometimes returns the parts that a value may have to meet.
+func sometimes(v jsonschema.View) jsonschema.View {
+	return v.Only(jsonschema.Alternative, jsonschema.Conditional)
+}
+
+// refusals counts the parts that refuse a value.
+func refusals(v jsonschema.View, value any) int {
+	count := 0
+	for _, part := range v {
+		if !part.Accepts(value) {
+			count++
+		}
+	}
+	return count
 }
 
 // collections returns lists and maps just beyond the sizes that the new side allows, and a list with a repeat.
 func collections(p place) []any {
 	var values []any
-	items := p.old.item().accepted()
-	for _, s := range p.new.all() {
+	items := accepted(p.old.Item(0))
+	for _, s := range p.new {
 		if s.UniqueItems && len(items) > 0 {
 			values = append(values, []any{items[0], items[0]})
 		}
@@ -73,7 +95,7 @@ func collections(p place) []any {
 		}
 		for _, size := range []int{s.MinProperties - 1, s.MaxProperties + 1} {
 			if size > 0 && size <= maxSize {
-				values = append(values, p.old.objectOf(size))
+				values = append(values, objectOf(p.old, size))
 			}
 		}
 	}
@@ -85,7 +107,7 @@ func ruleObjects(p place) []any {
 	var objects []any
 	known := rules(p.old)
 	for _, rule := range rules(p.new) {
-		if slices.ContainsFunc(known, func(other *santhosh.Schema) bool { return sameSchemas(rule, other) }) {
+		if slices.ContainsFunc(known, rule.Equal) {
 			continue
 		}
 		singles := ruleEntries(p, rule)
@@ -97,7 +119,7 @@ func ruleObjects(p place) []any {
 				}
 			}
 		}
-		candidates = slices.DeleteFunc(candidates, func(object map[string]any) bool { return rule.Validate(object) == nil })
+		candidates = slices.DeleteFunc(candidates, func(object map[string]any) bool { return rule.Accepts(object) })
 		for _, object := range candidates[:min(len(candidates), maxProbesPerRule)] {
 			objects = append(objects, object)
 		}
@@ -106,27 +128,22 @@ func ruleObjects(p place) []any {
 }
 
 // rules returns the parts of a view that tie keys together, each without the rest of its schema.
-func rules(v view) []*santhosh.Schema {
-	var found []*santhosh.Schema
-	for _, s := range v.all() {
-		if s.If != nil || s.Not != nil || len(s.OneOf)+len(s.AnyOf)+len(s.Dependencies)+len(s.DependentRequired)+len(s.DependentSchemas) > 0 {
-			rule := *s
-			rule.Properties, rule.PatternProperties, rule.AdditionalProperties, rule.UnevaluatedProperties = nil, nil, nil, nil
-			rule.Required, rule.AllOf, rule.Ref = nil, nil, nil
-			found = append(found, &rule)
+func rules(v jsonschema.View) []*jsonschema.Node {
+	var found []*jsonschema.Node
+	for _, s := range v {
+		if rule := s.Rule(); rule != nil {
+			found = append(found, rule)
 		}
 	}
 	return found
 }
 
 // ruleEntries returns objects of one key each: every key that a rule names, with a few values.
-func ruleEntries(p place, rule *santhosh.Schema) []map[string]any {
-	named := viewOf(rule)
-	named.add(rule.If, false)
-	named.add(rule.Not, false)
-	keys := slices.Concat(named.keys(), slices.Collect(maps.Keys(rule.Dependencies)),
-		slices.Collect(maps.Keys(rule.DependentRequired)), slices.Collect(maps.Keys(rule.DependentSchemas)))
-	for _, s := range named.all() {
+func ruleEntries(p place, rule *jsonschema.Node) []map[string]any {
+	named := jsonschema.ViewOf(rule, rule.If, rule.Not)
+	keys := slices.AppendSeq(named.Keys(), maps.Keys(rule.DependentRequired))
+	keys = slices.AppendSeq(keys, maps.Keys(rule.DependentSchemas))
+	for _, s := range named {
 		keys = append(keys, s.Required...)
 	}
 	slices.Sort(keys)
@@ -134,10 +151,10 @@ func ruleEntries(p place, rule *santhosh.Schema) []map[string]any {
 
 	var entries []map[string]any
 	for _, key := range keys[:min(len(keys), maxRuleKeys)] {
-		old, asked := p.old.child(key), named.child(key)
-		accepted := old.accepted()
-		values := slices.Concat(asked.choices(), accepted[:min(len(accepted), 2)], asked.edges(), []any{old.objectOf(1), listOf(old.item().accepted(), 1)})
-		values = old.fitting(values)
+		old, asked := p.old.Key(key), named.Key(key)
+		usual := accepted(old)
+		filled := []any{objectOf(old, 1), listOf(accepted(old.Item(0)), 1)}
+		values := fitting(old, slices.Concat(asked.Choices(), usual[:min(len(usual), 2)], edges(asked), filled))
 		for _, value := range values[:min(len(values), maxValuesPerKey)] {
 			entries = append(entries, map[string]any{key: value})
 		}

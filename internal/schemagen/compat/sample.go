@@ -9,9 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
-
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // maxSize bounds the strings, lists and maps that are made up.
@@ -23,36 +22,36 @@ func awkwardValues() []any {
 }
 
 // samples returns values that a view is likely to accept, the most natural first.
-func (v view) samples() []any {
-	values := v.shallowSamples()
-	for _, s := range v.all() {
+func samples(v jsonschema.View) []any {
+	values := shallowSamples(v)
+	for _, s := range v {
 		if s.MinItems > 0 && s.MinItems <= maxSize {
-			values = append(values, listOf(v.item().fitting(v.item().shallowSamples()), s.MinItems))
+			values = append(values, listOf(fitting(v.Item(0), shallowSamples(v.Item(0))), s.MinItems))
 		}
 		if s.MinProperties > 0 && s.MinProperties <= maxSize {
-			values = append(values, v.objectOf(s.MinProperties))
+			values = append(values, objectOf(v, s.MinProperties))
 		}
 	}
 	return values
 }
 
 // shallowSamples leaves lists and objects empty, since filling them could go on for ever.
-func (v view) shallowSamples() []any {
-	values := v.choices()
-	for _, s := range v.all() {
+func shallowSamples(v jsonschema.View) []any {
+	values := v.Choices()
+	for _, s := range v {
 		if s.Default != nil {
 			values = append(values, s.Default)
 		}
 		values = append(values, s.Examples...)
 	}
 	// An untyped schema shows by its keywords what it expects.
-	if len(v.keys()) > 0 {
+	if len(v.Keys()) > 0 {
 		values = append(values, map[string]any{})
 	}
 	values = append(values, "example", int64(1), true, map[string]any{})
-	for _, s := range v.all() {
-		if s.Pattern != nil {
-			for _, text := range matches(s.Pattern.String(), 24) {
+	for _, s := range v {
+		if s.Pattern != "" {
+			for _, text := range matches(s.Pattern, 24) {
 				values = append(values, text)
 			}
 		}
@@ -60,32 +59,62 @@ func (v view) shallowSamples() []any {
 			values = append(values, example)
 		}
 	}
-	return append(append(values, v.edges()...), []any{})
+	return append(append(values, edges(v)...), []any{})
 }
 
-func (v view) accepted() []any { return v.fitting(v.samples()) }
+func accepted(v jsonschema.View) []any { return fitting(v, samples(v)) }
 
 // fitting returns the values that the view takes, or may take once their parts are filled in.
-func (v view) fitting(values []any) []any {
-	return slices.DeleteFunc(distinct(values), func(value any) bool { return !v.couldAccept(value) })
+func fitting(v jsonschema.View, values []any) []any {
+	return slices.DeleteFunc(distinct(values), func(value any) bool { return !couldAccept(v, value) })
 }
 
-func (v view) couldAccept(value any) bool {
-	kind := data.ShapeOf(value).String()
-	isListed := slices.ContainsFunc(v.always, func(s *santhosh.Schema) bool { return len(s.Enum)+len(s.Constant) > 0 })
-	canGrow := (kind == "object" || kind == "array") && !isListed
-	return value != nil && v.mayBe(kind) && (canGrow || refusals(v.always, value) == 0)
+func couldAccept(v jsonschema.View, value any) bool {
+	kind, always := data.ShapeOf(value), v.Only(jsonschema.Always)
+	if value == nil || !v.MayBe(kind) {
+		return false
+	}
+	canGrow := kind.Has(data.Collections) && len(always.Choices()) == 0
+	return canGrow || refusals(always, value) == 0
+}
+
+// These stand for the keys of a map: a plain one, and one that few rules for names allow.
+const plainKey, oddKey = "example", "Another_Key!"
+
+// otherKeys returns keys that stand for those that no schema names.
+func otherKeys(v jsonschema.View) []string {
+	keys := []string{plainKey}
+	for _, s := range v {
+		for _, pattern := range s.PatternProperties {
+			keys = append(keys, matches(pattern.Keys.String(), 1)...)
+		}
+	}
+	names := v.Below(func(n *jsonschema.Node) *jsonschema.Node { return n.PropertyNames })
+	for _, rule := range names {
+		keys = append(keys, oddKey)
+		if rule.Pattern != "" && !rule.Accepts(plainKey) {
+			keys = append(keys, matches(rule.Pattern, 1)...)
+		}
+	}
+	for _, choice := range names.Choices() {
+		if name, ok := choice.(string); ok {
+			keys = append(keys, name)
+		}
+	}
+	return keys
 }
 
 // edges returns the numbers and strings on and beside each bound.
-func (v view) edges() []any {
+func edges(v jsonschema.View) []any {
 	var values []any
-	for _, s := range v.all() {
-		for _, bound := range []*big.Rat{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf} {
-			if bound == nil {
+	for _, s := range v {
+		for _, text := range []json.Number{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf} {
+			bound, isSet := new(big.Rat).SetString(text.String())
+			if !isSet {
 				continue
 			}
-			for _, offset := range []*big.Rat{big.NewRat(0, 1), big.NewRat(1, 1), big.NewRat(-1, 1), big.NewRat(1, 1000), big.NewRat(-1, 1000)} {
+			for _, thousandths := range []int64{0, 1000, -1000, 1, -1} {
+				offset := big.NewRat(thousandths, 1000)
 				values = append(values, number(offset.Add(offset, bound)))
 			}
 		}
@@ -116,8 +145,8 @@ func listOf(items []any, size int) []any {
 }
 
 // objectOf returns an object with up to size keys that the view takes.
-func (v view) objectOf(size int) map[string]any {
-	keys := v.keys()
+func objectOf(v jsonschema.View, size int) map[string]any {
+	keys := v.Keys()
 	for i := range size {
 		keys = append(keys, fmt.Sprint("key", i+1))
 	}
@@ -126,8 +155,8 @@ func (v view) objectOf(size int) map[string]any {
 		if len(object) == size {
 			break
 		}
-		child := v.child(key)
-		if values := child.fitting(child.shallowSamples()); len(values) > 0 {
+		child := v.Key(key)
+		if values := fitting(child, shallowSamples(child)); len(values) > 0 {
 			object[key] = values[0]
 		}
 	}

@@ -54,12 +54,11 @@ func carryKeyword(p *place, t *goType, old oldSchema, keyword string) bool {
 	case "type":
 		return t.shapes().Beyond(old.shapes()) == 0
 	case "items":
-		_, isTuple := old.keywords[keyword].([]any)
-		return t.kind == reflect.Slice && !isTuple
+		return t.kind == reflect.Slice && old.Tuple == nil
 	case "properties":
 		return isOwnStruct && !slices.ContainsFunc(old.keys(), func(key string) bool { return t.field(key) == nil })
 	case "additionalProperties":
-		if old.keywords[keyword] != false {
+		if !old.AdditionalProperties.Refuses {
 			return t.kind == reflect.Map && !shared
 		}
 		if isOwnStruct && !shared && t.doubt != doubtKeys {
@@ -68,7 +67,7 @@ func carryKeyword(p *place, t *goType, old oldSchema, keyword string) bool {
 		return !shared && !slices.Contains(t.flags, flagOpen) && (t.kind == reflect.Struct || t.kind == 0 && t.base.Kind() == reflect.Struct)
 	case "required":
 		all := !shared
-		for _, key := range old.words(keyword) {
+		for _, key := range old.Required {
 			if f := t.field(key); f != nil && !shared {
 				f.required = true
 			} else if t.base == nil || !slices.Contains(kubetypes.Required(t.base), key) {
@@ -77,7 +76,7 @@ func carryKeyword(p *place, t *goType, old oldSchema, keyword string) bool {
 		}
 		return all
 	}
-	values, ok := tagValues(p, t, keyword, old.keywords[keyword])
+	values, ok := tagValues(p, t, keyword, old.Value(keyword))
 	if keyword == "const" {
 		keyword = "enum"
 	}

@@ -52,7 +52,6 @@ func (l Loss) String() string {
 type importer struct {
 	chart    *chart.Chart
 	analysis *usage.Analysis
-	previous *previousSchema
 	lost     []Loss
 }
 
@@ -77,7 +76,8 @@ func Import(chart *chart.Chart) (*Result, error) {
 	for _, values := range cases {
 		own = append(own, values.Data)
 	}
-	if im.previous, err = readPrevious(chart.Dir); err != nil {
+	previous, err := readPrevious(chart.Dir)
+	if err != nil {
 		return nil, err
 	}
 
@@ -87,7 +87,7 @@ func Import(chart *chart.Chart) (*Result, error) {
 		own:      []any{im.analysis.Values.Default},
 		fallback: im.analysis.Values.Default,
 		doc:      valuesdoc.Parse(raw, im.analysis.Names),
-		old:      im.previous.top(),
+		old:      previous,
 		// What a library's helpers read depends on the chart that calls them.
 		passedOn: chart.IsLibrary(),
 	}

@@ -68,7 +68,7 @@ func (p *place) key(name string) *place {
 		}
 	}
 	for _, old := range p.old {
-		child.old = append(child.old, old.property(name)...)
+		child.old = append(child.old, old.unfold(old.Properties[name])...)
 	}
 	return child
 }
@@ -226,8 +226,8 @@ func (p *place) comment() []string {
 		return p.doc.Doc
 	}
 	for _, old := range p.old {
-		if text, ok := old.keywords["description"].(string); ok && text != "" {
-			return strings.Split(text, "\n")
+		if old.Description != "" {
+			return strings.Split(old.Description, "\n")
 		}
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
@@ -40,7 +41,7 @@ type linter struct {
 	doc      *valuesdoc.Key
 	// types is nil for a chart without Go source. schema is then that of the chart's own file, if it has one.
 	types    *gotype.Type
-	schema   declared
+	schema   jsonschema.View
 	findings []finding.Finding
 }
 
@@ -58,9 +59,9 @@ func Run(chart *chart.Chart, types *Types) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		l.types, l.schema = types.Root.Target(), unfold(schema.Root())
+		l.types, l.schema = types.Root.Target(), schema.View()
 	} else if schema, err := jsonschema.Compile(schemaFile, chart.Schema()); err == nil {
-		l.schema = unfold(schema.Root())
+		l.schema = schema.View()
 	}
 
 	for _, err := range l.analysis.Unparsed {
@@ -76,6 +77,18 @@ func Run(chart *chart.Chart, types *Types) (Result, error) {
 }
 
 func (l *linter) report(f finding.Finding) { l.findings = append(l.findings, f) }
+
+// stepInto returns what a schema says of where a template goes from its value. Asking the schema rather than the
+// Go type leaves the meaning of tags to the generator.
+func stepInto(schema jsonschema.View, step data.Step) jsonschema.View {
+	switch step.Kind {
+	case data.Each:
+		return append(schema.Items(), schema.Entries()...)
+	case data.Keys:
+		return nil
+	}
+	return schema.Key(step.Name)
+}
 
 func (l *linter) blindness() string {
 	if l.chart.IsLibrary() {

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	santhosh "github.com/santhosh-tekuri/jsonschema/v5"
-
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
@@ -25,20 +24,20 @@ type misfit struct {
 
 // findMisfits compares each value's Go type, or without one its default, with the fields that it lands in.
 func (l *linter) findMisfits() {
-	var walk func(v *usage.Value, schema declared)
-	walk = func(v *usage.Value, schema declared) {
+	var walk func(v *usage.Value, schema jsonschema.View)
+	walk = func(v *usage.Value, schema jsonschema.View) {
 		if v.Subchart {
 			return
 		}
 		l.checkLandings(v, schema)
 		for _, child := range v.Children() {
-			walk(child, schema.step(child.Step))
+			walk(child, stepInto(schema, child.Step))
 		}
 	}
 	walk(l.analysis.Values, l.schema)
 }
 
-func (l *linter) checkLandings(v *usage.Value, schema declared) {
+func (l *linter) checkLandings(v *usage.Value, schema jsonschema.View) {
 	var first *misfit
 	var firstUse usage.Use
 	checked := map[reflect.Type]bool{}
@@ -59,7 +58,8 @@ func (l *linter) checkLandings(v *usage.Value, schema declared) {
 			continue
 		}
 		// One fit is enough where a template sends each kind its own way, or a map serves several kinds of object.
-		if found == nil && (v.Has(usage.KindTested) || target.Kind() == reflect.Struct && use.Landing.Form == usage.Structure) {
+		isWholeObject := target.Kind() == reflect.Struct && use.Landing.Form == usage.Structure
+		if found == nil && (v.Has(usage.KindTested) || isWholeObject) {
 			return
 		}
 		if first == nil {
@@ -75,7 +75,8 @@ func (l *linter) checkLandings(v *usage.Value, schema declared) {
 func branchesOnKind(v *usage.Value, l *usage.Landing) bool {
 	return slices.ContainsFunc(v.Uses, func(u usage.Use) bool {
 		kind, _ := u.Const.(string)
-		return u.How == usage.KindTested && (kind == "map" || kind == "slice" || kind == "string" && l.Form == usage.Scalar)
+		isPrinted := kind == "string" && l.Form == usage.Scalar
+		return u.How == usage.KindTested && (kind == "map" || kind == "slice" || isPrinted)
 	})
 }
 
@@ -126,28 +127,28 @@ func fitDefault(v *usage.Value, target reflect.Type) *misfit {
 type fitter struct{ seen map[fitted]bool }
 
 type fitted struct {
-	schema *santhosh.Schema
+	schema *jsonschema.Node
 	target reflect.Type
 }
 
 // fit returns the first misfit, or nil. v is what templates do with this part of the value, and may be nil.
-func (f *fitter) fit(schema declared, target reflect.Type, v *usage.Value, omitted []string) *misfit {
+func (f *fitter) fit(schema jsonschema.View, target reflect.Type, v *usage.Value, omitted []string) *misfit {
 	if target.Kind() == reflect.Pointer {
 		target = target.Elem()
 	}
-	has, wants := schema.types(), kubetypes.JSONTypes(target)
-	if len(has) == 0 || len(wants) == 0 || f.seen[fitted{schema[0], target}] {
+	has, wants := typesOf(schema), kubetypes.JSONTypes(target)
+	if len(has) == 0 || len(wants) == 0 || f.seen[fitted{schema[0].Node, target}] {
 		return nil
 	}
-	f.seen[fitted{schema[0], target}] = true
+	f.seen[fitted{schema[0].Node, target}] = true
 	if !slices.ContainsFunc(has, func(name string) bool {
-		return slices.Contains(wants, name) || name == "integer" && slices.Contains(wants, "number")
+		return data.ShapeNamed(name).Beyond(data.ShapeNamed(wants...)) == data.Unknown
 	}) {
 		return &misfit{got: "is " + inWords(has), want: "takes " + inWords(wants)}
 	}
 	switch wants[0] {
 	case "array":
-		return f.fit(schema.items(), target.Elem(), elemOf(v), nil).under(data.Step{Kind: data.Each})
+		return f.fit(schema.Items(), target.Elem(), elemOf(v), nil).under(data.Step{Kind: data.Each})
 	case "object":
 		return f.fitObject(schema, target, v, omitted)
 	}
@@ -168,30 +169,32 @@ func (m *misfit) under(step data.Step) *misfit {
 	return m
 }
 
-func (f *fitter) fitObject(schema declared, target reflect.Type, v *usage.Value, omitted []string) *misfit {
-	for _, key := range schema.keys() {
+func (f *fitter) fitObject(schema jsonschema.View, target reflect.Type, v *usage.Value, omitted []string) *misfit {
+	for _, key := range slices.Sorted(slices.Values(schema.Keys())) {
 		// A key that templates name is the chart's own, in a branch where the rest is not passed on.
-		if slices.Contains(omitted, key) || v != nil && v.Fields[key] != nil {
+		isOwn := v != nil && v.Fields[key] != nil
+		if isOwn || slices.Contains(omitted, key) {
 			continue
 		}
 		found := &misfit{got: fmt.Sprintf("has the key %q", key), want: "has no such field"}
 		if _, inner := usage.Descend(target, data.Step{Name: key}); inner != nil {
-			found = f.fit(schema.named(key), inner, nil, nil)
+			found = f.fit(schema.Named(key), inner, nil, nil)
 		}
 		if found != nil {
 			return found.under(data.Step{Name: key})
 		}
 	}
 	if target.Kind() == reflect.Map {
-		return f.fit(schema.entries(), target.Elem(), elemOf(v), nil).under(data.Step{Kind: data.Each})
+		return f.fit(schema.Entries(), target.Elem(), elemOf(v), nil).under(data.Step{Kind: data.Each})
 	}
 	return nil
 }
 
-func fitEnum(schema declared, target reflect.Type, v *usage.Value) *misfit {
+func fitEnum(schema jsonschema.View, target reflect.Type, v *usage.Value) *misfit {
 	allowed := kubetypes.Enum(target)
 	// A template that compares the value may keep some of its choices from Kubernetes.
-	if allowed == nil || v != nil && v.Has(usage.Compared) {
+	isCompared := v != nil && v.Has(usage.Compared)
+	if allowed == nil || isCompared {
 		return nil
 	}
 	for _, s := range schema {
@@ -202,6 +205,13 @@ func fitEnum(schema declared, target reflect.Type, v *usage.Value) *misfit {
 		}
 	}
 	return nil
+}
+
+// typesOf returns, sorted, the JSON types other than null, or none if any will do.
+func typesOf(schema jsonschema.View) []string {
+	types := slices.DeleteFunc(schema.Types(), func(name string) bool { return name == "null" })
+	slices.Sort(types)
+	return types
 }
 
 func inWords(types []string) string {

@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
@@ -30,8 +31,8 @@ func (l *linter) findUndeclared() {
 	fruitful := map[usage.Position]bool{}
 	readOnLine := map[string][]*usage.Value{}
 	var unknown []unknownKey
-	var walk func(v *usage.Value, doc *valuesdoc.Key, schema declared)
-	walk = func(v *usage.Value, doc *valuesdoc.Key, schema declared) {
+	var walk func(v *usage.Value, doc *valuesdoc.Key, schema jsonschema.View)
+	walk = func(v *usage.Value, doc *valuesdoc.Key, schema jsonschema.View) {
 		for _, use := range v.Uses {
 			if use.How == usage.Read {
 				fruitful[use.At] = true
@@ -39,20 +40,20 @@ func (l *linter) findUndeclared() {
 			}
 		}
 		if v.Elem != nil {
-			walk(v.Elem, doc.Item(), schema.step(v.Elem.Step))
+			walk(v.Elem, doc.Item(), stepInto(schema, v.Elem.Step))
 		}
 		defaults, _ := v.Default.(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(v.Fields)) {
 			child := v.Fields[name]
-			isDeclared := child.Declared || doc.Key(name) != nil || len(schema.named(name)) > 0
+			isDeclared := child.Declared || doc.Key(name) != nil || len(schema.Named(name)) > 0
 			switch {
 			case child.Subchart:
-			case l.types != nil && schema.refuses(name) && !child.Declared:
-				unknown = append(unknown, unknownKey{child, schema.keys(), true})
-			case !isDeclared && (listsItsKeys(v) || missesItsKey(v, name)) && len(schema.entries()) == 0:
-				unknown = append(unknown, unknownKey{child, slices.AppendSeq(schema.keys(), maps.Keys(defaults)), false})
+			case l.types != nil && refuses(schema, name) && !child.Declared:
+				unknown = append(unknown, unknownKey{child, schema.Keys(), true})
+			case !isDeclared && (listsItsKeys(v) || missesItsKey(v, name)) && len(schema.Entries()) == 0:
+				unknown = append(unknown, unknownKey{child, slices.AppendSeq(schema.Keys(), maps.Keys(defaults)), false})
 			default:
-				walk(child, doc.Key(name), schema.step(child.Step))
+				walk(child, doc.Key(name), stepInto(schema, child.Step))
 			}
 		}
 	}
@@ -64,6 +65,14 @@ func (l *linter) findUndeclared() {
 			l.reportUndeclared(key, read)
 		}
 	}
+}
+
+// refuses reports whether no value may have a key.
+func refuses(schema jsonschema.View, key string) bool {
+	if types := typesOf(schema); len(types) > 0 && !slices.Contains(types, "object") {
+		return true
+	}
+	return schema.IsClosed() && !schema.Declares(key)
 }
 
 // isOldName reports whether a key and a declared one stand in for each other on one line, by
@@ -131,10 +140,10 @@ func (l *linter) needsNoDeclaration(key unknownKey) bool {
 		}
 	}
 	// A key that has been removed is looked for to tell users so.
-	refuses := slices.ContainsFunc(l.analysis.Refusals, func(r usage.Refusal) bool {
+	isRefused := slices.ContainsFunc(l.analysis.Refusals, func(r usage.Refusal) bool {
 		return slices.ContainsFunc(r.Guard.Values(), func(tested *usage.Value) bool { return tested.Under(v) })
 	})
-	if onlyTested && (refuses || onlyWarned) {
+	if onlyTested && (isRefused || onlyWarned) {
 		return true
 	}
 	if key.refused {

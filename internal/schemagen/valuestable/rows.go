@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -26,84 +27,102 @@ type row struct {
 	constraints []string
 }
 
-type lister struct {
-	document json.RawMessage
-	// members holds what each pointer that has been passed through leads to.
-	members map[string]map[string]json.RawMessage
-	// targets holds the schema of each reference, so that a recursion meets the same one again.
-	targets map[string]*schema
-	rows    []row
-}
+type lister struct{ rows []row }
 
-func (l *lister) items(v value) value {
-	return l.unfold(v.each(func(s *schema) *schema { return s.Items })...)
-}
-
-func (l *lister) entries(v value) value {
-	schemas := v.each(func(s *schema) *schema { return s.AdditionalProperties })
-	for _, part := range v.parts {
+// entries returns the view of the entries of a map.
+func entries(v jsonschema.View) jsonschema.View {
+	return append(v.Entries(), v.Below(func(s *jsonschema.Node) *jsonschema.Node {
 		// One pattern names the keys of a map. Several would describe different things.
-		if part.PatternProperties.Len() == 1 && part.Properties == nil {
-			schemas = append(schemas, part.PatternProperties.Oldest().Value)
+		if len(s.PatternProperties) == 1 && s.Properties == nil {
+			return s.PatternProperties[0].Node
+		}
+		return nil
+	})...)
+}
+
+// kubernetesType names the Kubernetes type that a value has, whose keys are not listed.
+func kubernetesType(v jsonschema.View) string {
+	for _, part := range v.Described() {
+		if name := kubernetesName().FindString(part.Ref[strings.LastIndex(part.Ref, "/")+1:]); name != "" {
+			return name
 		}
 	}
-	return l.unfold(schemas...)
+	return ""
 }
 
-// below adds rows for all that v holds. The schemas above it end a recursion.
-func (l *lister) below(path data.Path, v value, defaults any, above []*schema) {
-	if len(v.parts) == 0 || v.kubernetes != "" || len(l.rows) > maxRows ||
-		slices.ContainsFunc(v.parts, func(s *schema) bool { return slices.Contains(above, s) && s.holdsOthers() }) {
+// below adds rows for all that v holds. The nodes above it end a recursion.
+func (l *lister) below(path data.Path, v jsonschema.View, defaults any, above []*jsonschema.Node) {
+	repeats := v.Any(func(s *jsonschema.Node) bool { return slices.Contains(above, s) && holdsOthers(s) })
+	if len(v) == 0 || repeats || kubernetesType(v) != "" || len(l.rows) > maxRows {
 		return
 	}
-	above = slices.Concat(above, v.parts)
+	above = slices.Clip(above)
+	for _, part := range v {
+		above = append(above, part.Node)
+	}
 	object, _ := defaults.(map[string]any)
-	for _, key := range v.keys() {
-		child := l.unfold(v.each(func(s *schema) *schema { return s.property(key) })...)
+	for _, key := range v.Keys() {
+		whole := v.Named(key)
+		child := whole.Described()
 		fallback, hasDefault := object[key]
-		if !hasDefault && len(child.parts) == 1 && generate.IsForHelm(child.parts[0].Description) {
+		if !hasDefault && len(child) == 1 && generate.IsForHelm(child[0].Description) {
 			continue
 		}
-		r := row{key: path.Key(key).String(), kind: l.kind(child, 0), constraints: appendNew(v.rules(key), l.constraints(child, 0)...)}
-		for _, part := range child.parts {
+		r := row{key: path.Key(key).String(), kind: kind(whole, 0)}
+		r.constraints = appendNew(rules(v, key), constraints(whole, 0)...)
+		for _, part := range child {
 			r.description = cmp.Or(r.description, part.Description, part.Title)
 			if part.Default != nil && !hasDefault {
 				fallback, hasDefault = part.Default, true
 			}
 		}
 		// The default of an object with named keys shows in their rows.
-		if hasDefault && (child.kubernetes != "" || len(child.keys()) == 0) {
+		if hasDefault && (kubernetesType(child) != "" || len(child.Keys()) == 0) {
 			r.fallback = literal(fallback)
 		}
 		l.rows = append(l.rows, r)
 		l.below(path.Key(key), child, fallback, above)
 	}
-	l.below(path.Each(), l.items(v), nil, above)
-	l.below(path.Key("NAME"), l.entries(v), nil, above)
+	l.below(path.Each(), v.Items().Described(), nil, above)
+	l.below(path.Key("NAME"), entries(v).Described(), nil, above)
 }
 
-func (s *schema) holdsOthers() bool {
+func holdsOthers(s *jsonschema.Node) bool {
 	return s.Properties != nil || s.Items != nil || s.AdditionalProperties != nil || s.PatternProperties != nil
+}
+
+func appendNew(list []string, more ...string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }
 
 // maxNesting ends the description of a list or map that holds itself.
 const maxNesting = 3
 
 // kind names a value's type, as in "list of string".
-func (l *lister) kind(v value, depth int) string {
-	if v.kubernetes != "" && !slices.ContainsFunc(v.parts, func(s *schema) bool { return s.Then != nil && s.Else != nil }) {
-		return v.kubernetes
+func kind(whole jsonschema.View, depth int) string {
+	v := whole.Described()
+	isEither := v.Any(func(s *jsonschema.Node) bool { return s.Then != nil && s.Else != nil })
+	if name := kubernetesType(v); name != "" && !isEither {
+		return name
 	}
 	var kinds []string
-	for _, part := range slices.Concat(v.parts, v.exceptions) {
-		for _, name := range part.Type {
+	for _, part := range slices.Concat(v, whole.Only(jsonschema.Exception)) {
+		if part.Role == jsonschema.Exception && part.Pattern != "" {
+			continue
+		}
+		for _, name := range part.Types {
 			switch {
-			case name == "null" || part.Pattern != "" && slices.Contains(v.exceptions, part):
+			case name == "null":
 				continue
 			case name == "array":
-				name = l.collection("list", l.items(v), depth)
-			case name == "object" && len(v.keys()) == 0:
-				name = l.collection("map", l.entries(v), depth)
+				name = collection("list", v.Items(), depth)
+			case name == "object" && len(v.Keys()) == 0:
+				name = collection("map", entries(v), depth)
 			}
 			kinds = appendNew(kinds, name)
 		}
@@ -114,31 +133,35 @@ func (l *lister) kind(v value, depth int) string {
 	return strings.Join(kinds, " or ")
 }
 
-func (l *lister) collection(name string, of value, depth int) string {
+func collection(name string, of jsonschema.View, depth int) string {
 	if depth < maxNesting {
-		if kind := l.kind(of, depth+1); kind != "any" {
-			return name + " of " + kind
+		if member := kind(of, depth+1); member != "any" {
+			return name + " of " + member
 		}
 	}
 	return name
 }
 
 // rules words what an object asks of one of its keys.
-func (v value) rules(key string) []string {
+func rules(v jsonschema.View, key string) []string {
 	var phrases []string
-	alternatives := map[*schema]bool{}
-	for _, part := range v.parts {
+	alternatives := map[*jsonschema.Node]bool{}
+	for _, part := range v {
 		for _, alternative := range slices.Concat(part.AnyOf, part.OneOf) {
 			alternatives[alternative] = true
 		}
-		if slices.Contains(part.Required, key) && !alternatives[part] {
+		if slices.Contains(part.Required, key) && !alternatives[part.Node] {
 			phrases = appendNew(phrases, "required")
 		}
-		if part.Then != nil && slices.Contains(part.Then.Required, key) && strings.HasPrefix(part.Then.Comment, jsonschema.RequiredPrefix) {
-			phrases = appendNew(phrases, text(part.Then.Comment))
+		then := part.Then
+		if then == nil {
+			continue
 		}
-		if demand := part.Then.property(key); demand != nil && strings.HasPrefix(demand.Comment, jsonschema.WantPrefix) {
-			words, _, _ := strings.Cut(fmt.Sprint(demand.Const), ", which defaults")
+		if slices.Contains(then.Required, key) && strings.HasPrefix(then.Comment, jsonschema.RequiredPrefix) {
+			phrases = appendNew(phrases, text(then.Comment))
+		}
+		if demand := then.Properties[key]; demand != nil && strings.HasPrefix(demand.Comment, jsonschema.WantPrefix) {
+			words, _, _ := strings.Cut(fmt.Sprint(demand.Value("const")), ", which defaults")
 			phrases = appendNew(phrases, text(words))
 		}
 	}
@@ -146,67 +169,77 @@ func (v value) rules(key string) []string {
 }
 
 // constraints words what a value, and its items or entries, must be.
-func (l *lister) constraints(v value, depth int) []string {
-	if v.kubernetes != "" || depth > maxNesting || len(v.parts) == 0 {
+func constraints(whole jsonschema.View, depth int) []string {
+	v := whole.Described()
+	if kubernetesType(v) != "" || depth > maxNesting || len(v) == 0 {
 		return nil
 	}
 	var phrases []string
-	for _, part := range v.parts {
-		phrases = appendNew(phrases, part.constraints()...)
-		for _, phrase := range l.constraints(l.unfold(part.PropertyNames), depth+1) {
+	for _, part := range v {
+		phrases = appendNew(phrases, ownConstraints(part.Node)...)
+		for _, phrase := range constraints(jsonschema.ViewOf(part.PropertyNames), depth+1) {
 			phrases = appendNew(phrases, "keys: "+phrase)
 		}
 	}
-	for _, phrase := range slices.Concat(l.constraints(l.items(v), depth+1), l.constraints(l.entries(v), depth+1)) {
+	for _, phrase := range slices.Concat(constraints(v.Items(), depth+1), constraints(entries(v), depth+1)) {
 		phrases = appendNew(phrases, "each: "+phrase)
 	}
-	for _, exception := range v.exceptions {
+	for _, exception := range whole.Only(jsonschema.Exception) {
 		if exception.Pattern == `\{\{` {
 			phrases = appendNew(phrases, "or a template")
 		} else if words, inWords := strings.CutPrefix(exception.Comment, jsonschema.WantPrefix); inWords {
 			phrases = appendNew(phrases, "or "+text(words))
-		} else if exception.Const == "" {
+		} else if exception.Value("const") == "" {
 			phrases = appendNew(phrases, "or "+code(`""`))
 		}
 	}
 	return phrases
 }
 
-func (s *schema) constraints() []string {
+func ownConstraints(s *jsonschema.Node) []string {
 	var phrases, choices []string
 	add := func(applies bool, phrase string) {
 		if applies && phrase != "" {
 			phrases = append(phrases, phrase)
 		}
 	}
-	for _, choice := range append(slices.Clip(s.Enum), s.Const) {
+	for _, choice := range slices.Concat(s.Enum, s.Const) {
 		if choice != nil {
 			choices = append(choices, code(literal(choice)))
 		}
 	}
 	words, inWords := strings.CutPrefix(s.Comment, jsonschema.WantPrefix)
-	above, isAbove := s.ExclusiveMinimum.(float64)
-	below, isBelow := s.ExclusiveMaximum.(float64)
 	add(s.Deprecated, "deprecated")
 	add(true, strings.Join(choices, ", "))
 	add(inWords, text(words))
 	add(!inWords && s.Pattern != "", "matches "+code(s.Pattern))
 	add(s.Format != "", "format "+text(s.Format))
 	add(!inWords, span(s.Minimum, s.Maximum, ""))
-	add(!inWords && isAbove, "above "+literal(above))
-	add(isBelow, "below "+literal(below))
+	add(!inWords && s.ExclusiveMinimum != "", "above "+s.ExclusiveMinimum.String())
+	add(s.ExclusiveMaximum != "", "below "+s.ExclusiveMaximum.String())
 	add(s.MultipleOf != "", "a multiple of "+s.MultipleOf.String())
-	add(true, span(s.MinLength, s.MaxLength, " characters"))
-	add(true, span(s.MinItems, s.MaxItems, " items"))
-	add(true, span(s.MinProperties, s.MaxProperties, " keys"))
+	add(true, span(size(s.MinLength), size(s.MaxLength), " characters"))
+	add(true, span(size(s.MinItems), size(s.MaxItems), " items"))
+	add(true, span(size(s.MinProperties), size(s.MaxProperties), " keys"))
 	add(s.UniqueItems, "no repeats")
 	return phrases
+}
+
+func size(n int) json.Number {
+	if n < 0 {
+		return ""
+	}
+	return json.Number(strconv.Itoa(n))
 }
 
 // span words a range. The limits of an int32 go without saying.
 func span(low, high json.Number, unit string) string {
 	hasLow, hasHigh := low != "" && low != "-2147483648", high != "" && high != "2147483647"
-	if hasHigh && high == "1" || !hasHigh && low == "1" {
+	last := low
+	if hasHigh {
+		last = high
+	}
+	if last == "1" {
 		unit = strings.TrimSuffix(unit, "s")
 	}
 	switch {

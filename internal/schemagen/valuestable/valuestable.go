@@ -8,17 +8,19 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // Table returns the Markdown table for a schema, with a row for each key in the
 // schema's order. The defaults are the chart's values.yaml.
 func Table(schemaJSON []byte, defaults map[string]any) (string, error) {
-	var root schema
-	if err := json.Unmarshal(schemaJSON, &root); err != nil {
+	root, err := jsonschema.Parse("the schema", schemaJSON)
+	if err != nil {
 		return "", err
 	}
-	l := lister{document: schemaJSON, members: map[string]map[string]json.RawMessage{}, targets: map[string]*schema{"#": &root}}
-	l.below(nil, l.unfold(&root), defaults, nil)
+	var l lister
+	l.below(nil, root.Described(), defaults, nil)
 	if len(l.rows) > maxRows {
 		return "", fmt.Errorf("the table would have more than %d rows", maxRows)
 	}

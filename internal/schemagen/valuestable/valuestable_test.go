@@ -45,7 +45,7 @@ func TestTable(t *testing.T) {
 		"| `tree.children` | list of object |  |  |  |",
 		"| `mounts` | list of corev1.VolumeMount |  | at least 1 item |  |",
 		"| `ports` | map of integer | `{\"http\":80}` | each: 1 to 65535 |  |",
-		"| `\"a.b\"` | integer | `3` | or `\"\"` |  |",
+		"| `[\"a.b\"]` | integer | `3` | or `\"\"` |  |",
 		"| `tuple` | list |  |  |  |",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
