@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/jsonschema"
+	"github.com/chartest/chartest/internal/jsonschema/verdicttest"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 )
 
@@ -104,36 +105,23 @@ func TestGeneratedSchemasWorkAsParentAndSubchart(t *testing.T) {
 	})
 }
 
-// These are the places where our library, left alone, differs from Helm's or where drafts differ.
-func TestValidationAgreesWithHelm(t *testing.T) {
-	const draft7, draft2020 = "http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft/2020-12/schema"
+// The tests of jsonschema hold our verdicts against the same table.
+func TestRecordedSchemaVerdictsAreHelms(t *testing.T) {
+	verdicts := verdicttest.All(t)
 	// Helm 3.14 has another validator, which knows no draft after 7.
 	withEachHelm(t, "3.19 4.2", func(t *testing.T, s terminal) {
-		s.save(map[string]string{"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}"})
-		for _, draft := range []string{"", `"$schema": "` + draft7 + `",`, `"$schema": "` + draft2020 + `",`} {
-			for keywords, value := range map[string]string{
-				`"format": "semver"`:                        `"v1"`,
-				`"format": "uri"`:                           `""`,
-				`"format": "duration"`:                      `"5m"`,
-				`"contentEncoding": "base64"`:               `"%"`,
-				`"contentMediaType": "application/json"`:    `"{"`,
-				`"$ref": "#/definitions/any", "maximum": 1`: `2`,
-				`"unevaluatedProperties": false`:            `{"a": 1}`,
-				`"dependencies": {"a": ["b"]}`:              `{"a": 1}`,
-				`"dependentRequired": {"a": ["b"]}`:         `{"a": 1}`,
-				`"type": "integer", "multipleOf": 0.5`:      `1.0`,
-			} {
-				text := `{` + draft + `"definitions": {"any": {}}, "properties": {"v": {` + keywords + `}}}`
-				document := `{"v": ` + value + `}`
-				schema, err := jsonschema.Compile("schema", []byte(text))
-				var values map[string]any
-				if err != nil || json.Unmarshal([]byte(document), &values) != nil {
-					t.Fatalf("%s: %v", text, err)
-				}
-				s.save(map[string]string{"c/" + chartschema.FileName: text, "c/values.yaml": document})
-				if output, status := s.try(`$HELM template c`); (status == 0) != (schema.Check(values) == nil) {
-					t.Errorf("%s on %s: we say %q, and Helm:\n%s", text, document, schema.Check(values), output)
-				}
+		// Helm reports on every subchart, so one run gives all verdicts.
+		files := map[string]string{"c/Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}"}
+		for i, verdict := range verdicts {
+			dir := fmt.Sprintf("c/charts/row-%d-/", i)
+			files[dir+"Chart.yaml"] = fmt.Sprintf("{apiVersion: v2, name: row-%d-, version: 1.0.0}", i)
+			files[dir+chartschema.FileName], files[dir+"values.yaml"] = verdict.Schema, verdict.Values
+		}
+		s.save(files)
+		output := s.expect(1, `$HELM template c`, schemaRefusal)
+		for i, verdict := range verdicts {
+			if isRefused := strings.Contains(output, fmt.Sprintf("row-%d-:", i)); isRefused != verdict.IsRefused {
+				t.Errorf("%s on %s: Helm refuses it: %v", verdict.Schema, verdict.Values, isRefused)
 			}
 		}
 	})

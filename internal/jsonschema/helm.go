@@ -12,7 +12,7 @@ import (
 )
 
 // Helm 3.19 and 4 validate with version 6 of the library. This file makes version 5 reach the same verdicts.
-// testdata/verdicts.yaml has an example of each difference.
+// verdicttest/verdicts.yaml has an example of each difference.
 
 func newCompiler(file string, doc *document) *santhosh.Compiler {
 	compiler := santhosh.NewCompiler()

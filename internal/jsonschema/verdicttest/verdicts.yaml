@@ -1,0 +1,34 @@
+# Where version 5 of the library, left alone, differs from the validator of Helm 3.19 and 4, and where drafts differ.
+# Each row is the schema of one key, a value for it, and the drafts in which Helm refuses the value or the schema.
+# "none" is a schema without $schema. The conformance tests hold each row against real Helm.
+- {schema: '{"format": "semver"}', value: '"v1"', refusedIn: draft-04 draft-07}
+- {schema: '{"format": "semver"}', value: '"99999999999999999999.0.0-rc.1+a"'}
+- {schema: '{"format": "uri"}', value: '""', refusedIn: draft-04 draft-07}
+- {schema: '{"format": "duration"}', value: '"5m"', refusedIn: draft-04 draft-07}
+- {schema: '{"format": "email"}', value: '"é@example.com"', refusedIn: draft-04 draft-07}
+- {schema: '{"format": "email"}', value: '"e@example.com"'}
+- {schema: '{"format": "hostname"}', value: '"a.-b"', refusedIn: draft-04 draft-07}
+- {schema: '{"format": "uriref"}', value: '"\\"'}
+- {schema: '{"format": "regex"}', value: '"("', refusedIn: draft-04 draft-07}
+- {schema: '{"contentEncoding": "base64"}', value: '"%"'}
+- {schema: '{"contentMediaType": "application/json"}', value: '"{"'}
+- {schema: '{"contentMediaType": "application/json", "contentSchema": false}', value: '"1"'}
+- {schema: '{"$ref": "#/definitions/any", "maximum": 1}', value: '2', refusedIn: 2020-12 none}
+- {schema: '{"$ref": "#/definitions/any", "const": "b"}', value: '"a"', refusedIn: draft-07 2020-12 none}
+- {schema: '{"$ref": "#/definitions/any", "const": 1}', value: '1'}
+- {schema: '{"unevaluatedProperties": false}', value: '{"a": 1}', refusedIn: 2020-12 none}
+- {schema: '{"dependencies": {"a": ["b"]}}', value: '{"a": 1}', refusedIn: draft-04 draft-07 2020-12 none}
+- {schema: '{"dependentRequired": {"a": ["b"]}}', value: '{"a": 1}', refusedIn: 2020-12 none}
+- {schema: '{"type": "integer", "multipleOf": 0.5}', value: '1.0'}
+- {schema: '{"enum": []}', value: '"a"', refusedIn: draft-04 draft-07 2020-12 none}
+- {schema: '{"properties": {"a": {"enum": []}}}', value: '{}', refusedIn: draft-04 draft-07}
+- {schema: '{"maxLength": 9223372036854775807}', value: '"a"'}
+- {schema: '{"maxItems": 9223372036854775807, "maxProperties": 9223372036854775807}', value: '[1]'}
+- {schema: '{"minLength": 9223372036854775807}', value: '"a"', refusedIn: draft-04 draft-07 2020-12 none}
+- {schema: '{"maxLength": 18446744073709551615}', value: '"a"', refusedIn: draft-04 draft-07 2020-12 none}
+- {schema: '{"contains": {}, "maxContains": 9223372036854775807}', value: '[1]'}
+- {schema: '{"regexProperties": true}', value: '{"(": 1}'}
+- {schema: '{"allOf": [{"$id": "#x"}, {"$id": "#x"}]}', value: '1', refusedIn: draft-07 2020-12 none}
+- {schema: '{"allOf": [{"$anchor": "x"}, {"$anchor": "x"}]}', value: '1', refusedIn: 2020-12 none}
+- {schema: '{"allOf": [{"$id": "#/x"}, {"$id": "#/x"}]}', value: '1', refusedIn: 2020-12 none}
+- {schema: '{"x-notes": [{"$id": "#x", "$anchor": "x"}, {"$id": "#x", "$anchor": "x"}]}', value: '1'}
