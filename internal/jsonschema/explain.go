@@ -62,8 +62,11 @@ func (e explainer) explain(err *santhosh.ValidationError) []fault {
 // keyword is empty for a false schema, and for an error that only groups others.
 func (e explainer) locate(err *santhosh.ValidationError) (*santhosh.Schema, string) {
 	location := err.AbsoluteKeywordLocation
-	if schema := e.schemas[location]; schema != nil && (len(err.Causes) > 0 || schema.Always != nil && !*schema.Always) {
-		return schema, ""
+	if schema := e.schemas[location]; schema != nil {
+		isFalse := schema.Always != nil && !*schema.Always
+		if isFalse || len(err.Causes) > 0 {
+			return schema, ""
+		}
 	}
 	for keyword := ""; strings.Contains(location, "/"); {
 		slash := strings.LastIndex(location, "/")

@@ -71,10 +71,14 @@ func (d *document) link(root *santhosh.Schema) {
 		if s.Enum != nil && len(s.Enum) == 0 {
 			s.Always = new(false)
 		}
-		s.MinLength, s.MaxLength, s.MinItems, s.MaxItems = n.MinLength, n.MaxLength, n.MinItems, n.MaxItems
-		s.MinProperties, s.MaxProperties = n.MinProperties, n.MaxProperties
-		if d.draft >= 2019 {
-			s.MaxContains = keywordReader{d, n}.size("maxContains")
+		for keyword, size := range map[string]*int{
+			"minLength": &s.MinLength, "maxLength": &s.MaxLength, "minItems": &s.MinItems, "maxItems": &s.MaxItems,
+			"minProperties": &s.MinProperties, "maxProperties": &s.MaxProperties, "maxContains": &s.MaxContains,
+		} {
+			// Version 5 reads a size as a float, which overflows near the end of int64.
+			if *size != -1 {
+				*size = sizeOf(n.written.values[keyword])
+			}
 		}
 		s.RegexProperties, s.ContentSchema = false, nil
 	}

@@ -178,13 +178,12 @@ func (r keywordReader) bounds(keyword, exclusiveKeyword string) (inclusive, excl
 	return "", bound
 }
 
-// size returns -1 for none. A size beyond int64 wraps around, as it does in Helm, and is -2 if that makes it negative.
-func (r keywordReader) size(keyword string) int {
-	text := r.number(keyword).String()
-	if text == "" {
-		return -1
-	}
-	size, ok := new(big.Rat).SetString(text)
+func (r keywordReader) size(keyword string) int { return sizeOf(r.number(keyword)) }
+
+// sizeOf returns -1 for no size. One beyond int64 wraps around, as it does in Helm, and is -2 if that is negative.
+func sizeOf(value any) int {
+	text, _ := value.(json.Number)
+	size, ok := new(big.Rat).SetString(text.String())
 	if !ok || !size.IsInt() {
 		return -1
 	}

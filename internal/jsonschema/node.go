@@ -114,7 +114,8 @@ func (n *Node) Rule() *Node {
 	rule.DependentRequired, rule.DependentSchemas = n.DependentRequired, n.DependentSchemas
 	if whole := n.compiled; whole != nil {
 		s := emptySchema(whole, "rule")
-		s.AnyOf, s.OneOf, s.Not, s.If, s.Then, s.Else = whole.AnyOf, whole.OneOf, whole.Not, whole.If, whole.Then, whole.Else
+		s.AnyOf, s.OneOf, s.Not = whole.AnyOf, whole.OneOf, whole.Not
+		s.If, s.Then, s.Else = whole.If, whole.Then, whole.Else
 		s.Dependencies, s.DependentRequired = whole.Dependencies, whole.DependentRequired
 		s.DependentSchemas, rule.compiled = whole.DependentSchemas, s
 	}

@@ -154,7 +154,8 @@ func (o *outside) detach(address string, doc *document, text []byte) []byte {
 
 // isMetaschema reports whether the library has the document built in.
 func isMetaschema(address *url.URL) bool {
-	return address.Host == "json-schema.org" && (strings.HasSuffix(address.Path, "/schema") || strings.Contains(address.Path, "/meta/"))
+	isBuiltIn := strings.HasSuffix(address.Path, "/schema") || strings.Contains(address.Path, "/meta/")
+	return address.Host == "json-schema.org" && isBuiltIn
 }
 
 // partAt names the values that the schema at a pointer is for, where keys alone lead there.

@@ -131,7 +131,8 @@ func (p place) repeats(earlier place) bool {
 
 // targets leaves out the nodes that only refer to others, as each use of a definition has its own.
 func targets(v jsonschema.View) jsonschema.View {
-	return slices.DeleteFunc(slices.Clone(v), func(p jsonschema.Part) bool { return p.Ref != "" && p.Properties == nil })
+	onlyRefers := func(p jsonschema.Part) bool { return p.Ref != "" && p.Properties == nil }
+	return slices.DeleteFunc(slices.Clone(v), onlyRefers)
 }
 
 // keysToVisit returns the keys that either side names, and some that stand for the others.

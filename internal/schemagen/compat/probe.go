@@ -28,7 +28,7 @@ type probe struct {
 func (c *comparer) probes(p place) []probe {
 	var values []any
 	if defaults, err := c.old.merged(map[string]any{}); err == nil && len(p.path) > 0 {
-		if value, found := data.Get(defaults, p.path.Names()...); found && value != nil && data.ShapeOf(value) != data.Object {
+		if value, _ := data.Get(defaults, p.path.Names()...); !data.ShapeOf(value).Has(data.Null | data.Object) {
 			values = append(values, value)
 		}
 	}
@@ -45,7 +45,8 @@ func (c *comparer) probes(p place) []probe {
 		if !p.old.MayBe(kind) || !mayTell {
 			continue
 		}
-		isChoice := value != nil && slices.ContainsFunc(p.old.Choices(), func(choice any) bool { return spell(choice) == spell(value) })
+		isSame := func(choice any) bool { return spell(choice) == spell(value) }
+		isChoice := value != nil && slices.ContainsFunc(p.old.Choices(), isSame)
 		probes = append(probes, probe{value: value, isChoice: isChoice})
 	}
 	// Where a key is gone, any value shows it.

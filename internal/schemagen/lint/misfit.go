@@ -59,7 +59,8 @@ func (l *linter) checkLandings(v *usage.Value, schema jsonschema.View) {
 		}
 		// One fit is enough where a template sends each kind its own way, or a map serves several kinds of object.
 		isWholeObject := target.Kind() == reflect.Struct && use.Landing.Form == usage.Structure
-		if found == nil && (v.Has(usage.KindTested) || isWholeObject) {
+		oneIsEnough := v.Has(usage.KindTested) || isWholeObject
+		if found == nil && oneIsEnough {
 			return
 		}
 		if first == nil {
@@ -76,7 +77,8 @@ func branchesOnKind(v *usage.Value, l *usage.Landing) bool {
 	return slices.ContainsFunc(v.Uses, func(u usage.Use) bool {
 		kind, _ := u.Const.(string)
 		isPrinted := kind == "string" && l.Form == usage.Scalar
-		return u.How == usage.KindTested && (kind == "map" || kind == "slice" || isPrinted)
+		matters := kind == "map" || kind == "slice" || isPrinted
+		return u.How == usage.KindTested && matters
 	})
 }
 

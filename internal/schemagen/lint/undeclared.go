@@ -50,7 +50,7 @@ func (l *linter) findUndeclared() {
 			case child.Subchart:
 			case l.types != nil && refuses(schema, name) && !child.Declared:
 				unknown = append(unknown, unknownKey{child, schema.Keys(), true})
-			case !isDeclared && (listsItsKeys(v) || missesItsKey(v, name)) && len(schema.Entries()) == 0:
+			case !isDeclared && shouldList(v, name) && len(schema.Entries()) == 0:
 				unknown = append(unknown, unknownKey{child, slices.AppendSeq(schema.Keys(), maps.Keys(defaults)), false})
 			default:
 				walk(child, doc.Key(name), stepInto(schema, child.Step))
@@ -86,7 +86,10 @@ func isOldName(v *usage.Value, readOnLine map[string][]*usage.Value) bool {
 		isCoalesced := func(u usage.Use) bool { return isTried(u) && u.Func == "coalesce" }
 		return slices.ContainsFunc(readOnLine[line], func(other *usage.Value) bool {
 			either := slices.Concat(v.Uses, other.Uses)
-			return slices.ContainsFunc(either, isCoalesced) || isSlipFor(v.Step.Name, other.Step.Name) && slices.ContainsFunc(either, isTried)
+			if slices.ContainsFunc(either, isCoalesced) {
+				return true
+			}
+			return isSlipFor(v.Step.Name, other.Step.Name) && slices.ContainsFunc(either, isTried)
 		})
 	})
 }
@@ -96,6 +99,9 @@ func isSlipFor(word, meant string) bool {
 	return word == meant ||
 		suggest.Nearest(word, []string{meant}) != "" && levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(meant)) <= 2
 }
+
+// shouldList reports whether values.yaml would show a key of the map v, if the chart meant to have it.
+func shouldList(v *usage.Value, name string) bool { return listsItsKeys(v) || missesItsKey(v, name) }
 
 // missesItsKey reports whether a name is a slip for a key that the map's default has and no template reads.
 func missesItsKey(v *usage.Value, name string) bool {
@@ -143,7 +149,8 @@ func (l *linter) needsNoDeclaration(key unknownKey) bool {
 	isRefused := slices.ContainsFunc(l.analysis.Refusals, func(r usage.Refusal) bool {
 		return slices.ContainsFunc(r.Guard.Values(), func(tested *usage.Value) bool { return tested.Under(v) })
 	})
-	if onlyTested && (isRefused || onlyWarned) {
+	isAnnounced := isRefused || onlyWarned
+	if onlyTested && isAnnounced {
 		return true
 	}
 	if key.refused {

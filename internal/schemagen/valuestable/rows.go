@@ -77,7 +77,8 @@ func (l *lister) below(path data.Path, v jsonschema.View, defaults any, above []
 			}
 		}
 		// The default of an object with named keys shows in their rows.
-		if hasDefault && (kubernetesType(child) != "" || len(child.Keys()) == 0) {
+		hasRowsBelow := kubernetesType(child) == "" && len(child.Keys()) > 0
+		if hasDefault && !hasRowsBelow {
 			r.fallback = literal(fallback)
 		}
 		l.rows = append(l.rows, r)
