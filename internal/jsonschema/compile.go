@@ -6,9 +6,9 @@ package jsonschema
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -22,10 +22,6 @@ const (
 	folderURL = "file:///"
 	schemaURL = folderURL + "values.schema.json"
 )
-
-// maxDepth bounds a schema's nesting, with which the library's time grows steeply.
-// It leaves room for values that are as deep as a values file may be.
-const maxDepth = 500
 
 // A Schema is a compiled schema. It is safe for concurrent use.
 type Schema struct {
@@ -91,43 +87,6 @@ func compile(file string, data []byte, others *outside) (schema *Schema, err err
 	})}, nil
 }
 
-func checkSyntax(file string, data []byte) error {
-	if line := lineTooDeep(data); line > 0 {
-		return fmt.Errorf("%s:%d: nested more than %d levels deep", file, line, maxDepth)
-	}
-	if json.Valid(data) {
-		return nil
-	}
-	err := json.Unmarshal(data, new(json.RawMessage))
-	line := 1
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line += bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-	}
-	return fmt.Errorf("%s:%d: not JSON: %w", file, line, err)
-}
-
-// lineTooDeep returns the line at which JSON first passes maxDepth, or 0.
-func lineTooDeep(data []byte) int {
-	depth, inString := 0, false
-	for i := 0; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == '"':
-			inString = !inString
-		case inString:
-			if c == '\\' {
-				i++
-			}
-		case c == '}' || c == ']':
-			depth--
-		case c == '{' || c == '[':
-			if depth++; depth > maxDepth {
-				return 1 + bytes.Count(data[:i], []byte("\n"))
-			}
-		}
-	}
-	return 0
-}
-
 func compileError(file string, err error) error {
 	if external, ok := errors.AsType[*ExternalRefError](err); ok {
 		return external
@@ -184,18 +143,12 @@ func children(schema *santhosh.Schema) []*santhosh.Schema {
 		schema.UnevaluatedProperties, schema.Items, schema.AdditionalItems, schema.PrefixItems, schema.Items2020,
 		schema.Contains, schema.UnevaluatedItems,
 	}
-	for _, child := range schema.Properties {
-		held = append(held, child)
-	}
-	for _, child := range schema.PatternProperties {
-		held = append(held, child)
-	}
-	for _, child := range schema.Dependencies {
-		held = append(held, child)
-	}
-	for _, child := range schema.DependentSchemas {
-		held = append(held, child)
-	}
+	named := slices.Concat(
+		slices.Collect(maps.Values(schema.Properties)),
+		slices.Collect(maps.Values(schema.PatternProperties)),
+		slices.Collect(maps.Values(schema.DependentSchemas)),
+	)
+	held = slices.AppendSeq(append(held, named), maps.Values(schema.Dependencies))
 	var all []*santhosh.Schema
 	for _, child := range held {
 		switch child := child.(type) {

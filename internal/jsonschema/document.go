@@ -1,11 +1,8 @@
 package jsonschema
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"math"
 	"net/url"
 	"strconv"
 	"strings"
@@ -37,12 +34,10 @@ type document struct {
 }
 
 func readDocument(file, address string, text []byte) (*document, error) {
-	if err := checkSyntax(file, text); err != nil {
+	root, err := decode(file, text)
+	if err != nil {
 		return nil, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	root := decodeInOrder(decoder)
 	base, err := url.Parse(address)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
@@ -57,62 +52,6 @@ func readDocument(file, address string, text []byte) (*document, error) {
 		d.fill(n)
 	}
 	return d, nil
-}
-
-// An object is a JSON object that remembers the order of its keys.
-type object struct {
-	keys   []string
-	values map[string]any
-}
-
-func (o object) text(key string) string {
-	text, _ := o.values[key].(string)
-	return text
-}
-
-// decodeInOrder reads the next value of valid JSON.
-func decodeInOrder(decoder *json.Decoder) any {
-	token, _ := decoder.Token()
-	switch token {
-	case json.Delim('['):
-		list := []any{}
-		for decoder.More() {
-			list = append(list, decodeInOrder(decoder))
-		}
-		_, _ = decoder.Token()
-		return list
-	case json.Delim('{'):
-		o := object{values: map[string]any{}}
-		for decoder.More() {
-			key, _ := decodeInOrder(decoder).(string)
-			if _, repeated := o.values[key]; !repeated {
-				o.keys = append(o.keys, key)
-			}
-			o.values[key] = decodeInOrder(decoder)
-		}
-		_, _ = decoder.Token()
-		return o
-	}
-	return token
-}
-
-// asValue returns what decodeInOrder read as Helm would read it from a values file.
-func asValue(decoded any) any {
-	switch decoded := decoded.(type) {
-	case json.Number:
-		// One that is out of range becomes the largest that JSON can spell again.
-		number, _ := decoded.Float64()
-		return max(-math.MaxFloat64, min(number, math.MaxFloat64))
-	case []any:
-		list := make([]any, len(decoded))
-		for i, item := range decoded {
-			list[i] = asValue(item)
-		}
-		return list
-	case object:
-		return mapValues(decoded.values, asValue)
-	}
-	return decoded
 }
 
 // draftOf takes a schema that names no draft for the latest, as Helm does.

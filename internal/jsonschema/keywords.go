@@ -141,7 +141,7 @@ func (r keywordReader) isInForce(keyword string) bool {
 	return r.doc.knows(keyword)
 }
 
-// written returns a keyword as decodeInOrder read it, or nil.
+// written returns a keyword as decode read it, or nil.
 func (r keywordReader) written(keyword string) any {
 	if value := r.node.written.values[keyword]; value != nil && r.isInForce(keyword) {
 		return value

@@ -116,7 +116,7 @@ func (o *outside) dependency(address string) []byte {
 				ID    string `json:"$id"`
 				OldID string `json:"id"`
 			}
-			if checkSyntax("", data) == nil && json.Unmarshal(data, &header) == nil {
+			if json.Unmarshal(data, &header) == nil {
 				o.byID[strings.TrimSuffix(cmp.Or(header.ID, header.OldID), "#")] = data
 			}
 		}
