@@ -104,7 +104,7 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 func asChecked(findings []finding.Finding) []finding.Finding {
 	findings = slices.Clone(findings)
 	for n, f := range findings {
-		if known, _ := check.Named(f.Check); known.Severity == finding.Error {
+		if f.Check == finding.IgnoredFile || f.Check == finding.EmptyCRDFile {
 			findings[n].Severity = finding.Error
 		}
 	}
