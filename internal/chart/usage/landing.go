@@ -4,10 +4,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -94,7 +95,7 @@ func (l *Landing) Target() reflect.Type {
 		return target
 	case takes[0] == "array" || takes[0] == "object":
 		return nil
-	case l.Quoted && kubetypes.Enum(target) == nil && target.Name() != "Quantity":
+	case l.Quoted && kubetypes.Enum(target) == nil && kubefield.FormOf(target) != kubefield.Quantity:
 		return nil
 	}
 	return target
@@ -203,15 +204,8 @@ func Descend(t reflect.Type, step data.Step) (owner, field reflect.Type) {
 			return nil, t.Elem()
 		}
 	case reflect.Struct:
-		for f := range t.Fields() {
-			name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-			if name == "" && f.Anonymous {
-				if _, inner := Descend(f.Type, step); inner != nil {
-					return t, inner
-				}
-			} else if name == step.Name && step.Kind == data.Field {
-				return t, f.Type
-			}
+		if f, ok := jsonfield.Of(t)[step.Name]; ok && step.Kind == data.Field {
+			return t, f.Type
 		}
 	}
 	return nil, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -106,9 +107,9 @@ func shapeOfType(t reflect.Type) data.Shape {
 		return data.Unknown
 	case t.Kind() == reflect.Pointer:
 		return shapeOfType(t.Elem())
-	case t.Name() == "IntOrString" || t.Kind() >= reflect.Int && t.Kind() <= reflect.Float64:
+	case kubefield.FormOf(t) == kubefield.IntOrString || t.Kind() >= reflect.Int && t.Kind() <= reflect.Float64:
 		return data.Number
-	case t.Kind() == reflect.String || t.Name() == "Quantity" || t == reflect.TypeFor[[]byte]():
+	case t.Kind() == reflect.String || kubefield.FormOf(t) == kubefield.Quantity || t == reflect.TypeFor[[]byte]():
 		return data.String
 	case t.Kind() == reflect.Bool:
 		return data.Boolean
@@ -159,9 +160,9 @@ func (k *knob) scalarOfType(t reflect.Type, field string) any {
 	switch enum := k.enumOf(t); {
 	case len(enum) > 0:
 		return enum[0]
-	case t.Name() == "Quantity" && endsIn(field, "cpu"):
+	case kubefield.FormOf(t) == kubefield.Quantity && endsIn(field, "cpu"):
 		return "500m"
-	case t.Name() == "Quantity":
+	case kubefield.FormOf(t) == kubefield.Quantity:
 		return "1Gi"
 	case t == reflect.TypeFor[[]byte]():
 		return "dGV4dA=="

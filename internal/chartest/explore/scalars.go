@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 )
 
 // scalar returns a plain value of a shape for a key or field of this name.
@@ -243,7 +244,7 @@ func (k *knob) offerNumbers() {
 			k.offer(most+1, named, sure)
 		}
 	}
-	if mentions(name, "unavailable available surge") && (k.typ == nil || k.typ.Name() == "IntOrString") {
+	if mentions(name, "unavailable available surge") && (k.typ == nil || kubefield.FormOf(k.typ) == kubefield.IntOrString) {
 		k.offer("25%", awkward, sure)
 	}
 	inText := slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool { return l.Quoted || l.Form == usage.Fragment })

@@ -13,16 +13,13 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // zeroMatters reports whether the value fills a field in which 0 or false means something else than nothing does.
 func (k *knob) zeroMatters() bool {
-	return k.typ != nil && slices.Contains([]string{
-		"replicas", "revisionHistoryLimit", "terminationGracePeriodSeconds", "backoffLimit", "ttlSecondsAfterFinished",
-		"successfulJobsHistoryLimit", "failedJobsHistoryLimit", "maxUnavailable", "minAvailable", "maxSurge", "runAsUser",
-		"automountServiceAccountToken", "enableServiceLinks", "allowPrivilegeEscalation", "hostUsers", "allocateLoadBalancerNodePorts",
-	}, lastStep(k.landing))
+	return k.typ != nil && kubefield.Named(lastStep(k.landing)).ZeroMatters
 }
 
 // swallower returns the use that would take a 0 or false for "not set", if that makes a difference.

@@ -12,6 +12,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/chartest/chartest/internal/data/jsonfield"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 )
 
 //go:generate go run ../../../tools/kubetables tables_generated.go
@@ -82,7 +85,7 @@ func Required(t reflect.Type) []string {
 	}
 	var names []string
 	for field := range t.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.Anonymous && name == "" {
+		if jsonfield.ReadTag(field.Tag).Inlines(field.Anonymous) {
 			names = append(names, Required(field.Type)...)
 		}
 	}
@@ -95,18 +98,11 @@ func JSONTypes(t reflect.Type) []string {
 	if t.Kind() == reflect.Pointer {
 		return JSONTypes(t.Elem())
 	}
-	switch t.String() {
-	case "resource.Quantity":
-		return []string{"string", "number"}
-	case "intstr.IntOrString":
-		return []string{"integer", "string"}
-	case "v1.Time", "v1.MicroTime", "v1.Duration", "[]uint8":
-		return []string{"string"}
-	case "runtime.RawExtension", "v1.FieldsV1":
-		return nil
+	if form := kubefield.FormOf(t); form != "" {
+		return form.JSONTypes()
 	}
 	switch kind := t.Kind(); {
-	case kind == reflect.String:
+	case kind == reflect.String || t == reflect.TypeFor[[]byte]():
 		return []string{"string"}
 	case kind == reflect.Bool:
 		return []string{"boolean"}

@@ -1,12 +1,15 @@
 package generate
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/jsonschema"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
@@ -35,7 +38,7 @@ func (n node) with(keyword string, value any) node {
 // sorts holds the constraints that is= and keys= name. Nobody may change them.
 var sorts = sync.OnceValue(func() map[string]node {
 	return map[string]node{
-		"port":             {"minimum": 1, "maximum": 65535},
+		"port":             {"minimum": 1, "maximum": kubefield.MaxPort},
 		"countOrPercent":   matching(`(100|[0-9]{1,2})%`, "a number of pods, or a percentage up to 100%").with("minimum", 0),
 		"quantity":         matching(`[+-]?`+decimalPattern+unitPattern, "a quantity such as 0.5, 500m, 1G or 1Gi"),
 		"unsignedQuantity": matching(`\+?`+decimalPattern+unitPattern, "a quantity such as 0.5, 500m, 1G or 1Gi").with("minimum", 0),
@@ -60,67 +63,53 @@ var sorts = sync.OnceValue(func() map[string]node {
 type form string
 
 const (
-	quantity    form = "Quantity"
-	intOrString form = "IntOrString"
-	duration    form = "Duration"
-	goDuration  form = "Nanoseconds"
-	timestamp   form = "Time"
-	number      form = "Number"
-	anyString   form = "String"
-	anyObject   form = "Object"
-	anyValue    form = "Any"
-	either      form = "Either"
+	quantity    = form(kubefield.Quantity)
+	intOrString = form(kubefield.IntOrString)
+	duration    = form(kubefield.Duration)
+	timestamp   = form(kubefield.Time)
+	anyString   = form(kubefield.String)
+	anyValue    = form(kubefield.Any)
+
+	goDuration form = "Nanoseconds"
+	number     form = "Number"
+	either     form = "Either"
 )
 
 // wellKnown returns the form of a type, or "".
 func wellKnown(t *gotype.Type) form {
-	switch strings.TrimPrefix(t.PkgPath, "k8s.io/apimachinery/pkg/") + "." + t.BaseName() {
-	case "api/resource.Quantity":
-		return quantity
-	case "util/intstr.IntOrString":
-		return intOrString
-	case "apis/meta/v1.Duration":
-		return duration
+	switch t.PkgPath + "." + t.BaseName() {
 	case "time.Duration":
 		return goDuration
-	case "time.Time", "apis/meta/v1.Time", "apis/meta/v1.MicroTime":
+	case "time.Time":
 		return timestamp
 	case "encoding/json.Number":
 		return number
-	case "net/url.URL", "apis/meta/v1.GroupVersion":
+	case "net/url.URL":
 		return anyString
-	case "apis/meta/v1.FieldsV1", "apis/meta/v1/unstructured.Unstructured":
-		return anyObject
-	case "encoding/json.RawMessage", "runtime.RawExtension", "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1.JSON":
+	case "encoding/json.RawMessage":
 		return anyValue
 	case gosource.ValuesPath() + ".Either":
 		return either
 	}
-	return ""
+	return form(kubefield.FormNamed(t.PkgPath, t.BaseName()))
 }
 
 // schema returns the types of a form other than either, and the sort that it is unless a tag says otherwise.
 func (f form) schema() (of types, sort string) {
 	switch f {
-	case quantity:
-		return types{"string", "number"}, "quantity"
-	case intOrString:
-		return types{"integer", "string"}, ""
-	case duration:
-		return types{"string"}, "duration"
 	case goDuration:
 		// It marshals to nanoseconds, but people write 30s.
 		return types{"string", "integer"}, "duration"
-	case timestamp:
-		return types{"string"}, "timestamp"
 	case number:
 		return types{"number"}, ""
-	case anyString:
-		return types{"string"}, ""
-	case anyObject:
-		return types{"object"}, ""
+	case quantity:
+		sort = "quantity"
+	case duration:
+		sort = "duration"
+	case timestamp:
+		sort = "timestamp"
 	}
-	return nil, ""
+	return kubefield.Form(f).JSONTypes(), sort
 }
 
 // tagText returns a field's jsonschema tag. For a field of Kubernetes, it is
@@ -130,25 +119,33 @@ func tagText(owner *gotype.Type, field gotype.Field) string {
 		return field.Tag.Get("jsonschema")
 	}
 	var items []string
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	name := jsonfield.ReadTag(field.Tag).Name
 	if slices.Contains(kubetypes.Required(owner.Compiled), name) {
 		items = append(items, "required")
 	} else if field.Type.Kind == reflect.String && len(field.Type.Constants) > 0 {
 		items = append(items, "empty")
 	}
-	switch owner.Name + "." + name {
-	case "ContainerPort.containerPort", "ServicePort.port", "GRPCAction.port", "HTTPGetAction.port", "TCPSocketAction.port":
-		items = append(items, "is=port")
-	case "ContainerPort.hostPort", "ServicePort.nodePort":
-		items = append(items, "minimum=0,maximum=65535")
-	case "PreferredSchedulingTerm.weight", "WeightedPodAffinityTerm.weight":
-		items = append(items, "minimum=1,maximum=100")
-	case "TopologySpreadConstraint.maxSkew":
-		items = append(items, "minimum=1")
-	case "ResourceRequirements.limits", "ResourceRequirements.requests":
-		items = append(items, "keys=resourceName,is=unsignedQuantity")
-	case "HostPathVolumeSource.type":
-		items = append(items, "empty")
+	if known := kubefield.Lookup(owner.Name, name); known.InSchema {
+		items = append(items, limitsOf(known))
 	}
 	return strings.Join(items, ",")
+}
+
+// limitsOf spells the limits of a field of Kubernetes as a tag does.
+func limitsOf(f kubefield.Field) string {
+	switch {
+	case f.Holds == kubefield.Port:
+		return "is=port"
+	case f.Holds == kubefield.OptionalPort:
+		return fmt.Sprintf("minimum=0,maximum=%d", kubefield.MaxPort)
+	case f.Holds == kubefield.Resources:
+		return "keys=resourceName,is=unsignedQuantity"
+	case f.Holds == kubefield.EnumOrEmpty:
+		return "empty"
+	case f.Range == nil:
+		return ""
+	case f.Range.Max == kubefield.Unbounded:
+		return fmt.Sprintf("minimum=%d", f.Range.Min)
+	}
+	return fmt.Sprintf("minimum=%d,maximum=%d", f.Range.Min, f.Range.Max)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 
@@ -89,35 +90,31 @@ func (g *generator) member(owner *gotype.Type, field gotype.Field) (m member, in
 		g.failf("%v", err)
 		return m, false, false
 	}
-	naming, hasJSON := field.Tag.Lookup("json")
-	if !hasJSON {
-		naming = field.Tag.Get("yaml")
-	}
+	naming := jsonfield.ReadTag(field.Tag)
 	text := tagText(owner, field)
-	if naming == "-" || text == "-" {
+	if naming.Skipped || text == "-" {
 		return m, false, false
 	}
 	parsed, errs := parseTag(text)
 	for _, err := range errs {
 		g.failf("%v", err)
 	}
-	options := strings.Split(naming, ",")
-	name, options := options[0], options[1:]
-	m = member{Field: field, key: cmp.Or(name, field.Name), named: name != "", tag: parsed, quoted: slices.Contains(options, "string")}
+	m = member{Field: field, key: cmp.Or(naming.Name, field.Name), named: naming.Name != "", tag: parsed}
+	m.quoted = slices.Contains(naming.Options, "string")
 
 	var kind reflect.Kind
 	if field.Type != nil {
 		kind = field.Type.Target().Kind
 	}
-	inlined := name == "" && slices.Contains(options, "inline")
+	inlined := naming.Inlines(field.Embedded && kind == reflect.Struct)
 	switch {
 	case field.Name == "_":
 		m.key = ""
 		return m, false, true
-	case kind == reflect.Struct && (inlined || field.Embedded && name == ""):
+	case kind == reflect.Struct && inlined:
 		return m, true, true
 	case !field.Exported && kind != reflect.Struct:
-		if text != "" || naming != "" {
+		if text != "" || m.named || len(naming.Options) > 0 {
 			g.failf("the field is not exported, so its tags have no effect; start its name with a capital")
 		}
 		return m, false, false

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -230,24 +232,24 @@ func limitInteger(p *place, e *evidence, t *goType) {
 		return
 	}
 	for _, l := range e.landings {
-		last := l.Path[len(l.Path)-1].Name
-		switch optional := p.isGuarded() || len(e.constants) > 0 || slices.Contains(p.own, any(0.0)); {
-		case last == "nodePort" || last == "hostPort" || optional && isPortField(last):
+		holds := kubefield.Named(l.Path[len(l.Path)-1].Name).Holds
+		optional := p.isGuarded() || len(e.constants) > 0 || slices.Contains(p.own, any(0.0))
+		if holds == kubefield.Port && optional {
+			holds = kubefield.OptionalPort
+		}
+		switch holds {
+		case kubefield.OptionalPort:
 			t.limit("minimum", "0")
-			t.limit("maximum", "65535")
-		case isPortField(last):
+			t.limit("maximum", strconv.Itoa(kubefield.MaxPort))
+		case kubefield.Port:
 			t.limit("is", "port")
-		case last == "replicas" || last == "minReplicas" || last == "maxReplicas" || last == "revisionHistoryLimit":
+		case kubefield.Count:
 			t.limit("minimum", "0")
 		default:
 			continue
 		}
 		return
 	}
-}
-
-func isPortField(name string) bool {
-	return slices.Contains([]string{"port", "containerPort", "targetPort", "number"}, name)
 }
 
 func refusesZero(l limit) bool { return l.keyword == "is" }

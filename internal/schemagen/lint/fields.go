@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
@@ -23,21 +25,14 @@ type goField struct {
 func fieldsOf(t *gotype.Type, seen ...*gotype.Type) []goField {
 	var own, embedded []goField
 	for _, f := range t.Fields {
-		tag, ok := f.Tag.Lookup("json")
-		if !ok {
-			tag = f.Tag.Get("yaml")
-		}
-		key, options, _ := strings.Cut(tag, ",")
-		switch {
-		case f.Type == nil || tag == "-" || f.Name == "_" || f.Tag.Get("jsonschema") == "-":
-		case key == "" && (f.Embedded && f.Type.Target().Kind == reflect.Struct || strings.Contains(options, "inline")):
+		switch tag := jsonfield.ReadTag(f.Tag); {
+		case f.Type == nil || tag.Skipped || f.Name == "_" || f.Tag.Get("jsonschema") == "-":
+		case tag.Inlines(f.Embedded && f.Type.Target().Kind == reflect.Struct):
 			if target := f.Type.Target(); !slices.Contains(seen, target) {
 				embedded = append(embedded, fieldsOf(target, append(seen, t)...)...)
 			}
-		case key == "":
-			own = append(own, goField{f, f.Name, t})
 		default:
-			own = append(own, goField{f, key, t})
+			own = append(own, goField{f, cmp.Or(tag.Name, f.Name), t})
 		}
 	}
 	return append(own, embedded...)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/data/jsonfield"
 )
 
 // Result says what did not fit.
@@ -160,7 +161,7 @@ func (d *decoder) fields(path data.Path, in any, out reflect.Value) {
 	if !ok {
 		return
 	}
-	known := fieldsOf(out.Type())
+	known := jsonfield.Of(out.Type())
 	d.around = append(d.around, place{path, out.Type()})
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if field, ok := known[name]; ok {

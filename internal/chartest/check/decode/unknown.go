@@ -4,11 +4,10 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
@@ -18,35 +17,11 @@ type place struct {
 	goType reflect.Type
 }
 
-// fieldCache holds the result of fieldsOf for each type.
-var fieldCache sync.Map
-
-// fieldsOf returns a struct's fields by their JSON names, with those of inlined structs.
-func fieldsOf(t reflect.Type) map[string]reflect.StructField {
-	if cached, ok := fieldCache.Load(t); ok {
-		return cached.(map[string]reflect.StructField)
-	}
-	fields := map[string]reflect.StructField{}
-	for field := range t.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" && field.Anonymous && field.Type.Kind() == reflect.Struct {
-			for name, inner := range fieldsOf(field.Type) {
-				inner.Index = slices.Concat(field.Index, inner.Index)
-				fields[name] = inner
-			}
-		} else if name != "" && name != "-" {
-			fields[name] = field
-		}
-	}
-	fieldCache.Store(t, fields)
-	return fields
-}
-
 // unknown reports a key that the struct being filled has no field for, and what it was probably meant to be.
 func (d *decoder) unknown(name string, siblings map[string]any) {
 	here := d.around[len(d.around)-1]
 	f := fault.Fault{Check: fault.UnknownField, Path: here.path.Key(name), Message: "unknown field " + fault.Quote(name)}
-	unused := slices.DeleteFunc(slices.Collect(maps.Keys(fieldsOf(here.goType))), func(field string) bool {
+	unused := slices.DeleteFunc(slices.Collect(maps.Keys(jsonfield.Of(here.goType))), func(field string) bool {
 		_, used := siblings[field]
 		return used
 	})
@@ -76,7 +51,7 @@ func (d *decoder) homeOf(name string) (data.Path, bool) {
 		}
 	}
 	for _, outer := range slices.Backward(d.around[:len(d.around)-1]) {
-		if _, ok := fieldsOf(outer.goType)[name]; ok {
+		if _, ok := jsonfield.Of(outer.goType)[name]; ok {
 			return outer.path, true
 		}
 	}
@@ -86,7 +61,7 @@ func (d *decoder) homeOf(name string) (data.Path, bool) {
 // below returns the structs that lie exactly depth levels under a place and have a field of this name.
 func below(from place, name string, depth int) []data.Path {
 	var homes []data.Path
-	for key, field := range fieldsOf(from.goType) {
+	for key, field := range jsonfield.Of(from.goType) {
 		inner := place{from.path.Key(key), field.Type}
 		if inner.goType.Kind() == reflect.Slice {
 			inner = place{inner.path.Item(0), inner.goType.Elem()}

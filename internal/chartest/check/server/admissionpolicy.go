@@ -44,7 +44,7 @@ func expression(p at, text string) {
 }
 
 func admissionPolicy(p at, spec *admissionv1.ValidatingAdmissionPolicySpec) {
-	nilOr(p.key("failurePolicy"), spec.FailurePolicy, "Fail", "Ignore")
+	nilOr(p.key("failurePolicy"), spec.FailurePolicy)
 	if kind := spec.ParamKind; kind != nil {
 		p.key("paramKind", "apiVersion").needName(kind.APIVersion[strings.LastIndex(kind.APIVersion, "/")+1:], validation.IsDNS1035Label)
 		p.key("paramKind", "kind").needName(strings.ToLower(kind.Kind), validation.IsDNS1035Label)
@@ -84,17 +84,17 @@ func admissionPolicyBinding(p at, spec *admissionv1.ValidatingAdmissionPolicyBin
 		p.exactlyOne(choice{"name", ref.Name != ""}, choice{"selector", ref.Selector != nil})
 		p.key("name").name(ref.Name, pathSegment)
 		ifSet(p.key("selector"), ref.Selector, labelSelector)
-		oneOf(p.key("parameterNotFoundAction"), ptr.Deref(ref.ParameterNotFoundAction, ""), "Allow", "Deny")
+		oneOf(p.key("parameterNotFoundAction"), ptr.Deref(ref.ParameterNotFoundAction, ""))
 	}
 	actions, p := spec.ValidationActions, p.key("validationActions")
 	p.need(len(actions) > 0)
-	allOf(p, actions, "Deny", "Warn", "Audit")
+	allOf(p, actions)
 	distinct(p, actions)
 	p.forbid(slices.Contains(actions, admissionv1.Deny) && slices.Contains(actions, admissionv1.Warn), "to both Deny and Warn")
 }
 
 func matchResources(p at, match *admissionv1.MatchResources) {
-	nilOr(p.key("matchPolicy"), match.MatchPolicy, "Equivalent", "Exact")
+	nilOr(p.key("matchPolicy"), match.MatchPolicy)
 	ifSet(p.key("namespaceSelector"), match.NamespaceSelector, labelSelector)
 	ifSet(p.key("objectSelector"), match.ObjectSelector, labelSelector)
 	named := func(p at, rule *admissionv1.NamedRuleWithOperations) {

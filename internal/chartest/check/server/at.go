@@ -3,13 +3,17 @@ package server
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/kube/kubefield"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // at is a place in the object being judged. Its methods record faults there.
@@ -104,8 +108,12 @@ func (p at) needName(value string, valid format) {
 	}
 }
 
-// oneOf judges an enum for which the empty string is no default.
+// oneOf judges an enum for which the empty string is no default. The allowed values are those of its type, and are
+// given only where kubetypes.Enum has none, or where a server takes fewer.
 func oneOf[S ~string](p at, value S, allowed ...string) {
+	if allowed == nil {
+		allowed = kubetypes.Enum(reflect.TypeFor[S]())
+	}
 	if slices.Contains(allowed, string(value)) {
 		return
 	}
@@ -143,6 +151,25 @@ func between[N integer](p at, value *N, least, most int64) {
 func atLeast[N integer](p at, value *N, least int64) {
 	if value != nil && int64(*value) < least {
 		p.fail(fault.OutOfRange, "got %d, want at least %d", *value, least)
+	}
+}
+
+// inRange holds the integers of the struct that block points to, where they are set, to the table of fields.
+func (p at) inRange(block any) {
+	fields := reflect.ValueOf(block).Elem()
+	for i := range fields.NumField() {
+		number := reflect.Indirect(fields.Field(i))
+		if !number.CanInt() {
+			continue
+		}
+		name := jsonfield.ReadTag(fields.Type().Field(i).Tag).Name
+		switch want := kubefield.Lookup(fields.Type().Name(), name).Range; {
+		case want == nil:
+		case want.Max == kubefield.Unbounded:
+			atLeast(p.key(name), new(number.Int()), want.Min)
+		default:
+			between(p.key(name), new(number.Int()), want.Min, want.Max)
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 func autoscalerV1(p at, spec *autoscalingv1.HorizontalPodAutoscalerSpec) {
 	scaleTarget(p.key("scaleTargetRef"), autoscalingv2.CrossVersionObjectReference(spec.ScaleTargetRef))
 	replicaBounds(p, spec.MinReplicas, spec.MaxReplicas, 1)
-	atLeast(p.key("targetCPUUtilizationPercentage"), spec.TargetCPUUtilizationPercentage, 1)
+	p.inRange(spec)
 }
 
 func autoscaler(p at, spec *autoscalingv2.HorizontalPodAutoscalerSpec) {
@@ -101,23 +101,22 @@ func resourceTarget(p at, t *autoscalingv2.MetricTarget) {
 }
 
 func metricTarget(p at, t *autoscalingv2.MetricTarget) {
-	oneOf(p.key("type"), t.Type, "Utilization", "Value", "AverageValue")
+	oneOf(p.key("type"), t.Type)
 	ifSet(p.key("value"), t.Value, positive)
 	ifSet(p.key("averageValue"), t.AverageValue, positive)
-	atLeast(p.key("averageUtilization"), t.AverageUtilization, 1)
+	p.inRange(t)
 }
 
 func scalingRules(p at, rules *autoscalingv2.HPAScalingRules) {
-	between(p.key("stabilizationWindowSeconds"), rules.StabilizationWindowSeconds, 0, 3600)
-	nilOr(p.key("selectPolicy"), rules.SelectPolicy, "Max", "Min", "Disabled")
+	p.inRange(rules)
+	nilOr(p.key("selectPolicy"), rules.SelectPolicy)
 	if p.version >= 35 {
 		ifSet(p.key("tolerance"), rules.Tolerance, nonNegative)
 	}
 	// The server fills in policies that are absent, but not an empty list of them.
 	p.key("policies").needFor(rules.Policies == nil || len(rules.Policies) > 0, "to hold a policy, or to be left out")
 	each(p.key("policies"), rules.Policies, func(p at, policy *autoscalingv2.HPAScalingPolicy) {
-		oneOf(p.key("type"), policy.Type, "Pods", "Percent")
-		atLeast(p.key("value"), &policy.Value, 1)
-		between(p.key("periodSeconds"), &policy.PeriodSeconds, 1, 1800)
+		oneOf(p.key("type"), policy.Type)
+		p.inRange(policy)
 	})
 }

@@ -16,10 +16,10 @@ func (s podScope) container(p at, c *corev1.Container) {
 	if p.key("image").need(c.Image != "") && s.bare {
 		p.key("image").text(c.Image, unpadded)
 	}
-	emptyOr(p.key("imagePullPolicy"), c.ImagePullPolicy, "Always", "IfNotPresent", "Never")
-	emptyOr(p.key("terminationMessagePolicy"), c.TerminationMessagePolicy, "File", "FallbackToLogsOnError")
+	emptyOr(p.key("imagePullPolicy"), c.ImagePullPolicy)
+	emptyOr(p.key("terminationMessagePolicy"), c.TerminationMessagePolicy)
 	if p.version >= 35 {
-		nilOr(p.key("restartPolicy"), c.RestartPolicy, "Always", "OnFailure", "Never")
+		nilOr(p.key("restartPolicy"), c.RestartPolicy)
 	}
 	containerPorts(p.key("ports"), c.Ports)
 	each(p.key("env"), c.Env, envVar)
@@ -46,7 +46,7 @@ func containerPorts(p at, ports []corev1.ContainerPort) {
 		if o.HostPort != 0 {
 			port(p.key("hostPort"), &o.HostPort)
 		}
-		emptyOr(p.key("protocol"), o.Protocol, protocols()...)
+		emptyOr(p.key("protocol"), o.Protocol)
 	})
 }
 
@@ -61,12 +61,12 @@ func (s podScope) mounts(p at, c *corev1.Container) {
 		p.key("subPathExpr").text(m.SubPathExpr, relativePath)
 		p.atMostOne(choice{"subPath", m.SubPath != ""}, choice{"subPathExpr", m.SubPathExpr != ""})
 
-		nilOr(p.key("mountPropagation"), m.MountPropagation, "None", "HostToContainer", "Bidirectional")
+		nilOr(p.key("mountPropagation"), m.MountPropagation)
 		propagation := ptr.Deref(m.MountPropagation, corev1.MountPropagationNone)
 		privileged := c.SecurityContext != nil && ptr.Deref(c.SecurityContext.Privileged, false)
 		p.key("mountPropagation").forbid(propagation == corev1.MountPropagationBidirectional && !privileged,
 			"to Bidirectional unless the container is privileged")
-		nilOr(p.key("recursiveReadOnly"), m.RecursiveReadOnly, "Disabled", "IfPossible", "Enabled")
+		nilOr(p.key("recursiveReadOnly"), m.RecursiveReadOnly)
 		if mode := ptr.Deref(m.RecursiveReadOnly, ""); mode == "IfPossible" || mode == "Enabled" {
 			p.key("recursiveReadOnly").forbid(!m.ReadOnly || propagation != corev1.MountPropagationNone,
 				"unless readOnly is true and mountPropagation is None")
@@ -109,7 +109,7 @@ func (s podScope) containerResources(p at, c *corev1.Container) {
 	each(p.key("resizePolicy"), c.ResizePolicy, func(p at, policy *corev1.ContainerResizePolicy) {
 		oneOf(p.key("resourceName"), policy.ResourceName, "cpu", "memory")
 		resized.once(p.key("resourceName"), string(policy.ResourceName))
-		oneOf(p.key("restartPolicy"), policy.RestartPolicy, "NotRequired", "RestartContainer")
+		oneOf(p.key("restartPolicy"), policy.RestartPolicy)
 		p.key("restartPolicy").forbid(policy.RestartPolicy == corev1.RestartContainer && s.spec.RestartPolicy == corev1.RestartPolicyNever,
 			"to RestartContainer when the pod's restartPolicy is Never")
 	})
@@ -136,11 +136,7 @@ func probe(p at, o *corev1.Probe) {
 	if o.GRPC != nil {
 		needPort(p.key("grpc", "port"), o.GRPC.Port)
 	}
-	atLeast(p.key("initialDelaySeconds"), &o.InitialDelaySeconds, 0)
-	atLeast(p.key("timeoutSeconds"), &o.TimeoutSeconds, 0)
-	atLeast(p.key("periodSeconds"), &o.PeriodSeconds, 0)
-	atLeast(p.key("successThreshold"), &o.SuccessThreshold, 0)
-	atLeast(p.key("failureThreshold"), &o.FailureThreshold, 0)
+	p.inRange(o)
 }
 
 func (s podScope) lifecycleHandler(p at, h *corev1.LifecycleHandler) {
@@ -150,8 +146,8 @@ func (s podScope) lifecycleHandler(p at, h *corev1.LifecycleHandler) {
 	if h.Sleep == nil {
 		return
 	}
+	p.key("sleep").inRange(h.Sleep)
 	p = p.key("sleep", "seconds")
-	atLeast(p, &h.Sleep.Seconds, 0)
 	grace := ptr.Deref(s.spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	if h.Sleep.Seconds > grace {
 		p.fail(fault.MinOverMax, "got %d, want at most the pod's terminationGracePeriodSeconds (%d)", h.Sleep.Seconds, grace)
@@ -164,7 +160,7 @@ func actions(p at, exec *corev1.ExecAction, get *corev1.HTTPGetAction, tcp *core
 	}
 	if get != nil {
 		portOrName(p.key("httpGet", "port"), &get.Port)
-		emptyOr(p.key("httpGet", "scheme"), get.Scheme, "HTTP", "HTTPS")
+		emptyOr(p.key("httpGet", "scheme"), get.Scheme)
 		each(p.key("httpGet", "httpHeaders"), get.HTTPHeaders, func(p at, header *corev1.HTTPHeader) {
 			p.key("name").needText(header.Name, validation.IsHTTPHeaderName)
 		})

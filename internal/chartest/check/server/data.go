@@ -80,6 +80,5 @@ func secret(p at, o *corev1.Secret) {
 }
 
 func lease(p at, spec *coordinationv1.LeaseSpec) {
-	atLeast(p.key("leaseDurationSeconds"), spec.LeaseDurationSeconds, 1)
-	atLeast(p.key("leaseTransitions"), spec.LeaseTransitions, 0)
+	p.inRange(spec)
 }

@@ -68,17 +68,13 @@ func priorityLevel(p at, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
 	if !p.onlyFor(limited != nil, spec.Type == "Limited", "type is Limited") {
 		return
 	}
-	atLeast(p.key("nominalConcurrencyShares"), limited.NominalConcurrencyShares, 0)
-	between(p.key("lendablePercent"), limited.LendablePercent, 0, 100)
-	atLeast(p.key("borrowingLimitPercent"), limited.BorrowingLimitPercent, 0)
+	p.inRange(limited)
 	response, p := limited.LimitResponse, p.key("limitResponse")
 	oneOf(p.key("type"), response.Type, "Queue", "Reject")
 	if q, p := response.Queuing, p.key("queuing"); p.onlyFor(q != nil, response.Type == "Queue", "type is Queue") {
-		atLeast(p.key("queues"), &q.Queues, 0)
-		atLeast(p.key("handSize"), &q.HandSize, 0)
+		p.inRange(q)
 		if hand, queues := cmp.Or(q.HandSize, 8), cmp.Or(q.Queues, 64); hand > queues && queues > 0 {
 			p.key("handSize").fail(fault.MinOverMax, "got %d, want at most queues (%d)", hand, queues)
 		}
-		atLeast(p.key("queueLengthLimit"), &q.QueueLengthLimit, 0)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	netutils "k8s.io/utils/net"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 )
 
 func subdomain(name string) []string     { return validation.IsDNS1123Subdomain(name) }
@@ -82,7 +83,7 @@ func httpsURL(text string) []string {
 }
 
 func port(p at, number *int32) {
-	between(p, number, 1, 65535)
+	between(p, number, 1, kubefield.MaxPort)
 }
 
 func needPort(p at, number int32) {
@@ -100,8 +101,6 @@ func portOrName(p at, value *intstr.IntOrString) {
 		p.needText(value.StrVal, validation.IsValidPortName)
 	}
 }
-
-func protocols() []string { return []string{"TCP", "UDP", "SCTP"} }
 
 func unixID(p at, id *int64) {
 	between(p, id, 0, math.MaxInt32)

@@ -46,7 +46,7 @@ func hostPattern(host string) []string {
 
 func ingressPath(p at, o *networkingv1.HTTPIngressPath) {
 	pathType := ptr.Deref(o.PathType, "")
-	oneOf(p.key("pathType"), pathType, "Prefix", "Exact", "ImplementationSpecific")
+	oneOf(p.key("pathType"), pathType)
 	if pathType == networkingv1.PathTypePrefix || pathType == networkingv1.PathTypeExact {
 		p.key("path").needText(o.Path, plainURLPath)
 	} else {

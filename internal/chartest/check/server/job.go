@@ -53,11 +53,7 @@ func job(p at, o *batchv1.Job) {
 }
 
 func jobSpec(p at, spec *batchv1.JobSpec) {
-	atLeast(p.key("parallelism"), spec.Parallelism, 0)
-	atLeast(p.key("completions"), spec.Completions, 0)
-	atLeast(p.key("activeDeadlineSeconds"), spec.ActiveDeadlineSeconds, 0)
-	atLeast(p.key("backoffLimit"), spec.BackoffLimit, 0)
-	atLeast(p.key("ttlSecondsAfterFinished"), spec.TTLSecondsAfterFinished, 0)
+	p.inRange(spec)
 	if spec.ManagedBy != nil {
 		p.key("managedBy").needText(*spec.ManagedBy, domainPrefixedPath)
 		p.key("managedBy").text(*spec.ManagedBy, atMostBytes(63))
@@ -70,7 +66,7 @@ func jobSpec(p at, spec *batchv1.JobSpec) {
 		oneOf(restart, policy, "OnFailure", "Never")
 	}
 	if spec.PodFailurePolicy == nil {
-		nilOr(p.key("podReplacementPolicy"), spec.PodReplacementPolicy, "TerminatingOrFailed", "Failed")
+		nilOr(p.key("podReplacementPolicy"), spec.PodReplacementPolicy)
 		return
 	}
 	nilOr(p.key("podReplacementPolicy"), spec.PodReplacementPolicy, "Failed")
@@ -81,9 +77,7 @@ func jobSpec(p at, spec *batchv1.JobSpec) {
 }
 
 func indexedJob(p at, spec *batchv1.JobSpec) {
-	nilOr(p.key("completionMode"), spec.CompletionMode, "NonIndexed", "Indexed")
-	atLeast(p.key("backoffLimitPerIndex"), spec.BackoffLimitPerIndex, 0)
-	atLeast(p.key("maxFailedIndexes"), spec.MaxFailedIndexes, 0)
+	nilOr(p.key("completionMode"), spec.CompletionMode)
 	p.key("maxFailedIndexes").forbid(spec.MaxFailedIndexes != nil && spec.BackoffLimitPerIndex == nil, "without backoffLimitPerIndex")
 	if ptr.Deref(spec.CompletionMode, "") != batchv1.IndexedCompletion {
 		p.key("backoffLimitPerIndex").forbid(spec.BackoffLimitPerIndex != nil, "unless completionMode is Indexed")
@@ -104,7 +98,7 @@ func indexedJob(p at, spec *batchv1.JobSpec) {
 }
 
 func failureRule(p at, rule *batchv1.PodFailurePolicyRule, spec *batchv1.JobSpec) {
-	oneOf(p.key("action"), rule.Action, "FailJob", "FailIndex", "Ignore", "Count")
+	oneOf(p.key("action"), rule.Action)
 	p.key("action").forbid(rule.Action == "FailIndex" && spec.BackoffLimitPerIndex == nil, "to FailIndex without backoffLimitPerIndex")
 	p.exactlyOne(choice{"onExitCodes", rule.OnExitCodes != nil}, choice{"onPodConditions", len(rule.OnPodConditions) > 0})
 	each(p.key("onPodConditions"), rule.OnPodConditions, func(p at, c *batchv1.PodFailurePolicyOnPodConditionsPattern) {
@@ -116,7 +110,7 @@ func failureRule(p at, rule *batchv1.PodFailurePolicyRule, spec *batchv1.JobSpec
 		return
 	}
 	p = p.key("onExitCodes")
-	oneOf(p.key("operator"), codes.Operator, "In", "NotIn")
+	oneOf(p.key("operator"), codes.Operator)
 	if name := codes.ContainerName; name != nil && !hasContainer(&spec.Template.Spec, *name) {
 		p.key("containerName").fail(fault.InvalidValue, "the pod has no container %s", fault.Quote(*name))
 	}
@@ -135,10 +129,8 @@ func cronJob(p at, spec *batchv1.CronJobSpec) {
 	if spec.TimeZone != nil {
 		p.key("timeZone").needText(*spec.TimeZone, timeZone)
 	}
-	emptyOr(p.key("concurrencyPolicy"), spec.ConcurrencyPolicy, "Allow", "Forbid", "Replace")
-	atLeast(p.key("startingDeadlineSeconds"), spec.StartingDeadlineSeconds, 0)
-	atLeast(p.key("successfulJobsHistoryLimit"), spec.SuccessfulJobsHistoryLimit, 0)
-	atLeast(p.key("failedJobsHistoryLimit"), spec.FailedJobsHistoryLimit, 0)
+	emptyOr(p.key("concurrencyPolicy"), spec.ConcurrencyPolicy)
+	p.inRange(spec)
 	if zoned(spec.Schedule) && p.version >= 29 {
 		p.key("schedule").fail(fault.InvalidValue, "got %s: the time zone belongs in timeZone", fault.Quote(spec.Schedule))
 	}

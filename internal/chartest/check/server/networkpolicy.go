@@ -11,7 +11,7 @@ import (
 func networkPolicy(p at, spec *networkingv1.NetworkPolicySpec) {
 	labelSelector(p.key("podSelector"), &spec.PodSelector)
 	p.key("policyTypes").atMostItems(len(spec.PolicyTypes), 2)
-	allOf(p.key("policyTypes"), spec.PolicyTypes, "Ingress", "Egress")
+	allOf(p.key("policyTypes"), spec.PolicyTypes)
 	each(p.key("ingress"), spec.Ingress, func(p at, rule *networkingv1.NetworkPolicyIngressRule) {
 		each(p.key("ports"), rule.Ports, policyPort)
 		each(p.key("from"), rule.From, policyPeer)
@@ -23,7 +23,7 @@ func networkPolicy(p at, spec *networkingv1.NetworkPolicySpec) {
 }
 
 func policyPort(p at, o *networkingv1.NetworkPolicyPort) {
-	nilOr(p.key("protocol"), o.Protocol, protocols()...)
+	nilOr(p.key("protocol"), o.Protocol)
 	ifSet(p.key("port"), o.Port, portOrName)
 	if o.EndPort == nil {
 		return

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,8 +77,8 @@ func podSpec(p at, scope podScope) {
 	if len(spec.EphemeralContainers) > 0 {
 		p.key("ephemeralContainers").forbid(true, "except on a running pod")
 	}
-	emptyOr(p.key("restartPolicy"), spec.RestartPolicy, "Always", "OnFailure", "Never")
-	between(p.key("activeDeadlineSeconds"), spec.ActiveDeadlineSeconds, 1, math.MaxInt32)
+	emptyOr(p.key("restartPolicy"), spec.RestartPolicy)
+	p.inRange(spec)
 	if spec.ServiceAccountName != "" {
 		p.key("serviceAccountName").name(spec.ServiceAccountName, subdomain)
 	} else {
@@ -124,7 +123,7 @@ func podNetwork(p at, spec *corev1.PodSpec) {
 		p.key("ip").needText(alias.IP, ipAddress)
 		each(p.key("hostnames"), alias.Hostnames, objectName)
 	})
-	emptyOr(p.key("dnsPolicy"), spec.DNSPolicy, "ClusterFirst", "ClusterFirstWithHostNet", "Default", "None")
+	emptyOr(p.key("dnsPolicy"), spec.DNSPolicy)
 	config, p := ptr.Deref(spec.DNSConfig, corev1.PodDNSConfig{}), p.key("dnsConfig")
 	if spec.DNSPolicy == corev1.DNSNone {
 		p.key("nameservers").needFor(len(config.Nameservers) > 0, "when dnsPolicy is None")

@@ -109,12 +109,8 @@ func quotaResourceName(name string) []string {
 
 func resourceQuota(p at, spec *corev1.ResourceQuotaSpec) {
 	resourceList(p.key("hard"), spec.Hard, quotaResourceName)
-	scopes := []string{
-		"Terminating", "NotTerminating", "BestEffort", "NotBestEffort", "PriorityClass", "CrossNamespacePodAffinity",
-		"VolumeAttributesClass",
-	}
 	each(p.key("scopes"), spec.Scopes, func(p at, scope *corev1.ResourceQuotaScope) {
-		oneOf(p, *scope, scopes...)
+		oneOf(p, *scope)
 		p.forbid(slices.Contains(spec.Scopes, "Not"+*scope), "together with Not"+string(*scope))
 	})
 	if spec.ScopeSelector == nil {
@@ -122,7 +118,7 @@ func resourceQuota(p at, spec *corev1.ResourceQuotaSpec) {
 	}
 	each(p.key("scopeSelector", "matchExpressions"), spec.ScopeSelector.MatchExpressions,
 		func(p at, r *corev1.ScopedResourceSelectorRequirement) {
-			oneOf(p.key("scopeName"), r.ScopeName, scopes...)
+			oneOf(p.key("scopeName"), r.ScopeName)
 			if strings.HasSuffix(string(r.ScopeName), "Class") {
 				operands(p, string(r.Operator), r.Values, "In", "NotIn", "Exists", "DoesNotExist")
 			} else {

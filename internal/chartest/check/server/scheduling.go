@@ -17,7 +17,7 @@ func scheduling(p at, spec *corev1.PodSpec) {
 	labels(p.key("nodeSelector"), spec.NodeSelector)
 	p.key("nodeName").name(spec.NodeName, subdomain)
 	p.key("priorityClassName").name(spec.PriorityClassName, subdomain)
-	nilOr(p.key("preemptionPolicy"), spec.PreemptionPolicy, "PreemptLowerPriority", "Never")
+	nilOr(p.key("preemptionPolicy"), spec.PreemptionPolicy)
 	each(p.key("tolerations"), spec.Tolerations, toleration)
 	ifSet(p.key("affinity"), spec.Affinity, affinity)
 	spreads, gates := seen{}, seen{}
@@ -45,7 +45,7 @@ func toleration(p at, t *corev1.Toleration) {
 		emptyOr(p.key("operator"), t.Operator, "Equal", "Exists")
 		labelValue(p.key("value"), &t.Value)
 	}
-	emptyOr(p.key("effect"), t.Effect, "NoSchedule", "PreferNoSchedule", "NoExecute")
+	emptyOr(p.key("effect"), t.Effect)
 	p.key("tolerationSeconds").forbid(t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute, "unless effect is NoExecute")
 }
 
@@ -59,7 +59,7 @@ func affinity(p at, a *corev1.Affinity) {
 		ifSet(p.key("nodeAffinity", requiredTerms), node.RequiredDuringSchedulingIgnoredDuringExecution, nodeSelector)
 		each(p.key("nodeAffinity", preferredTerms), node.PreferredDuringSchedulingIgnoredDuringExecution,
 			func(p at, term *corev1.PreferredSchedulingTerm) {
-				between(p.key("weight"), &term.Weight, 1, 100)
+				p.inRange(term)
 				nodeSelectorTerm(p.key("preference"), &term.Preference)
 			})
 	}
@@ -97,7 +97,7 @@ func nodeSelectorTerm(p at, term *corev1.NodeSelectorTerm) {
 func podAffinity(p at, a *corev1.PodAffinity) {
 	each(p.key(requiredTerms), a.RequiredDuringSchedulingIgnoredDuringExecution, podAffinityTerm)
 	each(p.key(preferredTerms), a.PreferredDuringSchedulingIgnoredDuringExecution, func(p at, term *corev1.WeightedPodAffinityTerm) {
-		between(p.key("weight"), &term.Weight, 1, 100)
+		p.inRange(term)
 		podAffinityTerm(p.key("podAffinityTerm"), &term.PodAffinityTerm)
 	})
 }
@@ -121,13 +121,12 @@ func selectorKeys(p at, keys []string, selector *metav1.LabelSelector) {
 }
 
 func spreadConstraint(p at, c *corev1.TopologySpreadConstraint) {
-	atLeast(p.key("maxSkew"), &c.MaxSkew, 1)
+	p.inRange(c)
 	p.key("topologyKey").need(c.TopologyKey != "")
-	oneOf(p.key("whenUnsatisfiable"), c.WhenUnsatisfiable, "DoNotSchedule", "ScheduleAnyway")
-	atLeast(p.key("minDomains"), c.MinDomains, 1)
+	oneOf(p.key("whenUnsatisfiable"), c.WhenUnsatisfiable)
 	p.key("minDomains").forbid(c.MinDomains != nil && c.WhenUnsatisfiable == corev1.ScheduleAnyway, "when whenUnsatisfiable is ScheduleAnyway")
-	nilOr(p.key("nodeAffinityPolicy"), c.NodeAffinityPolicy, "Honor", "Ignore")
-	nilOr(p.key("nodeTaintsPolicy"), c.NodeTaintsPolicy, "Honor", "Ignore")
+	nilOr(p.key("nodeAffinityPolicy"), c.NodeAffinityPolicy)
+	nilOr(p.key("nodeTaintsPolicy"), c.NodeTaintsPolicy)
 	ifSet(p.key("labelSelector"), c.LabelSelector, labelSelector)
 	selectorKeys(p.key("matchLabelKeys"), c.MatchLabelKeys, c.LabelSelector)
 }
@@ -137,11 +136,11 @@ func disruptionBudget(p at, spec *policyv1.PodDisruptionBudgetSpec) {
 	ifSet(p.key("minAvailable"), spec.MinAvailable, countOrShare)
 	ifSet(p.key("maxUnavailable"), spec.MaxUnavailable, countOrShare)
 	ifSet(p.key("selector"), spec.Selector, labelSelector)
-	nilOr(p.key("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy, "IfHealthyBudget", "AlwaysAllow")
+	nilOr(p.key("unhealthyPodEvictionPolicy"), spec.UnhealthyPodEvictionPolicy)
 }
 
 func priorityClass(p at, o *schedulingv1.PriorityClass) {
-	nilOr(p.key("preemptionPolicy"), o.PreemptionPolicy, "PreemptLowerPriority", "Never")
+	nilOr(p.key("preemptionPolicy"), o.PreemptionPolicy)
 	switch {
 	case o.Name == "system-cluster-critical" || o.Name == "system-node-critical":
 	case strings.HasPrefix(o.Name, "system-"):

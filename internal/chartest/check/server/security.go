@@ -27,7 +27,7 @@ func podSecurity(p at, spec *corev1.PodSpec) {
 		p.key("hostIPC").forbid(spec.HostIPC, "when hostUsers is false")
 	}
 	if spec.OS != nil {
-		oneOf(p.key("os", "name"), spec.OS.Name, "linux", "windows")
+		oneOf(p.key("os", "name"), spec.OS.Name)
 	}
 	if runsOn(spec, corev1.Windows) {
 		p.linuxOnly(choice{"hostPID", spec.HostPID}, choice{"hostIPC", spec.HostIPC}, choice{"hostUsers", spec.HostUsers != nil},
@@ -42,9 +42,9 @@ func podSecurity(p at, spec *corev1.PodSpec) {
 	unixID(p.key("runAsGroup"), c.RunAsGroup)
 	unixID(p.key("fsGroup"), c.FSGroup)
 	each(p.key("supplementalGroups"), c.SupplementalGroups, unixID)
-	nilOr(p.key("fsGroupChangePolicy"), c.FSGroupChangePolicy, "OnRootMismatch", "Always")
-	nilOr(p.key("supplementalGroupsPolicy"), c.SupplementalGroupsPolicy, "Merge", "Strict")
-	nilOr(p.key("seLinuxChangePolicy"), c.SELinuxChangePolicy, "Recursive", "MountOption")
+	nilOr(p.key("fsGroupChangePolicy"), c.FSGroupChangePolicy)
+	nilOr(p.key("supplementalGroupsPolicy"), c.SupplementalGroupsPolicy)
+	nilOr(p.key("seLinuxChangePolicy"), c.SELinuxChangePolicy)
 	names := seen{}
 	each(p.key("sysctls"), c.Sysctls, func(p at, sysctl *corev1.Sysctl) {
 		p.key("name").needName(sysctl.Name, sysctlName)
@@ -68,7 +68,7 @@ func podSecurity(p at, spec *corev1.PodSpec) {
 func (s podScope) containerSecurity(p at, c *corev1.SecurityContext) {
 	unixID(p.key("runAsUser"), c.RunAsUser)
 	unixID(p.key("runAsGroup"), c.RunAsGroup)
-	nilOr(p.key("procMount"), c.ProcMount, "Default", "Unmasked")
+	nilOr(p.key("procMount"), c.ProcMount)
 	if p.version >= 33 {
 		p.key("procMount").forbid(ptr.Deref(c.ProcMount, "") == corev1.UnmaskedProcMount && ptr.Deref(s.spec.HostUsers, true),
 			"to Unmasked unless the pod's hostUsers is false")

@@ -12,11 +12,12 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 )
 
 func service(root at, o *corev1.Service) {
 	spec, p := &o.Spec, root.key("spec")
-	emptyOr(p.key("type"), spec.Type, "ClusterIP", "NodePort", "LoadBalancer", "ExternalName")
+	emptyOr(p.key("type"), spec.Type)
 	labels(p.key("selector"), spec.Selector)
 	servicePorts(p.key("ports"), spec)
 	serviceAddresses(p, spec)
@@ -60,7 +61,7 @@ func servicePorts(p at, spec *corev1.ServiceSpec) {
 		portName(p.key("name"), o.Name, len(spec.Ports))
 		names.once(p.key("name"), o.Name)
 		needPort(p.key("port"), o.Port)
-		emptyOr(p.key("protocol"), o.Protocol, protocols()...)
+		emptyOr(p.key("protocol"), o.Protocol)
 		protocol := cmp.Or(o.Protocol, corev1.ProtocolTCP)
 		ports.once(p.key("port"), fmt.Sprintf("%d/%s", o.Port, protocol))
 		if o.TargetPort != intstr.FromInt32(0) && o.TargetPort != intstr.FromString("") {
@@ -80,7 +81,7 @@ func servicePorts(p at, spec *corev1.ServiceSpec) {
 // hands the port out, and not in a dry run.
 func nodePortRange(p at, number int32) {
 	switch {
-	case number < 1 || number > 65535:
+	case number < 1 || number > kubefield.MaxPort:
 		port(p, &number)
 	case number < 30000 || number > 32767:
 		p.fail(fault.NodePortRange, "got %d, but clusters hand out 30000 to 32767 by default", number)
@@ -116,9 +117,9 @@ func serviceAddresses(p at, spec *corev1.ServiceSpec) {
 		p.key("clusterIPs").forbid(ips[0] != spec.ClusterIP, "unless its first item is clusterIP")
 		distinct(p.key("clusterIPs"), ips)
 	}
-	allOf(p.key("ipFamilies"), spec.IPFamilies, "IPv4", "IPv6")
+	allOf(p.key("ipFamilies"), spec.IPFamilies)
 	distinct(p.key("ipFamilies"), spec.IPFamilies)
-	nilOr(p.key("ipFamilyPolicy"), spec.IPFamilyPolicy, "SingleStack", "PreferDualStack", "RequireDualStack")
+	nilOr(p.key("ipFamilyPolicy"), spec.IPFamilyPolicy)
 	// A Service is single-stack by default, unless it is headless and selects nothing.
 	policy := corev1.IPFamilyPolicySingleStack
 	if headless(spec) && len(spec.Selector) == 0 {
@@ -129,13 +130,13 @@ func serviceAddresses(p at, spec *corev1.ServiceSpec) {
 }
 
 func serviceTraffic(p at, spec *corev1.ServiceSpec) {
-	emptyOr(p.key("sessionAffinity"), spec.SessionAffinity, "None", "ClientIP")
+	emptyOr(p.key("sessionAffinity"), spec.SessionAffinity)
 	if config := spec.SessionAffinityConfig; spec.SessionAffinity == corev1.ServiceAffinityClientIP && config != nil && config.ClientIP != nil {
-		between(p.key("sessionAffinityConfig", "clientIP", "timeoutSeconds"), config.ClientIP.TimeoutSeconds, 1, 86400)
+		p.key("sessionAffinityConfig", "clientIP").inRange(config.ClientIP)
 	}
-	nilOr(p.key("internalTrafficPolicy"), spec.InternalTrafficPolicy, "Cluster", "Local")
+	nilOr(p.key("internalTrafficPolicy"), spec.InternalTrafficPolicy)
 	nilOr(p.key("trafficDistribution"), spec.TrafficDistribution, "PreferClose", "PreferSameZone", "PreferSameNode")
-	emptyOr(p.key("externalTrafficPolicy"), spec.ExternalTrafficPolicy, "Cluster", "Local")
+	emptyOr(p.key("externalTrafficPolicy"), spec.ExternalTrafficPolicy)
 	external := onNodePorts(spec) || (spec.Type != corev1.ServiceTypeExternalName && len(spec.ExternalIPs) > 0)
 	p.key("externalTrafficPolicy").forbid(spec.ExternalTrafficPolicy != "" && !external,
 		"unless type is NodePort or LoadBalancer, or there are externalIPs")
@@ -167,13 +168,13 @@ func endpointSubset(p at, subset *corev1.EndpointSubset) { //nolint:staticcheck 
 	each(p.key("ports"), subset.Ports, func(p at, o *corev1.EndpointPort) {
 		portName(p.key("name"), o.Name, len(subset.Ports))
 		needPort(p.key("port"), o.Port)
-		emptyOr(p.key("protocol"), o.Protocol, protocols()...)
+		emptyOr(p.key("protocol"), o.Protocol)
 		ifSet(p.key("appProtocol"), o.AppProtocol, appProtocol)
 	})
 }
 
 func endpointSlice(p at, o *discoveryv1.EndpointSlice) {
-	oneOf(p.key("addressType"), o.AddressType, "IPv4", "IPv6", "FQDN")
+	oneOf(p.key("addressType"), o.AddressType)
 	each(p.key("endpoints"), o.Endpoints, func(p at, e *discoveryv1.Endpoint) {
 		p.key("addresses").need(len(e.Addresses) > 0)
 		each(p.key("addresses"), e.Addresses, func(p at, address *string) {
@@ -197,7 +198,7 @@ func endpointSlice(p at, o *discoveryv1.EndpointSlice) {
 		name := ptr.Deref(port.Name, "")
 		p.key("name").name(name, dnsLabel)
 		names.once(p.key("name"), cmp.Or(name, "(no name)"))
-		nilOr(p.key("protocol"), port.Protocol, protocols()...)
+		nilOr(p.key("protocol"), port.Protocol)
 		ifSet(p.key("appProtocol"), port.AppProtocol, appProtocol)
 	})
 }

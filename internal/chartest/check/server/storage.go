@@ -17,7 +17,7 @@ func claimSpec(p at, spec *corev1.PersistentVolumeClaimSpec) {
 	ifSet(p.key("selector"), spec.Selector, labelSelector)
 	p.key("storageClassName").name(ptr.Deref(spec.StorageClassName, ""), subdomain)
 	p.key("volumeAttributesClassName").name(ptr.Deref(spec.VolumeAttributesClassName, ""), subdomain)
-	nilOr(p.key("volumeMode"), spec.VolumeMode, "Filesystem", "Block")
+	nilOr(p.key("volumeMode"), spec.VolumeMode)
 	if ref := spec.DataSourceRef; ref != nil {
 		dataSource(p.key("dataSourceRef"), ptr.Deref(ref.APIGroup, ""), ref.Kind, ref.Name)
 	}
@@ -42,7 +42,7 @@ func dataSource(p at, group, kind, name string) {
 func accessModes(p at, modes []corev1.PersistentVolumeAccessMode) {
 	p.need(len(modes) > 0)
 	each(p, modes, func(p at, mode *corev1.PersistentVolumeAccessMode) {
-		oneOf(p, *mode, "ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod")
+		oneOf(p, *mode)
 		p.forbid(*mode != corev1.ReadWriteOncePod && slices.Contains(modes, corev1.ReadWriteOncePod), "together with ReadWriteOncePod")
 	})
 }
@@ -57,9 +57,9 @@ func persistentVolume(p at, spec *corev1.PersistentVolumeSpec) {
 	accessModes(p.key("accessModes"), spec.AccessModes)
 	storageSize(p.key("capacity", "storage"), spec.Capacity)
 	p.key("capacity").atMostItems(len(spec.Capacity), 1)
-	emptyOr(p.key("persistentVolumeReclaimPolicy"), spec.PersistentVolumeReclaimPolicy, "Retain", "Delete", "Recycle")
+	emptyOr(p.key("persistentVolumeReclaimPolicy"), spec.PersistentVolumeReclaimPolicy)
 	p.key("storageClassName").name(spec.StorageClassName, subdomain)
-	nilOr(p.key("volumeMode"), spec.VolumeMode, "Filesystem", "Block")
+	nilOr(p.key("volumeMode"), spec.VolumeMode)
 	if a := spec.NodeAffinity; a != nil && p.key("nodeAffinity", "required").need(a.Required != nil) {
 		nodeSelector(p.key("nodeAffinity", "required"), a.Required)
 	}
@@ -93,7 +93,7 @@ func storageClass(p at, o *storagev1.StorageClass) {
 	if o.ReclaimPolicy != nil {
 		emptyOr(p.key("reclaimPolicy"), *o.ReclaimPolicy, "Delete", "Retain")
 	}
-	nilOr(p.key("volumeBindingMode"), o.VolumeBindingMode, "Immediate", "WaitForFirstConsumer")
+	nilOr(p.key("volumeBindingMode"), o.VolumeBindingMode)
 	each(p.key("allowedTopologies"), o.AllowedTopologies, func(p at, term *corev1.TopologySelectorTerm) {
 		p.key("matchLabelExpressions").need(len(term.MatchLabelExpressions) > 0)
 		keys := seen{}
@@ -107,11 +107,11 @@ func storageClass(p at, o *storagev1.StorageClass) {
 }
 
 func csiDriver(p at, spec *storagev1.CSIDriverSpec) {
-	nilOr(p.key("fsGroupPolicy"), spec.FSGroupPolicy, "ReadWriteOnceWithFSType", "File", "None")
-	allOf(p.key("volumeLifecycleModes"), spec.VolumeLifecycleModes, "Persistent", "Ephemeral")
+	nilOr(p.key("fsGroupPolicy"), spec.FSGroupPolicy)
+	allOf(p.key("volumeLifecycleModes"), spec.VolumeLifecycleModes)
 	audiences := seen{}
 	each(p.key("tokenRequests"), spec.TokenRequests, func(p at, request *storagev1.TokenRequest) {
 		audiences.once(p.key("audience"), request.Audience)
-		between(p.key("expirationSeconds"), request.ExpirationSeconds, 600, 1<<32)
+		p.inRange(request)
 	})
 }

@@ -3,10 +3,10 @@ package server
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -75,30 +75,25 @@ func sources(p at, alternatives any, ownRules ...string) []choice {
 		if block.IsNil() {
 			continue
 		}
-		name := jsonName(field)
+		name := jsonfield.ReadTag(field.Tag).Name
 		set = append(set, choice{name, true})
 		if slices.Contains(ownRules, name) {
 			continue
 		}
 		required := kubetypes.Required(field.Type.Elem())
 		for inner, value := range block.Elem().Fields() {
-			if slices.Contains(required, jsonName(inner)) {
-				p.key(name, jsonName(inner)).need(!value.IsZero() || value.CanInt())
+			if key := jsonfield.ReadTag(inner.Tag).Name; slices.Contains(required, key) {
+				p.key(name, key).need(!value.IsZero() || value.CanInt())
 			}
 		}
 	}
 	return set
 }
 
-func jsonName(field reflect.StructField) string {
-	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return name
-}
-
 func hostPath(p at, o *corev1.HostPathVolumeSource) {
 	p.key("path").needText(o.Path, noBacksteps)
 	if o.Type != nil {
-		emptyOr(p.key("type"), *o.Type, "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket", "CharDevice", "BlockDevice")
+		emptyOr(p.key("type"), *o.Type)
 	}
 }
 
@@ -154,7 +149,7 @@ func projected(p at, v *corev1.ProjectedVolumeSource) {
 		}
 		if o := source.ServiceAccountToken; o != nil {
 			p.key("serviceAccountToken", "path").needText(o.Path, projectedPath)
-			between(p.key("serviceAccountToken", "expirationSeconds"), o.ExpirationSeconds, 600, 1<<32)
+			p.key("serviceAccountToken").inRange(o)
 		}
 	})
 }

@@ -20,7 +20,7 @@ func validatingWebhooks(p at, hooks []admissionv1.ValidatingWebhook) {
 func mutatingWebhooks(p at, hooks []admissionv1.MutatingWebhook) {
 	names := seen{}
 	each(p, hooks, func(p at, h *admissionv1.MutatingWebhook) {
-		nilOr(p.key("reinvocationPolicy"), h.ReinvocationPolicy, "Never", "IfNeeded")
+		nilOr(p.key("reinvocationPolicy"), h.ReinvocationPolicy)
 		webhook(p, &admissionv1.ValidatingWebhook{
 			Name: h.Name, ClientConfig: h.ClientConfig, Rules: h.Rules, FailurePolicy: h.FailurePolicy,
 			MatchPolicy: h.MatchPolicy, NamespaceSelector: h.NamespaceSelector, ObjectSelector: h.ObjectSelector,
@@ -36,10 +36,10 @@ func webhook(p at, h *admissionv1.ValidatingWebhook, names seen) {
 	})
 	names.once(p.key("name"), h.Name)
 	each(p.key("rules"), h.Rules, admissionRule)
-	nilOr(p.key("failurePolicy"), h.FailurePolicy, "Fail", "Ignore")
-	nilOr(p.key("matchPolicy"), h.MatchPolicy, "Equivalent", "Exact")
+	nilOr(p.key("failurePolicy"), h.FailurePolicy)
+	nilOr(p.key("matchPolicy"), h.MatchPolicy)
 	oneOf(p.key("sideEffects"), ptr.Deref(h.SideEffects, ""), "None", "NoneOnDryRun")
-	between(p.key("timeoutSeconds"), h.TimeoutSeconds, 1, 30)
+	p.inRange(h)
 	ifSet(p.key("namespaceSelector"), h.NamespaceSelector, labelSelector)
 	ifSet(p.key("objectSelector"), h.ObjectSelector, labelSelector)
 	matchConditions(p.key("matchConditions"), h.MatchConditions)
@@ -91,12 +91,12 @@ func webhookPath(path string) []string {
 }
 
 func admissionRule(p at, rule *admissionv1.RuleWithOperations) {
-	allOf(p.key("operations"), rule.Operations, "CREATE", "UPDATE", "DELETE", "CONNECT", "*")
+	allOf(p.key("operations"), rule.Operations)
 	wildcardAlone(p.key("operations"), rule.Operations)
 	wildcardAlone(p.key("apiGroups"), rule.APIGroups)
 	wildcardAlone(p.key("apiVersions"), rule.APIVersions)
 	each(p.key("apiVersions"), rule.APIVersions, nonEmpty)
-	nilOr(p.key("scope"), rule.Scope, "Cluster", "Namespaced", "*")
+	nilOr(p.key("scope"), rule.Scope)
 
 	p = p.key("resources")
 	p.need(len(rule.Resources) > 0)
@@ -143,8 +143,7 @@ func apiService(p at, o *kube.APIService) {
 	p.key("group").need(spec.Group != "" || spec.Version == "v1")
 	p.key("group").name(spec.Group, subdomain)
 	p.key("version").needName(spec.Version, validation.IsDNS1035Label)
-	between(p.key("groupPriorityMinimum"), &spec.GroupPriorityMinimum, 1, 20000)
-	between(p.key("versionPriority"), &spec.VersionPriority, 1, 1000)
+	p.inRange(spec)
 	secured := p.atMostOne(choice{"caBundle", len(spec.CABundle) > 0}, choice{"insecureSkipTLSVerify", spec.InsecureSkipTLSVerify})
 	if s := spec.Service; s != nil {
 		serviceReference(p.key("service"), s.Namespace, s.Name, s.Port)

@@ -11,16 +11,14 @@ import (
 )
 
 func deployment(p at, spec *appsv1.DeploymentSpec) {
-	atLeast(p.key("replicas"), spec.Replicas, 0)
-	atLeast(p.key("minReadySeconds"), &spec.MinReadySeconds, 0)
-	atLeast(p.key("revisionHistoryLimit"), spec.RevisionHistoryLimit, 0)
+	p.inRange(spec)
 	if deadline := ptr.Deref(spec.ProgressDeadlineSeconds, 600); deadline <= spec.MinReadySeconds {
 		p.key("progressDeadlineSeconds").fail(fault.MinOverMax, "got %d, want more than minReadySeconds (%d)", deadline, spec.MinReadySeconds)
 	}
 	longRunning(p, spec.Selector, &spec.Template, nil)
 
 	p = p.key("strategy")
-	emptyOr(p.key("type"), spec.Strategy.Type, "RollingUpdate", "Recreate")
+	emptyOr(p.key("type"), spec.Strategy.Type)
 	if rolling, p := spec.Strategy.RollingUpdate, p.key("rollingUpdate"); rolling != nil {
 		p.forbid(spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType, "when type is Recreate")
 		ifSet(p.key("maxUnavailable"), rolling.MaxUnavailable, countOrShare)
@@ -30,12 +28,11 @@ func deployment(p at, spec *appsv1.DeploymentSpec) {
 }
 
 func daemonSet(p at, spec *appsv1.DaemonSetSpec) {
-	atLeast(p.key("minReadySeconds"), &spec.MinReadySeconds, 0)
-	atLeast(p.key("revisionHistoryLimit"), spec.RevisionHistoryLimit, 0)
+	p.inRange(spec)
 	longRunning(p, spec.Selector, &spec.Template, nil)
 
 	strategy, p := spec.UpdateStrategy, p.key("updateStrategy")
-	emptyOr(p.key("type"), strategy.Type, "RollingUpdate", "OnDelete")
+	emptyOr(p.key("type"), strategy.Type)
 	if rolling, p := strategy.RollingUpdate, p.key("rollingUpdate"); rolling != nil && strategy.Type != appsv1.OnDeleteDaemonSetStrategyType {
 		ifSet(p.key("maxUnavailable"), rolling.MaxUnavailable, countOrShare)
 		ifSet(p.key("maxSurge"), rolling.MaxSurge, countOrShare)
@@ -46,16 +43,15 @@ func daemonSet(p at, spec *appsv1.DaemonSetSpec) {
 }
 
 func statefulSet(p at, spec *appsv1.StatefulSetSpec) {
-	atLeast(p.key("replicas"), spec.Replicas, 0)
-	atLeast(p.key("minReadySeconds"), &spec.MinReadySeconds, 0)
+	p.inRange(spec)
 	p.key("serviceName").name(spec.ServiceName, dnsLabel)
-	emptyOr(p.key("podManagementPolicy"), spec.PodManagementPolicy, "OrderedReady", "Parallel")
+	emptyOr(p.key("podManagementPolicy"), spec.PodManagementPolicy)
 	if spec.Ordinals != nil {
-		atLeast(p.key("ordinals", "start"), &spec.Ordinals.Start, 0)
+		p.key("ordinals").inRange(spec.Ordinals)
 	}
 	if policy, p := spec.PersistentVolumeClaimRetentionPolicy, p.key("persistentVolumeClaimRetentionPolicy"); policy != nil {
-		emptyOr(p.key("whenDeleted"), policy.WhenDeleted, "Retain", "Delete")
-		emptyOr(p.key("whenScaled"), policy.WhenScaled, "Retain", "Delete")
+		emptyOr(p.key("whenDeleted"), policy.WhenDeleted)
+		emptyOr(p.key("whenScaled"), policy.WhenScaled)
 	}
 	each(p.key("volumeClaimTemplates"), spec.VolumeClaimTemplates, func(p at, claim *corev1.PersistentVolumeClaim) {
 		p.key("metadata", "name").needName(claim.Name, dnsLabel)
@@ -72,19 +68,17 @@ func statefulSet(p at, spec *appsv1.StatefulSetSpec) {
 	}
 	if rolling, p := strategy.RollingUpdate, p.key("rollingUpdate"); rolling != nil {
 		p.forbid(strategy.Type == appsv1.OnDeleteStatefulSetStrategyType, "when type is OnDelete")
-		atLeast(p.key("partition"), rolling.Partition, 0)
+		p.inRange(rolling)
 	}
 }
 
 func replicaSet(p at, spec *appsv1.ReplicaSetSpec) {
-	atLeast(p.key("replicas"), spec.Replicas, 0)
-	atLeast(p.key("minReadySeconds"), &spec.MinReadySeconds, 0)
+	p.inRange(spec)
 	longRunning(p, spec.Selector, &spec.Template, nil)
 }
 
 func replicationController(p at, spec *corev1.ReplicationControllerSpec) {
-	atLeast(p.key("replicas"), spec.Replicas, 0)
-	atLeast(p.key("minReadySeconds"), &spec.MinReadySeconds, 0)
+	p.inRange(spec)
 	if !p.key("template").need(spec.Template != nil) {
 		return
 	}

@@ -1,0 +1,3 @@
+package kubefield
+
+var Table = table
