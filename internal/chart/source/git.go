@@ -22,31 +22,27 @@ import (
 
 var errNoRevision = errors.New("no such git revision")
 
-// openRevision loads a chart as it was committed. The spec is REVISION, or REVISION:FOLDER with a folder that
-// counts from the current one or else, as in git, from the top of the repository.
+// openRevision loads a chart as it was committed.
 func openRevision(ctx context.Context, ref, spec, defaultDir string) (*chart.Chart, error) {
-	revision, t, folder, err := findChart(ctx, ref, spec, defaultDir)
+	past, err := findChart(ctx, ref, spec, defaultDir)
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "chartest-git-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	if err := t.checkOut(ctx, dir, func(c *checkout) error { return c.chart(folder) }); err != nil {
+	defer past.Close()
+	if err := past.tree.checkOut(ctx, past.root, func(c *checkout) error { return c.chart(past.folder) }); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
-	loaded, err := chart.Load(filepath.Join(dir, folder))
+	loaded, err := chart.Load(past.Dir)
 	if err != nil {
-		return nil, errors.New(strings.NewReplacer(dir+string(filepath.Separator), revision+":", dir, revision+":").Replace(err.Error()))
+		return nil, errors.New(past.Spell(err.Error()))
 	}
 	loaded.Path, loaded.Dir = ref, ""
 	return loaded, nil
 }
 
-// findChart returns the revision that spec names, its files, and the chart's path among them.
-func findChart(ctx context.Context, ref, spec, defaultDir string) (revision string, t *tree, chart string, err error) {
+// findChart returns an empty copy of the revision that spec names. The spec is REVISION, or REVISION:FOLDER with a
+// folder that counts from the current one or else, as in git, from the top of the repository.
+func findChart(ctx context.Context, ref, spec, defaultDir string) (*Past, error) {
 	revision, folder, named := strings.Cut(spec, ":")
 	if !named {
 		folder = defaultDir
@@ -54,16 +50,14 @@ func findChart(ctx context.Context, ref, spec, defaultDir string) (revision stri
 	folder = cmp.Or(folder, ".")
 	t, local, err := findTree(ctx, revision, folder)
 	if err != nil {
-		return "", nil, "", fmt.Errorf("%s: %w", ref, err)
+		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
-	candidates := []string{local, path.Clean(filepath.ToSlash(folder))}
-	at := slices.IndexFunc(candidates, func(name string) bool {
-		return t.has(path.Join(name, chartutil.ChartfileName)) || t.has(name)
-	})
-	if at < 0 {
-		return "", nil, "", fmt.Errorf("%s: revision %s has no chart in %s; name its folder as %[2]s:FOLDER", ref, revision, folder)
+	for _, name := range []string{local, path.Clean(filepath.ToSlash(folder))} {
+		if t.has(path.Join(name, chartutil.ChartfileName)) || t.has(name) {
+			return newPast(revision, t, name)
+		}
 	}
-	return revision, t, candidates[at], nil
+	return nil, fmt.Errorf("%s: revision %s has no chart in %s; name its folder as %[2]s:FOLDER", ref, revision, folder)
 }
 
 // findTree lists a revision of the repository that holds folder, which need no longer exist. It also returns the

@@ -34,10 +34,15 @@ func OpenPast(ctx context.Context, ref string, opts Options) (*Past, error) {
 			return nil, err
 		}
 	}
-	revision, t, folder, err := findChart(ctx, ref, spec, opts.Dir)
-	if err != nil || !t.has(path.Join(folder, chartutil.ChartfileName)) {
-		return nil, err
+	past, err := findChart(ctx, ref, spec, opts.Dir)
+	if err == nil && !past.tree.has(path.Join(past.folder, chartutil.ChartfileName)) {
+		past.Close()
+		return nil, nil
 	}
+	return past, err
+}
+
+func newPast(revision string, t *tree, folder string) (*Past, error) {
 	temporary, err := os.MkdirTemp("", "chartest-git-")
 	if err != nil {
 		return nil, err
@@ -81,5 +86,5 @@ func (p *Past) Fetch(ctx context.Context, name string) (string, error) {
 
 // Spell returns text with the paths of the copy written as REVISION:PATH.
 func (p *Past) Spell(text string) string {
-	return strings.ReplaceAll(text, p.root+string(filepath.Separator), p.revision+":")
+	return strings.NewReplacer(p.root+string(filepath.Separator), p.revision+":", p.root, p.revision+":").Replace(text)
 }

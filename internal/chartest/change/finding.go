@@ -127,11 +127,10 @@ func (f Field) describe(secret bool) (message, diff string) {
 
 // short spells a value for a message, if it fits there. Strings are always quoted, so that 1 and "1" differ.
 func short(value any) (text string, fits bool) {
-	if s, isString := value.(string); isString {
-		text = strconv.Quote(s)
-		return text, len(text) <= maxInline && !strings.Contains(s, "\n")
-	}
 	switch value := value.(type) {
+	case string:
+		text = strconv.Quote(value)
+		return text, len(text) <= maxInline && !strings.Contains(value, "\n")
 	case map[string]any:
 		return "{}", len(value) == 0
 	case []any:

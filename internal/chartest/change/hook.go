@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -19,8 +20,7 @@ func WithListHooks(manifests []manifest.Manifest) []manifest.Manifest {
 		if len(m.Objects) == 0 || m.Objects[0].Top() == m.Objects[0] {
 			continue
 		}
-		metadata, _ := m.Objects[0].Top().Fields["metadata"].(map[string]any)
-		annotations, _ := metadata["annotations"].(map[string]any)
+		annotations := data.At[map[string]any](m.Objects[0].Top().Fields, "metadata", "annotations")
 		if _, isHook := annotations["helm.sh/hook"]; !isHook {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
@@ -33,9 +34,7 @@ func generateName(o *manifest.Object) string {
 	if o.Name != "" {
 		return ""
 	}
-	metadata, _ := o.Fields["metadata"].(map[string]any)
-	prefix, _ := metadata["generateName"].(string)
-	return prefix
+	return data.At[string](o.Fields, "metadata", "generateName")
 }
 
 // pairTwins calls pair for positions in before and after, which was and is list: equal objects first, then the closest.

@@ -143,6 +143,9 @@ func explain(name, text string, err error) *Error {
 	if lines := strings.Split(text, "\n"); line > 0 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t") {
 		explained.Hint = "The line is indented with a tab; YAML takes only spaces."
 	}
+	if strings.Contains(cause, "UTF-8") || strings.HasPrefix(cause, "control characters") {
+		explained.Hint = "Save the file as UTF-8 text."
+	}
 	return explained
 }
 

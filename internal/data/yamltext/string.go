@@ -10,10 +10,10 @@ import (
 
 func (e *encoder) text(s string, indent int) {
 	switch {
-	case !strings.Contains(strings.Trim(s, "\n"), "\n") && !fitsLiteral(s) || !utf8.ValidString(s):
-		e.WriteString(inline(s))
 	case fitsLiteral(s):
 		e.literal(s, indent)
+	case !strings.Contains(strings.Trim(s, "\n"), "\n") || !utf8.ValidString(s):
+		e.WriteString(inline(s))
 	default:
 		e.quotedLines(s, indent)
 	}
@@ -68,7 +68,7 @@ func (e *encoder) quotedLines(s string, indent int) {
 // inline spells s on one line. Go's escapes are all YAML's too.
 func inline(s string) string {
 	switch {
-	case !printable(s) && !utf8.ValidString(s):
+	case !utf8.ValidString(s):
 		return "!!binary " + base64.StdEncoding.EncodeToString([]byte(s))
 	case !printable(s):
 		return strconv.Quote(s)

@@ -27,10 +27,9 @@ type Entry struct {
 // No line ends in a space, so that editors and hooks which trim lines do no harm.
 func Encode(value any) string {
 	var e encoder
-	if e.collection(value, 0) {
-		return e.String()
+	if !e.collection(value, 0) {
+		e.scalar(value, indentStep)
 	}
-	e.scalar(value, indentStep)
 	return e.String()
 }
 

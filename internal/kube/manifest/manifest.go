@@ -4,6 +4,7 @@ package manifest
 import (
 	"sync"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -76,9 +77,7 @@ func (o *Object) Top() *Object {
 
 // Annotation returns the text of an annotation.
 func (o *Object) Annotation(key string) (value string, found bool) {
-	metadata, _ := o.Fields["metadata"].(map[string]any)
-	annotations, _ := metadata["annotations"].(map[string]any)
-	raw, found := annotations[key]
+	raw, found := data.Get(o.Fields, "metadata", "annotations", key)
 	return scalarText(raw), found
 }
 
