@@ -129,7 +129,7 @@ podSpec: {}
 	})
 	want := []string{
 		"labels: StatefulSet metadata.labels structure map[string]string partial=true verbatim=true",
-		"level: ConfigMap data.app.yaml fragment string partial=false verbatim=false",
+		`level: ConfigMap data["app.yaml"] fragment string partial=false verbatim=false`,
 		"more[]: StatefulSet metadata.labels.* scalar string partial=false verbatim=true",
 		"more{}: StatefulSet metadata.labels.* name string partial=false verbatim=false",
 		"podSpec: StatefulSet spec.template.spec structure v1.PodSpec partial=true verbatim=true",

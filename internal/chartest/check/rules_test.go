@@ -73,3 +73,14 @@ func wantError(t *testing.T, input string, err error, want string) {
 		t.Errorf("%s: got error %v, want %q", input, err, want)
 	}
 }
+
+func TestRulesSelectAnObjectThatHasNamesakes(t *testing.T) {
+	found := []finding.Finding{{Severity: finding.Error, Check: "unknown-field",
+		Object: finding.Object{Kind: "Role", Name: "log reader", Apart: " (namespace web)"}}}
+	for name, want := range map[string]int{"log reader": 0, "log reader (namespace web)": 0, "log": 1} {
+		rule := layout.ObjectRules{Select: layout.Selector{Name: name}, Levels: layout.Levels{Disable: []string{"unknown-field"}}}
+		if got := (Rules{Objects: []layout.ObjectRules{rule}}).Apply(found); len(got) != want {
+			t.Errorf("name %q leaves %d findings, want %d", name, len(got), want)
+		}
+	}
+}

@@ -53,5 +53,8 @@ func meets(f finding.Finding, expected string) bool {
 		}
 		f.Message = strings.Replace(f.Message, match[0], "", 1)
 	}
-	return strings.Contains(f.Check+": "+f.String(), expected)
+	text := f.Check + ": " + f.String()
+	// Cases of the first release have a path's keys after dots, whatever they hold.
+	dotted := strings.TrimPrefix(strings.NewReplacer(`["`, ".", `"]`, "").Replace(f.Path.String()), ".")
+	return strings.Contains(text, expected) || strings.Contains(strings.Replace(text, f.Path.String(), dotted, 1), expected)
 }

@@ -16,6 +16,7 @@ func TestOnlyTheFaultItselfMeetsAnExpectedError(t *testing.T) {
 	longSlip := fault(finding.ValuesSchema, "hpa.maxReplicass", `unknown key; did you mean "maxReplicas"?`)
 	misplaced := fault("unknown-field", "spec.image", `unknown field "image"; it belongs under containers`)
 	refusal := fault(finding.ChartRefusal, "", `no such tier; did you mean "small"?`)
+	dotted := fault(finding.ValuesSchema, `notes["a.b/c"].size`, "got string, want integer")
 	for _, test := range []struct {
 		finding  finding.Finding
 		expected string
@@ -33,6 +34,9 @@ func TestOnlyTheFaultItselfMeetsAnExpectedError(t *testing.T) {
 		{misplaced, "12", false},
 		{misplaced, "a.yaml:12", true},
 		{refusal, "small", true},
+		{dotted, `notes["a.b/c"].size: got`, true},
+		{dotted, "notes.a.b/c.size: got", true},
+		{dotted, "notes.a.b/d", false},
 	} {
 		if got := meets(test.finding, test.expected); got != test.want {
 			t.Errorf("%q in %s: got %t, want %t", test.expected, test.finding, got, test.want)
