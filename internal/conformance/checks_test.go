@@ -3,7 +3,10 @@
 package conformance
 
 import (
+	"encoding/json"
+	"flag"
 	"net/http"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +29,7 @@ func TestChecksAgreeWithAnAPIServer(t *testing.T) {
 	t.Run("discovery", s.servesWhatTheTableSays)
 	t.Run("examples", s.judgesExamplesAlike)
 	t.Run("fixture goldens", s.judgesGoldensAlike)
-	t.Run("damaged objects", s.judgesDamageAlike)
+	t.Run("damaged objects", s.givesTheRecordedVerdicts)
 }
 
 func (s *apiServer) servesWhatTheTableSays(t *testing.T) {
@@ -82,9 +85,9 @@ func (s *apiServer) judgesExamplesAlike(t *testing.T) {
 }
 
 // firstError returns the first error that the checks find in one object, or nil.
-func (s *apiServer) firstError(checker *check.Checker, o *manifest.Object, crds []*manifest.Object) *finding.Finding {
+func (s *apiServer) firstError(checker *check.Checker, o *manifest.Object) *finding.Finding {
 	alone := []manifest.Manifest{{Document: &manifest.Document{Objects: []*manifest.Object{o}}}}
-	for _, f := range checker.Release(alone, check.Options{KubeVersion: s.version, CRDs: crds}).Findings {
+	for _, f := range checker.Release(alone, check.Options{KubeVersion: s.version}).Findings {
 		if f.Severity == finding.Error {
 			return &f
 		}
@@ -108,20 +111,21 @@ func (s *apiServer) judgesGoldensAlike(t *testing.T) {
 				continue
 			}
 			// A golden of another Kubernetes version may hold an API that this server rightly refuses.
-			if ours, theirs := s.firstError(checker, o, nil), s.try(o); (ours == nil) != (theirs == nil) {
+			if ours, theirs := s.firstError(checker, o), s.try(o); (ours == nil) != (theirs == nil) {
 				t.Errorf("%s: %s: the checks find %v, and the server %v", file, o, ours, theirs)
 			}
 		}
 	}
 }
 
-// judgesDamageAlike holds the checks to raising no false alarm, and to catching nearly all that the server refuses.
-func (s *apiServer) judgesDamageAlike(t *testing.T) {
+var record = flag.Bool("record", false, "write the API server's verdicts to the test data of package check")
+
+// givesTheRecordedVerdicts holds the recording to the server. The tests of package server hold the checks to it.
+func (s *apiServer) givesTheRecordedVerdicts(t *testing.T) {
 	sound := checktest.Sound(t)
-	objects := manifest.Objects(sound)
 	definitions := slices.DeleteFunc(slices.Clone(sound), func(m manifest.Manifest) bool { return m.Objects[0].Kind != "CustomResourceDefinition" })
-	checker, refused, missed := check.New(), 0, 0
-	for _, o := range objects {
+	var byObject [][]checktest.Verdict
+	for _, o := range manifest.Objects(sound) {
 		// A CRD is installed only after its own turn, or its damaged twins would clash with it.
 		if !kube.BuiltInGroup(kube.Group(o.APIVersion)) && definitions != nil {
 			if err := s.install(t, definitions); err != nil {
@@ -130,24 +134,43 @@ func (s *apiServer) judgesDamageAlike(t *testing.T) {
 			definitions = nil
 		}
 		if err := s.try(o); err != nil {
-			t.Errorf("the server refuses the sound %s: %v", o, err)
-			continue
+			t.Fatalf("the server refuses the sound %s: %v", o, err)
 		}
+		var verdicts []checktest.Verdict
 		for slip, damaged := range checktest.Damaged(o) {
-			ours, theirs := s.firstError(checker, damaged, objects), s.try(damaged)
-			if theirs != nil {
-				refused++
-			}
-			if theirs != nil && ours == nil {
-				missed++
-				t.Logf("missed: %s: %v", slip, theirs)
-			} else if theirs == nil && ours != nil {
-				t.Errorf("false alarm: %s: %v", slip, ours)
-			}
+			verdicts = append(verdicts, checktest.Verdict{Slip: slip, Object: damaged, Refused: s.refuses(t, damaged)})
+		}
+		byObject = append(byObject, verdicts)
+	}
+	if *record {
+		file := filepath.Join("../chartest/check/checktest", checktest.VerdictsFile)
+		if err := os.WriteFile(file, checktest.FormatVerdicts(t, s.version, byObject), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	version, recorded := checktest.Recorded(t)
+	for i, v := range slices.Concat(byObject...) {
+		if v.Refused != recorded[i].Refused {
+			t.Errorf("%s: refused is %t on this %s server, but was %t on %s", v.Slip, v.Refused, s.version, !v.Refused, version)
 		}
 	}
-	t.Logf("caught %d of %d", refused-missed, refused)
-	if missed*100 > refused {
-		t.Errorf("missed %d of the %d damaged objects that the server refuses, want at most 1%%", missed, refused)
+}
+
+// refuses also creates a Service in earnest, because a dry run hands out no node ports and so passes any. The dry run
+// still goes first: for a Service with no name, the server would try every address in its range.
+func (s *apiServer) refuses(t *testing.T, o *manifest.Object) bool {
+	t.Helper()
+	if err := s.try(o); err != nil || o.Kind != "Service" {
+		return err != nil
 	}
+	text, err := json.Marshal(o.Fields)
+	if err != nil {
+		t.Fatal(err)
+	}
+	path, err := s.create(o, text, "")
+	if err == nil {
+		s.remove(t, path)
+	}
+	return err != nil
 }

@@ -1,8 +1,9 @@
 // Package server holds the rules by which a Kubernetes API server refuses to create a built-in object.
 //
 // The server's own validation cannot be used as a library, so these rules are written from its documentation and its
-// behaviour, and the conformance tests compare the two. They allow for the server's defaulting without applying it:
-// an object is never changed. Where a rule depends on a feature gate or on the cluster's setup, it is left out.
+// behaviour, and tests hold them to a real server's recorded verdicts. They allow for the server's defaulting without
+// applying it: an object is never changed. Where a rule depends on a feature gate or on the cluster's setup, it is
+// left out.
 package server
 
 import (
@@ -40,7 +41,8 @@ func Validate(object metav1.ObjectMetaAccessor, api kube.API, v kube.Version) []
 	return root.faults
 }
 
-func body(root at, object metav1.ObjectMetaAccessor) {
+// body applies the rules of the object's kind, and reports whether it has any.
+func body(root at, object metav1.ObjectMetaAccessor) bool {
 	spec := root.key("spec")
 	switch o := object.(type) {
 	case *corev1.Pod:
@@ -130,5 +132,8 @@ func body(root at, object metav1.ObjectMetaAccessor) {
 		flowSchema(spec, &o.Spec)
 	case *flowcontrolv1.PriorityLevelConfiguration:
 		priorityLevel(spec, &o.Spec)
+	default:
+		return false
 	}
+	return true
 }

@@ -105,3 +105,10 @@ apiVersion: coordination.k8s.io/v1
 kind: Lease
 metadata: {name: leader}
 spec: {holderIdentity: web, leaseDurationSeconds: 15, leaseTransitions: 0}
+---
+# One letter more in the first key would make it the second, which a server refuses.
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: twins}
+data: {inde: a}
+binaryData: {index: YQ==}

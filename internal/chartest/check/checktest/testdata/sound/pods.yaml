@@ -316,3 +316,11 @@ spec:
       template:
         metadata: {labels: {app: backup}}
         spec: {restartPolicy: OnFailure, containers: [{name: backup, image: "backup:1"}]}
+---
+apiVersion: v1
+kind: PodTemplate
+metadata: {name: worker}
+template:
+  metadata: {labels: {app: worker}}
+  spec:
+    containers: [{name: worker, image: "worker:1"}]
