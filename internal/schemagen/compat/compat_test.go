@@ -80,6 +80,9 @@ var changeTests = []struct{ name, before, after, want string }{
 		`v.host: the key is now required {"v":{"on":true}}`},
 	{"new exclusion", `{"type": "object"}`, `{"type": "object", "not": {"required": ["a", "b"]}}`, `v: narrowed: the new schema wants at least one key fewer {"v":{"a":"example","b":"example"}}`},
 	{"alternative dropped", `{"anyOf": [{"type": "string"}, {"type": "boolean"}]}`, `{"anyOf": [{"type": "string"}]}`, `v: narrowed: the new schema wants string {"v":true}`},
+	{"exception dropped", `{"if": {"type": "string", "pattern": "^x$"}, "else": {"type": "integer"}}`, `{"type": "integer"}`,
+		`v: narrowed: the new schema wants integer {"v":"x"}`},
+	{"exception added", `{"type": "string"}`, `{"if": {"pattern": "^x$"}, "else": {"type": "string"}}`, ``},
 	{"recursive", closed(`"n": {"type": "number"}, "next": {"$ref": "#/properties/v"}`), closed(`"n": {"type": "integer"}, "next": {"$ref": "#/properties/v"}`),
 		`v.n: narrowed: the new schema wants integer {"v":{"n":0.5}}`},
 }

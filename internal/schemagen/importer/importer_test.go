@@ -53,6 +53,19 @@ func mustImport(t testing.TB, files ...txtar.File) (*chart.Chart, *importer.Resu
 	return chart.WithSchema(result.Schema), result
 }
 
+func TestARecursiveSchemaKeepsItsTypeWhereItIsCut(t *testing.T) {
+	_, result := mustImport(t, txtar.File{Name: "values.yaml", Data: []byte("route: {routes: []}")},
+		txtar.File{Name: "values.schema.json", Data: []byte(`{"properties": {"route": {"$ref": "#/$defs/a%20route"}},
+			"$defs": {"a route": {"type": "object", "properties": {
+				"routes": {"type": "array", "items": {"$ref": "#/$defs/a%20route"}}}}}}`)})
+	if !bytes.Contains(result.Source, []byte("Routes []map[string]any")) {
+		t.Errorf("want a list of maps in:\n%s", result.Source)
+	}
+	if len(result.Lost) != 1 || result.Lost[0].What != "$ref" {
+		t.Errorf("got the losses %v, want only the $ref", result.Lost)
+	}
+}
+
 // TestCharts imports each archive in testdata. Its want/values.go and want/lost
 // are goldens, which CHARTEST_UPDATE=1 rewrites. want/verdicts.yaml lists values
 // that the schema must accept and refuse.

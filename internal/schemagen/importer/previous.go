@@ -86,7 +86,11 @@ func (o oldSchema) alternatives() []oldSchema {
 
 // shapes returns the types that the schema allows, or none if it does not say.
 func (o oldSchema) shapes() data.Shape {
-	s := data.ShapeNamed(o.Types...) &^ data.Null
+	types := o.Types
+	if o.isCut {
+		types = jsonschema.ViewOf(o.Node).Only(jsonschema.Always).Types()
+	}
+	s := data.ShapeNamed(types...) &^ data.Null
 	if s != 0 {
 		return s
 	}
