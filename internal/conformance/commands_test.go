@@ -63,7 +63,7 @@ func useHelm4Function(s terminal) {
 }
 
 // followREADME runs each command of the README's console blocks. It must print the lines that stand under it,
-// and fail just if one of them is an error.
+// and fail just if one of them is an error. One that names a fixture runs in the checkout.
 func followREADME(s terminal) {
 	readme, err := os.ReadFile("../../README.md")
 	if err != nil {
@@ -78,10 +78,14 @@ func followREADME(s terminal) {
 		block, _, _ = strings.Cut(block, "\n```")
 		for _, example := range strings.Split(block, "\n$ ")[1:] {
 			lines, status := strings.Split(example, "\n"), 0
-			if strings.Contains(example, "\nerror: ") {
+			if strings.Contains(strings.ToLower(example), "\nerror: ") {
 				status = 1
 			}
-			s.expect(status, lines[0], lines[1:]...)
+			script := `helm() { helm-3.19 "$@"; }; ` + lines[0]
+			if strings.Contains(script, "fixtures/") {
+				script = `cd "$CHECKOUT"; export GINKGO_NO_COLOR=1; ` + script
+			}
+			s.expect(status, script, lines[1:]...)
 		}
 	}
 	const tryIt = "go run ./cmd/schemagen generate fixtures/application && go run ./cmd/chartest run fixtures/application"

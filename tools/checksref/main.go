@@ -1,4 +1,4 @@
-// Command reference writes the reference page of the checks to the file that it is given.
+// Command checksref writes the reference page of the checks to the file that it is given.
 package main
 
 import (

@@ -1,4 +1,4 @@
-// Command generate writes the tables of package kubetypes from the source of
+// Command kubetables writes the tables of package kubetypes from the source of
 // the k8s.io modules that go.mod selects.
 package main
 

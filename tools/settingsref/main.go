@@ -1,4 +1,4 @@
-// Command settingsref writes the schema of chartest.yaml, and its reference page. It runs in package layout' folder.
+// Command settingsref writes the schema of chartest.yaml, and its reference page. It runs in the folder of package layout.
 package main
 
 import (
