@@ -2,6 +2,7 @@
 package chart
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"path/filepath"
@@ -43,12 +44,8 @@ type Chart struct {
 	schema     func() (*jsonschema.Schema, error)
 }
 
-// A File is one file of a chart.
-type File struct {
-	// Name is relative to the chart that holds the file, with forward slashes.
-	Name string
-	Data []byte
-}
+// A File is one file of a chart. Its Name is relative to the chart that holds it, with forward slashes.
+type File = helmchart.File
 
 // A Dependency is an entry under dependencies in Chart.yaml.
 type Dependency struct {
@@ -64,12 +61,7 @@ type Dependency struct {
 type Import struct{ Child, Parent string }
 
 // Key is the name under which the parent holds the dependency's values.
-func (d Dependency) Key() string {
-	if d.Alias != "" {
-		return d.Alias
-	}
-	return d.Name
-}
+func (d Dependency) Key() string { return cmp.Or(d.Alias, d.Name) }
 
 // wrap completes a chart that knows its place.
 func wrap(c *Chart) *Chart {
@@ -80,7 +72,7 @@ func wrap(c *Chart) *Chart {
 		var keys []string
 		for _, dep := range c.helm.Metadata.Dependencies {
 			if dep.Name == sub.Name() && chartutil.IsCompatibleRange(dep.Version, sub.Metadata.Version) {
-				keys = append(keys, Dependency{Name: dep.Name, Alias: dep.Alias}.Key())
+				keys = append(keys, cmp.Or(dep.Alias, dep.Name))
 			}
 		}
 		if keys == nil {
@@ -128,10 +120,10 @@ func (c *Chart) surveyValues() *yamlfile.File {
 func (c *Chart) Schema() []byte { return c.helm.Schema }
 
 // Templates lists the chart's own templates and helpers by name.
-func (c *Chart) Templates() []File { return sortedFiles(c.helm.Templates) }
+func (c *Chart) Templates() []*File { return sortedFiles(c.helm.Templates) }
 
 // Files lists by name all that Helm loaded from the folder or archive, with what charts/ holds there.
-func (c *Chart) Files() []File { return sortedFiles(c.helm.Raw) }
+func (c *Chart) Files() []*File { return sortedFiles(c.helm.Raw) }
 
 // File returns one of Files.
 func (c *Chart) File(name string) (data []byte, found bool) {
@@ -236,11 +228,6 @@ func (c *Chart) Dependencies() []Dependency {
 // IsHelper reports whether Helm only takes definitions from a template, and does not render it.
 func IsHelper(template string) bool { return strings.HasPrefix(path.Base(template), "_") }
 
-func sortedFiles(from []*helmchart.File) []File {
-	files := make([]File, len(from))
-	for i, file := range from {
-		files[i] = File{Name: file.Name, Data: file.Data}
-	}
-	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Name, b.Name) })
-	return files
+func sortedFiles(files []*File) []*File {
+	return slices.SortedFunc(slices.Values(files), func(a, b *File) int { return strings.Compare(a.Name, b.Name) })
 }

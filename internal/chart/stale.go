@@ -2,7 +2,6 @@ package chart
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -109,14 +108,11 @@ func firstDifference(copied, current *helmchart.Chart) string {
 	}
 	sortSubcharts(current)
 	for _, sub := range current.Dependencies() {
-		differs := path.Join(chartutil.ChartsDir, sub.Name())
-		for _, other := range copied.Dependencies() {
-			if differs != "" && other.Name() == sub.Name() && firstDifference(other, sub) == "" {
-				differs = ""
-			}
+		isCopy := func(other *helmchart.Chart) bool {
+			return other.Name() == sub.Name() && firstDifference(other, sub) == ""
 		}
-		if differs != "" {
-			return differs
+		if !slices.ContainsFunc(copied.Dependencies(), isCopy) {
+			return path.Join(chartutil.ChartsDir, sub.Name())
 		}
 	}
 	for _, sub := range copied.Dependencies() {
@@ -133,13 +129,12 @@ func firstDifference(copied, current *helmchart.Chart) string {
 // of Chart.yaml, and the lock file.
 func contents(c *helmchart.Chart) map[string][]byte {
 	// A chart that lies within its library, as a test of it does, holds a copy that can never hold itself.
-	var nested []string
+	skipped := []string{chartutil.ChartsDir + "/"}
 	for _, file := range c.Files {
 		if dir, name := path.Split(file.Name); name == chartutil.ChartfileName {
-			nested = append(nested, dir)
+			skipped = append(skipped, dir)
 		}
 	}
-	skipped := append(nested, chartutil.ChartsDir+"/")
 	files := map[string][]byte{}
 	for _, file := range c.Raw {
 		isLock := file.Name == "Chart.lock" || file.Name == "requirements.lock"
@@ -158,11 +153,10 @@ func contents(c *helmchart.Chart) map[string][]byte {
 // sourceOf returns the file:// folder that a subchart of the chart in dir comes from, or "" if none is at hand.
 // Helm does not need the folder once it has the copy, and neither do we.
 func sourceOf(c, sub *helmchart.Chart, dir string) string {
-	var source string
 	for _, dep := range c.Metadata.Dependencies {
 		if folder, isLocal := localFolder(dir, dep); isLocal && dir != "" && satisfies(sub, dep) && IsChartDir(folder) {
-			source = cmp.Or(source, folder)
+			return folder
 		}
 	}
-	return source
+	return ""
 }

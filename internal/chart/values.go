@@ -121,8 +121,7 @@ func (r *Release) ValidateOne(sub *Chart, keys []string, given valueset.Set) []f
 			Message: fmt.Sprintf("the schema refers to %s, which is never fetched, so this was not validated: %s", gap.Address, strings.Join(gap.Parts, ", ")),
 			Hint:    "Copy what it refers to into the schema; Helm then needs no network either."})
 	}
-	own, _ := data.Get(r.Values, keys...)
-	values, _ := own.(map[string]any)
+	values := data.At[map[string]any](r.Values, keys...)
 	for _, violation := range schema.Check(values) {
 		path := slices.Concat(keys, violation.Path)
 		f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: violation.Message,

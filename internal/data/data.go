@@ -3,7 +3,9 @@
 package data
 
 import (
+	"iter"
 	"maps"
+	"slices"
 	"strconv"
 )
 
@@ -33,6 +35,24 @@ func At[T any](value any, keys ...string) T {
 	value, _ = Get(value, keys...)
 	typed, _ := value.(T)
 	return typed
+}
+
+// Children yields the entries of a map in the order of their keys, or the items of a list, each with the step to it.
+func Children(value any) iter.Seq2[Step, any] {
+	return func(yield func(Step, any) bool) {
+		entries, _ := value.(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if !yield(Step{Name: key}, entries[key]) {
+				return
+			}
+		}
+		items, _ := value.([]any)
+		for i, item := range items {
+			if !yield(Step{Kind: Item, Name: strconv.Itoa(i)}, item) {
+				return
+			}
+		}
+	}
 }
 
 // Merge returns over laid on base: maps merge, and all else replaces. It changes neither, and may share maps with both.

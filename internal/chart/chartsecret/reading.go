@@ -106,16 +106,17 @@ func (r *reading) secretPaths(given map[string]any) map[string]bool {
 		}
 		// Many charts take whole objects as values.
 		object, _ := value.(map[string]any)
-		eachChild(value, path, func(path data.Path, key string, child any) {
+		for step, child := range data.Children(value) {
+			key, path := step.Name, path.With(step)
 			if object["kind"] == "Secret" && (key == "data" || key == "stringData") {
 				mark(child, path, scope)
 			}
-			inner, childScope := r.beneath(places, key), scope
+			inner, childScope := r.beneath(places, step), scope
 			if slices.ContainsFunc(inner, func(v *usage.Value) bool { return v.Subchart }) {
 				childScope = append(slices.Clip(scope), key)
 			}
 			walk(child, path, childScope, inner)
-		})
+		}
 	}
 	walk(values, nil, nil, []*usage.Value{r.analysis.Values})
 	markNamed(r.named, nil)
@@ -123,11 +124,15 @@ func (r *reading) secretPaths(given map[string]any) map[string]bool {
 }
 
 // beneath returns the places of the analysis that stand for a key, or an item, of what is at the given ones.
-func (r *reading) beneath(places []*usage.Value, key string) []*usage.Value {
+func (r *reading) beneath(places []*usage.Value, step data.Step) []*usage.Value {
+	key := step.Name
+	if step.Kind == data.Item {
+		key = ""
+	}
 	var inner []*usage.Value
 	for _, v := range places {
 		if inner = append(inner, v.Fields[key], v.Elem); v.Subchart && key == "global" {
-			inner = append(inner, r.analysis.Find("global"))
+			inner = append(inner, r.analysis.Values.Fields["global"])
 		}
 	}
 	return slices.DeleteFunc(inner, func(v *usage.Value) bool { return v == nil })

@@ -4,7 +4,6 @@ package chartsecret
 
 import (
 	"encoding/base64"
-	"maps"
 	"slices"
 	"strings"
 
@@ -150,24 +149,10 @@ func addPublic(set *secret.Set, root *chart.Chart) {
 
 // eachLeaf visits all that is neither a map nor a list, with its path as a finding spells it.
 func eachLeaf(value any, path data.Path, visit func(path data.Path, leaf any)) {
-	switch value.(type) {
-	case map[string]any, []any:
-		eachChild(value, path, func(path data.Path, _ string, child any) { eachLeaf(child, path, visit) })
-	default:
+	if !data.ShapeOf(value).Has(data.Collections) {
 		visit(path, value)
 	}
-}
-
-// eachChild visits the entries of a map, or the items of a list, which have no key.
-func eachChild(value any, path data.Path, visit func(path data.Path, key string, child any)) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			visit(path.Key(key), key, value[key])
-		}
-	case []any:
-		for i, item := range value {
-			visit(path.Item(i), "", item)
-		}
+	for step, child := range data.Children(value) {
+		eachLeaf(child, path.With(step), visit)
 	}
 }

@@ -9,10 +9,9 @@ import (
 
 // defaults holds the settings that no file gives. Those of the cluster and the release are the renderer's to fill in.
 func defaults() Shared {
-	on, off := true, false
 	return Shared{
-		Golden: GoldenChanges, PinVersion: &on, PinAppVersion: &off, IncludeCRDs: &off, IncludeNotes: &off,
-		Release: &Release{},
+		Golden: GoldenChanges, PinVersion: new(true), PinAppVersion: new(false),
+		IncludeCRDs: new(false), IncludeNotes: new(false), Release: &Release{},
 	}
 }
 

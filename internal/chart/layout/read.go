@@ -76,13 +76,11 @@ func (d *Document) keepVersionsAsWritten() {
 		blocks = append(blocks, []string{"cases", name})
 	}
 	for _, block := range blocks {
-		settings, _ := data.Get(d.YAML.Data, block...)
-		fields, _ := settings.(map[string]any)
+		fields := data.At[map[string]any](d.YAML.Data, block...)
 		if version, found := fields["kubeVersion"]; found {
 			fields["kubeVersion"] = d.asWritten(version, slices.Concat(block, []string{"kubeVersion"}))
 		}
-		matrix, _ := fields["matrix"].(map[string]any)
-		versions, _ := matrix["kubeVersion"].([]any)
+		versions := data.At[[]any](fields, "matrix", "kubeVersion")
 		for i, version := range versions {
 			versions[i] = d.asWritten(version, slices.Concat(block, []string{"matrix", "kubeVersion", strconv.Itoa(i)}))
 		}

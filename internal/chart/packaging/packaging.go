@@ -72,7 +72,7 @@ type pack struct {
 	dir, given string
 	rules      helmignore.Rules
 	// files is what Helm loads today. Loading waits until a rule is missing.
-	files    []chart.File
+	files    []*chart.File
 	readings map[string]*reading
 
 	// folders are those that we write into.

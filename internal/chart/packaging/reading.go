@@ -34,6 +34,7 @@ var (
 	wholeUse = regexp.MustCompile(`(?:range|to[A-Z]\w+|len|keys)\b[^|]*\.Files[\s)-]*(?:\}\}|\|)|\.Files\s*\||\.Files\.As`)
 	word     = regexp.MustCompile(`[\w./*?%-]+`)
 	verb     = regexp.MustCompile(`%[a-z]`)
+	comment  = regexp.MustCompile(`(?m)(^|\s)#.*`)
 )
 
 func read(dir string) *reading {
@@ -75,7 +76,7 @@ func read(dir string) *reading {
 	if r.computes {
 		// A computed name comes from the values or from another string. One without a letter, such as "%s", names nothing.
 		values, _ := loaded.File("values.yaml")
-		for _, text := range append(actions, withoutComments(string(values))) {
+		for _, text := range append(actions, comment.ReplaceAllString(string(values), "")) {
 			for _, name := range word.FindAllString(verb.ReplaceAllString(text, "*"), -1) {
 				if strings.ContainsFunc(name, unicode.IsLetter) {
 					r.add(name)
@@ -95,10 +96,6 @@ func helpersBelow(c *chart.Chart) (sources []string) {
 		}
 	}
 	return sources
-}
-
-func withoutComments(yaml string) string {
-	return regexp.MustCompile(`(?m)(^|\s)#.*`).ReplaceAllString(yaml, "")
 }
 
 func (r *reading) add(text string) {

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/chartest/chartest/internal/data"
@@ -60,7 +61,7 @@ func (e *evaluator) valueField(r ref, name string) term {
 	case name == "AsMap" && (r.value.Subchart || r.value.Parent == nil):
 		return r
 	}
-	return ref{value: r.value.field(name), mixed: r.mixed}
+	return ref{value: r.value.field(name)}
 }
 
 func (e *evaluator) dictField(d *dict, name string, depth int) term {
@@ -248,12 +249,8 @@ func (e *evaluator) without(t term, names []string, depth int) term {
 			if depth == 0 {
 				return t
 			}
-			rest := &dict{fields: map[string]term{}, guard: e.guard}
-			for name, field := range t.fields {
-				if !slices.Contains(names, name) {
-					rest.fields[name] = field
-				}
-			}
+			rest := &dict{fields: maps.Clone(t.fields), guard: e.guard}
+			maps.DeleteFunc(rest.fields, func(name string, _ term) bool { return slices.Contains(names, name) })
 			for _, other := range t.merged {
 				rest.merged = append(rest.merged, e.without(other, names, depth-1))
 			}

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -69,10 +70,7 @@ func patternOf(t term) string {
 			pattern += "*"
 		}
 	}
-	if pattern == "" {
-		return "*"
-	}
-	return pattern
+	return cmp.Or(pattern, "*")
 }
 
 // mayMatch reports whether a name could fit a pattern, judging by its fixed start and end.
@@ -119,10 +117,10 @@ func (e *evaluator) tpl(source, dot term) term {
 		switch t := t.(type) {
 		case ref:
 			e.record(t.value, Use{How: Templated, Func: "tpl"})
-			e.runDefaults(t.value, dot)
+			e.runDefaults(t.value.defaults(), dot)
 		case opaque:
 			for _, v := range t.inputs {
-				e.runDefaults(v, dot)
+				e.runDefaults(v.defaults(), dot)
 			}
 			e.runFiles(t.files, dot)
 		}
@@ -138,16 +136,13 @@ func (e *evaluator) tpl(source, dot term) term {
 	})
 }
 
-func (e *evaluator) runDefaults(v *Value, dot term) {
-	eachTemplate(v.defaults(), func(source string) { e.discard(e.runInline(source, dot)) })
-}
-
-func eachTemplate(data any, f func(string)) {
-	if s, ok := data.(string); ok && strings.Contains(s, "{{") {
-		f(s)
+// runDefaults runs each string within a default that holds a template.
+func (e *evaluator) runDefaults(value any, dot term) {
+	if source, ok := value.(string); ok && strings.Contains(source, "{{") {
+		e.discard(e.runInline(source, dot))
 	}
-	for _, member := range members(data) {
-		eachTemplate(member, f)
+	for _, member := range data.Children(value) {
+		e.runDefaults(member, dot)
 	}
 }
 

@@ -56,16 +56,14 @@ func (c *Cond) Values() []*Value {
 }
 
 // Atoms returns the parts of the condition other than Not, And and Or.
-func (c *Cond) Atoms() []*Cond { return c.appendAtoms(nil) }
-
-func (c *Cond) appendAtoms(atoms []*Cond) []*Cond {
+func (c *Cond) Atoms() []*Cond {
 	switch {
 	case c == nil:
-		return atoms
+		return nil
 	case c.Op == Not || c.Op == And || c.Op == Or:
-		return c.Y.appendAtoms(c.X.appendAtoms(atoms))
+		return append(c.X.Atoms(), c.Y.Atoms()...)
 	}
-	return append(atoms, c)
+	return []*Cond{c}
 }
 
 // String returns the condition in words, as in `a.enabled and not (b = "x")`.

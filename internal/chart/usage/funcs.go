@@ -125,8 +125,7 @@ func (e *evaluator) collectionFunc(name string, args []term) term {
 func (e *evaluator) descend(t term, keys []term) term {
 	for _, key := range keys {
 		if l, ok := t.(*list); ok && len(l.joined) == 0 {
-			number, _ := key.(literal)
-			if i, ok := number.data.(float64); ok && i >= 0 && i < float64(len(l.items)) {
+			if i, ok := numberOf(key); ok && i >= 0 && i < float64(len(l.items)) {
 				t = l.items[int(i)].term
 				continue
 			}
@@ -154,8 +153,7 @@ func (e *evaluator) textFunc(name string, args []term) term {
 		return e.decode(name, args[0])
 	case n == 2 && (name == "indent" || name == "nindent"):
 		e.mark(args[1], Use{How: Converted, Func: name, Wants: data.String})
-		number, _ := args[0].(literal)
-		width, _ := number.data.(float64)
+		width, _ := numberOf(args[0])
 		out := text{indented{int(min(max(width, 0), maxIndent)), e.print(args[1], false)}}
 		if name == "nindent" {
 			out = append(text{verbatim("\n")}, out...)
@@ -365,19 +363,13 @@ func fold(name string, leading []term, s string) term {
 	switch name {
 	case "toString", "trunc":
 		return literal{s}
-	case "trim":
-		return literal{strings.TrimSpace(s)}
 	case "trimPrefix":
 		return literal{strings.TrimPrefix(s, words[0])}
 	case "trimSuffix":
 		return literal{strings.TrimSuffix(s, words[0])}
-	case "lower":
-		return literal{strings.ToLower(s)}
-	case "upper":
-		return literal{strings.ToUpper(s)}
-	case "title", "untitle", "camelcase", "kebabcase", "snakecase":
-		if recase, ok := sprigFuncs()[name].(func(string) string); ok {
-			return literal{recase(s)}
+	case "trim", "lower", "upper", "title", "untitle", "camelcase", "kebabcase", "snakecase":
+		if change, ok := sprigFuncs()[name].(func(string) string); ok {
+			return literal{change(s)}
 		}
 	case "replace":
 		if words[0] != "" && len(words[1]) <= len(words[0]) {

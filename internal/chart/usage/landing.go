@@ -241,7 +241,7 @@ func (e *evaluator) printed(s slot, t term, l *Landing) {
 			use := Use{How: Printed, At: s.at, Template: e.template, Guard: guard}
 			if l != nil {
 				own := *l
-				own.Via, own.Omitted, own.Partial = t.via, t.omitted, l.Partial || t.mixed
+				own.Via, own.Omitted = t.via, t.omitted
 				use.Landing = &own
 			}
 			t.value.Uses = append(t.value.Uses, use)

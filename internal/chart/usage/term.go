@@ -14,7 +14,6 @@ type ref struct {
 	value   *Value
 	via     []string // the functions it went through
 	omitted []string // keys that omit took out
-	mixed   bool     // merged or joined with something else
 }
 
 // A literal is a string, float64, bool or nil that is known exactly.
@@ -228,41 +227,37 @@ func inputs(terms ...term) []*Value {
 // visit calls f for the terms and all that they contain.
 func visit(terms []term, f func(term)) {
 	seen := map[term]bool{}
-	var walk func(term)
-	walk = func(t term) {
-		f(t)
-		var parts []term
-		switch t := t.(type) {
-		case choice:
-			for _, o := range t.options {
-				walk(o.term)
-			}
-		case text:
-			t.eachSlot(func(s slot) { walk(s.term) })
-		case *dict:
-			if !seen[t] {
-				seen[t] = true
-				for _, name := range t.names() {
-					parts = append(parts, t.fields[name])
+	var walk func(...term)
+	walk = func(terms ...term) {
+		for _, t := range terms {
+			f(t)
+			switch t := t.(type) {
+			case choice:
+				for _, o := range t.options {
+					walk(o.term)
 				}
-				parts = append(parts, t.merged...)
-			}
-		case *list:
-			if !seen[t] {
-				seen[t] = true
-				for _, item := range t.items {
-					parts = append(parts, item.term)
+			case text:
+				t.eachSlot(func(s slot) { walk(s.term) })
+			case *dict:
+				if !seen[t] {
+					seen[t] = true
+					for _, name := range t.names() {
+						walk(t.fields[name])
+					}
+					walk(t.merged...)
 				}
-				parts = append(parts, t.joined...)
+			case *list:
+				if !seen[t] {
+					seen[t] = true
+					for _, item := range t.items {
+						walk(item.term)
+					}
+					walk(t.joined...)
+				}
 			}
 		}
-		for _, part := range parts {
-			walk(part)
-		}
 	}
-	for _, t := range terms {
-		walk(t)
-	}
+	walk(terms...)
 }
 
 // through returns r as it is after one more function.

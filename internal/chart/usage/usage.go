@@ -48,17 +48,6 @@ func Analyze(chart *chart.Chart) *Analysis {
 	return a
 }
 
-// Find returns the value that the keys lead to, or nil if no template names it.
-func (a *Analysis) Find(keys ...string) *Value {
-	v := a.Values
-	for _, key := range keys {
-		if v = v.Fields[key]; v == nil {
-			return nil
-		}
-	}
-	return v
-}
-
 // Names reports whether a template names the value at a path, in which "[]" leads to a list's items.
 func (a *Analysis) Names(path []string) bool {
 	v := a.Values

@@ -144,7 +144,7 @@ podSpec: {}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("landings (-want +got):\n%s", diff)
 	}
-	if at := a.Find("port").Uses[0].At.String(); at != "templates/_pod.tpl:5" {
+	if at := a.Values.Fields["port"].Uses[0].At.String(); at != "templates/_pod.tpl:5" {
 		t.Errorf("port is read at %s, want templates/_pod.tpl:5", at)
 	}
 }
@@ -186,7 +186,7 @@ func TestShape(t *testing.T) {
 		`{{ ternary 1 2 .Values.a }}`:                                   data.Boolean,
 		`{{ .Values.a }}`:                                               data.Unknown,
 	} {
-		if got := analyze(t, template).Find("a").Shape(); got != want {
+		if got := analyze(t, template).Values.Fields["a"].Implied(); got != want {
 			t.Errorf("%s: shape %s, want %s", template, got, want)
 		}
 	}
@@ -230,7 +230,7 @@ func FuzzAnalyze(f *testing.F) {
 }
 
 func TestParenthesesGuardARead(t *testing.T) {
-	for _, use := range analyze(t, `{{ if (.Values.a).b }}{{ end }}`).Find("a", "b").Uses {
+	for _, use := range analyze(t, `{{ if (.Values.a).b }}{{ end }}`).Values.Fields["a"].Fields["b"].Uses {
 		if use.How == usage.Read && use.Guard.String() != "a" {
 			t.Errorf("a.b is read if %s, want only if a", use.Guard)
 		}

@@ -122,17 +122,8 @@ func (v *Value) Landings() []*Landing {
 	return landings
 }
 
-// Shape returns the shape of the default or, without one, the shape that the
-// templates imply. A ranged value is a map if its keys are written or handled
-// as strings, and otherwise a list. Where a value lands is not consulted.
-func (v *Value) Shape() data.Shape {
-	if v.Default != nil {
-		return data.ShapeOf(v.Default)
-	}
-	return v.Implied()
-}
-
-// Implied returns the shape that the templates imply, whatever the default is.
+// Implied returns the shape that the templates imply, whatever the default is. A ranged value is a map if its keys
+// are written or handled as strings, and otherwise a list. Where a value lands is not consulted.
 func (v *Value) Implied() data.Shape {
 	if len(v.Fields) > 0 {
 		return data.Object
@@ -178,8 +169,9 @@ func (v *Value) field(name string) *Value {
 func (v *Value) elem() *Value {
 	if v.Elem == nil {
 		v.Elem = &Value{Parent: v, Step: data.Step{Kind: data.Each}}
-		if members := members(v.Default); len(members) > 0 {
-			v.Elem.Default, v.Elem.Declared = members[0], true
+		for _, first := range data.Children(v.Default) {
+			v.Elem.Default, v.Elem.Declared = first, true
+			break
 		}
 	}
 	return v.Elem
@@ -200,24 +192,12 @@ func (v *Value) defaults() []any {
 	var found []any
 	for _, above := range v.Parent.defaults() {
 		if v.Step.Kind == data.Each {
-			found = append(found, members(above)...)
+			for _, member := range data.Children(above) {
+				found = append(found, member)
+			}
 		} else if entries, ok := above.(map[string]any); ok && v.Step.Kind == data.Field {
 			found = append(found, entries[v.Step.Name])
 		}
 	}
 	return found
-}
-
-// members returns the items of a list, or the entries of a map in key order.
-func members(data any) []any {
-	entries, ok := data.(map[string]any)
-	if !ok {
-		items, _ := data.([]any)
-		return items
-	}
-	var sorted []any
-	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		sorted = append(sorted, entries[name])
-	}
-	return sorted
 }

@@ -22,7 +22,7 @@ import (
 type Side struct {
 	*chart.Chart
 	// Shipped holds the chart's files as they would ship.
-	Shipped []chart.File
+	Shipped []*chart.File
 	Cases   []*suite.Case
 	Options render.Options
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // changedFiles says which files differ and by how much, but not how: any file may hold a secret.
-func changedFiles(before, after []chart.File) []finding.Finding {
+func changedFiles(before, after []*chart.File) []finding.Finding {
 	var findings []finding.Finding
 	add := func(name, message string) {
 		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.FileChanged, File: name, Message: message})

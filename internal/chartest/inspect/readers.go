@@ -220,7 +220,7 @@ func (s *keySearch) isSlip(key string, scope keyScope) bool {
 }
 
 func templatesHave(c *chart.Chart, key string) bool {
-	return slices.ContainsFunc(c.Templates(), func(file chart.File) bool { return hasField(string(file.Data), key) }) ||
+	return slices.ContainsFunc(c.Templates(), func(file *chart.File) bool { return hasField(string(file.Data), key) }) ||
 		slices.ContainsFunc(c.Subcharts(), func(sub *chart.Chart) bool { return templatesHave(sub, key) })
 }
 

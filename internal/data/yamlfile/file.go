@@ -9,6 +9,7 @@ import (
 	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -186,21 +187,9 @@ func noBreakKeyLine(node *yamlv3.Node) int {
 func startsWithNoBreak(text string) bool { return strings.TrimLeft(text, noBreakSpaces) != text }
 
 func deeperThan(value any, levels int) bool {
-	if levels < 0 {
-		return true
-	}
-	switch value := value.(type) {
-	case map[string]any:
-		for _, child := range value {
-			if deeperThan(child, levels-1) {
-				return true
-			}
-		}
-	case []any:
-		for _, child := range value {
-			if deeperThan(child, levels-1) {
-				return true
-			}
+	for _, child := range data.Children(value) {
+		if levels == 0 || deeperThan(child, levels-1) {
+			return true
 		}
 	}
 	return false

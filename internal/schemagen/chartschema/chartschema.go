@@ -103,8 +103,7 @@ func importedKeys(chart *chart.Chart, dep chart.Dependency, imported chart.Impor
 	var keys []string
 	for _, sub := range chart.Subcharts() {
 		if sub.Key == dep.Key() {
-			value, _ := data.Get(sub.Defaults(), strings.Split(imported.Child, ".")...)
-			table, _ := value.(map[string]any)
+			table := data.At[map[string]any](sub.Defaults(), strings.Split(imported.Child, ".")...)
 			keys = slices.AppendSeq(keys, maps.Keys(table))
 		}
 	}

@@ -138,9 +138,6 @@ func statedShape(name string) data.Shape {
 }
 
 // shapesOfType returns the JSON types of a predeclared or a Kubernetes type, or none if it takes any.
-func shapesOfType(t reflect.Type) (s data.Shape) {
-	for _, name := range kubetypes.JSONTypes(t) {
-		s |= data.ShapeNamed(name) &^ data.Null
-	}
-	return s
+func shapesOfType(t reflect.Type) data.Shape {
+	return data.ShapeNamed(kubetypes.JSONTypes(t)...) &^ data.Null
 }

@@ -295,18 +295,19 @@ func (im *importer) structOf(p *place, keys []string) *goType {
 // isHelmsOwn reports whether a top-level key is one that every generated schema
 // has, and that the chart neither sets nor reads in its own way.
 func isHelmsOwn(p *place) bool {
-	readsIt := p.anyUse(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe })
-	return (p.name() == "tags" || p.name() == "enabled") && p.doc == nil && len(p.own) == 0 && !readsIt &&
-		!slices.ContainsFunc(p.uses, func(v *usage.Value) bool { return v.Step.Kind == data.Field && readsBeneath(v) })
+	return (p.name() == "tags" || p.name() == "enabled") && p.doc == nil && !p.isSetOrRead()
 }
 
-func readsBeneath(v *usage.Value) bool {
-	for inner := range v.All() {
-		if inner != v && inner.Has(usage.Read) {
-			return true
+// isSetOrRead reports whether the chart's own values have a key, or a template names it or something within it.
+func (p *place) isSetOrRead() bool {
+	for _, v := range p.uses {
+		for inner := range v.All() {
+			if v.Step.Kind == data.Field && inner != v && inner.Has(usage.Read) {
+				return true
+			}
 		}
 	}
-	return false
+	return len(p.own) > 0 || p.anyUse(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe })
 }
 
 // subchart returns the type of a subchart's values, which holds only the switches that the parent reads.

@@ -19,9 +19,7 @@ func (im *importer) kubernetesObject(p *place, e *evidence, target reflect.Type)
 		if _, inner := usage.Descend(target, data.Step{Name: key}); inner != nil {
 			return !e.omits(key) || !p.names(key)
 		}
-		child := p.key(key)
-		return len(child.own) == 0 && !child.anyUse(func(u usage.Use) bool { return u.How == usage.Read && !u.Maybe }) &&
-			!slices.ContainsFunc(child.uses, func(v *usage.Value) bool { return v.Step.Kind == data.Field && readsBeneath(v) }) && !e.omits(key)
+		return !p.key(key).isSetOrRead() && !e.omits(key)
 	})
 	t := &goType{}
 	if len(extra) > 0 {
@@ -107,20 +105,17 @@ func requiresAnything(t reflect.Type, depth int) bool {
 // excludeRivals lets a struct set only one of the two bounds of a disruption
 // budget, unless the templates choose between them or a default sets one.
 func excludeRivals(p *place, t *goType) {
-	lands := func(f *field, bound string) bool {
+	lands := func(f *field) bool {
 		child := p.key(f.key)
 		return child.fallback == nil && child.anyUse(func(u usage.Use) bool {
-			return u.Landing != nil && u.Landing.Kind == "PodDisruptionBudget" && u.Landing.Path.String() == "spec."+bound
+			return u.Landing != nil && u.Landing.Kind == "PodDisruptionBudget" && u.Landing.Path.String() == "spec."+f.key
 		})
 	}
 	least, most := t.field("minAvailable"), t.field("maxUnavailable")
-	if least == nil || most == nil || !lands(least, least.key) || !lands(most, most.key) {
+	if least == nil || most == nil || !lands(least) || !lands(most) {
 		return
 	}
-	var both []*usage.Value
-	for _, f := range []*field{least, most} {
-		both = append(both, p.key(f.key).uses...)
-	}
+	both := slices.Concat(p.key(least.key).uses, p.key(most.key).uses)
 	for _, v := range both {
 		if slices.ContainsFunc(v.Uses, func(u usage.Use) bool { return u.How == usage.Printed && denies(u.Guard, both, false) }) {
 			return

@@ -131,15 +131,13 @@ func (p *place) members(of data.Shape) *place {
 func membersOf(values []any, of data.Shape) []any {
 	var found []any
 	for _, value := range values {
-		if items, ok := value.([]any); ok && of == data.Array {
-			found = append(found, items...)
-		} else if entries, ok := value.(map[string]any); ok && of == data.Object {
-			for _, name := range slices.Sorted(maps.Keys(entries)) {
-				found = append(found, entries[name])
+		for _, member := range data.Children(value) {
+			if member != nil && data.ShapeOf(value) == of {
+				found = append(found, member)
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(member any) bool { return member == nil })
+	return found
 }
 
 // keys returns all that a map is known to have: those of values.yaml in its order, then the others as templates read them.

@@ -101,7 +101,7 @@ func (r repair) loosen(t *goType, value any, path []string) {
 		return
 	}
 	key := path[0]
-	inner, present := data.Get(map[string]any{"": value}, "", key)
+	inner, present := data.Get(value, key)
 	switch f := t.field(key); {
 	case f != nil && f.required && inner == nil:
 		f.required = false

@@ -97,11 +97,7 @@ func (l *linter) reportMisfit(v *usage.Value, use usage.Use, m *misfit) {
 	if l.types != nil {
 		l.locateField(&f, path)
 	} else {
-		var keys []string
-		for _, step := range path {
-			keys = append(keys, step.Name)
-		}
-		entry, _ := yamlfile.Find(l.chart.ValuesFile().Root, keys)
+		entry, _ := yamlfile.Find(l.chart.ValuesFile().Root, path.Names())
 		subject, f.Severity, f.File, f.Line = "the default", finding.Warning, valuesFile, entry.Line
 		f.Hint = "Users follow the default's shape. Change it or, if the field is the wrong one, the template's indentation."
 	}

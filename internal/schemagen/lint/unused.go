@@ -27,10 +27,10 @@ func (l *linter) findUnusedFields() {
 		}
 		above = append(slices.Clip(above), t)
 		if t.Elem != nil {
-			walk(t.Elem, append(slices.Clip(keys), "0"), append(slices.Clip(path), data.Step{Kind: data.Each}), above)
+			walk(t.Elem, append(slices.Clip(keys), "0"), path.Each(), above)
 		}
 		for _, f := range fieldsOf(t) {
-			keys, path := append(slices.Clip(keys), f.key), append(slices.Clip(path), data.Step{Name: f.key})
+			keys, path := append(slices.Clip(keys), f.key), path.Key(f.key)
 			_, hasDefault := data.Get(l.chart.Defaults(), keys...)
 			switch {
 			case f.owner.PkgPath != l.types.PkgPath && f.owner.Name != "":
