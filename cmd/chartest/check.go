@@ -115,11 +115,11 @@ func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
 	if request.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
 		return err
 	}
-	inspector, err := inspect.New(chart, render.Options{Limits: plan.Limits, Program: program.At(c.helm)})
+	inspector, err := inspect.New(chart, render.Options{Timeout: plan.Timeout, Program: program.At(c.helm)})
 	if err != nil {
 		return err
 	}
-	defer inspector.Close()
+	defer inspector.Renderer.Close()
 	outcome, findings, err := inspector.Report(cmd.Context(), request)
 	if err != nil {
 		return err
@@ -144,7 +144,7 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	checker := check.New()
+	checker := new(check.Checker)
 	c.result.Unchecked = map[string]int{}
 	for _, path := range paths {
 		if err := cmd.Context().Err(); err != nil {
@@ -163,7 +163,7 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
 			f.File, f.Outside, f.Line, f.RenderedLine = path, true, f.RenderedLine, 0
 			c.result.Findings = append(c.result.Findings, f)
 		}
-		for kind, count := range inspect.UncheckedKinds(checked) {
+		for kind, count := range checked.Unchecked {
 			c.result.Unchecked[kind] += count
 		}
 		c.objects += objects

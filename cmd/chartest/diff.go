@@ -147,7 +147,7 @@ func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *chart.Chart) (*
 }
 
 func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
-	opts := render.Options{Limits: side.plan.Limits, Program: program.At(c.helm)}
+	opts := render.Options{Timeout: side.plan.Timeout, Program: program.At(c.helm)}
 	for _, one := range side.plan.Cases {
 		one.Request.PinVersion, one.Request.PinAppVersion = c.pinVersion, false
 		if err := opts.Check(one.Request.Request); err != nil {

@@ -62,10 +62,10 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer inspector.Close()
+	defer inspector.Renderer.Close()
 
 	request := inspect.Request{Request: render.Request{Target: c.target, Values: values, Random: true}}
-	result, err := inspector.Render(cmd.Context(), request.Request)
+	result, err := inspector.Renderer.Render(cmd.Context(), request.Request)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 		if !c.includeCRDs {
 			result.CRDs = nil
 		}
-		stream, err := inspector.Stream(result.CRDs, result.Manifests)
+		stream, err := inspector.Renderer.Stream(result.CRDs, result.Manifests)
 		if err != nil {
 			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.YAMLSyntax, Message: err.Error()})
 		} else if _, err := io.WriteString(cmd.OutOrStdout(), stream); err != nil || len(findings) == 0 {

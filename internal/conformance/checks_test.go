@@ -100,7 +100,7 @@ func (s *apiServer) judgesGoldensAlike(t *testing.T) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("found no goldens: %v", err)
 	}
-	checker := check.New()
+	checker := new(check.Checker)
 	for _, file := range files {
 		objects, err := golden.Open(filepath.Dir(file)).Objects(strings.TrimSuffix(filepath.Base(file), ".yaml"))
 		if err != nil {

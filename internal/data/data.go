@@ -106,3 +106,19 @@ func cloneValue(value any) any {
 	}
 	return value
 }
+
+// GroupBy gathers the items that have the same key. It keeps the order of first appearance.
+func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
+	var groups [][]T
+	positions := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		at, found := positions[key]
+		if !found {
+			at, groups = len(groups), append(groups, nil)
+			positions[key] = at
+		}
+		groups[at] = append(groups[at], item)
+	}
+	return groups
+}

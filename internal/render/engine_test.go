@@ -10,7 +10,6 @@ import (
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/helm3"
-	"github.com/chartest/chartest/internal/render/rendertest"
 )
 
 // countingEngine is Helm 3, and counts how often it is given the chart's templates to parse.
@@ -62,7 +61,7 @@ func TestLookup(t *testing.T) {
 		`"Secret" "" ""`:     "map[apiVersion:v1 items:[map[is:a] map[is:b] map[is:c]] kind:SecretList]",
 		`"Service" "" ""`:    "map[]",
 	} {
-		r := rendertest.Renderer(t, map[string]string{notes: `{{ lookup "v1" ` + arguments + ` }}`})
+		r := newRenderer(t, map[string]string{notes: `{{ lookup "v1" ` + arguments + ` }}`})
 		if got := mustRender(t, r, request).Notes; got != want {
 			t.Errorf("%s: got %s, want %s", arguments, got, want)
 		}

@@ -27,7 +27,6 @@ import (
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
 )
 
 var suites = flag.Int("suites", 40, "how many random suites to hold to Helm's engine")
@@ -241,7 +240,7 @@ func TestEveryCaseRendersAsInHelmAlone(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := generator{rand.New(rand.NewPCG(7, uint64(seed)))}
 			files := meddlingChart(g)
-			r, dir := rendertest.Renderer(t, files), testchart.Dir(t, files)
+			r, dir := newRenderer(t, files), testchart.Dir(t, files)
 			var requests []render.Request
 			var wants []map[string]string
 			for i := range cases {

@@ -69,7 +69,7 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Job{Request: request, Chart: r.chart, Time: cmp.Or(r.opts.Limits.Time, rewrite.DefaultTime),
+	j := &Job{Request: request, Chart: r.chart, Time: cmp.Or(r.opts.Timeout, rewrite.DefaultTime),
 		renderer: r, scope: scope}
 	if j.Release, err = r.opts.Engine.Resolve(r.chart, request.Values); err != nil {
 		j.findings = []finding.Finding{chart.MergeFinding(request.Values, err)}

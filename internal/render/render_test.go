@@ -11,9 +11,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
+	"github.com/chartest/chartest/internal/render/helm3"
 )
 
 func mustRender(t *testing.T, r *render.Renderer, request render.Request) *render.Result {
@@ -35,7 +36,7 @@ func texts(result *render.Result) map[string]string {
 
 func TestSubchartsRenderAsInHelm(t *testing.T) {
 	describe := `a: {{ list .Template .Chart.Name .Chart.IsRoot .Values (keys .Subcharts | sortAlpha) (.Files.Get "f") (include "who" .) | toJson }}`
-	r := rendertest.Renderer(t, map[string]string{
+	r := newRenderer(t, map[string]string{
 		"Chart.yaml": `{apiVersion: v2, name: app, version: 1.0.0, dependencies: [
 			{name: sub, version: 1.0.0, alias: one, condition: one.enabled}, {name: sub, version: 1.0.0, alias: two, condition: two.enabled},
 			{name: lib, version: 1.0.0, condition: useLib}]}`,
@@ -75,7 +76,7 @@ func TestSubchartsRenderAsInHelm(t *testing.T) {
 }
 
 func TestRendersDoNotDisturbEachOther(t *testing.T) {
-	r := rendertest.Renderer(t, map[string]string{"values.yaml": "shared: {}",
+	r := newRenderer(t, map[string]string{"values.yaml": "shared: {}",
 		notes: `{{ if eq (mod .Values.n 3) 0 }}{{ fail "third" }}{{ end }}{{ $d := fromYaml "a: {}" }}` +
 			`{{ .Values.n }} {{ .Values.shared }} {{ $d }}{{ $_ := set .Values.shared "n" .Values.n }}{{ $_ := set $d.a "n" 1 }}`})
 	var workers sync.WaitGroup
@@ -95,7 +96,7 @@ func TestSeededValues(t *testing.T) {
 	files := map[string]string{"templates/a.yaml": body, "templates/b.yaml": body, "templates/_h.tpl": `{{ define "random" }}{{ randAlpha 12 }}{{ end }}`,
 		notes:         "{{ now }} {{ now.Unix }} {{ date \"2006\" .Values.number }} {{ keys .Values }} {{ values .Values }}",
 		"values.yaml": "{number: 5, b: 1, a: 2, c: 3}"}
-	first := texts(mustRender(t, rendertest.Renderer(t, files), render.Request{}))
+	first := texts(mustRender(t, newRenderer(t, files), render.Request{}))
 	if want := "2025-01-01 12:00:00 +0000 UTC 1735732800 2025 [a b c number] [2 1 3 5]"; first[notes] != want {
 		t.Errorf("got %q, want %q", first[notes], want)
 	}
@@ -108,7 +109,7 @@ func TestSeededValues(t *testing.T) {
 	}
 
 	files["templates/c.yaml"] = body
-	second := texts(mustRender(t, rendertest.Renderer(t, files), render.Request{Values: valueset.Of(map[string]any{"b": 1.0})}))
+	second := texts(mustRender(t, newRenderer(t, files), render.Request{Values: valueset.Of(map[string]any{"b": 1.0})}))
 	delete(second, "templates/c.yaml")
 	if diff := cmp.Diff(first, second); diff != "" {
 		t.Errorf("another template moved values: %s", diff)
@@ -116,7 +117,7 @@ func TestSeededValues(t *testing.T) {
 }
 
 func TestOnlyAPinnedRenderReadsCRLFAsLF(t *testing.T) {
-	r := rendertest.Renderer(t, map[string]string{notes: "a\r\n{{ .Files.Get \"f\" | quote }}", "f": "line\r\n"})
+	r := newRenderer(t, map[string]string{notes: "a\r\n{{ .Files.Get \"f\" | quote }}", "f": "line\r\n"})
 	actual := mustRender(t, r, render.Request{})
 	if want := "a\r\n" + `"line\r\n"`; actual.Notes != want {
 		t.Errorf("got %q, want %q", actual.Notes, want)
@@ -131,7 +132,7 @@ func TestOnlyAPinnedRenderReadsCRLFAsLF(t *testing.T) {
 }
 
 func TestCancellationStopsALoop(t *testing.T) {
-	r := rendertest.Renderer(t, map[string]string{notes: `{{ range 1000000 }}{{ $_ := repeat 1000000 "x" }}{{ end }}`})
+	r := newRenderer(t, map[string]string{notes: `{{ range 1000000 }}{{ $_ := repeat 1000000 "x" }}{{ end }}`})
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	if _, err := r.Render(ctx, render.Request{}); !errors.Is(err, context.DeadlineExceeded) {
@@ -151,7 +152,7 @@ func TestFailuresNameTheirLine(t *testing.T) {
 		"{{ untilStep 0 4000000 2 }}":         "template-limit templates/a.yaml:1: the template asks for 2000000 items; the limit is 1000000",
 		"{{ merge $ (dict `s` $) | toJson }}": "template-limit templates/a.yaml:1: the template prints or copies a dict that contains itself",
 	} {
-		r := rendertest.Renderer(t, map[string]string{"templates/a.yaml": source,
+		r := newRenderer(t, map[string]string{"templates/a.yaml": source,
 			"templates/_h.tpl": "{{ define \"refuse\" }}\n{{ required \"say: why\" .Values.x }}{{ end }}"})
 		result, err := r.Render(t.Context(), render.Request{})
 		if err != nil || len(result.Findings) != 1 {
@@ -164,10 +165,21 @@ func TestFailuresNameTheirLine(t *testing.T) {
 }
 
 func TestKubeVersionOfTheChartIsEnforced(t *testing.T) {
-	r := rendertest.Renderer(t, map[string]string{"Chart.yaml": `{apiVersion: v2, name: app, version: 1.0.0, kubeVersion: ">=1.30.0"}`})
+	r := newRenderer(t, map[string]string{"Chart.yaml": `{apiVersion: v2, name: app, version: 1.0.0, kubeVersion: ">=1.30.0"}`})
 	mustRender(t, r, render.Request{})
 	result, err := r.Render(t.Context(), render.Request{Target: render.Target{KubeVersion: "1.29.0"}})
 	if err != nil || !result.Failed() {
 		t.Errorf("got %v, %v, want a refusal", result, err)
 	}
+}
+
+// newRenderer returns a renderer for testchart.Load, which is closed when the test ends.
+func newRenderer(t testing.TB, files map[string]string) *render.Renderer {
+	t.Helper()
+	renderer, err := render.NewRenderer(testchart.Load(t, files), render.Options{Engine: helm3.Engine{}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(renderer.Close)
+	return renderer
 }

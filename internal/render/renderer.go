@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
@@ -19,8 +20,9 @@ import (
 
 // Options say how a Renderer renders.
 type Options struct {
-	Limits rewrite.Limits
-	Engine Engine
+	// Timeout bounds one render. The default is rewrite.DefaultTime.
+	Timeout time.Duration
+	Engine  Engine
 	// Program may be nil.
 	Program Program
 }
@@ -106,8 +108,8 @@ func (r *Renderer) Sources() []*rewrite.Source { return r.program.Sources() }
 // Branches lists the branches of Sources, in the order of Result.Hits.
 func (r *Renderer) Branches() []rewrite.Branch { return r.program.Branches() }
 
-// CanTrace reports whether the lines of a Trace are those of Render.
-func (r *Renderer) CanTrace() bool { return r.opts.Program == nil }
+// IsBuiltIn reports whether the Engine renders, and no Program. Only then are the lines of a Trace those of Render.
+func (r *Renderer) IsBuiltIn() bool { return r.opts.Program == nil }
 
 // Close stops the workers that wait for another render.
 func (r *Renderer) Close() { r.workers.close() }

@@ -10,7 +10,6 @@ import (
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
 )
 
 // readers each depend on a value in another way. Output that is reused when it should not be differs from Helm's.
@@ -60,7 +59,7 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 		if i >= len(readers) {
 			writer = writers[i%len(writers)]
 		}
-		r := rendertest.Renderer(t, map[string]string{notes: reader, "templates/z.yaml": writer, "templates/_file.tpl": `{{ .Values.c }}`,
+		r := newRenderer(t, map[string]string{notes: reader, "templates/z.yaml": writer, "templates/_file.tpl": `{{ .Values.c }}`,
 			"templates/_h.tpl": `{{ define "b" }}{{ .b }}{{ end }}{{ define "c" }}{{ .c }}{{ end }}{{ define "nested" }}{{ include "b" .root.Values.a }}{{ end }}
 				{{ define "walk" }}{{ if kindIs "map" . }}{{ include "walk" .b }}{{ else }}{{ . }}{{ end }}{{ end }}`})
 		values := map[string]any{"a": map[string]any{"b": "x"}, "c": map[string]any{}}
@@ -119,7 +118,7 @@ func TestOnlyPureTemplatesAreReused(t *testing.T) {
 		`{{ print hello }}`:                                         false,
 		`{{ .Files.Get "f" }}`:                                      false,
 	} {
-		r := rendertest.Renderer(t, map[string]string{notes: "out: " + source, "values.yaml": "a: {k: v}", "templates/_h.tpl": `
+		r := newRenderer(t, map[string]string{notes: "out: " + source, "values.yaml": "a: {k: v}", "templates/_h.tpl": `
 			{{ define "pure" }}{{ .Values.a.k }}{{ end }}{{ define "impure" }}{{ $_ := set .Values.a "k" "v" }}{{ end }}`})
 		if got := isReused(t, r, render.Request{Values: valueset.Of(map[string]any{"other": 1.0})}); got != want {
 			t.Errorf("%s: got reused %t, want %t", source, got, want)
@@ -128,7 +127,7 @@ func TestOnlyPureTemplatesAreReused(t *testing.T) {
 }
 
 func TestReusedOutputKeepsItsBranches(t *testing.T) {
-	r := rendertest.Renderer(t, map[string]string{notes: `{{ if .Values.a }}{{ else }}none{{ end }}`})
+	r := newRenderer(t, map[string]string{notes: `{{ if .Values.a }}{{ else }}none{{ end }}`})
 	request := render.Request{Cover: true}
 	first, kept, reused := mustRender(t, r, request), mustRender(t, r, request), mustRender(t, r, request)
 	if diff := cmp.Diff(first, reused, cmp.AllowUnexported(render.Result{})); diff != "" || !first.Hits[1] || !sameNotes(kept, reused) {

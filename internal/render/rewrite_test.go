@@ -11,7 +11,6 @@ import (
 
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rendertest"
 	"github.com/chartest/chartest/internal/render/seeded"
 )
 
@@ -28,7 +27,7 @@ const sampleValues = `{text: "a b", n: 3, zero: 0, none: null, list: [x, "y"], m
 // NOTES.txt is the one output that comes back as it was rendered.
 func agreesWithHelm(t *testing.T, source string) (rendered bool) {
 	t.Helper()
-	r := rendertest.Renderer(t, map[string]string{notes: source, "templates/_helpers.tpl": helpers, "values.yaml": sampleValues, "file": "content"})
+	r := newRenderer(t, map[string]string{notes: source, "templates/_helpers.tpl": helpers, "values.yaml": sampleValues, "file": "content"})
 	var results []*render.Result
 	for _, request := range []render.Request{{Random: true}, {Random: true, Cover: true}} {
 		result, err := r.Render(t.Context(), request)
@@ -161,7 +160,7 @@ func FuzzRewrite(f *testing.F) {
 }
 
 func TestBranches(t *testing.T) {
-	r := rendertest.Renderer(t, map[string]string{notes: `{{ if .Values.a }}
+	r := newRenderer(t, map[string]string{notes: `{{ if .Values.a }}
 {{ else if .Values.b }}
   {{ range until 2 }}x{{ else }}y{{ end }}
 {{ else }}

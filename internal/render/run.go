@@ -93,7 +93,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 		r.ballast = make([]byte, 64<<20)
 	}
 	w := r.workers.take(j, mode)
-	pass := &run{runtime: r.program.NewRuntime(ctx, mode, r.opts.Limits), frames: map[string]*rewrite.Frame{}}
+	pass := &run{runtime: r.program.NewRuntime(ctx, mode, j.Time), frames: map[string]*rewrite.Frame{}}
 	setting := r.setting(j)
 	var current template
 	var begun atomic.Int64

@@ -9,6 +9,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2/reporters"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -48,7 +49,7 @@ func writeJUnit(w io.Writer, r Report) error {
 	}
 
 	var document reporters.JUnitTestSuites
-	for _, ofChart := range groupBy(cases, func(c Case) string { return c.Chart }) {
+	for _, ofChart := range data.GroupBy(cases, func(c Case) string { return c.Chart }) {
 		name := visible(cmp.Or(ofChart[0].Chart, "."))
 		suite := reporters.JUnitTestSuite{Name: name, Package: name, Tests: len(ofChart), Timestamp: timestamp}
 		for _, c := range ofChart {

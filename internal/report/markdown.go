@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -35,7 +36,7 @@ func asMarkdown(r Report) string {
 
 func verdict(all []entry) string {
 	var counts []string
-	for _, same := range groupBy(all, func(e entry) string { word, _ := label(e.Finding); return word }) {
+	for _, same := range data.GroupBy(all, func(e entry) string { word, _ := label(e.Finding); return word }) {
 		noun, _ := label(same[0].Finding)
 		if noun != string(finding.Error) && noun != string(finding.Warning) {
 			noun = "difference"

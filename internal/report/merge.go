@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -17,7 +18,7 @@ func Merge(findings []finding.Finding) []finding.Finding {
 		line, renderedLine                                 int
 	}
 	merged := []finding.Finding{}
-	for _, same := range groupBy(findings, func(f finding.Finding) fault {
+	for _, same := range data.GroupBy(findings, func(f finding.Finding) fault {
 		key := fault{severity: f.Severity, check: f.Check, message: f.Message, hint: f.Hint, chart: f.Chart, file: f.File,
 			template: f.Template, object: f.Object.String(), path: f.Path.String(), diff: f.Diff, line: f.Line}
 		if f.Line == 0 && f.Object.IsZero() {
@@ -53,7 +54,7 @@ func entries(findings []finding.Finding) []entry {
 		apart                                   int
 	}
 	count := 0
-	groups := groupBy(findings, func(f finding.Finding) sameChange {
+	groups := data.GroupBy(findings, func(f finding.Finding) sameChange {
 		if count++; f.Object.IsZero() || !f.IsChange() {
 			return sameChange{apart: count}
 		}
@@ -91,20 +92,4 @@ func distinct(findings []finding.Finding, textsOf func(finding.Finding) []string
 		}
 	}
 	return slices.Clip(texts)
-}
-
-// groupBy keeps the order of first appearance.
-func groupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
-	var groups [][]T
-	positions := map[K]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		at, found := positions[key]
-		if !found {
-			at, groups = len(groups), append(groups, nil)
-			positions[key] = at
-		}
-		groups[at] = append(groups[at], item)
-	}
-	return groups
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -90,7 +91,7 @@ func defuse(text string) string {
 
 func asText(r Report, color bool) string {
 	p := &page{color: color}
-	charts := groupBy(entries(r.Findings), func(e entry) string { return e.Chart })
+	charts := data.GroupBy(entries(r.Findings), func(e entry) string { return e.Chart })
 	for _, ofChart := range charts {
 		if ofChart[0].Chart != "" && r.hasSeveralCharts() {
 			p.line("", bold, "== "+ofChart[0].Chart)

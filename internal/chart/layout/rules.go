@@ -3,6 +3,7 @@ package layout
 import (
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -58,7 +59,7 @@ type Selector struct {
 
 // Matches reports whether the selector picks an object.
 func (s Selector) Matches(object finding.Object, template string) bool {
-	fits := func(pattern, text string) bool { return pattern == "" || glob(pattern, text) }
+	fits := func(pattern, text string) bool { return pattern == "" || data.Glob(pattern, text) }
 	// A name may be copied from a report, with what sets its object apart.
 	isNamed := fits(s.Name, object.Name) || fits(s.Name, object.Name+object.Apart)
 	return fits(s.Kind, object.Kind) && isNamed && fits(s.Template, template)
@@ -73,21 +74,4 @@ func (s Selector) String() string {
 		}
 	}
 	return "{" + strings.Join(parts, ", ") + "}"
-}
-
-// glob reports whether text fits a pattern in which * stands for any text, slashes included.
-func glob(pattern, text string) bool {
-	prefix, pattern, starred := strings.Cut(pattern, "*")
-	if !starred {
-		return text == prefix
-	}
-	text, ok := strings.CutPrefix(text, prefix)
-	for ok {
-		var part string
-		if part, pattern, starred = strings.Cut(pattern, "*"); !starred {
-			return strings.HasSuffix(text, part)
-		}
-		_, text, ok = strings.Cut(text, part)
-	}
-	return false
 }

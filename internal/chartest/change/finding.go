@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/finding"
@@ -21,30 +22,63 @@ const (
 // as File the template of the object; check and severity are the caller's to give. The data of a Secret is only
 // ever in Diff, where a report can hide it.
 func Findings(before, after []manifest.Manifest) []finding.Finding {
-	was, is := manifest.Objects(before), manifest.Objects(after)
-	sources, removed := Pair(was, is)
-	var findings []finding.Finding
-	names, templates := Names(is), Templates(after)
-	for i, from := range sources {
-		switch {
-		case from < 0:
-			findings = append(findings, Added(is[i], names[i], templates[i]))
-		case was[from] != is[i]:
-			// Most cases of a chart share most objects.
-			type comparedWith struct{ before *manifest.Object }
-			fields := manifest.Memo(is[i], comparedWith{was[from]}, func() []Field { return Fields(was[from].Fields, is[i].Fields) })
-			findings = append(findings, Changed(fields, names[i], templates[i])...)
+	was, templates := manifest.Objects(before), templatesOf(before)
+	changes := func(from int, o *manifest.Object) ([]Field, error) {
+		// Most cases of a chart share most objects.
+		if was[from] == o {
+			return nil, nil
 		}
+		type comparedWith struct{ before *manifest.Object }
+		return manifest.Memo(o, comparedWith{was[from]}, func() []Field { return Fields(was[from].Fields, o.Fields) }), nil
 	}
-	names, templates = Names(was), Templates(before)
-	for _, from := range removed {
-		findings = append(findings, Removed(names[from], templates[from]))
-	}
+	place := func(from int) finding.Finding { return finding.Finding{File: templates[from]} }
+	findings, _ := Old{was, changes, place}.Findings(after) // changes never fails
 	return findings
 }
 
-// Templates returns the template of each of manifest.Objects.
-func Templates(manifests []manifest.Manifest) []string {
+// Old is the earlier side of a comparison. Its functions take a position in Objects.
+type Old struct {
+	// Objects need hold no more than Pair reads.
+	Objects []*manifest.Object
+	// ChangesTo returns how a new object differs from an old one.
+	ChangesTo func(from int, o *manifest.Object) ([]Field, error)
+	// Place starts the finding for an object that has gone, with the file that held it.
+	Place func(from int) finding.Finding
+}
+
+// Findings is the function of that name for any earlier side. Its errors are those of ChangesTo.
+func (old Old) Findings(after []manifest.Manifest) ([]finding.Finding, error) {
+	is, templates := manifest.Objects(after), templatesOf(after)
+	sources, removed := Pair(old.Objects, is)
+	names := sync.OnceValue(func() []finding.Object { return Names(is) })
+	var findings []finding.Finding
+	for i, from := range sources {
+		if from < 0 {
+			type diffKey struct{}
+			diff := manifest.Memo(is[i], diffKey{}, func() string { return marked("+", is[i].Fields) })
+			added := finding.Finding{File: templates[i], Object: names()[i], Message: "the object is new", Diff: diff}
+			findings = append(findings, added)
+			continue
+		}
+		fields, err := old.ChangesTo(from, is[i])
+		if err != nil {
+			return nil, err
+		}
+		if fields != nil {
+			findings = append(findings, changed(fields, names()[i], templates[i])...)
+		}
+	}
+	oldNames := sync.OnceValue(func() []finding.Object { return Names(old.Objects) })
+	for _, from := range removed {
+		gone := old.Place(from)
+		gone.Object, gone.Message = oldNames()[from], "the object is no longer rendered"
+		findings = append(findings, gone)
+	}
+	return findings, nil
+}
+
+// templatesOf returns the template of each of manifest.Objects.
+func templatesOf(manifests []manifest.Manifest) []string {
 	templates := make([]string, 0, len(manifests))
 	for _, m := range manifests {
 		for range m.Objects {
@@ -54,20 +88,8 @@ func Templates(manifests []manifest.Manifest) []string {
 	return templates
 }
 
-// Added is the finding for a new object.
-func Added(o *manifest.Object, name finding.Object, file string) finding.Finding {
-	type diffKey struct{}
-	diff := manifest.Memo(o, diffKey{}, func() string { return marked("+", o.Fields) })
-	return finding.Finding{File: file, Object: name, Message: "the object is new", Diff: diff}
-}
-
-// Removed is the finding for an object that has gone.
-func Removed(name finding.Object, file string) finding.Finding {
-	return finding.Finding{File: file, Object: name, Message: "the object is no longer rendered"}
-}
-
-// Changed returns the findings for changes to the fields of one object.
-func Changed(fields []Field, name finding.Object, file string) []finding.Finding {
+// changed returns the findings for changes to the fields of one object.
+func changed(fields []Field, name finding.Object, file string) []finding.Finding {
 	var findings []finding.Finding
 	for _, whole := range fields {
 		parts := []Field{whole}

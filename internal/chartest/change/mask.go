@@ -46,7 +46,7 @@ func Hide(manifests []manifest.Manifest, masks []Mask) []manifest.Manifest {
 		for j, o := range m.Objects {
 			for _, mask := range masks {
 				// The selector sees the name as it was rendered, even if another mask hides it.
-				if matches(mask.source.object, o.String()) {
+				if data.Glob(mask.source.object, o.String()) {
 					objects[j] = mask.hide(objects[j])
 				}
 			}
@@ -123,29 +123,10 @@ func hideChildren(value any, isPicked func(at data.Step, child any) bool, rest d
 func picks(s, at data.Step, child any) bool {
 	switch {
 	case at.Kind == data.Field:
-		return s.Kind == data.Field && matches(s.Name, at.Name)
+		return s.Kind == data.Field && data.Glob(s.Name, at.Name)
 	case s.Kind == data.ByName || s.Kind == data.ByValue:
 		found, ok := label(child)
-		return ok && found.Kind == s.Kind && matches(s.Name, found.Name)
+		return ok && found.Kind == s.Kind && data.Glob(s.Name, found.Name)
 	}
 	return s == at || s.Kind == data.Each || s == (data.Step{Name: "*"})
-}
-
-// matches is path.Match for text in which slashes and brackets are nothing special.
-func matches(pattern, text string) bool {
-	prefix, pattern, wild := strings.Cut(pattern, "*")
-	text, ok := strings.CutPrefix(text, prefix)
-	if !wild || !ok {
-		return ok && text == ""
-	}
-	for {
-		part, rest, more := strings.Cut(pattern, "*")
-		if !more {
-			return strings.HasSuffix(text, part)
-		}
-		if _, text, ok = strings.Cut(text, part); !ok {
-			return false
-		}
-		pattern = rest
-	}
 }

@@ -3,9 +3,9 @@ package change
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -13,11 +13,7 @@ import (
 type identity struct{ group, kind, namespace, name, generateName string }
 
 func identify(o *manifest.Object) identity {
-	group, _, grouped := strings.Cut(o.APIVersion, "/")
-	if !grouped {
-		group = ""
-	}
-	return identity{group, o.Kind, o.Namespace, o.Name, generateName(o)}
+	return identity{kube.Group(o.APIVersion), o.Kind, o.Namespace, o.Name, generateName(o)}
 }
 
 // namesakes lists the positions of the objects that share each Kind/name.

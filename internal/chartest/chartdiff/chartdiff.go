@@ -129,12 +129,12 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, e
 	if err != nil {
 		return nil, err
 	}
-	defer before.Close()
+	defer before.Renderer.Close()
 	after, err := inspect.New(c.New.Chart, c.New.Options)
 	if err != nil {
 		return nil, err
 	}
-	defer after.Close()
+	defer after.Renderer.Close()
 
 	defer c.Progress.Clear()
 	var done atomic.Int64
@@ -174,11 +174,11 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) 
 		// Its place is in the old chart, and a report's files are those of the new.
 		return failure(oneSided, finding.Finding{Message: oldFault.String(), Secrets: oldFault.Secrets}, "only the new chart renders the case; in the old one: "), nil
 	}
-	pinnedWas, err := before.Pin(ctx, p.old.Request.Request, was)
+	pinnedWas, err := before.Renderer.Pin(ctx, p.old.Request.Request, was)
 	if err != nil {
 		return result{}, err
 	}
-	pinnedIs, err := after.Pin(ctx, c.Request.Request, is)
+	pinnedIs, err := after.Renderer.Pin(ctx, c.Request.Request, is)
 	if err != nil {
 		return result{}, err
 	}
@@ -204,7 +204,7 @@ func failure(o outcome, fault finding.Finding, intro string) result {
 
 // renderCase returns the first fault at which Helm would stop, if there is one. It runs no checks.
 func renderCase(ctx context.Context, chart *inspect.Inspector, c *suite.Case) (*render.Result, *finding.Finding, error) {
-	rendered, err := chart.Render(ctx, c.Request.Request)
+	rendered, err := chart.Renderer.Render(ctx, c.Request.Request)
 	if err != nil {
 		return nil, nil, err
 	}

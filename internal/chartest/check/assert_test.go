@@ -56,7 +56,7 @@ spec:
 	} {
 		opts := Options{Asserts: []layout.Assert{parse[layout.Assert](t, text)}, Values: map[string]any{"replicas": 2.0}}
 		got := ""
-		for _, f := range New().Release(manifest.Split("", release), opts).Findings {
+		for _, f := range new(Checker).Release(manifest.Split("", release), opts).Findings {
 			got += fmt.Sprint(f.Check, " ", f.RenderedLine, " ", f)
 		}
 		if !strings.HasPrefix(got, want) || (want == "" && got != "") {
@@ -66,7 +66,7 @@ spec:
 }
 
 func TestAssertThatReadsValuesIsEvaluatedForEachRelease(t *testing.T) {
-	manifests, checker := manifest.Split("", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"), New()
+	manifests, checker := manifest.Split("", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"), new(Checker)
 	asserts := []layout.Assert{{Select: &layout.Selector{}, Expr: "object.metadata.name == values.name"}}
 	for name, want := range map[string]int{"a": 0, "b": 1} {
 		if found := checker.Release(manifests, Options{Asserts: asserts, Values: map[string]any{"name": name}}).Findings; len(found) != want {

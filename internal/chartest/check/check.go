@@ -44,27 +44,14 @@ type Result struct {
 	// Findings have their template as File, and a RenderedLine. One about the whole release has neither, and one
 	// about a file of crds/ has a Line.
 	Findings []finding.Finding
-	// Checked counts the objects that had a type or a schema to be judged by.
-	Checked int
-	// Unchecked lists the kinds of the others, sorted. Only their metadata was judged.
-	Unchecked []Unchecked
+	// Unchecked counts, by apiVersion/Kind, the objects that had no type or schema. Only their metadata was judged.
+	Unchecked map[string]int
 }
 
-// Unchecked counts the objects of a kind that has no schema.
-type Unchecked struct {
-	APIVersion string `json:"apiVersion"`
-	Kind       string `json:"kind"`
-	Count      int    `json:"count"`
-}
-
-// Checker checks releases, and keeps what it has compiled for them. It is safe for concurrent use.
+// Checker checks releases, and keeps what it has compiled for them.
+// The zero Checker is ready, and safe for concurrent use.
 type Checker struct {
 	definitions crd.Cache
-}
-
-// New returns a Checker. It does no work until there is a release to check.
-func New() *Checker {
-	return &Checker{}
 }
 
 // release is the state of one call of Release.
@@ -93,6 +80,7 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 	opts.CRDs = slices.Concat(opts.CRDs, manifest.Objects(opts.CRDsFolder))
 	r := &release{Options: opts, checker: c, members: make([]member, 0, len(manifests))}
 
+	r.Unchecked = map[string]int{}
 	whole := true
 	for i := range manifests {
 		source := &manifests[i]
@@ -121,9 +109,6 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 	}
 
 	r.Findings = withoutEchoes(opts.Rules.Apply(r.Findings))
-	slices.SortFunc(r.Unchecked, func(a, b Unchecked) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.APIVersion, b.APIVersion))
-	})
 	return r.Result
 }
 

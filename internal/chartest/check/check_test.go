@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -21,7 +22,7 @@ import (
 )
 
 func checkText(text string, opts Options) Result {
-	return New().Release(manifest.Split("templates/all.yaml", text), opts)
+	return new(Checker).Release(manifest.Split("templates/all.yaml", text), opts)
 }
 
 func checksOf(findings []finding.Finding) []string {
@@ -71,15 +72,15 @@ func TestSettingsMayNameChecksOfSchemagen(t *testing.T) {
 
 func TestSoundReleasePasses(t *testing.T) {
 	manifests := checktest.Sound(t)
-	result := New().Release(manifests, Options{Rules: Rules{Levels: layout.Levels{Disable: []string{DeprecatedAPI}}}})
-	if len(result.Findings) > 0 || len(result.Unchecked) > 0 || result.Checked != len(manifests) {
+	result := new(Checker).Release(manifests, Options{Rules: Rules{Levels: layout.Levels{Disable: []string{DeprecatedAPI}}}})
+	if len(result.Findings) > 0 || len(result.Unchecked) > 0 {
 		t.Errorf("got %+v, want all %d objects checked and nothing found", result, len(manifests))
 	}
 }
 
 func TestDamageGivesTheSameFindingsEachTimeAndChangesNoObject(t *testing.T) {
 	sound := manifest.Objects(checktest.Sound(t))
-	checker, count, refused := New(), 0, 0
+	checker, count, refused := new(Checker), 0, 0
 	rng := rand.New(rand.NewPCG(1, 1))
 	judge := func(o *manifest.Object) []finding.Finding {
 		document := &manifest.Document{Objects: []*manifest.Object{o}}
@@ -114,8 +115,8 @@ func TestDamagedCRDNeverPassesAWrongResourceAsChecked(t *testing.T) {
 	definition := sound[slices.IndexFunc(sound, func(o *manifest.Object) bool { return o.Kind == "CustomResourceDefinition" })]
 	queue := manifest.Split("", "{apiVersion: example.com/v1, kind: Queue, metadata: {name: a}, spec: {owner: shop, readers: [{name: a}], colour: red}}")
 	for slip, damaged := range checktest.Damaged(definition) {
-		result := New().Release(queue, Options{CRDs: []*manifest.Object{damaged}})
-		if result.Checked > 0 && !finding.HasError(result.Findings) {
+		result := new(Checker).Release(queue, Options{CRDs: []*manifest.Object{damaged}})
+		if len(result.Unchecked) == 0 && !finding.HasError(result.Findings) {
 			t.Errorf("%s: the unknown field went unnoticed", slip)
 		}
 	}
@@ -191,7 +192,7 @@ func TestKindWithoutSchemaIsCountedAsUnchecked(t *testing.T) {
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}`
 	without := checkText(text, Options{})
-	if want := []Unchecked{{"example.com/v1", "Queue", 2}}; !slices.Equal(without.Unchecked, want) || without.Checked != 1 {
+	if want := (map[string]int{"example.com/v1/Queue": 2}); !maps.Equal(without.Unchecked, want) {
 		t.Errorf("without the CRD: got %+v", without)
 	}
 	if got := checksOf(without.Findings); !slices.Equal(got, []string{"invalid-name"}) {
@@ -304,7 +305,7 @@ stringData: {b: 7391, c: "map[pin:7391]", d: "7.391e+06"}`, Options{
 }
 
 func TestReleasesMayBeCheckedAtOnce(t *testing.T) {
-	manifests, checker := checktest.Sound(t), New()
+	manifests, checker := checktest.Sound(t), new(Checker)
 	opts := Options{Asserts: []layout.Assert{{Select: &layout.Selector{Kind: "Deployment"}, Expr: "object.spec.replicas == 9"}}}
 	results := make([]Result, 4)
 	var group sync.WaitGroup
@@ -346,11 +347,11 @@ func BenchmarkRelease(b *testing.B) {
 			b.StopTimer()
 			manifests := checktest.Sound(b)
 			b.StartTimer()
-			New().Release(manifests, opts)
+			new(Checker).Release(manifests, opts)
 		}
 	})
 	b.Run("seen", func(b *testing.B) {
-		manifests, checker := checktest.Sound(b), New()
+		manifests, checker := checktest.Sound(b), new(Checker)
 		for b.Loop() {
 			checker.Release(manifests, opts)
 		}

@@ -29,15 +29,9 @@ func (r *release) judgeKind(m *member) {
 	if namespaced {
 		m.namespace = cmp.Or(m.Namespace, r.Namespace)
 	}
-	if checked {
-		r.Checked++
-		return
+	if !checked {
+		r.Unchecked[m.APIVersion+"/"+m.Kind]++
 	}
-	i := slices.IndexFunc(r.Unchecked, func(u Unchecked) bool { return u.Kind == m.Kind && u.APIVersion == m.APIVersion })
-	if i < 0 {
-		i, r.Unchecked = len(r.Unchecked), append(r.Unchecked, Unchecked{APIVersion: m.APIVersion, Kind: m.Kind})
-	}
-	r.Unchecked[i].Count++
 }
 
 // declared reports whether the user says that the cluster serves an object's kind.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -62,59 +61,41 @@ func suspectsIn(o *manifest.Object) []suspect {
 	if o.Kind == "CustomResourceDefinition" {
 		return nil
 	}
-	s := scan{forHelm: slices.Contains([]string{"Application", "ApplicationSet", "HelmRelease", "HelmChart", "HelmChartConfig"}, o.Kind)}
-	for key, value := range o.Fields {
-		s.secret = o.Kind == "Secret" && key != "metadata"
-		s.encoded = s.secret && key == "data"
-		s.value(data.PathOf(key), value)
-	}
-	slices.SortStableFunc(s.found, func(a, b suspect) int { return cmp.Compare(a.path.String(), b.path.String()) })
-	return s.found
-}
-
-type scan struct {
-	// forHelm is set in an object that passes values to another chart, which may expand templates in them.
-	forHelm         bool
-	secret, encoded bool
-	found           []suspect
-}
-
-func (s *scan) value(path data.Path, value any) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, child := range value {
-			s.value(path.Key(key), child)
+	// Such an object passes values to another chart, which may expand templates in them.
+	forHelm := slices.Contains([]string{"Application", "ApplicationSet", "HelmRelease", "HelmChart", "HelmChartConfig"}, o.Kind)
+	var found []suspect
+	for path, value := range data.Leaves(o.Fields) {
+		text, _ := value.(string)
+		secret := o.Kind == "Secret" && path[0].Name != "metadata"
+		if secret && path[0].Name == "data" {
+			decoded, _ := base64.StdEncoding.DecodeString(text)
+			text = string(decoded)
 		}
-	case []any:
-		for i, item := range value {
-			s.value(path.Item(i), item)
-		}
-	case string:
-		if s.encoded {
-			decoded, _ := base64.StdEncoding.DecodeString(value)
-			value = string(decoded)
-		}
-		s.text(path, value)
-	}
-}
-
-func (s *scan) text(path data.Path, text string) {
-	for _, t := range traces() {
-		if !strings.Contains(text, t.marker) {
-			continue
-		}
-		if t.check == TemplateLeftover && (s.forHelm || namesTemplate(path)) {
-			continue
-		}
-		for i, line := range strings.Split(text, "\n") {
-			if !strings.Contains(line, t.marker) || !t.worthMatching(line) {
+		for _, t := range traces() {
+			if !strings.Contains(text, t.marker) {
 				continue
 			}
-			for _, match := range t.pattern.FindAllStringSubmatch(line, -1) {
-				s.found = append(s.found, suspect{trace: t, path: path, text: match[1], line: i, lineText: strings.TrimSpace(line), secret: s.secret})
+			if t.check == TemplateLeftover && (forHelm || namesTemplate(path)) {
+				continue
 			}
+			found = append(found, t.suspects(path, text, secret)...)
 		}
 	}
+	slices.SortStableFunc(found, func(a, b suspect) int { return cmp.Compare(a.path.String(), b.path.String()) })
+	return found
+}
+
+func (t *trace) suspects(path data.Path, text string, secret bool) (found []suspect) {
+	for i, line := range strings.Split(text, "\n") {
+		if !strings.Contains(line, t.marker) || !t.worthMatching(line) {
+			continue
+		}
+		for _, match := range t.pattern.FindAllStringSubmatch(line, -1) {
+			found = append(found, suspect{trace: t, path: slices.Clone(path), text: match[1],
+				line: i, lineText: strings.TrimSpace(line), secret: secret})
+		}
+	}
+	return found
 }
 
 // namesTemplate reports whether a key is the name of a file that another program will expand.
@@ -172,7 +153,7 @@ func (r *release) accident(s suspect) string {
 	case ExponentNumber:
 		number, _ := strconv.ParseFloat(s.text, 64)
 		// The user may have written the number so, in a string.
-		path, found := findValue(nil, r.Values, func(v any) bool { return v == number && fmt.Sprint(v) == s.text })
+		path, found := findValue(r.Values, func(v any) bool { return v == number && fmt.Sprint(v) == s.text })
 		switch {
 		case !found:
 			return ""
@@ -185,7 +166,7 @@ func (r *release) accident(s suspect) string {
 			return ""
 		}
 	default:
-		if _, written := findValue(nil, r.Values, func(v any) bool { return strings.Contains(data.At[string](v), s.text) }); written {
+		if _, written := findValue(r.Values, func(v any) bool { return strings.Contains(data.At[string](v), s.text) }); written {
 			return ""
 		}
 	}
@@ -205,22 +186,11 @@ func isGrafanas(text string, values map[string]any) bool {
 }
 
 // findValue returns the path of the first scalar in the values that meets a condition.
-func findValue(path data.Path, value any, matches func(any) bool) (data.Path, bool) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if found, ok := findValue(path.Key(key), value[key], matches); ok {
-				return found, true
-			}
+func findValue(values map[string]any, matches func(any) bool) (data.Path, bool) {
+	for path, value := range data.Leaves(values) {
+		if matches(value) {
+			return path, true
 		}
-		return nil, false
-	case []any:
-		for i, item := range value {
-			if found, ok := findValue(path.Item(i), item, matches); ok {
-				return found, true
-			}
-		}
-		return nil, false
 	}
-	return path, matches(value)
+	return nil, false
 }

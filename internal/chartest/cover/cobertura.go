@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+
+	"github.com/chartest/chartest/internal/data"
 )
 
 type rates struct {
@@ -58,7 +60,7 @@ func (p *Profile) Cobertura() ([]byte, error) {
 		for _, t := range c.Templates {
 			class := coberturaClass{Name: t.Name, Filename: path.Join(filepath.ToSlash(c.Path), t.Name)}
 			var lines Count
-			for _, onLine := range t.byLine() {
+			for _, onLine := range data.GroupBy(t.Branches, func(b Branch) int { return b.Line }) {
 				count, hits := Template{Branches: onLine}.Count(), 0
 				for _, branch := range onLine {
 					hits += branch.Cases
@@ -77,22 +79,10 @@ func (p *Profile) Cobertura() ([]byte, error) {
 	report.rates = ratesOf(allLines, branches)
 	report.LinesCovered, report.LinesValid = allLines.Taken, allLines.Branches
 	report.BranchesCovered, report.BranchesValid = branches.Taken, branches.Branches
-	data, err := xml.MarshalIndent(report, "", "  ")
-	return append(append([]byte(xml.Header), data...), '\n'), err
+	text, err := xml.MarshalIndent(report, "", "  ")
+	return append(append([]byte(xml.Header), text...), '\n'), err
 }
 
 func ratesOf(lines, branches Count) rates {
 	return rates{LineRate: fmt.Sprintf("%.4f", lines.Percent()/100), BranchRate: fmt.Sprintf("%.4f", branches.Percent()/100)}
-}
-
-// byLine groups the branches that start on one line.
-func (t Template) byLine() [][]Branch {
-	var groups [][]Branch
-	for i, branch := range t.Branches {
-		if i == 0 || branch.Line != t.Branches[i-1].Line {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], branch)
-	}
-	return groups
 }

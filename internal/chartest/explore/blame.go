@@ -46,7 +46,7 @@ func (s *search) feeds(seen sighting) []feed {
 		return nil
 	}
 	var feeds []feed
-	for _, landed := range s.landings[s.sourceOf(templateOf(seen.finding))] {
+	for _, landed := range s.landings[s.sourceOf(seen.finding)] {
 		k, l := landed.knob, landed.use.Landing
 		if !overlaps(l, steps) || len(steps) == 0 && len(l.Path) > 0 {
 			continue

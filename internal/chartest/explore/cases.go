@@ -23,7 +23,7 @@ func (s *search) findSuite() (cases []newCase, taken int) {
 	clear(s.judged)
 	base := s.observe(nil)
 	s.record(base)
-	s.queues[ordinary] = s.model.branchGoals(s.inspector.Branches())
+	s.queues[ordinary] = s.model.branchGoals(s.inspector.Renderer.Branches())
 	s.drain(0)
 
 	covered := make([]bool, len(s.hits))

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,12 +46,7 @@ func signatureOf(f finding.Finding) signature {
 	return s
 }
 
-func templateOf(f finding.Finding) string {
-	if f.Template != "" {
-		return f.Template
-	}
-	return f.File
-}
+func templateOf(f finding.Finding) string { return cmp.Or(f.Template, f.File) }
 
 // isRefusal reports whether the chart turned the values down on purpose.
 func isRefusal(f finding.Finding) bool       { return check.Is(f, finding.Refusal) }

@@ -70,7 +70,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 			reports = append(reports, s.reportOf(c, places, plan))
 		}
 	}
-	for _, f := range s.base.Rules.Apply(s.model.analysis.Unused(s.inspector.Chart())) {
+	for _, f := range s.base.Rules.Apply(s.model.analysis.Unused(s.inspector.Renderer.Chart())) {
 		reports = append(reports, report{finding: f})
 	}
 	for i, r := range reports {
@@ -207,7 +207,7 @@ func unshadowed(below, above map[string]any) map[string]any {
 
 // command returns the command line that renders and checks the values.
 func (s *search) command(values map[string]any, settings *finding.Settings) string {
-	words := append([]string{"chartest", "check", s.inspector.Chart().Path}, s.opts.Flags...)
+	words := append([]string{"chartest", "check", s.inspector.Renderer.Chart().Path}, s.opts.Flags...)
 	escape := strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`)
 	var set func(prefix string, values map[string]any)
 	set = func(prefix string, values map[string]any) {
@@ -242,7 +242,7 @@ func (s *search) command(values map[string]any, settings *finding.Settings) stri
 }
 
 func (s *search) sourceLine(f finding.Finding) string {
-	for _, source := range s.inspector.Sources() {
+	for _, source := range s.inspector.Renderer.Sources() {
 		if source.Name != f.File {
 			continue
 		}

@@ -17,7 +17,7 @@ import (
 // printsEmptied reports whether text is broken because we emptied a string that
 // the template has no fallback for, as an image's tag. A test of it elsewhere promised none.
 func (s *search) printsEmptied(seen sighting) bool {
-	template := s.sourceOf(templateOf(seen.finding))
+	template := s.sourceOf(seen.finding)
 	isBare := func(use usage.Use) bool {
 		l := use.Landing
 		isText := use.How == usage.Lost || l != nil && (l.Form == usage.Fragment || l.Form == usage.Name) && !l.Quoted
@@ -124,7 +124,7 @@ func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
 	// A key may be named after the field, or after the block that it is the main field of, as hostPath is.
 	for _, step := range steps[max(len(steps)-2, 0):] {
 		for _, k := range s.model.byName[step.Name] {
-			if k.inItem && k.landing == nil && t.involves(k.collection()) && k.templates[s.sourceOf(templateOf(f))] && t.data(k) == nil {
+			if k.inItem && k.landing == nil && t.involves(k.collection()) && k.templates[s.sourceOf(f)] && t.data(k) == nil {
 				return incomplete(k), true
 			}
 		}

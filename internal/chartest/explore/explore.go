@@ -96,11 +96,11 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	inspector, err := inspect.New(chart, render.Options{Limits: plan.Limits})
+	inspector, err := inspect.New(chart, render.Options{Timeout: plan.Timeout})
 	if err != nil {
 		return nil, err
 	}
-	defer inspector.Close()
+	defer inspector.Renderer.Close()
 
 	base := plan.Base
 	base.Values, base.Cover = base.Values.With(opts.Values), true

@@ -58,7 +58,7 @@ func errorsOf(t *testing.T, chart *chart.Chart, f finding.Finding) (checks []str
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer inspector.Close()
+	defer inspector.Renderer.Close()
 	request := render.Request{Values: valueset.Of(f.Values)}
 	if s := f.Settings; s != nil {
 		request.KubeVersion, request.APIVersions = s.KubeVersion, s.APIVersions

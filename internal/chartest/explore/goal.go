@@ -193,18 +193,3 @@ func (s *search) mix(rng *rand.Rand) batch {
 	}
 	return batch{choices: t.choices[len(s.footing):]}
 }
-
-// groupByKnob returns the goals of each knob that has any.
-func groupByKnob(goals []*goal) [][]*goal {
-	var groups [][]*goal
-	index := map[*knob]int{}
-	for _, g := range goals {
-		i, seen := index[g.option.knob]
-		if !seen {
-			i, groups = len(groups), append(groups, nil)
-			index[g.option.knob] = i
-		}
-		groups[i] = append(groups[i], g)
-	}
-	return groups
-}

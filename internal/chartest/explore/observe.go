@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart"
@@ -29,7 +30,7 @@ func (s *search) observe(choices []*option) *outcome {
 func (s *search) validate(choices []*option) *outcome {
 	out := &outcome{choices: choices, trial: s.trialOf(choices)}
 	if s.ctx.Err() == nil {
-		out.findings = s.inspector.Chart().Validate(s.request(out.trial).Values)
+		out.findings = s.inspector.Renderer.Chart().Validate(s.request(out.trial).Values)
 	}
 	return out
 }
@@ -123,9 +124,7 @@ func (s *search) noteSources(chart *chart.Chart, prefix string) {
 	}
 }
 
-func (s *search) sourceOf(output string) string {
-	if source, found := s.sources[output]; found {
-		return source
-	}
-	return output
+// sourceOf returns the file of the template whose output holds a finding.
+func (s *search) sourceOf(f finding.Finding) string {
+	return cmp.Or(s.sources[templateOf(f)], templateOf(f))
 }

@@ -127,8 +127,7 @@ func settingsFor(want, have render.Target) (own layout.Shared, differs bool) {
 		own.APIVersions, differs = want.APIVersions, true
 	}
 	if want.ReleaseName != have.ReleaseName || want.Namespace != have.Namespace || want.Upgrade != have.Upgrade {
-		release := releaseOf(want)
-		own.Release, differs = &layout.Release{Name: release.Name, Namespace: release.Namespace, Upgrade: release.Upgrade}, true
+		own.Release, differs = (*layout.Release)(releaseOf(want)), true
 	}
 	return own, differs
 }

@@ -74,14 +74,14 @@ type landed struct {
 }
 
 func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request, m *model) *search {
-	branches := len(inspector.Branches())
+	branches := len(inspector.Renderer.Branches())
 	s := &search{
 		opts: opts, inspector: inspector, base: base, model: m,
 		landings: map[string][]landed{}, sources: map[string]string{},
 		inBase: map[signature]bool{}, hazards: map[*knob][]*cause{}, shrinks: map[signature]int{},
 		hits: make([]bool, branches), judged: make([]bool, branches),
 	}
-	s.noteSources(inspector.Chart(), "")
+	s.noteSources(inspector.Renderer.Chart(), "")
 	for _, k := range m.knobs {
 		if k.value == nil {
 			continue
@@ -127,11 +127,11 @@ func inParallel[In, Out any](workers int, inputs []In, f func(In) Out) []Out {
 // run spends the budget: first on every branch and option, then on random mixes, and last on warnings.
 func (s *search) run() {
 	const forWarnings = 0.15
-	branchGoals, optionGoals := s.model.branchGoals(s.inspector.Branches()), s.model.optionGoals()
+	branchGoals, optionGoals := s.model.branchGoals(s.inspector.Renderer.Branches()), s.model.optionGoals()
 	s.queues[ordinary] = slices.Concat(branchGoals, optionGoals)
 	s.drain(forWarnings)
 
-	s.byKnob = groupByKnob(optionGoals)
+	s.byKnob = data.GroupBy(optionGoals, func(g *goal) *knob { return g.option.knob })
 	s.unreached = slices.DeleteFunc(branchGoals, func(g *goal) bool { return s.hits[g.branch] })
 	rng := rand.New(rand.NewPCG(s.opts.Seed, 0))
 	// The longer the budget, the longer it is worth going on without news.
@@ -228,7 +228,7 @@ func (s *search) hiddenIn(out *outcome) map[string]bool {
 		case stopsRender(f) || s.cleanOnly && f.Severity == finding.Error:
 			hidden[""] = true
 		case masks(f) && !s.inBase[signatureOf(f)]:
-			hidden[s.sourceOf(templateOf(f))] = true
+			hidden[s.sourceOf(f)] = true
 		}
 	}
 	return hidden
@@ -240,7 +240,7 @@ func (s *search) requeue(b batch, out *outcome, learned []*cause) {
 		return
 	}
 	willDiffer := slices.ContainsFunc(learned, func(c *cause) bool { return c.completedBy(out.trial, nil) })
-	branches := s.inspector.Branches()
+	branches := s.inspector.Renderer.Branches()
 	var again []*goal
 	for _, g := range b.goals {
 		template := g.template

@@ -156,7 +156,7 @@ func (s *search) suspects(seen sighting) [][]*option {
 	pick := func(keep func(*knob) bool) []*option {
 		return slices.DeleteFunc(slices.Clone(seen.choices), func(o *option) bool { return o.knob.value != nil && !keep(o.knob) })
 	}
-	template := s.sourceOf(templateOf(f))
+	template := s.sourceOf(f)
 	guesses := [][]*option{pick(func(k *knob) bool { return k.templates[template] || near[k] })}
 	if len(near) > 0 {
 		guesses = slices.Insert(guesses, 0, pick(func(k *knob) bool { return near[k] }))

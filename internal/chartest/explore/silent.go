@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -137,24 +136,13 @@ func gluedStrings(object *manifest.Object) (found []gluedString) {
 	if object.Kind == "CustomResourceDefinition" {
 		return nil
 	}
-	var walk func(value any, path data.Path)
-	walk = func(value any, path data.Path) {
-		switch value := value.(type) {
-		case string:
-			if strings.Contains(value, "- ") && !strings.Contains(value, "\n") && gluedItem().MatchString(dashedFlag().ReplaceAllString(value, " ")) {
-				found = append(found, gluedString{slices.Clone(path), value})
-			}
-		case []any:
-			for i, item := range value {
-				walk(item, append(path, data.Step{Kind: data.Item, Name: strconv.Itoa(i)}))
-			}
-		case map[string]any:
-			for key, entry := range value {
-				walk(entry, append(path, data.Step{Name: key}))
-			}
+	for path, value := range data.Leaves(object.Fields) {
+		text, _ := value.(string)
+		mayBeGlued := strings.Contains(text, "- ") && !strings.Contains(text, "\n")
+		if mayBeGlued && gluedItem().MatchString(dashedFlag().ReplaceAllString(text, " ")) {
+			found = append(found, gluedString{slices.Clone(path), text})
 		}
 	}
-	walk(object.Fields, nil)
 	slices.SortFunc(found, func(a, b gluedString) int { return strings.Compare(a.path.String(), b.path.String()) })
 	return found
 }

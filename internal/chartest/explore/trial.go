@@ -92,12 +92,14 @@ func (t *trial) inherited(k *knob) (data any, changed bool) {
 		return k.base, false
 	}
 	above, changed := t.lookup(k.parent)
-	switch key, member, _ := firstMemberIf(changed && !k.isField(), above); {
+	switch {
 	case !changed:
 		return k.base, false
 	case k == k.parent.elem:
+		_, member, _ := firstMember(above)
 		return member, true
 	case k == k.parent.key:
+		key, _, _ := firstMember(above)
 		return key, true
 	}
 	entries, isMap := above.(map[string]any)
@@ -111,13 +113,6 @@ func (t *trial) inherited(k *knob) (data any, changed bool) {
 		}
 	}
 	return k.base, false
-}
-
-func firstMemberIf(wanted bool, data any) (string, any, bool) {
-	if !wanted {
-		return "", nil, false
-	}
-	return firstMember(data)
 }
 
 // filled reports whether the trial has put members into a knob, other than by an option's own data.

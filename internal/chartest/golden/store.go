@@ -43,33 +43,46 @@ func Open(dir string) *Store {
 // rendered object has its template as File. Any other has a golden as File, under the folder as Open was given
 // it, and Outside set. A golden that cannot be read or understood is an error.
 func (s *Store) Compare(name string, rendered []manifest.Manifest) ([]finding.Finding, error) {
+	expected, faults, err := s.expected(name)
+	if err != nil || faults != nil {
+		return faults, err
+	}
+	return compare(expected, rendered)
+}
+
+// Objects returns the whole output that a case's golden stands for, in either form.
+func (s *Store) Objects(name string) ([]*manifest.Object, error) {
+	expected, faults, err := s.expected(name)
+	if err != nil {
+		return nil, err
+	}
+	if faults != nil {
+		return nil, errors.New(faults[0].String())
+	}
+	return (&file{documents: expected}).objects()
+}
+
+// expected returns the documents that a case's golden stands for, or the findings for which they cannot be told.
+func (s *Store) expected(name string) ([]*document, []finding.Finding, error) {
 	f, err := s.read(name)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case f == nil:
-		return s.missing(name, "the case has no golden"), nil
-	case f.err != nil:
-		return nil, f.err
+		return nil, s.missing(name, "the case has no golden"), nil
 	case f.changes == nil:
-		return compare(f.documents, rendered)
+		return f.documents, nil, f.err
 	}
 	base, err := s.read(layout.Default)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case base == nil:
-		return s.missing(layout.Default, "the golden that other goldens hold changes to is missing"), nil
+		return nil, s.missing(layout.Default, "the golden that other goldens hold changes to is missing"), nil
 	case base.err != nil:
-		return nil, base.err
+		return nil, nil, base.err
 	}
 	expected, misfits, err := f.changes.apply(base, f.path)
-	if err != nil {
-		return nil, err
-	}
-	if misfits == nil {
-		return compare(append(expected, f.documents...), rendered)
-	}
 	var findings []finding.Finding
 	for _, m := range misfits {
 		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenMismatch,
@@ -77,39 +90,7 @@ func (s *Store) Compare(name string, rendered []manifest.Manifest) ([]finding.Fi
 			Message: fmt.Sprintf("the stored changes do not fit %s: %v", filepath.Base(base.path), m.cause),
 			Hint:    "The two were recorded from different versions of the chart, as after a merge."})
 	}
-	return findings, nil
-}
-
-// Objects returns the whole output that a case's golden stands for, in either form.
-func (s *Store) Objects(name string) ([]*manifest.Object, error) {
-	f, err := s.readable(name)
-	if err != nil {
-		return nil, err
-	} else if f.changes == nil {
-		return f.objects()
-	}
-	base, err := s.readable(layout.Default)
-	if err != nil {
-		return nil, err
-	}
-	expected, misfits, err := f.changes.apply(base, f.path)
-	if err != nil {
-		return nil, err
-	} else if misfits != nil {
-		return nil, fmt.Errorf("%s: the changes to %s do not fit: %w", f.path, misfits[0].object, misfits[0].cause)
-	}
-	return (&file{documents: append(expected, f.documents...)}).objects()
-}
-
-// readable is read for a golden that must exist and make sense.
-func (s *Store) readable(name string) (*file, error) {
-	f, err := s.read(name)
-	if err != nil {
-		return nil, err
-	} else if f == nil {
-		return nil, fmt.Errorf("%s: %w", s.Path(name), fs.ErrNotExist)
-	}
-	return f, f.err
+	return append(expected, f.documents...), findings, err
 }
 
 func (s *Store) missing(name, message string) []finding.Finding {
@@ -117,37 +98,15 @@ func (s *Store) missing(name, message string) []finding.Finding {
 }
 
 func compare(expected []*document, rendered []manifest.Manifest) ([]finding.Finding, error) {
-	is := manifest.Objects(rendered)
-	was := heads(expected, is...)
-	sources, removed := change.Pair(was, is)
-	names := sync.OnceValue(func() []finding.Object { return change.Names(is) })
-	templates := change.Templates(rendered)
-	var findings []finding.Finding
-	for i, from := range sources {
-		if from < 0 {
-			findings = append(findings, change.Added(is[i], names()[i], templates[i]))
-			continue
-		}
-		fields, err := expected[from].changesTo(is[i])
-		if err != nil {
-			return nil, err
-		}
-		if fields != nil {
-			findings = append(findings, change.Changed(fields, names()[i], templates[i])...)
-		}
-	}
-	if removed != nil {
-		names := change.Names(was)
-		for _, from := range removed {
-			gone := change.Removed(names[from], expected[from].file)
-			gone.Outside = true
-			findings = append(findings, gone)
-		}
-	}
+	findings, err := change.Old{
+		Objects:   heads(expected, manifest.Objects(rendered)...),
+		ChangesTo: func(from int, o *manifest.Object) ([]change.Field, error) { return expected[from].changesTo(o) },
+		Place:     func(from int) finding.Finding { return finding.Finding{File: expected[from].file, Outside: true} },
+	}.Findings(rendered)
 	for i := range findings {
 		findings[i].Severity, findings[i].Check = finding.Error, finding.GoldenMismatch
 	}
-	return findings, nil
+	return findings, err
 }
 
 // Path returns the file that holds, or would hold, a case's golden.

@@ -54,7 +54,7 @@ func (i *Inspector) changeNothing(ctx context.Context, request render.Request, w
 		}
 	}
 	request.Values = valueset.Of(values)
-	without, err := i.Render(ctx, request)
+	without, err := i.Renderer.Render(ctx, request)
 	if err != nil {
 		return false, err
 	}

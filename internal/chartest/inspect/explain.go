@@ -19,12 +19,12 @@ import (
 // render, so it does nothing until there is a finding to explain.
 func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outcome, findings []finding.Finding) ([]finding.Finding, error) {
 	e := explainer{Inspector: i, request: request, outcome: outcome, outputs: map[string]*origin.Output{}}
-	e.frames = sync.OnceValues(func() (map[string]*rewrite.Frame, error) { return i.Trace(ctx, request.Request) })
+	e.frames = sync.OnceValues(func() (map[string]*rewrite.Frame, error) { return i.Renderer.Trace(ctx, request.Request) })
 	findings = slices.Clone(findings)
 	for n, f := range findings {
 		var err error
 		switch {
-		case !i.CanTrace():
+		case !i.Renderer.IsBuiltIn():
 			findings[n].RenderedLine = 0
 		case f.Check == finding.TemplateError:
 			findings[n], err = e.inHelmsWords(ctx, f)
@@ -47,7 +47,7 @@ func (i *Inspector) Mark(request Request, outcome *Outcome, findings []finding.F
 	if outcome != nil {
 		manifests = outcome.Manifests
 	}
-	return chartsecret.Of(i.Chart(), request.Values.Data, manifests).Mark(findings)
+	return chartsecret.Of(i.Renderer.Chart(), request.Values.Data, manifests).Mark(findings)
 }
 
 type explainer struct {
@@ -59,7 +59,7 @@ type explainer struct {
 }
 
 func (e *explainer) inHelmsWords(ctx context.Context, f finding.Finding) (finding.Finding, error) {
-	untouched, err := e.Confirm(ctx, e.request.Request)
+	untouched, err := e.Renderer.Confirm(ctx, e.request.Request)
 	if err != nil {
 		return f, err
 	}

@@ -15,13 +15,11 @@ import (
 	"github.com/chartest/chartest/internal/render/helm3"
 )
 
-// An Inspector inspects the renders of one chart. It is safe for concurrent use, and must be closed.
+// An Inspector inspects the renders of one chart. It is safe for concurrent use, and its Renderer must be closed.
 type Inspector struct {
-	*render.Renderer
-	checker *check.Checker
-	readers readers
-	// ownHelm says that the user's Helm program reads the values files.
-	ownHelm bool
+	Renderer *render.Renderer
+	checker  check.Checker
+	readers  readers
 }
 
 // New fails as render.NewRenderer does. The default engine is Helm 3.
@@ -33,8 +31,7 @@ func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Inspector{Renderer: renderer, checker: check.New(), readers: newReaders(chart),
-		ownHelm: opts.Program != nil}, nil
+	return &Inspector{Renderer: renderer, readers: newReaders(chart)}, nil
 }
 
 // A Request is a render, and the standard that it is held to.
@@ -67,7 +64,7 @@ type Outcome struct {
 
 // Inspect renders and checks. An error means that the request is bad or ctx is done.
 func (i *Inspector) Inspect(ctx context.Context, request Request) (*Outcome, error) {
-	result, err := i.Render(ctx, request.Request)
+	result, err := i.Renderer.Render(ctx, request.Request)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +73,7 @@ func (i *Inspector) Inspect(ctx context.Context, request Request) (*Outcome, err
 
 // InspectUntouched is Inspect on the chart's own source. It is slow and has no limits: see render.Renderer.Confirm.
 func (i *Inspector) InspectUntouched(ctx context.Context, request Request) (*Outcome, error) {
-	result, err := i.Confirm(ctx, request.Request)
+	result, err := i.Renderer.Confirm(ctx, request.Request)
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +91,9 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 		return nil, err
 	}
 	opts.CRDsFolder, opts.Values = result.CRDs, result.Values
-	opts.Spells = i.Chart().Spells
+	opts.Spells = i.Renderer.Chart().Spells
 	checked := i.checker.Release(result.Manifests, opts)
-	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), UncheckedKinds(checked)
+	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), checked.Unchecked
 	return outcome, nil
 }
 
@@ -119,15 +116,6 @@ func (s Standard) Options(target render.Target) (check.Options, error) {
 		CRDs: s.CRDs, Rules: s.Rules, Asserts: s.Asserts}, err
 }
 
-// UncheckedKinds counts the unchecked objects by apiVersion/Kind.
-func UncheckedKinds(result check.Result) map[string]int {
-	counts := map[string]int{}
-	for _, kind := range result.Unchecked {
-		counts[kind.APIVersion+"/"+kind.Kind] = kind.Count
-	}
-	return counts
-}
-
 // Enforce turns warnings into errors, in place, if the standard is strict. It returns its argument.
 func (s Standard) Enforce(findings []finding.Finding) []finding.Finding {
 	if s.Strict {
@@ -147,7 +135,8 @@ func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []fi
 	if err != nil {
 		return nil, nil, err
 	}
-	findings = append(findings, request.Rules.Apply(i.Chart().Pitfalls(request.Values, !i.ownHelm))...)
+	pitfalls := i.Renderer.Chart().Pitfalls(request.Values, i.Renderer.IsBuiltIn())
+	findings = append(findings, request.Rules.Apply(pitfalls)...)
 	finding.Sort(findings)
 	findings = i.Mark(request, outcome, findings)
 	if !request.MeantToFail {

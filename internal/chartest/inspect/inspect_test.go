@@ -47,6 +47,6 @@ c: d
 				t.Errorf("%s: got %s with the excerpt %v, want %s", test.name, got, findings[0].Excerpt, test.want)
 			}
 		}
-		inspector.Close()
+		inspector.Renderer.Close()
 	}
 }

@@ -96,11 +96,11 @@ func (r readers) unread(request Request, merged map[string]any) []unreadKey {
 	}
 	// The analysis sees neither the templates that users write into values for tpl, nor the user's own rules.
 	var code []string
-	walkScalars(merged, nil, func(_ []string, text string) {
-		if strings.Contains(text, "{{") {
+	for _, value := range data.Leaves(merged) {
+		if text, _ := value.(string); strings.Contains(text, "{{") {
 			code = append(code, text)
 		}
-	})
+	}
 	for _, assert := range request.Asserts {
 		code = append(code, assert.Expr, assert.Where)
 	}

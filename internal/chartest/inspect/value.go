@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,35 +21,35 @@ func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from o
 		return f
 	}
 	clues := f.Path.String() + " " + e.sourceAround(from.At)
-	var best []string
+	var best data.Path
 	bestScore, tied := 0, false
-	walkScalars(e.outcome.Values, nil, func(path []string, value string) {
-		if value != text {
-			return
+	for path, value := range data.Leaves(e.outcome.Values) {
+		if value == nil || fmt.Sprint(value) != text {
+			continue
 		}
 		score := 0
-		for _, key := range path {
+		for _, key := range path.Names() {
 			if _, err := strconv.Atoi(key); err != nil && namesKey(clues, key) {
 				score += 2
 			}
 		}
-		if _, isGiven := data.Get(e.request.Values.Data, path...); isGiven && score > 0 {
+		if _, isGiven := data.Get(e.request.Values.Data, path.Names()...); isGiven && score > 0 {
 			score++
 		}
 		if tied = tied || score == bestScore; score > bestScore {
 			best, bestScore, tied = slices.Clone(path), score, false
 		}
-	})
+	}
 	if best == nil || tied {
 		return f
 	}
-	f.Message += " (from .Values." + data.PathIn(e.outcome.Values, best...).String() + ")"
+	f.Message += " (from .Values." + best.String() + ")"
 	return f
 }
 
 // sourceAround returns a template line with the two before it, where a with or range may name the value.
 func (e *explainer) sourceAround(at rewrite.Position) string {
-	for _, source := range e.Sources() {
+	for _, source := range e.Renderer.Sources() {
 		if source.Name == at.File {
 			lines := strings.Split(source.Text, "\n")
 			return strings.Join(lines[max(at.Line-3, 0):min(at.Line, len(lines))], "\n")
@@ -61,20 +60,4 @@ func (e *explainer) sourceAround(at rewrite.Position) string {
 
 func namesKey(text, key string) bool {
 	return strings.Contains(text, "."+key) || strings.Contains(text, `"`+key+`"`) || strings.Contains(text, "["+key+"]")
-}
-
-func walkScalars(value any, path []string, visit func(path []string, text string)) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			walkScalars(value[key], append(path, key), visit)
-		}
-	case []any:
-		for i, item := range value {
-			walkScalars(item, append(path, strconv.Itoa(i)), visit)
-		}
-	case nil:
-	default:
-		visit(path, fmt.Sprint(value))
-	}
 }

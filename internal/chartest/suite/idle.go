@@ -66,7 +66,7 @@ func (s *Suite) anyCase(ctx context.Context, question string, holds func(*Case, 
 	found, known := s.survey.answers[question]
 	for i := 0; !known && !found && i < len(s.Plan.Cases); i++ {
 		c := s.Plan.Cases[i]
-		result, err := s.Inspector.Render(ctx, c.Request.Request)
+		result, err := s.Inspector.Renderer.Render(ctx, c.Request.Request)
 		if err != nil {
 			return false, err
 		}

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"slices"
+	"time"
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
@@ -10,7 +11,6 @@ import (
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
-	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
 // PlanOptions are what a command line says about a chart's tests.
@@ -30,7 +30,7 @@ type Plan struct {
 	Dir string
 	// Settings is the settings file, if there is one.
 	Settings string
-	Limits   rewrite.Limits
+	Timeout  time.Duration
 	// Base is what the suite's settings give every case, with the real versions.
 	Base inspect.Request
 	// Cases holds default, then the others by name.
@@ -87,7 +87,7 @@ func startPlan(tested *chart.Chart, opts PlanOptions) (*planner, *Plan, error) {
 		return nil, nil, err
 	}
 	plan := &Plan{Dir: tests.Dir, Settings: tests.Settings.YAML.Name, Base: base.Request, base: base}
-	plan.Limits.Time = tests.Timeout
+	plan.Timeout = tests.Timeout
 	plan.Base.PinVersion, plan.Base.PinAppVersion = false, false
 	return p, plan, nil
 }

@@ -67,7 +67,7 @@ func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	how := render.Options{Limits: plan.Limits, Program: program.At(opts.Helm)}
+	how := render.Options{Timeout: plan.Timeout, Program: program.At(opts.Helm)}
 	for _, c := range plan.Cases {
 		c.Request.Cover, c.Request.NeedsNotes = opts.Cover, c.includeNotes
 		if err := how.Check(c.Request.Request); err != nil {
@@ -91,10 +91,10 @@ func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 }
 
 // Chart returns the chart under test.
-func (s *Suite) Chart() *chart.Chart { return s.Inspector.Chart() }
+func (s *Suite) Chart() *chart.Chart { return s.Inspector.Renderer.Chart() }
 
 // Close frees what the suite keeps between renders.
-func (s *Suite) Close() { s.Inspector.Close() }
+func (s *Suite) Close() { s.Inspector.Renderer.Close() }
 
 // A Result is the verdict on one case.
 type Result struct {
@@ -194,7 +194,7 @@ func (s *Suite) pin(ctx context.Context, c *Case, outcome *inspect.Outcome) (ren
 	actual := outcome.Result
 	// The outcome holds the checks' findings too, which do not stop a render.
 	actual.Findings = nil
-	return s.Inspector.Pin(ctx, c.Request.Request, &actual)
+	return s.Inspector.Renderer.Pin(ctx, c.Request.Request, &actual)
 }
 
 // defaultFails reports whether the case default fails, its golden aside. No golden is written or removed then.
@@ -251,7 +251,7 @@ func (s *Suite) MeasureCoverage(ctx context.Context) (cover.Chart, error) {
 	for _, c := range s.Plan.Cases {
 		request := c.Request.Request
 		request.Cover = true
-		result, err := s.Inspector.Render(ctx, request)
+		result, err := s.Inspector.Renderer.Render(ctx, request)
 		if err != nil {
 			return cover.Chart{}, err
 		}

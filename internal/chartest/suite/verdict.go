@@ -39,11 +39,11 @@ func (s *Suite) openAsserts(ctx context.Context, request inspect.Request) ([]lay
 	if !pins || !slices.ContainsFunc(request.Asserts, namesPinnedVersion) {
 		return request.Asserts, nil
 	}
-	actual, err := s.Inspector.Render(ctx, request.Request)
+	actual, err := s.Inspector.Renderer.Render(ctx, request.Request)
 	if err != nil {
 		return nil, err
 	}
-	pinned, err := s.Inspector.Pin(ctx, request.Request, actual)
+	pinned, err := s.Inspector.Renderer.Pin(ctx, request.Request, actual)
 	if err != nil {
 		return nil, err
 	}

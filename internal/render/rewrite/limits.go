@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -9,13 +8,7 @@ import (
 	"time"
 )
 
-// Limits bound one render. A zero field has its default.
-type Limits struct {
-	// Time is 20 seconds by default.
-	Time time.Duration
-}
-
-// DefaultTime is the default of Limits.Time.
+// DefaultTime is how long one render may run, unless its user says otherwise.
 const DefaultTime = 20 * time.Second
 
 const (
@@ -52,8 +45,8 @@ type meter struct {
 	heapBefore uint64
 }
 
-func newMeter(ctx context.Context, limits Limits) meter {
-	return meter{ctx: ctx, allowed: cmp.Or(limits.Time, DefaultTime), start: time.Now(), heapBefore: heapBytes()}
+func newMeter(ctx context.Context, allowed time.Duration) meter {
+	return meter{ctx: ctx, allowed: allowed, start: time.Now(), heapBefore: heapBytes()}
 }
 
 func (m *meter) step() error {

@@ -16,8 +16,8 @@ func TestReusedOutputCountsTowardsTheLimitOnSteps(t *testing.T) {
 			return "text", true
 		})
 	}
-	render(program.NewRuntime(t.Context(), Mode{Seeded: true}, Limits{}))
-	second := program.NewRuntime(t.Context(), Mode{Seeded: true}, Limits{})
+	render(program.NewRuntime(t.Context(), Mode{Seeded: true}, DefaultTime))
+	second := program.NewRuntime(t.Context(), Mode{Seeded: true}, DefaultTime)
 	if render(second); runs != 1 {
 		t.Fatalf("got %d runs, want the output reused", runs)
 	}

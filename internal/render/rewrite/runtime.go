@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"text/template/parse"
+	"time"
 )
 
 // Gateway is the apiVersion under which rewritten source looks up its Runtime. The kind is an operation,
@@ -71,8 +72,8 @@ type Read struct {
 }
 
 // NewRuntime starts the clock for one render of source that was rewritten in mode.
-func (p *Program) NewRuntime(ctx context.Context, mode Mode, limits Limits) *Runtime {
-	r := &Runtime{program: p, mode: mode, meter: newMeter(ctx, limits), seedCalls: map[string]int{}}
+func (p *Program) NewRuntime(ctx context.Context, mode Mode, allowed time.Duration) *Runtime {
+	r := &Runtime{program: p, mode: mode, meter: newMeter(ctx, allowed), seedCalls: map[string]int{}}
 	if mode.Probes {
 		r.Hits = make([]bool, len(p.branches))
 	}

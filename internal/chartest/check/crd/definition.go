@@ -61,27 +61,15 @@ func read(spec map[string]any) *Definition {
 // Cache shares one Definition among the objects that share one spec, as a CRD's renders do when only its metadata
 // differs. The zero Cache is ready, and safe for concurrent use.
 type Cache struct {
-	mu sync.Mutex
 	// bySpec is keyed by the identity of the spec's map.
-	bySpec map[unsafe.Pointer]*Definition
+	bySpec data.Cache[unsafe.Pointer, *Definition]
 }
 
-// cacheSize bounds how many specs a Cache keeps from being freed.
-const cacheSize = 128
+// specWeight makes a Cache keep at most about 128 specs from being freed.
+const specWeight = 128 << 10
 
 // Definition returns what a CustomResourceDefinition's fields define. They must never change.
 func (c *Cache) Definition(fields map[string]any) *Definition {
 	spec := data.At[map[string]any](fields, "spec")
-	identity := reflect.ValueOf(spec).UnsafePointer()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if d, ok := c.bySpec[identity]; ok {
-		return d
-	}
-	if c.bySpec == nil || len(c.bySpec) >= cacheSize {
-		c.bySpec = map[unsafe.Pointer]*Definition{}
-	}
-	d := read(spec)
-	c.bySpec[identity] = d
-	return d
+	return c.bySpec.Get(reflect.ValueOf(spec).UnsafePointer(), specWeight, func() *Definition { return read(spec) })
 }

@@ -27,7 +27,7 @@ var knownMisses string
 
 func TestChecksGiveTheRecordedVerdictsOfARealServer(t *testing.T) {
 	version, verdicts := checktest.Recorded(t)
-	checker := check.New()
+	checker := new(check.Checker)
 	opts := check.Options{KubeVersion: version, CRDs: manifest.Objects(checktest.Sound(t))}
 	refused := 0
 	var missed []string

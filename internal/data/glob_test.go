@@ -1,4 +1,4 @@
-package layout
+package data
 
 import (
 	"regexp"
@@ -20,8 +20,8 @@ func FuzzGlob(f *testing.F) {
 			parts[i] = regexp.QuoteMeta(part)
 		}
 		want := regexp.MustCompile(`(?s)^` + strings.Join(parts, ".*") + `$`).MatchString(text)
-		if got := glob(pattern, text); got != want {
-			t.Errorf("glob(%q, %q) = %t", pattern, text, got)
+		if got := Glob(pattern, text); got != want {
+			t.Errorf("Glob(%q, %q) = %t", pattern, text, got)
 		}
 	})
 }

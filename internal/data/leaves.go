@@ -1,0 +1,35 @@
+package data
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+)
+
+// Leaves yields all in a value that is no map or list, by key and then in list order.
+// The next leaf overwrites the path, so clone one that is to be kept.
+func Leaves(value any) iter.Seq2[Path, any] {
+	const usualDepth = 16
+	return func(yield func(Path, any) bool) { yieldLeaves(make(Path, 0, usualDepth), value, yield) }
+}
+
+func yieldLeaves(path Path, value any, yield func(Path, any) bool) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if !yieldLeaves(append(path, Step{Name: key}), value[key], yield) {
+				return false
+			}
+		}
+	case []any:
+		for i, item := range value {
+			if !yieldLeaves(append(path, Step{Kind: Item, Name: strconv.Itoa(i)}), item, yield) {
+				return false
+			}
+		}
+	default:
+		return yield(path, value)
+	}
+	return true
+}
