@@ -114,7 +114,7 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 	if hidden := chart.HiddenSchemas(); c.check && !finding.HasError(findings) && len(hidden) > 0 {
 		return file, inChart(path, hidden), err
 	}
-	if c.file == "" && !c.check && helmignore.Hides(path, file.name) {
+	if c.file == "" && !c.check && helmignore.Read(path).Hides(file.name) {
 		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.IgnoredSchema, File: helmignore.Name,
 			Message: "a rule hides " + file.name + ", so Helm validates nothing",
 			Hint:    "Narrow the rule or remove it; 'schemagen lint' names its line."})

@@ -1,6 +1,7 @@
 package jsonschema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/big"
@@ -46,10 +47,7 @@ const (
 )
 
 func (f fault) violation() Violation {
-	got := f.got
-	if got == "" {
-		got = literal(f.value)
-	}
+	got := cmp.Or(f.got, literal(f.value))
 	if f.isKey {
 		got = "the key " + got
 	}
@@ -69,10 +67,7 @@ func (f fault) violation() Violation {
 	case missingKey:
 		message = strings.Join(append([]string{Missing}, f.want...), " ")
 	}
-	if f.hint == "" {
-		f.hint = f.trap()
-	}
-	return Violation{Path: f.path, Message: message, Hint: f.hint}
+	return Violation{Path: f.path, Message: message, Hint: cmp.Or(f.hint, f.trap())}
 }
 
 func (f fault) key() string { return f.path[len(f.path)-1] }

@@ -43,9 +43,6 @@ func (r Rules) HidesFolder(name string) bool {
 	return name != "." && (r.parsed.Ignore(name, entry{isDir: true}) || r.HidesFolder(path.Dir(name)))
 }
 
-// Hides is Rules.Hides for the chart in dir.
-func Hides(dir, name string) bool { return Read(dir).Hides(name) }
-
 // An entry stands in for a file, of which Helm's rules ask only whether it is a folder.
 type entry struct {
 	fs.FileInfo

@@ -50,7 +50,13 @@ func read(dir string) *reading {
 			sources = append(sources, string(file.Data))
 		}
 	}
-	sources = append(sources, helpersBelow(loaded)...)
+	for _, sub := range loaded.All()[1:] {
+		for _, file := range sub.Templates() {
+			if chart.IsHelper(file.Name) {
+				sources = append(sources, string(file.Data))
+			}
+		}
+	}
 
 	r := &reading{}
 	if !slices.ContainsFunc(sources, func(source string) bool { return strings.Contains(source, "Files") }) {
@@ -85,17 +91,6 @@ func read(dir string) *reading {
 		}
 	}
 	return r
-}
-
-func helpersBelow(c *chart.Chart) (sources []string) {
-	for _, sub := range c.All()[1:] {
-		for _, file := range sub.Templates() {
-			if chart.IsHelper(file.Name) {
-				sources = append(sources, string(file.Data))
-			}
-		}
-	}
-	return sources
 }
 
 func (r *reading) add(text string) {

@@ -54,5 +54,6 @@ func loaders(path string) []helmignore.Place {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		places = append(places, helmignore.Places(target)...)
 	}
-	return slices.DeleteFunc(places, func(p helmignore.Place) bool { return helmignore.Hides(p.Chart, p.Name) })
+	isHidden := func(p helmignore.Place) bool { return helmignore.Read(p.Chart).Hides(p.Name) }
+	return slices.DeleteFunc(places, isHidden)
 }

@@ -111,9 +111,8 @@ func (e *evaluator) index(t, key term) term {
 func (e *evaluator) anyMember(t, key term) term {
 	if r, ok := t.(ref); ok {
 		k, fromValues := key.(ref)
-		number, _ := key.(literal)
-		switch {
-		case data.ShapeOf(number.data) == data.Number:
+		switch _, isNumber := numberOf(key); {
+		case isNumber:
 			e.record(r.value, Use{How: Converted, Func: "index", Wants: data.Array})
 		case !fromValues || k.value != r.value.Key:
 			e.record(r.value, Use{How: Lost, Func: "index"})

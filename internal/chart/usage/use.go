@@ -55,14 +55,6 @@ const (
 	Lost
 )
 
-// String returns the way's name in lower case.
-func (h How) String() string {
-	return [...]string{
-		"read", "tested", "compared", "kind-tested", "ranged", "defaulted", "required",
-		"converted", "merged", "templated", "encoded", "printed", "assigned", "lost",
-	}[h]
-}
-
 // A Use is one thing that a template does with a value.
 type Use struct {
 	How How

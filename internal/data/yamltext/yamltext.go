@@ -89,10 +89,7 @@ func isBlock(value any) bool {
 }
 
 func compareKeys(a, b string) int {
-	if byRank := cmp.Compare(rank(a), rank(b)); byRank != 0 {
-		return byRank
-	}
-	return strings.Compare(a, b)
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), strings.Compare(a, b))
 }
 
 func rank(key string) int {
@@ -159,10 +156,4 @@ func number(f float64) string {
 	return text
 }
 
-func (e *encoder) indent(width int) {
-	const spaces = "                                "
-	for ; width > len(spaces); width -= len(spaces) {
-		e.WriteString(spaces)
-	}
-	e.WriteString(spaces[:width])
-}
+func (e *encoder) indent(width int) { e.WriteString(strings.Repeat(" ", width)) }

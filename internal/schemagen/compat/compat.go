@@ -158,7 +158,8 @@ func renamedTo(p place, key string) string {
 
 // try puts a value at a place, and records what only the new side refuses about it.
 func (c *comparer) try(p place, candidate probe) (breaks bool) {
-	example, ok := c.complete(wrap(p.path, candidate.value))
+	values, _ := put(nil, p.path, candidate.value).(map[string]any)
+	example, ok := c.complete(values)
 	if !ok {
 		return false
 	}

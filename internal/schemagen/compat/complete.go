@@ -2,7 +2,6 @@ package compat
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/chartest/chartest/internal/data"
@@ -58,7 +57,7 @@ func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) [
 		options := accepted(v)
 		for _, option := range options[:min(len(options), maxValuesPerKey)] {
 			next := data.Clone(values)
-			put(next, steps, option)
+			put(next, data.PathIn(next, steps...), option)
 			mended = append(mended, data.Clone(next))
 		}
 	}
@@ -74,27 +73,19 @@ func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) [
 	return mended
 }
 
-// wrap returns the smallest values that hold value at a path, whose steps into lists all take the first item.
-func wrap(path data.Path, value any) map[string]any {
-	for _, step := range slices.Backward(path) {
-		if step.Kind == data.Item {
-			value = []any{value}
-		} else {
-			value = map[string]any{step.Name: value}
-		}
-	}
-	values, _ := value.(map[string]any)
-	return values
-}
-
-// put sets a value within root, which it changes, and makes the maps that lead there.
-func put(root any, steps []string, value any) any {
-	if len(steps) == 0 {
+// put sets a value within root, which it changes, and makes the maps and the lists of one item that lead there.
+func put(root any, path data.Path, value any) any {
+	if len(path) == 0 {
 		return value
 	}
-	if list, ok := root.([]any); ok {
-		if index, err := strconv.Atoi(steps[0]); err == nil && index >= 0 && index < len(list) {
-			list[index] = put(list[index], steps[1:], value)
+	step, rest := path[0], path[1:]
+	if step.Kind == data.Item {
+		list, ok := root.([]any)
+		if !ok {
+			list = []any{nil}
+		}
+		if index := step.Index(); index >= 0 && index < len(list) {
+			list[index] = put(list[index], rest, value)
 		}
 		return list
 	}
@@ -102,6 +93,6 @@ func put(root any, steps []string, value any) any {
 	if !ok {
 		object = map[string]any{}
 	}
-	object[steps[0]] = put(object[steps[0]], steps[1:], value)
+	object[step.Name] = put(object[step.Name], rest, value)
 	return object
 }

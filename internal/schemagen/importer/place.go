@@ -44,7 +44,7 @@ func (p *place) isMember() bool { return len(p.path) > 0 && p.path[len(p.path)-1
 
 func (p *place) below(step data.Step) *place {
 	return &place{
-		path:     append(slices.Clip(p.path), step),
+		path:     p.path.With(step),
 		passedOn: p.isPassedOn(),
 		merged:   p.merged || p.has(usage.Merged),
 	}

@@ -152,7 +152,7 @@ func (r repair) loosenKubernetes(t *goType, key string, value any, present bool)
 		t.leaveOpen(doubtKeys)
 	default:
 		open := loosest(shapeOf(value), "the chart's own values do not fit this field of "+spell(t.base))
-		open.path = append(slices.Clip(t.path), data.Step{Name: key})
+		open.path = t.path.Key(key)
 		r.isFirst(open.innermost(), "")
 		r.isFirst(open, "")
 		t.kind, t.fields = reflect.Struct, append(t.fields, &field{key: key, typ: open})
