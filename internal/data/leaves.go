@@ -33,3 +33,22 @@ func yieldLeaves(path Path, value any, yield func(Path, any) bool) bool {
 	}
 	return true
 }
+
+// MapLeaves returns a copy of a value that lies at a path, in which each leaf is what replace makes of it.
+func MapLeaves(path Path, value any, replace func(Path, any) any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		entries := make(map[string]any, len(value))
+		for key, entry := range value {
+			entries[key] = MapLeaves(path.Key(key), entry, replace)
+		}
+		return entries
+	case []any:
+		items := slices.Clone(value)
+		for i, item := range value {
+			items[i] = MapLeaves(path.Item(i), item, replace)
+		}
+		return items
+	}
+	return replace(path, value)
+}

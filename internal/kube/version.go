@@ -45,11 +45,6 @@ func (v Version) String() string {
 	return "1." + strconv.Itoa(int(v))
 }
 
-// Known reports whether v lies between Oldest and Newest.
-func (v Version) Known() bool {
-	return Oldest <= v && v <= Newest
-}
-
 func (v Version) nearestKnown() Version {
 	return min(max(v, Oldest), Newest)
 }

@@ -104,10 +104,7 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 // helmOrder is deepest first, then backwards by name. It decides which definition of a name wins,
 // and which template sees what another has set.
 func helmOrder(a, b string) int {
-	if depth := strings.Count(b, "/") - strings.Count(a, "/"); depth != 0 {
-		return depth
-	}
-	return strings.Compare(b, a)
+	return cmp.Or(strings.Count(b, "/")-strings.Count(a, "/"), strings.Compare(b, a))
 }
 
 func (r *Renderer) scopeOf(t Target) (map[string]any, error) {

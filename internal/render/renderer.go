@@ -105,6 +105,16 @@ func (r *Renderer) Chart() *chart.Chart { return r.chart }
 // Sources lists the templates of the chart and its subcharts.
 func (r *Renderer) Sources() []*rewrite.Source { return r.program.Sources() }
 
+// SourceLines returns the lines of one of Sources, or nil if there is none of that name.
+func (r *Renderer) SourceLines(name string) []string {
+	for _, source := range r.Sources() {
+		if source.Name == name {
+			return strings.Split(source.Text, "\n")
+		}
+	}
+	return nil
+}
+
 // Branches lists the branches of Sources, in the order of Result.Hits.
 func (r *Renderer) Branches() []rewrite.Branch { return r.program.Branches() }
 

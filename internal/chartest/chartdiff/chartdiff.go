@@ -79,10 +79,6 @@ type result struct {
 	findings []finding.Finding
 }
 
-func (r result) with(findings []finding.Finding) result {
-	return result{r.outcome, slices.Concat(r.findings, findings)}
-}
-
 // Run reports the cases that only one chart renders, then changed objects, then changed files. Each is an error.
 func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 	pairs := c.pairs()
@@ -143,7 +139,8 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, e
 		one := pairs[i]
 		results[i], err = compareCase(ctx, before, after, one)
 		if one.onlyIn != "" {
-			results[i] = failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case").with(results[i].findings)
+			lone := failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case")
+			results[i] = result{oneSided, append(lone.findings, results[i].findings...)}
 		}
 		for j := range results[i].findings {
 			results[i].findings[j].Cases = []string{one.new.Name}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
@@ -123,29 +124,14 @@ func (r *release) allFields() []any {
 // Helm reads every number as a float, and CEL does no arithmetic between the two.
 func (r *release) valuesForCEL() any {
 	if r.celValues == nil {
-		r.celValues = withIntegers(r.Values)
+		r.celValues = data.MapLeaves(nil, r.Values, wholeAsInteger)
 	}
 	return r.celValues
 }
 
-func withIntegers(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		entries := make(map[string]any, len(value))
-		for key, entry := range value {
-			entries[key] = withIntegers(entry)
-		}
-		return entries
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = withIntegers(item)
-		}
-		return items
-	case float64:
-		if value == math.Trunc(value) && math.Abs(value) < math.MaxInt64 {
-			return int64(value)
-		}
+func wholeAsInteger(_ data.Path, value any) any {
+	if number, ok := value.(float64); ok && number == math.Trunc(number) && math.Abs(number) < math.MaxInt64 {
+		return int64(number)
 	}
 	return value
 }

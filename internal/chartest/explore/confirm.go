@@ -74,7 +74,10 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 		reports = append(reports, report{finding: f})
 	}
 	for i, r := range reports {
-		reports[i].source = s.sourceLine(r.finding)
+		lines := s.inspector.Renderer.SourceLines(r.finding.File)
+		if line := r.finding.Line; line > 0 && line <= len(lines) {
+			reports[i].source = strings.TrimSpace(lines[line-1])
+		}
 	}
 	return reports, nil
 }
@@ -239,16 +242,4 @@ func (s *search) command(values map[string]any, settings *finding.Settings) stri
 		words = append(words, "--is-upgrade")
 	}
 	return shell.Join(words...)
-}
-
-func (s *search) sourceLine(f finding.Finding) string {
-	for _, source := range s.inspector.Renderer.Sources() {
-		if source.Name != f.File {
-			continue
-		}
-		if lines := strings.Split(source.Text, "\n"); f.Line > 0 && f.Line <= len(lines) {
-			return strings.TrimSpace(lines[f.Line-1])
-		}
-	}
-	return ""
 }

@@ -226,9 +226,7 @@ func (k *knob) offerNumbers() {
 	}
 	isPort := mentions(name, "port ports")
 	switch {
-	case !hasBase || base == 0:
-		k.offer(k.number(name), plain, sure)
-	case isPort:
+	case !hasBase || base == 0 || isPort:
 		k.offer(k.number(name), plain, sure)
 	case mentions(name, "replica replicas"):
 		k.offer(base+1, plain, sure)

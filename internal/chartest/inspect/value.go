@@ -49,13 +49,9 @@ func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from o
 
 // sourceAround returns a template line with the two before it, where a with or range may name the value.
 func (e *explainer) sourceAround(at rewrite.Position) string {
-	for _, source := range e.Renderer.Sources() {
-		if source.Name == at.File {
-			lines := strings.Split(source.Text, "\n")
-			return strings.Join(lines[max(at.Line-3, 0):min(at.Line, len(lines))], "\n")
-		}
-	}
-	return ""
+	lines := e.Renderer.SourceLines(at.File)
+	end := min(at.Line, len(lines))
+	return strings.Join(lines[max(end-3, 0):end], "\n")
 }
 
 func namesKey(text, key string) bool {

@@ -73,32 +73,20 @@ func (s *Set) Replace(values map[string]any, with func(secret any) any) map[stri
 	if values == nil {
 		return nil
 	}
-	replaced, _ := s.replace(values, nil, with).(map[string]any)
+	replaced, _ := data.MapLeaves(nil, values, func(path data.Path, value any) any {
+		if s.holdsGiven(path, value) {
+			return with(value)
+		}
+		return value
+	}).(map[string]any)
 	return replaced
 }
 
-func (s *Set) replace(value any, path data.Path, with func(secret any) any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		entries := make(map[string]any, len(value))
-		for key, entry := range value {
-			entries[key] = s.replace(entry, path.Key(key), with)
-		}
-		return entries
-	case []any:
-		items := slices.Clone(value)
-		for i, item := range value {
-			items[i] = s.replace(item, path.Item(i), with)
-		}
-		return items
-	}
-	for _, text := range Texts(value) {
+func (s *Set) holdsGiven(path data.Path, value any) bool {
+	return slices.ContainsFunc(Texts(value), func(text string) bool {
 		isShort := func(v Value) bool { return v.Given && slices.Equal(v.Path, path) && v.Text == text && v.isConfirmed() }
-		if s.hideLong(text, true) != text || slices.ContainsFunc(s.short, isShort) {
-			return with(value)
-		}
-	}
-	return value
+		return s.hideLong(text, true) != text || slices.ContainsFunc(s.short, isShort)
+	})
 }
 
 func (v Value) isConfirmed() bool { return v.Confirm == nil || v.Confirm() }

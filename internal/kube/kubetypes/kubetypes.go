@@ -8,6 +8,7 @@
 package kubetypes
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -52,14 +53,7 @@ func Lookup(importPath, name string) (reflect.Type, bool) {
 }
 
 // Names returns, sorted, the names that Lookup knows in a package.
-func Names(importPath string) []string {
-	var names []string
-	for name := range packages()[importPath] {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
+func Names(importPath string) []string { return slices.Sorted(maps.Keys(packages()[importPath])) }
 
 // Owns reports whether t is a named type of k8s.io/api or k8s.io/apimachinery.
 func Owns(t reflect.Type) bool {

@@ -128,11 +128,16 @@ func functionOf(command *parse.CommandNode) string {
 	return ""
 }
 
-func isLiteral(command *parse.CommandNode, argument int) bool {
+// written returns an argument, counted from 1, or nil if it is piped or missing.
+func written(command *parse.CommandNode, argument int) parse.Node {
 	if argument >= len(command.Args) {
-		return false
+		return nil
 	}
-	switch command.Args[argument].(type) {
+	return command.Args[argument]
+}
+
+func isLiteral(command *parse.CommandNode, argument int) bool {
+	switch written(command, argument).(type) {
 	case *parse.StringNode, *parse.NumberNode, *parse.BoolNode, *parse.NilNode:
 		return true
 	}
@@ -151,18 +156,12 @@ func repeatedArgument(function string) int {
 }
 
 func isShortText(command *parse.CommandNode, argument int) bool {
-	if argument >= len(command.Args) {
-		return false
-	}
-	text, ok := command.Args[argument].(*parse.StringNode)
+	text, ok := written(command, argument).(*parse.StringNode)
 	return ok && len(text.Text) <= 2
 }
 
 func isSmallNumber(command *parse.CommandNode, argument int) bool {
-	if argument >= len(command.Args) {
-		return false
-	}
-	number, ok := command.Args[argument].(*parse.NumberNode)
+	number, ok := written(command, argument).(*parse.NumberNode)
 	return ok && number.IsInt && max(number.Int64, -number.Int64) <= maxWidth
 }
 

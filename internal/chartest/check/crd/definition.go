@@ -38,13 +38,12 @@ func (d *Definition) SchemaFaults() []fault.Fault {
 func read(spec map[string]any) *Definition {
 	d := &Definition{
 		Group:      data.At[string](spec, "group"),
-		Kind:       data.At[string](data.At[map[string]any](spec, "names"), "kind"),
+		Kind:       data.At[string](spec, "names", "kind"),
 		Namespaced: data.At[string](spec, "scope") != "Cluster",
 	}
 	var schemas []map[string]any
-	for _, item := range data.At[[]any](spec, "versions") {
-		version, _ := item.(map[string]any)
-		schema := data.At[map[string]any](data.At[map[string]any](version, "schema"), "openAPIV3Schema")
+	for _, version := range data.At[[]any](spec, "versions") {
+		schema := data.At[map[string]any](version, "schema", "openAPIV3Schema")
 		schemas = append(schemas, schema)
 		d.Versions = append(d.Versions, &Version{
 			Name:       data.At[string](version, "name"),

@@ -166,7 +166,7 @@ func (w *schemaWalk) listType(path data.Path, schema map[string]any) {
 	item := data.At[map[string]any](schema, "items")
 	for i, key := range keys {
 		name, _ := key.(string)
-		property := data.At[map[string]any](data.At[map[string]any](item, "properties"), name)
+		property := data.At[map[string]any](item, "properties", name)
 		if property == nil || (property["default"] == nil && !slices.Contains(data.At[[]any](item, "required"), any(name))) {
 			w.fail(path.Key("x-kubernetes-list-map-keys").Item(i), "must name a property of the items that is required or has a default")
 		}

@@ -2,6 +2,7 @@
 package fault
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -44,12 +45,8 @@ func Scalar(value any) string {
 	switch value := value.(type) {
 	case string:
 		return Quote(value)
-	case bool:
-		return strconv.FormatBool(value)
-	case int64:
-		return strconv.FormatInt(value, 10)
-	case float64:
-		return strconv.FormatFloat(value, 'g', -1, 64)
+	case bool, int64, float64:
+		return fmt.Sprint(value)
 	}
 	return ""
 }
