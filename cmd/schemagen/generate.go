@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +35,9 @@ func newGenerate() *cobra.Command {
 		Use:   "generate [CHART...]",
 		Short: "Write values.schema.json from the chart's Go types",
 		Long: `Generate reads the type Values from the chart's values.go, or its values/ package, and writes
-values.schema.json. It runs none of the code, and a lone values.go needs no Go toolchain.
+values.schema.json. A lone values.go needs no Go toolchain. The code is run only if a type has
+one of invopop's JSONSchema methods, and generate then says so. Each marker or validate rule that
+the schema cannot carry gets a warning.
 
 Nothing is written if the schema refuses the chart's own values.yaml, or a case in tests/ or ci/
 that is not meant to fail.`,
@@ -56,6 +59,7 @@ func bindSource(cmd *cobra.Command, source *chartschema.Source) {
 	cmd.Flags().StringVar(&source.From, "from", "", "Go file or package folder (default: the chart's values.go or values/)")
 	cmd.Flags().StringVar(&source.Type, "type", "", "name of the type that describes the values (default Values)")
 	cmd.Flags().StringVar(&source.Preset, "preset", "", "use built-in types and no Go source: "+chartschema.Preset)
+	source.Announce = func(message string) { cmd.PrintErrln(message) }
 	cmd.MarkFlagsMutuallyExclusive("preset", "from")
 	cmd.MarkFlagsMutuallyExclusive("preset", "type")
 	_ = cmd.RegisterFlagCompletionFunc("preset", cobra.FixedCompletions([]string{chartschema.Preset}, cobra.ShellCompDirectiveNoFileComp))
@@ -78,7 +82,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		result.Findings = append(result.Findings, findings...)
+		result.Findings = slices.Concat(result.Findings, findings, file.omissions)
 		if finding.HasError(findings) && findings[0].Check != finding.IgnoredSchema {
 			result.Summary = append(result.Summary, fmt.Sprintf("%s: no schema was written, because it refuses the chart's own values", path))
 		} else {
@@ -86,8 +90,11 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if c.file == toStdout && len(files) == 1 {
-		_, err := cmd.OutOrStdout().Write(files[0].content)
-		return err
+		if _, err := cmd.OutOrStdout().Write(files[0].content); err != nil || files[0].omissions == nil {
+			return err
+		}
+		cmd.SetOut(cmd.ErrOrStderr())
+		return c.output.Print(cmd, report.Report{Findings: files[0].omissions})
 	}
 	if err := settle(cmd, files, c.check, &result); err != nil {
 		return err
@@ -107,7 +114,12 @@ func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, [
 		}
 		file.secrets = append(file.secrets, chartsecret.Of(chart, nil, nil))
 	}
-	if file.content, err = chartschema.Build(chart, c.source); err != nil || chartless {
+	root, err := c.source.Load(chart)
+	if err != nil {
+		return file, nil, err
+	}
+	file.omissions = inChart(path, chartschema.Omissions(path, root))
+	if file.content, err = chartschema.Generate(chart, root); err != nil || chartless {
 		return file, nil, err
 	}
 	findings, err := chartschema.Try(chart, file.content)

@@ -30,6 +30,8 @@ type generatedFile struct {
 	content []byte
 	// check names the finding for a file that is out of date.
 	check string
+	// omissions name what the Go source says and the content does not.
+	omissions []finding.Finding
 	// chartless says that the command was given no chart.
 	chartless bool
 	// secrets are those among the chart's defaults, which a difference may show.

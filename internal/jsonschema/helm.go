@@ -17,6 +17,7 @@ import (
 func newCompiler(file string, doc *document) *santhosh.Compiler {
 	compiler := santhosh.NewCompiler()
 	compiler.ExtractAnnotations = true
+	compiler.RegisterExtension(AtMost, nil, atMost{})
 	for name, isValid := range helmsFormats() {
 		// After draft 7 a format is only a note.
 		if doc.draft >= 2019 {

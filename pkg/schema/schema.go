@@ -12,14 +12,24 @@ import (
 // Options adjust For. The zero value suits a chart without subcharts.
 type Options struct {
 	// Source is the folder of the package that declares the type. It supplies
-	// what compiling loses: comments for descriptions, constants for enums, and
-	// positions for errors. The types of Kubernetes and of package values need none.
+	// what compiling loses: comments for descriptions, kubebuilder markers, constants for
+	// enums, and positions for errors. The types of Kubernetes and of package values need none.
 	Source string
 
 	// SubchartKeys are the top-level keys that belong to subcharts: their names
 	// or aliases, and what import-values brings in. Anything is accepted there,
 	// apart from the fields that the type declares.
 	SubchartKeys []string
+}
+
+// An Omission is a marker or a rule of a validate tag that the schema cannot
+// carry, or a constant that seems to belong to an enum and is left out of it.
+type Omission struct {
+	// File and Line are zero without Options.Source.
+	File string
+	Line int
+	// Message names it and says why. Its wording may change.
+	Message string
 }
 
 // For returns the schema of T, which is a struct or a map, as self-contained
@@ -31,10 +41,11 @@ type Options struct {
 // keep to the range of their type, typed constants make an enum, and Kubernetes
 // types take what an API server takes. docs/schemas.md lists every type and tag.
 //
-// A type with the method JSONSchema() *jsonschema.Schema of
-// github.com/invopop/jsonschema gets the schema that it returns. One that has
-// MarshalJSON or UnmarshalJSON instead is an error, and so is a tag that is
-// misspelt or does not fit its field.
+// Kubebuilder's markers and the validate tags of go-playground/validator count
+// too, and so do the methods JSONSchema, JSONSchemaExtend, JSONSchemaAlias and
+// JSONSchemaProperty of github.com/invopop/jsonschema. A type that has
+// UnmarshalJSON and neither such a method nor markers is an error, and so is a
+// jsonschema tag that is misspelt or does not fit its field.
 func For[T any](opts Options) ([]byte, error) {
 	root := gotype.Compiled{}.Of(reflect.TypeFor[T]()).Target()
 	if err := gosource.Annotate(root, opts.Source); err != nil {

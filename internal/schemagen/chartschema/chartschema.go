@@ -35,6 +35,8 @@ type Source struct {
 	From, Type string
 	// Preset names built-in types, and rules out From and Type.
 	Preset string
+	// Announce is told when the source has hooks that are about to be run. Without it, no code is run.
+	Announce func(message string)
 }
 
 // Build returns the schema for a chart. The chart may be nil if the source does not depend on it.
@@ -71,6 +73,9 @@ func (s Source) Load(chart *chart.Chart) (*gotype.Type, error) {
 	}
 	if s.From == "" {
 		return nil, fmt.Errorf("%s: %w; 'schemagen import' writes one, or use --from or --preset %s", chart.Path, ErrNoSource, Preset)
+	}
+	if s.Announce != nil {
+		return gosource.LoadAndRun(s.From, cmp.Or(s.Type, "Values"), s.Announce)
 	}
 	return gosource.Load(s.From, cmp.Or(s.Type, "Values"))
 }

@@ -25,6 +25,7 @@ func (g *generator) annotate(n node, mb member, notes *tag, of, itemTypes types)
 	if strings.HasPrefix(description, "Deprecated: ") || strings.Contains(description, "\nDeprecated: ") {
 		n["deprecated"] = true
 	}
+	g.addBorrowedNotes(n, notes, of)
 	if texts := notes.take("default"); texts != nil {
 		n["default"] = g.sample(n, "default", texts, of, itemTypes)
 	}
@@ -41,6 +42,23 @@ func (g *generator) annotate(n node, mb member, notes *tag, of, itemTypes types)
 		}
 	}
 	g.addExtras(n, mb.Tag.Get("jsonschema_extras"))
+}
+
+// addBorrowedNotes adds the default and the example that markers give.
+func (g *generator) addBorrowedNotes(n node, notes *tag, of types) {
+	for _, k := range notes.takeIf(func(k keyword) bool { return k.loan != nil }) {
+		value := k.loan.data
+		// A marker spells an empty list as {} too.
+		if object, ok := value.(map[string]any); ok && len(object) == 0 && of.has("array") && !of.has("object") {
+			value = []any{}
+		}
+		if k.name == "example" {
+			n["examples"] = []any{value}
+		} else {
+			n["default"] = value
+		}
+		g.samples = append(g.samples, sample{g.where, k.name, n, value, k.loan})
+	}
 }
 
 // sample reads a default or an example, and notes that schema must accept it.
@@ -67,7 +85,7 @@ func (g *generator) sample(schema node, keyword string, texts []string, of, item
 	case len(texts) > 1:
 		g.failf("%s is given twice", keyword)
 	}
-	g.samples = append(g.samples, sample{g.where, keyword, schema, value})
+	g.samples = append(g.samples, sample{g.where, keyword, schema, value, nil})
 	return value
 }
 

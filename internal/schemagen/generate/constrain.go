@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,18 +29,26 @@ func (g *generator) constrain(n node, of types, tg *tag) {
 		g.applySort(n, of.has("string"), numeric, tg)
 		g.applyEnum(n, of, tg.take("enum", "const"))
 	}
+	if why := contradiction(n); why != "" {
+		g.failf("%s", why)
+	}
+}
+
+// contradiction says why no value fits the bounds of n, or returns "".
+func contradiction(n node) string {
 	for _, pair := range [][2]string{{"minimum", "maximum"}, {"minLength", "maxLength"}, {"minItems", "maxItems"}, {"minProperties", "maxProperties"}} {
 		low, hasLow := numberIn(n, pair[0])
 		if high, hasHigh := numberIn(n, pair[1]); hasLow && hasHigh && low > high {
-			g.failf("%s=%v is above %s=%v, so no value fits", pair[0], n[pair[0]], pair[1], n[pair[1]])
+			return fmt.Sprintf("%s=%v is above %s=%v, so no value fits", pair[0], n[pair[0]], pair[1], n[pair[1]])
 		}
 	}
 	for _, pair := range [][2]string{{"exclusiveMinimum", "maximum"}, {"minimum", "exclusiveMaximum"}, {"exclusiveMinimum", "exclusiveMaximum"}} {
 		low, hasLow := numberIn(n, pair[0])
 		if high, hasHigh := numberIn(n, pair[1]); hasLow && hasHigh && low >= high {
-			g.failf("%s=%v is not below %s=%v, so no value fits", pair[0], n[pair[0]], pair[1], n[pair[1]])
+			return fmt.Sprintf("%s=%v is not below %s=%v, so no value fits", pair[0], n[pair[0]], pair[1], n[pair[1]])
 		}
 	}
+	return ""
 }
 
 // applySort adds the constraints that is= names. A bound in the tag goes before the sort's.
@@ -70,7 +79,7 @@ func (g *generator) applyEnum(n node, of types, texts []string) {
 			g.failf("enum value %q is no %s", text, finding.Either(of))
 		case constants != nil && !slices.Contains(constants, value):
 			g.failf("enum value %q is not among the type's constants %v", text, constants)
-		case !slices.ContainsFunc(enum, func(known any) bool { return sameScalar(known, value) }):
+		case !slices.ContainsFunc(enum, func(known any) bool { return sameValue(known, value) }):
 			enum = append(enum, value)
 		}
 	}
@@ -79,14 +88,14 @@ func (g *generator) applyEnum(n node, of types, texts []string) {
 	}
 }
 
-func sameScalar(a, b any) bool {
+func sameValue(a, b any) bool {
 	x, isNumber := a.(json.Number)
 	if y, ok := b.(json.Number); ok && isNumber {
 		first, _ := x.Float64()
 		second, _ := y.Float64()
 		return first == second
 	}
-	return a == b
+	return reflect.DeepEqual(a, b)
 }
 
 // parseScalar reads text from a tag as the most exact of the JSON types.

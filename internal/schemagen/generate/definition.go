@@ -5,6 +5,7 @@ import (
 	"path"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -42,6 +43,8 @@ type definition struct {
 	// nullable says that some use takes null. The uses in strict then have to refuse it themselves.
 	nullable bool
 	strict   []node
+	// climbing are the rules that name a key outside the definition, which each use has to find.
+	climbing []rule
 }
 
 // ref returns a schema that refers to d.
@@ -63,11 +66,14 @@ func (g *generator) define(t *gotype.Type, m mode, of types, build func(mode) no
 		}
 	}
 	if d, ok := g.definitions[variant{t, m}]; ok {
+		g.climbing = append(g.climbing, d.climbing...)
 		return d
 	}
 	d := g.reserve(g.definitionName(t, m), of)
 	g.definitions[variant{t, m}] = d
+	before := len(g.climbing)
 	d.schema = build(m)
+	d.climbing = slices.Clone(g.climbing[before:])
 	if t.Doc != "" && d.schema["description"] == nil {
 		d.schema["description"] = t.Doc
 	}
@@ -118,17 +124,34 @@ func loosens(t *gotype.Type, m mode, seen map[*gotype.Type]bool) bool {
 	if m == templated && (len(t.Constants) > 0 || wellKnown(t) != "") {
 		return true
 	}
+	if t.HasHook() || constrains(m, "", t.Markers) {
+		return true
+	}
 	if t.Elem != nil {
 		return (m == templated || t.Kind == reflect.Map) && loosens(t.Elem, m, seen)
 	}
 	for _, field := range t.Fields {
-		text := tagText(t, field)
-		if m == partial && strings.Contains(text, "required") || m == templated && strings.Contains(text, "=") ||
-			field.Type != nil && loosens(field.Type, m, seen) {
+		if constrains(m, tagText(t, field), field.Markers) || field.Tag.Get("validate") != "" {
+			return true
+		}
+		if field.Type != nil && loosens(field.Type, m, seen) {
 			return true
 		}
 	}
 	return false
+}
+
+// constrains reports whether a tag or markers may ask for something that a mode lifts.
+func constrains(m mode, text string, markers []gotype.Marker) bool {
+	for _, marker := range markers {
+		if strings.HasPrefix(marker.Text, validation) || strings.HasSuffix(marker.Text, "required") {
+			return true
+		}
+	}
+	if m == partial {
+		return strings.Contains(text, "required")
+	}
+	return strings.Contains(text, "=")
 }
 
 var (

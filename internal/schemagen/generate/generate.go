@@ -1,6 +1,7 @@
 // Package generate turns a Go type into a self-contained draft-07 schema that
 // every Helm version reads alike. docs/schemas.md describes the mapping.
 //
+// A field's jsonschema tag, markers and validate tag become one list of keywords.
 // invopop's Reflector supplies the schema of each basic type, list and map and
 // applies the standard tags. This package checks the tags first, since the
 // Reflector drops what it does not understand, and adds what Helm and
@@ -8,6 +9,7 @@
 package generate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -28,6 +30,8 @@ const (
 
 	globalNote  = "Values that Helm shares between a chart and its subcharts."
 	enabledNote = "Lets a parent chart switch this one on and off."
+	switchNote  = "Switches a subchart on and off."
+	blockNote   = "Switches subcharts on and off."
 	tagsNote    = "Switches for groups of subcharts."
 )
 
@@ -42,7 +46,7 @@ type Options struct {
 	// aliases of subcharts, and whatever is imported from or exported to one.
 	SubchartKeys []string
 	// Conditions are the paths, such as features.db, that switch subcharts on and off.
-	// The top-level key of each is let in, unless the type declares it.
+	// Each is let in, unless the type declares it.
 	Conditions []string
 	// Plain leaves out the keys that Helm adds to any chart's values.
 	Plain bool
@@ -56,10 +60,16 @@ type generator struct {
 	named map[string]*definition
 	// inlining holds the lists and maps being built, to notice one that holds itself.
 	inlining map[*gotype.Type]bool
-	samples  []sample
-	errs     []error
-	// where names the field being built.
+	// fields holds the fields of each struct that has been built, for rules that reach into it.
+	fields map[*gotype.Type][]field
+	// climbing holds the rules whose keys the objects built so far do not have.
+	climbing  []rule
+	samples   []sample
+	errs      []error
+	omissions []Omission
+	// where names the field being built, and loan the borrowed keyword being applied, if any.
 	where string
+	loan  *loan
 }
 
 // A sample is a value from a tag, which the field's own schema must accept.
@@ -67,28 +77,13 @@ type sample struct {
 	where, keyword string
 	schema         node
 	value          any
+	loan           *loan
 }
 
 // Schema returns the schema for a struct or a map. The error lists every field
 // that has no schema or a wrong tag, each with its position if that is known.
 func Schema(root *gotype.Type, opts Options) ([]byte, error) {
-	root = root.Target()
-	g := &generator{
-		root:        root,
-		definitions: map[variant]*definition{},
-		named:       map[string]*definition{},
-		inlining:    map[*gotype.Type]bool{},
-		where:       place(root.Pos, root.Name),
-	}
-	document := g.document(opts)
-	definitions := g.finishDefinitions()
-	if len(definitions) > 0 {
-		document["definitions"] = definitions
-	}
-	walk(document, isolateRef)
-	if len(g.errs) == 0 {
-		g.trySamples(definitions)
-	}
+	g, document := build(root, opts)
 	if len(g.errs) > 0 {
 		return nil, errors.Join(g.errs...)
 	}
@@ -97,6 +92,40 @@ func Schema(root *gotype.Type, opts Options) ([]byte, error) {
 		return nil, err
 	}
 	return data, nil
+}
+
+// Omissions lists what the source of root says and its schema does not: markers and rules of validate
+// tags that draft-07 cannot say or that do not fit their field, and constants that an enum leaves out.
+func Omissions(root *gotype.Type) []Omission {
+	g, _ := build(root, Options{})
+	slices.SortStableFunc(g.omissions, func(a, b Omission) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	return g.omissions
+}
+
+func build(root *gotype.Type, opts Options) (*generator, node) {
+	root = root.Target()
+	g := &generator{
+		root:        root,
+		definitions: map[variant]*definition{},
+		named:       map[string]*definition{},
+		inlining:    map[*gotype.Type]bool{},
+		fields:      map[*gotype.Type][]field{},
+		where:       place(root.Pos, root.Name),
+	}
+	document := g.document(opts)
+	g.strand(g.climbing)
+	definitions := g.finishDefinitions()
+	if len(g.errs) == 0 {
+		g.trySamples(definitions)
+	}
+	for _, condition := range slices.Sorted(slices.Values(opts.Conditions)) {
+		document = g.admit(document, strings.Split(condition, "."))
+	}
+	if len(definitions) > 0 {
+		document["definitions"] = definitions
+	}
+	walk(document, isolateRef)
+	return g, document
 }
 
 func (g *generator) document(opts Options) node {
@@ -108,11 +137,9 @@ func (g *generator) document(opts Options) node {
 
 	var document node
 	switch {
-	case g.root.Kind == reflect.Struct && len(g.root.Methods) == 0:
+	case isPlainStruct(g.root):
 		document = g.object(g.root, 0, shared)
-	case g.root.Kind == reflect.Map && len(g.root.Methods) == 0:
-		document = g.mapping(g.root, &tag{}, 0)
-	case g.root.Kind == reflect.Invalid || len(g.root.Methods) > 0:
+	case g.root.Kind == reflect.Map || g.root.Kind == reflect.Invalid || decodesItself(g.root) || g.root.HasHook():
 		document = g.shape(g.root, &tag{}, 0, false)
 	default:
 		g.failf("is a %s, want a struct or a map", g.root.Kind)
@@ -144,11 +171,8 @@ func (g *generator) document(opts Options) node {
 		add(key, node{"description": "Values of a subchart, which has its own schema."})
 	}
 	for _, condition := range slices.Sorted(slices.Values(opts.Conditions)) {
-		if key, _, nested := strings.Cut(condition, "."); nested {
-			add(key, node{"description": "Switches subcharts on and off.", "type": types{"object", "null"}})
-		} else {
-			add(key, node{"description": "Switches a subchart on and off.", "type": types{"boolean", "null"}})
-		}
+		path := strings.Split(condition, ".")
+		add(path[0], switchAt(path[1:]))
 	}
 	if len(declared) > 0 {
 		document["properties"] = declared
@@ -167,14 +191,22 @@ func (g *generator) trySamples(definitions properties) {
 		schemas = append(schemas, property{strconv.Itoa(i), s.schema})
 		values[strconv.Itoa(i)] = s.value
 	}
-	compiled, err := jsonschema.Compile(g.where, format(node{"$schema": draft, "properties": schemas, "definitions": definitions}))
+	// The references are isolated in a copy, since conditions are still to be let in behind them.
+	trial := nodeOf(format(node{"$schema": draft, "properties": schemas, "definitions": definitions}))
+	walk(trial, isolateRef)
+	compiled, err := jsonschema.Compile(g.where, format(trial))
 	if err != nil {
 		g.errs = append(g.errs, err)
 		return
 	}
 	for _, violation := range compiled.Check(values) {
 		i, _ := strconv.Atoi(violation.Path[0])
-		g.at(g.samples[i].where, func() { g.failf("%s does not fit the field: %s", g.samples[i].keyword, violation.Message) })
+		if s := g.samples[i]; s.loan == nil {
+			g.at(s.where, func() { g.failf("%s does not fit the field: %s", s.keyword, violation.Message) })
+		} else {
+			g.omitLoan(s.loan, "it does not fit the field: "+violation.Message)
+			delete(s.schema, map[string]string{"default": "default", "example": "examples"}[s.keyword])
+		}
 	}
 }
 
@@ -188,6 +220,10 @@ func (g *generator) at(where string, build func()) {
 
 // failf records an error once, though a type may be built in several variants.
 func (g *generator) failf(format string, args ...any) {
+	if g.loan != nil {
+		g.omitLoan(g.loan, fmt.Sprintf(format, args...))
+		return
+	}
 	err := fmt.Errorf("%s: %s", g.where, fmt.Sprintf(format, args...))
 	if !slices.ContainsFunc(g.errs, func(known error) bool { return known.Error() == err.Error() }) {
 		g.errs = append(g.errs, err)

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -22,7 +23,11 @@ const (
 	decimalPattern   = `([0-9]+(\.[0-9]*)?|\.[0-9]+)`
 	unitPattern      = `([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?`
 	durationPattern  = `[+-]?(0|(` + decimalPattern + `(ns|us|µs|μs|ms|s|m|h))+)`
-	timePattern      = `[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-][0-9]{2}:[0-9]{2})`
+	clockPattern     = `([01][0-9]|2[0-3]):[0-5][0-9]`
+	leapYearPattern  = `([0-9]{2}(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00)`
+	dayPattern       = `((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)`
+	secondPattern    = `([0-9]{4}-` + dayPattern + `|` + leapYearPattern + `-02-29)T` + clockPattern + `:[0-5][0-9]`
+	zonePattern      = `(Z|[+-]` + clockPattern + `)`
 )
 
 // matching returns the constraints of a string that matches pattern from end to end.
@@ -44,7 +49,8 @@ var sorts = sync.OnceValue(func() map[string]node {
 		"unsignedQuantity": matching(`\+?`+decimalPattern+unitPattern, "a quantity such as 0.5, 500m, 1G or 1Gi").with("minimum", 0),
 		"positiveQuantity": matching(`\+?(0*[1-9][0-9]*(\.[0-9]*)?|0*\.0*[1-9][0-9]*)`+unitPattern, "a quantity above 0, such as 0.5, 500m, 1G or 1Gi").with("exclusiveMinimum", 0),
 		"duration":         matching(durationPattern, "a duration such as 30s or 1h30m"),
-		"timestamp":        matching(timePattern, "a time such as 2030-01-31T12:00:00Z"),
+		"timestamp":        matching(secondPattern+`(\.[0-9]+)?`+zonePattern, "a time such as 2030-01-31T12:00:00Z"),
+		"microTimestamp":   matching(secondPattern+`\.[0-9]{6}`+zonePattern, "a time such as 2030-01-31T12:00:00.000000Z"),
 		"dnsLabel":         matching(labelPattern, `lower-case letters, digits and "-", with no "-" at either end`).with("maxLength", 63),
 		"serviceName":      matching(`[a-z]([-a-z0-9]*[a-z0-9])?`, `lower-case letters, digits and "-", with a letter first and no "-" last`).with("maxLength", 63),
 		"dnsSubdomain":     matching(subdomainPattern, `lower-case letters, digits, "-" and ".", with a letter or digit at each end`).with("maxLength", 253),
@@ -71,6 +77,7 @@ const (
 	anyValue    = form(kubefield.Any)
 
 	goDuration form = "Nanoseconds"
+	microTime  form = "MicroTime"
 	number     form = "Number"
 	either     form = "Either"
 )
@@ -82,6 +89,8 @@ func wellKnown(t *gotype.Type) form {
 		return goDuration
 	case "time.Time":
 		return timestamp
+	case "k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime":
+		return microTime
 	case "encoding/json.Number":
 		return number
 	case "net/url.URL":
@@ -100,6 +109,8 @@ func (f form) schema() (of types, sort string) {
 	case goDuration:
 		// It marshals to nanoseconds, but people write 30s.
 		return types{"string", "integer"}, "duration"
+	case microTime:
+		return types{"string"}, "microTimestamp"
 	case number:
 		return types{"number"}, ""
 	case quantity:
@@ -115,6 +126,7 @@ func (f form) schema() (of types, sort string) {
 // tagText returns a field's jsonschema tag. For a field of Kubernetes, it is
 // the tag that says what the API's source and its server do.
 func tagText(owner *gotype.Type, field gotype.Field) string {
+	owner = cmp.Or(owner.Like, owner)
 	if owner.Compiled == nil || !kubetypes.Owns(owner.Compiled) || field.Type == nil {
 		return field.Tag.Get("jsonschema")
 	}

@@ -13,14 +13,12 @@ import (
 // A member is a field as encoding/json sees it, wherever it was embedded.
 type member struct {
 	gotype.Field
-	// key is "" for an inline map, and for a blank field that carries its struct's tag.
+	// key is "" for an inline map, for a blank field that carries its struct's tag, and for a struct's markers.
 	key   string
 	where string
 	tag   *tag
-	// quoted is the json option "string".
-	quoted bool
-	depth  int
-	named  bool
+	depth int
+	named bool
 	// mode comes from the tags of the fields that embed this one.
 	mode mode
 }
@@ -58,6 +56,9 @@ func (g *generator) members(t *gotype.Type) []member {
 // flatten lists the fields of t and of what it embeds. The path holds the structs that led to t.
 func (g *generator) flatten(t *gotype.Type, inherited mode, path []*gotype.Type) []member {
 	var all []member
+	if markers := g.typeMarkers(t); len(markers) > 0 {
+		all = append(all, member{where: place(t.Pos, t.Name), tag: &tag{markers}, mode: inherited})
+	}
 	for _, field := range t.Fields {
 		where := place(field.Pos, strings.TrimPrefix(t.Name+"."+field.Name, "."))
 		g.at(where, func() {
@@ -73,9 +74,10 @@ func (g *generator) flatten(t *gotype.Type, inherited mode, path []*gotype.Type)
 			if m.tag.takeFlag("partial") {
 				m.mode |= partial
 			}
-			for _, k := range m.tag.keywords {
-				g.failf("%s does not fit an embedded struct, which has no key of its own", k.name)
-			}
+			// An embedded struct has no key to be required.
+			m.tag.takeIf(func(k keyword) bool { return k.loan != nil && k.name == "required" })
+			all = append(all, member{where: where, tag: &tag{m.tag.takeLimits()}, mode: m.mode})
+			g.refuseRest(m.tag, "an embedded struct, which has no key of its own")
 			if target := field.Type.Target(); !slices.Contains(path, target) {
 				all = append(all, g.flatten(target, m.mode, append(slices.Clip(path), target))...)
 			}
@@ -100,7 +102,13 @@ func (g *generator) member(owner *gotype.Type, field gotype.Field) (m member, in
 		g.failf("%v", err)
 	}
 	m = member{Field: field, key: cmp.Or(naming.Name, field.Name), named: naming.Name != "", tag: parsed}
-	m.quoted = slices.Contains(naming.Options, "string")
+	if field.Type != nil {
+		m.Type = cmp.Or(owner.Hooks.TypeOf(field), field.Type)
+		g.borrow(parsed, text, owner, m.Field)
+		if slices.Contains(naming.Options, "string") && isQuotable(m.Type) {
+			parsed.keywords = append(parsed.keywords, keyword{name: inString, value: "true"})
+		}
+	}
 
 	var kind reflect.Kind
 	if field.Type != nil {

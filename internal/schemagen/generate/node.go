@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/chartest/chartest/internal/data"
@@ -44,6 +45,21 @@ func (p properties) find(name string) node {
 	return nil
 }
 
+// set returns a copy of p in which name has this schema.
+func (p properties) set(name string, schema node) properties {
+	p = slices.Clone(p)
+	if i := slices.IndexFunc(p, func(entry property) bool { return entry.name == name }); i >= 0 {
+		p[i].schema = schema
+		return p
+	}
+	return append(p, property{name, schema})
+}
+
+func (n node) withAll(more node) node {
+	maps.Copy(n, more)
+	return n
+}
+
 func (n node) hasAny(keywords ...string) bool {
 	return slices.ContainsFunc(keywords, func(keyword string) bool { return n[keyword] != nil })
 }
@@ -72,7 +88,7 @@ func (n node) unless(exception node) node {
 // require adds subschemas that must all hold.
 func (n node) require(rules ...node) {
 	if all, _ := n["allOf"].([]node); len(rules) > 0 {
-		n["allOf"] = append(all, rules...)
+		n["allOf"] = slices.Concat(all, rules)
 	}
 }
 

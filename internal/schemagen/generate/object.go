@@ -15,6 +15,8 @@ type field struct {
 	types  types
 	// rules are the keywords that tie it to other fields.
 	rules *tag
+	// climbing are the rules of fields within it that name a key outside it.
+	climbing []rule
 }
 
 // object returns the schema of a struct. Other charts also write under sharedKeys.
@@ -23,25 +25,31 @@ func (g *generator) object(t *gotype.Type, m mode, sharedKeys []string) node {
 	var fields []field
 	var declared properties
 	var required []string
+	var ofStruct []keyword
 	for _, mb := range g.members(t) {
 		mb.mode |= m &^ open
 		if slices.Contains(sharedKeys, mb.key) {
 			mb.mode |= shared | partial
 		}
 		g.at(mb.where, func() {
+			before := len(g.climbing)
 			if mb.key == "" {
-				g.applyKeyless(n, mb)
+				ofStruct = append(ofStruct, mb.tag.takeIf(func(k keyword) bool { return k.name == atMostOneOf || k.name == atLeastOneOf })...)
+				g.applyKeyless(n, t, mb)
 			} else {
 				isRequired := mb.tag.takeFlag("required") && mb.mode&partial == 0
 				if isRequired {
 					required = append(required, mb.key)
 				}
 				f := g.field(mb, mb.tag.takeFlag("nullable") || !isRequired)
+				if blockOf(f) != nil {
+					f.climbing = below(f.key, g.takeClimbing(before))
+				}
 				fields, declared = append(fields, f), append(declared, property{f.key, f.schema})
 			}
-			for _, k := range mb.tag.keywords {
-				g.failf("%s does not fit %s", strings.TrimSuffix(k.name+"="+k.value, "=true"), describe(mb.Type))
-			}
+			// A key outside a list or a map is not the business of one item.
+			g.strand(g.takeClimbing(before))
+			g.refuseRest(mb.tag, describe(mb.Type))
 		})
 	}
 	if m&(open|shared) != 0 {
@@ -53,12 +61,31 @@ func (g *generator) object(t *gotype.Type, m mode, sharedKeys []string) node {
 	if required != nil {
 		n["required"] = required
 	}
-	g.addRules(n, fields)
+	g.fields[t] = fields
+	g.addRules(n, fields, ofStruct, m)
+	g.extend(n, t, &tag{}, m, false)
 	return n
 }
 
-// applyKeyless applies to an object its inline map, or the tag of its blank field.
-func (g *generator) applyKeyless(n node, mb member) {
+// refuseRest reports the keywords that nothing has taken.
+func (g *generator) refuseRest(tg *tag, what string) {
+	for _, k := range tg.keywords {
+		if k.loan != nil {
+			g.omitLoan(k.loan, "it does not fit "+what)
+		} else {
+			g.failf("%s does not fit %s", strings.TrimSuffix(k.name+"="+k.value, "=true"), what)
+		}
+	}
+}
+
+// applyKeyless applies to an object its inline map, the tag of its blank field, or markers.
+func (g *generator) applyKeyless(n node, t *gotype.Type, mb member) {
+	ls := mb.tag.takeLimits()
+	if mb.mode&partial != 0 {
+		ls = slices.DeleteFunc(ls, func(k keyword) bool { return k.name == "minProperties" || k.name == "embedded" })
+	}
+	g.applyLimits(n, t, ls, true)
+	mb.tag.descend()
 	if mb.Type != nil {
 		delete(n, "additionalProperties")
 		if rest := g.value(mb.Type.Target().Elem, mb.tag, mb.mode, true); len(rest) > 0 {
@@ -66,7 +93,7 @@ func (g *generator) applyKeyless(n node, mb member) {
 		}
 		return
 	}
-	if mb.tag.takeFlag("open") {
+	if mb.tag.takeFlag("open") || ls.has(preserved) {
 		delete(n, "additionalProperties")
 	}
 	g.constrain(n, types{"object"}, mb.tag)
@@ -88,11 +115,7 @@ func (g *generator) field(mb member, nullable bool) field {
 		m |= partial
 	}
 
-	if n := g.restated(mb, nullable); n != nil {
-		f.schema = g.orTemplate(n, tg, m)
-	} else {
-		f.schema = g.value(mb.Type, tg, m, nullable)
-	}
+	f.schema = g.value(mb.Type, tg, m, nullable)
 	if tg.take("tpl"); holdsStruct(mb.Type) {
 		tg.take("partial")
 	}
@@ -110,43 +133,12 @@ func (g *generator) field(mb member, nullable bool) field {
 	return f
 }
 
-// restated returns the schema of a field whose tags give it another JSON type than its Go type has, or nil.
-func (g *generator) restated(mb member, nullable bool) node {
-	t := mb.Type.Target()
-	stated := types(mb.tag.takeList("type", "oneof_type", "anyof_type"))
-	switch {
-	case stated != nil && !stated.has("array") && t.Kind == reflect.Slice && t.Elem.Kind == reflect.Interface:
-		// A list of anything has no type to replace but that of its items.
-		return g.typed(types{"array"}, mb.tag, nullable).with("items", g.typed(stated, mb.tag, false))
-	case stated != nil && !slices.Equal(stated, plainTypes(t)):
-		return g.typed(stated, mb.tag, nullable)
-	case mb.quoted && reflect.Bool <= t.Kind && t.Kind <= reflect.Float64:
-		return g.typed(types{"string"}, mb.tag, nullable)
-	}
-	return nil
-}
-
 // holdsStruct reports whether t is a struct, or a pointer, list or map that leads to one.
 func holdsStruct(t *gotype.Type) bool {
 	for seen := map[*gotype.Type]bool{}; t.Elem != nil && !seen[t]; t = t.Elem {
 		seen[t] = true
 	}
 	return t.Kind == reflect.Struct
-}
-
-// plainTypes returns the JSON type that t has anyway, so that a type= tag that repeats it changes nothing.
-func plainTypes(t *gotype.Type) types {
-	if len(t.Methods) > 0 || wellKnown(t) != "" {
-		return nil
-	}
-	if t.Kind == reflect.Struct {
-		return types{"object"}
-	}
-	if compiled := standIn(t); compiled != nil {
-		of, _ := reflected(compiled, nil)["type"].(types)
-		return of
-	}
-	return nil
 }
 
 func (g *generator) itemTypes(n node) types {

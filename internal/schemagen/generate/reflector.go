@@ -36,18 +36,12 @@ func standIn(t *gotype.Type) reflect.Type {
 	switch t.Kind {
 	case reflect.Slice:
 		return reflect.TypeFor[[]any]()
+	case reflect.Map:
+		return reflect.TypeFor[map[string]any]()
 	case reflect.Array:
 		return reflect.ArrayOf(max(t.Len, 0), reflect.TypeFor[struct{}]())
 	}
-	for _, zero := range []any{
-		false, "", float32(0), float64(0), map[string]any{},
-		int(0), int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0),
-	} {
-		if compiled := reflect.TypeOf(zero); compiled.Kind() == t.Kind {
-			return compiled
-		}
-	}
-	return nil
+	return gotype.Basic(t.Kind)
 }
 
 // standardKeywords takes from a tag the keywords for a JSON type, and returns
@@ -64,53 +58,6 @@ func standardKeywords(t *tag, jsonType string) node {
 	delete(n, "type")
 	delete(n, "items")
 	return n
-}
-
-// custom returns the schema that a compiled type's JSONSchema method gives.
-func (g *generator) custom(t *gotype.Type) node {
-	describer, ok := reflect.New(t.Compiled).Interface().(interface{ JSONSchema() *jsonschema.Schema })
-	if !ok {
-		g.failf("the JSONSchema method of %s does not return a *Schema of github.com/invopop/jsonschema", t.Name)
-		return node{}
-	}
-	n, err := fromInvopop(describer.JSONSchema())
-	if err != nil {
-		g.failf("%s.JSONSchema: %v", t.Name, err)
-		return node{}
-	}
-	prefix := g.definitionName(t, 0) + "."
-	walk(n, func(n node) {
-		toDraft7(n)
-		ref, _ := n["$ref"].(string)
-		if name, ok := strings.CutPrefix(ref, "#/$defs/"); ok {
-			n["$ref"] = definitionsPrefix + prefix + name
-		}
-	})
-	own, _ := n["$defs"].(properties)
-	for _, d := range own {
-		g.share(prefix+d.name, func() node { return d.schema })
-	}
-	delete(n, "$defs")
-	return n
-}
-
-// toDraft7 respells the keywords that the Reflector's draft has and ours lacks.
-func toDraft7(n node) {
-	if tuple, ok := n["prefixItems"]; ok {
-		if rest, ok := n["items"]; ok {
-			n["additionalItems"] = rest
-		}
-		n["items"] = tuple
-	}
-	if needs, ok := n["dependentRequired"]; ok {
-		n.require(node{"dependencies": needs})
-	}
-	if schemas, ok := n["dependentSchemas"]; ok {
-		n["dependencies"] = schemas
-	}
-	for _, keyword := range []string{"$schema", "$id", "prefixItems", "dependentRequired", "dependentSchemas"} {
-		delete(n, keyword)
-	}
 }
 
 func fromInvopop(schema *jsonschema.Schema) (node, error) {
@@ -161,7 +108,7 @@ func toNode(value any) node {
 				children = append(children, toNode(child))
 			}
 			n[keyword] = children
-		case "properties", "patternProperties", "dependentSchemas", "$defs":
+		case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
 			var children properties
 			for _, name := range sortedKeys(members) {
 				children = append(children, property{name, toNode(members[name])})

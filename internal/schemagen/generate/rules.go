@@ -1,76 +1,178 @@
 package generate
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/jsonschema"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 
-// A schema cannot compare two values, so atMost lists thresholds k and refuses
-// low ≥ k > high. Every integer up to exactUpTo+1 is a threshold; from there to
-// coarseUpTo only every coarseStep-th, since Helm's time grows with the list.
+// Names of rules that only markers and validate tags can spell.
 const (
-	exactUpTo  = 100
-	coarseStep = 50
-	coarseUpTo = 1000
+	atLeast      = "atLeast"
+	atMostOneOf  = "atMostOneOf"
+	atLeastOneOf = "atLeastOneOf"
 )
 
 func isRule(name string) bool {
-	return slices.Contains([]string{"atMost", "requiredIf", "excludes", "oneof_required", "anyof_required"}, name)
+	return slices.Contains([]string{"atMost", atLeast, "requiredIf", "excludes", "oneof_required", "anyof_required"}, name)
 }
 
-// addRules adds to an object the rules between its fields.
-func (g *generator) addRules(n node, fields []field) {
-	var rules []node
-	for _, f := range fields {
-		g.at(f.where, func() {
-			for _, key := range f.rules.takeList("atMost") {
-				if high, ok := g.sibling(fields, f, "atMost", key); ok {
-					rules = append(rules, g.atMost(f, high)...)
-				}
+// An operand is a field, with the keys that lead to it from the object that has the rule.
+type operand struct {
+	field
+	path []string
+}
+
+func (o operand) name() string { return strings.Join(o.path, ".") }
+
+// A rule ties a field to others, which have yet to be found.
+type rule struct {
+	keyword
+	subject operand
+	// others are the keys that the rule names, and values what follows the colon in requiredIf.
+	others []string
+	values string
+	// problem says what the field's own struct lacks.
+	problem string
+}
+
+func rulesOf(f field) []rule {
+	var rules []rule
+	subject := operand{f, []string{f.key}}
+	for _, name := range []string{"atMost", atLeast, "requiredIf", "excludes"} {
+		for _, k := range f.rules.takeIf(func(k keyword) bool { return k.name == name }) {
+			keys, values := strings.Split(k.value, ";"), ""
+			if name == "requiredIf" {
+				keys = []string{k.value}
+				keys[0], values, _ = strings.Cut(k.value, ":")
 			}
-			for _, condition := range f.rules.take("requiredIf") {
-				key, values, _ := strings.Cut(condition, ":")
-				if other, ok := g.sibling(fields, f, "requiredIf", key); ok && f.mode&partial == 0 {
-					rules = append(rules, g.requiredIf(f, other, values))
-				}
-			}
-			keys := slices.DeleteFunc(f.rules.takeList("excludes"), func(key string) bool {
-				_, ok := g.sibling(fields, f, "excludes", key)
-				return !ok
-			})
-			if len(keys) > 0 {
-				rules = append(rules, excludes(f.key, keys))
-			}
-		})
+			rules = append(rules, rule{keyword: k, subject: subject, others: types{}.with(keys...), values: values})
+		}
 	}
-	rules = slices.Concat(rules, groups(fields, "oneof_required", "oneOf"), groups(fields, "anyof_required", "anyOf"))
-	if len(rules) == 1 && rules[0]["if"] != nil {
+	return rules
+}
+
+// addRules adds to an object the rules between its fields, and those of nested fields that name a key further out.
+// A rule whose key is not found here climbs on to the object that holds this one.
+func (g *generator) addRules(n node, fields []field, ofStruct []keyword, m mode) {
+	var schemas []node
+	for _, f := range fields {
+		for _, r := range append(rulesOf(f), f.climbing...) {
+			schemas = append(schemas, g.applyRule(r, fields)...)
+		}
+	}
+	schemas = slices.Concat(schemas, groups(fields, "oneof_required", "oneOf"), groups(fields, "anyof_required", "anyOf"))
+	for _, k := range ofStruct {
+		g.onLoan(k.loan, func() { schemas = append(schemas, g.oneOf(k, fields, m)...) })
+	}
+	if len(schemas) == 1 && schemas[0]["if"] != nil {
 		// Without an allOf, Helm's message is a line shorter.
-		n["if"], n["then"] = rules[0]["if"], rules[0]["then"]
+		conjoin(n, schemas[0])
 	} else {
-		n.require(rules...)
+		n.require(schemas...)
 	}
 }
 
-func (g *generator) sibling(fields []field, from field, keyword, key string) (field, bool) {
-	var keys []string
-	for _, f := range fields {
-		if f.key == from.key {
+func (g *generator) applyRule(r rule, fields []field) (schemas []node) {
+	var found []operand
+	for _, key := range r.others {
+		other, ok := g.find(fields, key)
+		if ok && !slices.Equal(other.path, r.subject.path) {
+			found = append(found, other)
 			continue
 		}
-		if f.key == key {
-			return f, true
+		keys := slices.DeleteFunc(g.keysBelow(fields, key), func(other string) bool { return other == r.subject.name() })
+		climbing := r
+		if climbing.others = []string{key}; r.problem == "" {
+			climbing.problem = r.name + ": the struct has no other key " + scalar(key) + suggest.DidYouMean(key, keys)
 		}
-		keys = append(keys, f.key)
+		g.climbing = append(g.climbing, climbing)
 	}
-	g.failf("%s: the struct has no other key %q%s", keyword, key, suggest.DidYouMean(key, keys))
-	return field{}, false
+	g.blame(r, func() {
+		if r.name == "excludes" && found != nil {
+			schemas = []node{excludes(r.subject, found)}
+			return
+		}
+		for _, other := range found {
+			switch {
+			case r.name == "atMost":
+				schemas = append(schemas, g.atMost(r.subject, other)...)
+			case r.name == atLeast:
+				schemas = append(schemas, g.atMost(other, r.subject)...)
+			case r.subject.mode&partial == 0:
+				schemas = append(schemas, g.requiredIf(r.subject, other, r.values)...)
+			}
+		}
+	})
+	return schemas
+}
+
+// blame runs build with its errors laid at the place where a rule is written.
+func (g *generator) blame(r rule, build func()) {
+	g.at(r.subject.where, func() { g.onLoan(r.loan, build) })
+}
+
+// takeClimbing returns the rules that have begun to climb since there were only so many.
+func (g *generator) takeClimbing(since int) []rule {
+	taken := slices.Clone(g.climbing[since:])
+	g.climbing = g.climbing[:since]
+	return taken
+}
+
+// strand reports rules that can climb no further.
+func (g *generator) strand(rules []rule) {
+	for _, r := range rules {
+		g.blame(r, func() { g.failf("%s", r.problem) })
+	}
+}
+
+// below returns rules as the object sees them that has theirs under key.
+func below(key string, rules []rule) []rule {
+	for i, r := range rules {
+		rules[i].subject.path = append([]string{key}, r.subject.path...)
+	}
+	return rules
+}
+
+// find returns the field with a key, or at a path of keys with dots between them.
+func (g *generator) find(fields []field, key string) (operand, bool) {
+	if i := slices.IndexFunc(fields, func(f field) bool { return f.key == key }); i >= 0 {
+		return operand{fields[i], []string{key}}, true
+	}
+	for _, f := range fields {
+		if rest, ok := strings.CutPrefix(key, f.key+"."); ok {
+			if inner, ok := g.find(g.fields[blockOf(f)], rest); ok {
+				return operand{inner.field, append([]string{f.key}, inner.path...)}, true
+			}
+		}
+	}
+	return operand{}, false
+}
+
+// blockOf returns the struct that is the value of a field, or nil.
+func blockOf(f field) *gotype.Type {
+	if t := f.Type.Target(); isPlainStruct(t) {
+		return t
+	}
+	return nil
+}
+
+// keysBelow lists the keys that a misspelt one may have meant.
+func (g *generator) keysBelow(fields []field, key string) []string {
+	var keys []string
+	for _, f := range fields {
+		keys = append(keys, f.key)
+		if _, rest, nested := strings.Cut(key, "."); nested {
+			for _, inner := range g.keysBelow(g.fields[blockOf(f)], rest) {
+				keys = append(keys, f.key+"."+inner)
+			}
+		}
+	}
+	return keys
 }
 
 // demand returns a schema that no value passes, and that has Helm print
@@ -79,95 +181,123 @@ func demand(words string) node {
 	return node{"$comment": jsonschema.WantPrefix + "it " + words, "const": words}
 }
 
-// when returns a schema for objects that have key, with a value that passes condition.
-func when(key string, condition node) node {
-	return node{"required": []string{key}, "properties": properties{{key, condition}}}
+// when returns a schema for objects that have a value at path, which passes condition.
+func when(path []string, condition node) node {
+	if len(path) > 1 {
+		condition = when(path[1:], condition).with("type", types{"object"})
+	}
+	return node{"required": []string{path[0]}, "properties": properties{{path[0], condition}}}
 }
 
-func then(condition node, key string, schema node) node {
-	return node{"if": condition, "then": node{"properties": properties{{key, schema}}}}
+// ifAny returns a schema for objects whose value at path, if there is one, passes condition.
+func ifAny(path []string, condition node) node {
+	for _, key := range slices.Backward(path) {
+		condition = node{"properties": properties{{key, condition}}}
+	}
+	return condition
 }
 
-func (g *generator) atMost(low, high field) []node {
-	if !low.types.has("integer") || !high.types.has("integer") || low.types.has("number") || high.types.has("number") {
-		g.failf("atMost compares integers, and %s or %s is none", low.key, high.key)
-		return nil
+// both joins two schemas that when and ifAny have made.
+func both(a, b node) node {
+	required, _ := a["required"].([]string)
+	more, _ := b["required"].([]string)
+	first, second := a["properties"].(properties), b["properties"].(properties)
+	if first.find(second[0].name) != nil {
+		return node{"allOf": []node{a, b}}
 	}
-	integer := func() node { return node{"type": types{"integer"}} }
-	name := strings.Join(word().FindAllString(low.key+" above "+high.key, -1), "-")
-	// Keys that differ only in punctuation must not share a definition.
-	if name != low.key+"-above-"+high.key {
-		name += fmt.Sprintf("-%x", low.key+"\x00"+high.key)
-	}
-	above := g.share("rule."+name, func() node {
-		var pairs []node
-		for k := 0; k <= coarseUpTo; k++ {
-			if k <= exactUpTo+1 || k%coarseStep == 0 {
-				pairs = append(pairs, node{"properties": properties{{low.key, node{"minimum": k}}, {high.key, node{"maximum": k - 1}}}})
-			}
-		}
-		both := node{"required": []string{low.key, high.key}, "properties": properties{{low.key, integer()}, {high.key, integer()}}}
-		return node{"if": both, "then": node{"anyOf": pairs}, "else": false}
-	})
-	rules := []node{then(above.ref(false), low.key, demand("at most "+high.key))}
-
-	alone := func(present field, condition node, missing field) node {
-		return node{"required": []string{present.key}, "properties": properties{{present.key, condition}, {missing.key, node{"type": types{"null"}}}}}
-	}
-	if limit, ok := high.schema["default"].(json.Number); ok {
-		words := fmt.Sprintf("at most %s, which defaults to %s", high.key, limit)
-		rules = append(rules, then(alone(low, integer().with("exclusiveMinimum", limit), high), low.key, demand(words)))
-	}
-	if limit, ok := low.schema["default"].(json.Number); ok {
-		floor, _ := numberIn(low.schema, "default")
-		if ceiling, ok := numberIn(high.schema, "default"); ok && floor > ceiling {
-			g.failf("default=%s is above the default of %s", limit, high.key)
-		}
-		// The rule is needless where the other field's own minimum says as much.
-		if minimum, ok := numberIn(high.schema, "minimum"); !ok || minimum < floor {
-			words := fmt.Sprintf("at least %s, which defaults to %s", low.key, limit)
-			rules = append(rules, then(alone(high, integer().with("exclusiveMaximum", limit), low), high.key, demand(words)))
-		}
-	}
-	return rules
+	return node{"required": slices.Concat(required, more), "properties": slices.Concat(first, second)}
 }
+
+func then(condition node, path []string, schema node) node {
+	return node{"if": condition, "then": ifAny(path, schema)}
+}
+
+func unset() []any { return []any{nil, "", false, []any{}, map[string]any{}} }
 
 // isSet is the condition that a template's "if" tests, except that 0 is a value.
-func isSet() node {
-	return node{"not": node{"enum": []any{nil, "", false, []any{}, map[string]any{}}}}
+func isSet() node { return node{"not": node{"enum": unset()}} }
+
+// defaultsTo reports whether the default of a field is one of some values.
+func defaultsTo(o operand, values []any) bool {
+	return slices.ContainsFunc(values, func(value any) bool { return sameValue(value, o.schema["default"]) })
 }
 
 // requiredIf demands f when other has one of the values, or without any, when it is set.
-func (g *generator) requiredIf(f, other field, values string) node {
-	condition, why := when(other.key, isSet()), "when "+other.key+" is set"
+// The default of either stands in for a key that is missing or null.
+func (g *generator) requiredIf(f, other operand, values string) []node {
+	condition, why := when(other.path, isSet()), "when "+other.name()+" is set"
+	if !defaultsTo(other, unset()) {
+		condition = ifAny(other.path, node{"not": node{"enum": unset()[1:]}})
+	}
 	if values != "" {
 		allowed, _ := other.schema["enum"].([]any)
 		var enum []any
 		for _, text := range (types{}).with(strings.Split(values, ";")...) {
 			value, ok := parseScalar(text, other.types)
 			if !ok || allowed != nil && !slices.Contains(allowed, value) {
-				g.failf("requiredIf: %s cannot be %q", other.key, text)
+				g.failf("requiredIf: %s cannot be %q", other.name(), text)
+				return nil
 			}
 			enum = append(enum, value)
 		}
-		condition, why = when(other.key, node{"enum": enum}), "when "+other.key+" is "+finding.Either(strings.Split(values, ";"))
-		if slices.Contains(enum, other.schema["default"]) {
-			condition = node{"properties": properties{{other.key, node{"enum": append(enum, nil)}}}}
+		condition = when(other.path, node{"enum": enum})
+		why = "when " + other.name() + " is " + finding.Either(strings.Split(values, ";"))
+		if defaultsTo(other, enum) {
+			condition = ifAny(other.path, node{"enum": append(enum, nil)})
 		}
 	}
 	// A values.yaml often holds the key already, with "" or [] for its value.
-	blank := node{"if": node{"enum": []any{nil, "", []any{}}}, "then": demand("set " + why)}
-	return node{"if": condition, "then": when(f.key, blank).with("$comment", jsonschema.RequiredPrefix+why)}
+	blanks := []any{nil, "", []any{}}
+	if !defaultsTo(f, blanks) {
+		return []node{then(condition, f.path, node{"if": node{"enum": blanks[1:]}, "then": demand("set " + why)})}
+	}
+	demanded := node{"if": node{"enum": blanks}, "then": demand("set " + why)}
+	for i, key := range slices.Backward(f.path) {
+		if demanded = when([]string{key}, demanded).with("$comment", jsonschema.RequiredPrefix+why); i > 0 {
+			demanded["type"] = types{"object"}
+		}
+	}
+	return []node{{"if": condition, "then": demanded}}
 }
 
-func excludes(key string, others []string) node {
+func excludes(f operand, others []operand) node {
+	return leftOut(f, others, isSet)
+}
+
+// leftOut refuses f together with any of others. The condition tells whether a value counts.
+func leftOut(f operand, others []operand, counts func() node) node {
 	var rivals []node
+	var names []string
 	for _, other := range others {
-		rivals = append(rivals, when(other, isSet()))
+		rivals, names = append(rivals, when(other.path, counts())), append(names, other.name())
 	}
-	condition := when(key, isSet())
-	condition["anyOf"] = rivals
-	return then(condition, key, demand("left out when "+finding.Either(others)+" is set"))
+	condition := when(f.path, counts()).with("anyOf", rivals)
+	return then(condition, f.path, demand("left out when "+finding.Either(names)+" is set"))
+}
+
+// oneOf applies a marker that counts how many of some keys are there. As on a server, any value but null counts.
+func (g *generator) oneOf(k keyword, fields []field, m mode) []node {
+	isThere := func() node { return node{"type": valueTypes()} }
+	var operands []operand
+	var schemas, alternatives []node
+	for _, key := range (types{}).with(strings.Split(k.value, ";")...) {
+		o, ok := g.find(fields, key)
+		if !ok {
+			g.failf("the struct has no key %q%s", key, suggest.DidYouMean(key, g.keysBelow(fields, key)))
+			return nil
+		}
+		if operands != nil {
+			schemas = append(schemas, leftOut(o, operands, isThere))
+		}
+		operands, alternatives = append(operands, o), append(alternatives, when(o.path, isThere()))
+	}
+	switch {
+	case k.name == atMostOneOf:
+		return schemas
+	case m&partial != 0:
+		return nil
+	}
+	return []node{{"if": node{"type": types{"object"}}, "then": node{"anyOf": alternatives}}}
 }
 
 // groups demands all keys of one group, or of at least one, as invopop's oneof_required and anyof_required do.

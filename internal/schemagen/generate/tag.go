@@ -14,8 +14,14 @@ import (
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
-// A keyword is one item of a jsonschema tag.
-type keyword struct{ name, value string }
+// A keyword is one constraint or note, whether a jsonschema tag, a marker or a validate tag spells it.
+type keyword struct {
+	name, value string
+	// loan is nil for an item of a jsonschema tag. Such an item passes on to what a list or map holds
+	// if it has no use for it, while a borrowed one is for the value that is depth lists or maps down.
+	loan  *loan
+	depth int
+}
 
 // A tag holds the keywords of a field that have not been applied yet. Each part
 // of the generator takes its own, so what is left over fits nowhere.
@@ -85,9 +91,9 @@ func parseTag(text string) (*tag, []error) {
 		if err != nil {
 			errs = append(errs, err)
 		} else if spec.check != nil {
-			t.keywords = append(t.keywords, keyword{name, value})
+			t.keywords = append(t.keywords, keyword{name: name, value: value})
 		} else if value != "false" {
-			t.keywords = append(t.keywords, keyword{name, "true"})
+			t.keywords = append(t.keywords, keyword{name: name, value: "true"})
 		}
 		if known {
 			previous = name
@@ -131,17 +137,18 @@ func unknownKeyword(name, previous string) error {
 }
 
 func (t *tag) has(name string) bool {
-	return slices.ContainsFunc(t.keywords, func(k keyword) bool { return k.name == name })
+	return slices.ContainsFunc(t.keywords, func(k keyword) bool { return k.name == name && !k.isLimit() })
 }
 
-// takeIf removes the keywords that match, and returns them.
+// takeIf removes the keywords that match, and returns them. It leaves limits to takeLimits.
 func (t *tag) takeIf(matches func(keyword) bool) []keyword {
 	var taken []keyword
 	t.keywords = slices.DeleteFunc(t.keywords, func(k keyword) bool {
-		if matches(k) {
-			taken = append(taken, k)
+		if k.isLimit() || !matches(k) {
+			return false
 		}
-		return matches(k)
+		taken = append(taken, k)
+		return true
 	})
 	return taken
 }

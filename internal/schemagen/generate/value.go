@@ -31,7 +31,7 @@ func (g *generator) orTemplate(n node, tg *tag, m mode) node {
 
 func takesAnyString(n node) bool {
 	of, typed := n["type"].(types)
-	return (!typed || of.has("string")) && !n.hasAny("$ref", "enum", "pattern", "format", "minLength", "maxLength", "if", "anyOf")
+	return (!typed || of.has("string")) && !n.hasAny("$ref", "enum", "pattern", "format", "minLength", "maxLength", "if", "anyOf", "allOf", "not")
 }
 
 // typesOf returns the JSON types that a schema accepts, leaving exceptions aside.
@@ -49,19 +49,60 @@ func (g *generator) typesOf(n node) types {
 	return valueTypes()
 }
 
+// shape returns the schema of a value that is no pointer: what its Go type gives, or the JSON types that
+// a tag or marker states instead, within the limits that markers and validate tags set.
 func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
+	ls := g.limitsFor(t, tg)
+	own := &tag{slices.Clone(tg.keywords)}
+	isEnum := len(t.Constants) > 0 || ls.has("enum")
+	isTaggedOpen := isEnum && tg.takeFlag("open")
+	if isTaggedOpen || !isClosedByConstants(t) || slices.ContainsFunc(ls, func(k keyword) bool { return k.loan.opens }) {
+		t = withoutConstants(t)
+	}
+	ls = ls.without(own)
+
+	n := g.restated(t, tg, ls, nullable)
+	switch {
+	case n != nil:
+	case hasOwnSchema(t):
+		n = g.hooked(t, tg, m, nullable)
+	default:
+		preserve(t, tg, ls)
+		if n = g.inferred(t, tg, m, nullable); !isPlainStruct(t) {
+			g.extend(n, t, own, m, nullable)
+		}
+	}
+	g.applyLimits(n, t, ls, nullable)
+	return n
+}
+
+func withoutConstants(t *gotype.Type) *gotype.Type {
+	if len(t.Constants) == 0 {
+		return t
+	}
+	opened := *t
+	opened.Constants = nil
+	return &opened
+}
+
+// inferred returns the schema that a Go type gives.
+func (g *generator) inferred(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 	if known := wellKnown(t); known == either {
 		return g.either(t, tg, m, nullable)
 	} else if known != "" {
 		return g.wellKnown(known, tg, nullable)
+	}
+	if t.Has("UnmarshalJSON") && !decodesItself(t) && !t.HasHook() {
+		g.omit(t.Pos, t.Name+": its UnmarshalJSON method is not carried into the schema: "+
+			"as for controller-gen, its declaration and markers stand for it")
 	}
 	var n node
 	switch {
 	case t.Kind == reflect.Invalid:
 		g.failf("%s", t.Problem)
 		return refused(tg)
-	case len(t.Methods) > 0:
-		return g.selfDescribed(t, tg, m, nullable)
+	case decodesItself(t):
+		return g.selfDecoded(t, tg, nullable)
 	case t.Kind == reflect.Struct:
 		if tg.takeFlag("open") {
 			m |= open
@@ -76,7 +117,7 @@ func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 	case t.Kind == reflect.Interface:
 		return g.typed(nil, tg, nullable)
 	case t.Kind == reflect.Slice && t.Elem.Kind == reflect.Uint8 && len(t.Elem.Methods) == 0:
-		return g.typed(types{"string"}, tg, nullable)
+		n = g.bytes(t, tg, m)
 	case t.Kind == reflect.Slice || t.Kind == reflect.Array || t.Kind == reflect.Map:
 		if g.inlining[t] {
 			return g.recursive(t, m).ref(nullable)
@@ -100,12 +141,6 @@ func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 func refused(tg *tag) node {
 	tg.keywords = nil
 	return node{}
-}
-
-// recursive defines a list or map that holds itself, and so cannot be written in place.
-func (g *generator) recursive(t *gotype.Type, m mode) *definition {
-	of, _ := reflected(standIn(t), nil)["type"].(types)
-	return g.define(t, m, of, func(m mode) node { return g.collection(t, &tag{}, m) })
 }
 
 // typed returns the schema of a value with these JSON types, or of any if there are none.
@@ -133,9 +168,13 @@ func (g *generator) wellKnown(f form, tg *tag, nullable bool) node {
 		if f == intOrString {
 			g.limitRange(n, reflect.Int32)
 		}
+		if f == number {
+			return n.unless(matching(`-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?`, "a number in quotes").with("type", types{"string"}))
+		}
 		return n
 	}
 	name := string(f)
+	tg.takeIf(func(k keyword) bool { return f == microTime && k.name == "is" && k.value == "timestamp" })
 	// A tag may repeat the form's own sort, or name a narrower quantity.
 	for _, k := range tg.takeIf(func(k keyword) bool {
 		return k.name == "is" && (k.value == sort || f == quantity && strings.HasSuffix(k.value, "Quantity"))
@@ -148,36 +187,37 @@ func (g *generator) wellKnown(f form, tg *tag, nullable bool) node {
 	return g.share("builtin."+name, func() node { return maps.Clone(sorts()[sort]).with("type", of) }).ref(nullable)
 }
 
-// selfDescribed handles a type whose methods decide its JSON form.
-func (g *generator) selfDescribed(t *gotype.Type, tg *tag, m mode, nullable bool) node {
-	method := t.Methods[0]
-	embedded := slices.IndexFunc(t.Fields, func(f gotype.Field) bool { return f.Embedded && f.Type.Target().Has(method) })
-	switch {
-	case strings.HasSuffix(method, "Text"):
+// decodesItself reports whether a method reads the JSON of t, so that its declaration does not tell its form.
+// Methods that only write have no say in which values are right. Hooks and markers vouch for a declaration.
+func decodesItself(t *gotype.Type) bool {
+	if !t.Has("UnmarshalJSON") {
+		return t.Has("UnmarshalText")
+	}
+	markers := slices.Clone(t.Markers)
+	for _, field := range t.Fields {
+		markers = append(markers, field.Markers...)
+	}
+	isKnown := func(m marker) bool { return strings.HasPrefix(m.name, validation) || markerSpecs()[m.name].read != nil }
+	return !t.HasHook() && !slices.ContainsFunc(splitMarkers("", markers), isKnown)
+}
+
+// isPlainStruct reports whether t is a struct whose fields tell its schema.
+func isPlainStruct(t *gotype.Type) bool {
+	return t.Kind == reflect.Struct && wellKnown(t) == "" && !decodesItself(t) && !hasOwnSchema(t)
+}
+
+func (g *generator) selfDecoded(t *gotype.Type, tg *tag, nullable bool) node {
+	if !t.Has("UnmarshalJSON") {
 		return g.typed(types{"string"}, tg, nullable)
-	case t.Compiled != nil && method == "JSONSchema":
-		n := g.custom(t)
-		g.constrain(n, g.typesOf(n), tg)
-		if nullable {
-			return n.unless(node{"type": types{"null"}})
-		}
-		return n
-	case t.Compiled != nil && method == "JSONSchemaAlias":
-		aliased, ok := reflect.New(t.Compiled).Interface().(interface{ JSONSchemaAlias() any })
-		if ok && aliased.JSONSchemaAlias() != nil && !g.inlining[t] {
-			g.inlining[t] = true
-			defer delete(g.inlining, t)
-			return g.shape(gotype.Compiled{}.Of(reflect.TypeOf(aliased.JSONSchemaAlias())).Target(), tg, m, nullable)
-		}
-		g.failf("the JSONSchemaAlias method of %s must return a value of another type", t.Name)
-	case embedded >= 0:
-		g.failf("%s has the method %s, its own or that of the embedded %s, so its fields do not tell its schema; give the embedded field a name, use its type directly, or generate with schema.For and a JSONSchema method",
-			cmp.Or(t.Name, "the struct"), method, t.Fields[embedded].Name)
-	case t.Compiled != nil:
-		g.failf("%s has its own %s method, so its fields do not tell its schema; give it a JSONSchema method, or the field a type= tag", t.Name, method)
-	default:
-		g.failf("%s (%s) has its own %s method, which the command does not run; generate with schema.For, which honours a JSONSchema method, or give the field a type= tag",
-			t.Name, t.Pos, method)
+	}
+	embedded := slices.IndexFunc(t.Fields, func(f gotype.Field) bool { return f.Embedded && f.Type.Target().Has("UnmarshalJSON") })
+	if embedded >= 0 {
+		g.failf("%s has the method UnmarshalJSON, its own or that of the embedded %s, so its fields do not tell its schema; "+
+			"give the embedded field a name, use its type directly, or give the type a JSONSchema method",
+			cmp.Or(t.Name, "the struct"), t.Fields[embedded].Name)
+	} else {
+		g.failf("%s has its own UnmarshalJSON method, so its fields do not tell its schema; "+
+			"give it a JSONSchema method or a +kubebuilder:validation:Type marker, or give the field a type= tag", t.Name)
 	}
 	return refused(tg)
 }
@@ -208,69 +248,21 @@ func (g *generator) either(t *gotype.Type, tg *tag, m mode, nullable bool) node 
 
 func isNumeric(jsonType string) bool { return jsonType == "integer" || jsonType == "number" }
 
-func (g *generator) collection(t *gotype.Type, tg *tag, m mode) node {
-	if t.Kind == reflect.Map {
-		return g.mapping(t, tg, m)
-	}
-	n := reflected(standIn(t), nil)
-	delete(n, "items")
-	g.constrain(n, types{"array"}, tg)
-	if !tg.has("partial") {
-		m &^= partial | shared
-	}
-	// A nil pointer, list or map marshals to null.
-	canBeNil := slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface}, t.Elem.Kind)
-	if items := g.value(t.Elem, tg, m, canBeNil || wellKnown(t.Elem) == anyValue); len(items) > 0 {
-		n["items"] = items
-	}
-	return n
-}
-
-func (g *generator) mapping(t *gotype.Type, tg *tag, m mode) node {
-	n := reflected(standIn(t), nil)
-	g.constrain(n, types{"object"}, tg)
-	if keys := g.keys(t.Key, tg); len(keys) > 0 {
-		n["propertyNames"] = keys
-	}
-	// Null drops a key from a map as it does from a struct.
-	if values := g.value(t.Elem, tg, m, true); len(values) > 0 && m&shared == 0 {
-		n["additionalProperties"] = values
-	}
-	return n
-}
-
-func (g *generator) keys(t *gotype.Type, tg *tag) node {
-	if named := tg.take("keys"); named != nil {
-		sort := named[0]
-		if sorts()[sort]["pattern"] == nil {
-			g.failf("keys=%s does not fit: keys are strings", sort)
-		}
-		return maps.Clone(sorts()[sort])
-	}
-	switch {
-	case t.Kind == reflect.Invalid:
-		g.failf("%s", t.Problem)
-	case t.Has("UnmarshalText") || t.Has("MarshalText"):
-	case t.Kind == reflect.String && len(t.Constants) > 0:
-		return node{"enum": t.Constants}
-	case reflect.Int <= t.Kind && t.Kind <= reflect.Int64:
-		return matching(`-?[0-9]+`, "a whole number")
-	case reflect.Uint <= t.Kind && t.Kind <= reflect.Uint64:
-		return matching(`[0-9]+`, "a whole number that is not negative")
-	case t.Kind != reflect.String:
-		g.failf("a map with %s keys has no JSON form", t.Kind)
-	}
-	return nil
-}
-
 func (g *generator) scalar(t *gotype.Type, tg *tag) node {
 	n := reflected(standIn(t), nil)
-	if len(t.Constants) > 0 && !tg.takeFlag("open") {
+	if len(t.Constants) > 0 {
 		n["enum"] = t.Constants
+		g.omitStrays(t)
 	}
 	g.constrain(n, g.typesOf(n), tg)
 	g.limitRange(n, t.Kind)
 	return n
+}
+
+func (g *generator) omitStrays(t *gotype.Type) {
+	for _, stray := range t.Strays {
+		g.omit(stray.Pos, fmt.Sprintf("the constant %s is left out of the enum %s, as %s", stray.Name, t.Name, stray.Why))
+	}
 }
 
 // limitRange keeps an integer within what its Go type holds. The range of a

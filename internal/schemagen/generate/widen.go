@@ -21,7 +21,7 @@ func widen(n node, more types, empty bool) node {
 	}
 	switch of, _ := n["type"].(types); {
 	case !empty || takesAnyString(n) || more.has("string"):
-	case n["enum"] != nil && of.has("string") && !n.hasAny("pattern", "minLength", "format"):
+	case n["enum"] != nil && of.has("string") && !n.hasAny("pattern", "minLength", "format", "allOf", "not", "if"):
 		n.allow(nil, "")
 	default:
 		n = n.unless(node{"const": ""})

@@ -1,10 +1,7 @@
 package gosource
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"maps"
@@ -12,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
@@ -25,7 +21,9 @@ const (
 
 // convert describes a type that is written in the declaration of the name at pos.
 func (l *loader) convert(from types.Type, pos token.Pos) *gotype.Type {
-	from = types.Unalias(from)
+	if alias, ok := from.(*types.Alias); ok {
+		return withMarkers(l.convert(alias.Rhs(), pos), l.markers[alias.Obj().Pos()])
+	}
 	if compiled, ok := l.builtIn[from]; ok {
 		return l.compiled.Of(compiled)
 	}
@@ -47,6 +45,7 @@ func (l *loader) convert(from types.Type, pos token.Pos) *gotype.Type {
 		Name:    declared.Name() + typeArguments(named),
 		Pos:     l.position(declared.Pos()),
 	}
+	t.Markers, t.Like = l.lineage(declared)
 	// The standard library's comments are for programmers, and change with the toolchain.
 	if !l.standard[t.PkgPath] {
 		t.Doc = description(l.syntax[declared.Pos()].doc)
@@ -143,6 +142,7 @@ func (l *loader) field(from *types.Var, tag string) gotype.Field {
 		Name:     from.Name(),
 		Pos:      l.position(from.Pos()),
 		Doc:      description(l.syntax[from.Pos()].doc),
+		Markers:  l.markers[from.Pos()],
 		Tag:      reflect.StructTag(tag),
 		Embedded: from.Embedded(),
 		Exported: from.Exported(),
@@ -162,56 +162,6 @@ func basicKind(basic *types.Basic) reflect.Kind {
 		}
 	}
 	return reflect.Invalid
-}
-
-// addConstants makes t an enum of its typed constants, in the order declared.
-func (l *loader) addConstants(t *gotype.Type, named *types.Named) {
-	// The standard library's constants are mostly flags and units.
-	if l.standard[t.PkgPath] {
-		return
-	}
-	scope := named.Obj().Pkg().Scope()
-	var constants []*types.Const
-	for _, name := range scope.Names() {
-		c, ok := scope.Lookup(name).(*types.Const)
-		if ok && (types.Identical(c.Type(), named) || c.Type() == types.Typ[types.Invalid] && mentions(l.syntax[c.Pos()].node, t.BaseName())) {
-			constants = append(constants, c)
-		}
-	}
-	if !areChoices(constants, t.Kind != reflect.String) {
-		return
-	}
-	slices.SortFunc(constants, func(a, b *types.Const) int { return cmp.Compare(a.Pos(), b.Pos()) })
-	for _, c := range constants {
-		var value any
-		switch c.Val().Kind() {
-		case constant.String:
-			value = constant.StringVal(c.Val())
-		case constant.Int:
-			value = json.Number(c.Val().ExactString())
-		default:
-			t.Kind = reflect.Invalid
-			t.Problem = fmt.Sprintf("the value of %s at %s cannot be worked out; write it as a literal", c.Name(), l.position(c.Pos()))
-			return
-		}
-		if !slices.Contains(t.Constants, value) {
-			t.Constants = append(t.Constants, value)
-		}
-	}
-}
-
-// areChoices reports whether constants are all that their type may hold. DefaultPort
-// and MaxPort each name one value of many.
-func areChoices(constants []*types.Const, numeric bool) bool {
-	landmarks := []string{"default"}
-	if numeric {
-		landmarks = append(landmarks, "min", "max", "minimum", "maximum")
-	}
-	return slices.ContainsFunc(constants, func(c *types.Const) bool {
-		return !slices.ContainsFunc(data.LowerWords(c.Name()), func(word string) bool {
-			return slices.Contains(landmarks, strings.TrimRight(word, "0123456789"))
-		})
-	})
 }
 
 // problem says why the declaration of the name at pos has no valid type.

@@ -116,7 +116,7 @@ func (l *loader) locate(importPath string) ([]string, error) {
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, errors.New("only the go command can find it, and none is on PATH")
 	}
-	config := &packages.Config{Mode: packages.NeedFiles | packages.NeedModule, Dir: l.dir, Env: append(os.Environ(), "GOPROXY=off", "GONOPROXY=none")}
+	config := &packages.Config{Mode: packages.NeedFiles | packages.NeedModule, Dir: l.dir, Env: offline(os.Environ())}
 	found, err := packages.Load(config, "pattern="+importPath)
 	switch {
 	case err != nil:

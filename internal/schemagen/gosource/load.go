@@ -1,5 +1,5 @@
-// Package gosource reads Go types from source, with their comments, constants
-// and positions, and runs none of the code.
+// Package gosource reads Go types from source, with their comments, constants,
+// markers and positions. Only LoadAndRun runs any of the code.
 //
 // A lone file needs no module and no Go toolchain, because the types of
 // Kubernetes, of pkg/values, and of time and encoding/json are built in. Only
@@ -45,6 +45,12 @@ type loader struct {
 	builtIn map[types.Type]reflect.Type
 	// syntax maps the position of a type's, field's or constant's name to its declaration.
 	syntax map[token.Pos]declaration
+	// markers maps the position of a type's or field's name to the markers above it.
+	markers map[token.Pos][]gotype.Marker
+	// uses tells what each name in a declaration stands for.
+	uses map[*ast.Ident]types.Object
+	// constantBlocks holds the declarations of constants, by import path.
+	constantBlocks map[string][]*ast.GenDecl
 	// typeErrors matter only where they spoil a type that is used.
 	typeErrors []types.Error
 
@@ -59,14 +65,17 @@ type declaration struct {
 
 func newLoader() *loader {
 	return &loader{
-		fset:        token.NewFileSet(),
-		packages:    map[string]*types.Package{},
-		unavailable: map[string]error{},
-		standard:    map[string]bool{},
-		builtIn:     map[types.Type]reflect.Type{},
-		syntax:      map[token.Pos]declaration{},
-		compiled:    gotype.Compiled{},
-		converted:   map[string]*gotype.Type{},
+		fset:           token.NewFileSet(),
+		packages:       map[string]*types.Package{},
+		unavailable:    map[string]error{},
+		standard:       map[string]bool{},
+		builtIn:        map[types.Type]reflect.Type{},
+		syntax:         map[token.Pos]declaration{},
+		markers:        map[token.Pos][]gotype.Marker{},
+		uses:           map[*ast.Ident]types.Object{},
+		constantBlocks: map[string][]*ast.GenDecl{},
+		compiled:       gotype.Compiled{},
+		converted:      map[string]*gotype.Type{},
 	}
 }
 
@@ -86,8 +95,9 @@ func Find(chartDir string) string {
 
 // Load reads the type called name from a package. The path is the package's
 // folder, or one of its files.
-func Load(path, name string) (*gotype.Type, error) {
-	l := newLoader()
+func Load(path, name string) (*gotype.Type, error) { return newLoader().load(path, name) }
+
+func (l *loader) load(path, name string) (*gotype.Type, error) {
 	declared, err := l.loadRoot(path, name)
 	if err != nil {
 		return nil, err
@@ -194,8 +204,13 @@ func (l *loader) parse(names []string, read func(name string) ([]byte, error)) (
 // check type-checks a package's types and constants.
 func (l *loader) check(importPath string, files []*ast.File) *types.Package {
 	for _, file := range files {
+		// Kubernetes' own markers are for other generators, and its types have their rules built in.
+		if !strings.HasPrefix(importPath, "k8s.io/") {
+			l.recordMarkers(file)
+		}
 		trim(file)
 		l.record(file)
+		l.recordConstants(importPath, file)
 	}
 	config := types.Config{
 		Importer:         l,
@@ -207,7 +222,7 @@ func (l *loader) check(importPath string, files []*ast.File) *types.Package {
 			}
 		},
 	}
-	pkg, _ := config.Check(importPath, l.fset, files, nil) // Error has seen every error.
+	pkg, _ := config.Check(importPath, l.fset, files, &types.Info{Uses: l.uses}) // Error has seen every error.
 	l.packages[importPath] = pkg
 	return pkg
 }

@@ -3,14 +3,15 @@
 //
 // Package reflect cannot build named or recursive types, and knows nothing of
 // comments, constants or positions; hence a form of our own.
+//
+// The files that Portable holds are also built into a program in the user's module.
+// They keep to Go 1.22, and import only the standard library and invopop.
 package gotype
 
 import (
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // A Type is a Go type. Types refer to each other, and may do so in a cycle.
@@ -24,34 +25,46 @@ type Type struct {
 	PkgPath, Name string
 	// Pos is "file:line", and empty without source.
 	Pos, Doc string
+	// Markers are the type's own, and then those of the types that it is declared as.
+	Markers []Marker
 
-	Key, Elem *Type
+	Key, Elem *Type `json:"-"`
 	Len       int
 	Fields    []Field
 	// Constants are the strings or json.Numbers that make the type an enum.
 	Constants []any
+	// Strays seem to be meant as further Constants.
+	Strays []Stray
 	// Methods are those that the type or a pointer to it has, among JSONMethods.
 	Methods []string
+	// Hooks is nil unless the type has such methods and they have been run.
+	Hooks *Hooks
 	// Compiled is nil for a type that was read as source.
-	Compiled reflect.Type
+	Compiled reflect.Type `json:"-"`
+	// Like is the built-in type that this one is declared as, as in "type Sidecar corev1.Container".
+	Like *Type `json:"-"`
 }
+
+// A Marker is a line of a comment such as +optional. Its Text starts after the plus.
+type Marker struct{ Text, Pos string }
+
+// A Stray is a constant that is left out of an enum.
+type Stray struct{ Name, Pos, Why string }
 
 // A Field is a field of a struct. Its Type is nil if it is neither exported nor embedded.
 type Field struct {
 	Name               string
 	Pos, Doc           string
 	Tag                reflect.StructTag
+	Markers            []Marker
 	Embedded, Exported bool
-	Type               *Type
+	Type               *Type `json:"-"`
 }
 
 // JSONMethods lists the methods by which a type takes its JSON form, or its
 // schema, into its own hands.
 func JSONMethods() []string {
-	return []string{
-		"JSONSchema", "JSONSchemaAlias", "JSONSchemaExtend", "JSONSchemaProperty",
-		"UnmarshalJSON", "MarshalJSON", "UnmarshalText", "MarshalText",
-	}
+	return append(hookMethods(), "UnmarshalJSON", "MarshalJSON", "UnmarshalText", "MarshalText")
 }
 
 // Has reports whether t has one of JSONMethods.
@@ -77,7 +90,7 @@ func (t *Type) Target() *Type {
 // A Compiled turns compiled types into Types, each of them once.
 type Compiled map[reflect.Type]*Type
 
-// Of describes a compiled type. Only Kubernetes' enums get their Constants.
+// Of describes a compiled type, and runs its hooks. Only Kubernetes' enums get their Constants.
 func (c Compiled) Of(from reflect.Type) *Type {
 	if t, ok := c[from]; ok {
 		return t
@@ -87,10 +100,7 @@ func (c Compiled) Of(from reflect.Type) *Type {
 	if from.PkgPath() != "" {
 		t.PkgPath, t.Name = from.PkgPath(), from.Name()
 	}
-	t.Methods = MethodsOf(from)
-	for _, value := range kubetypes.Enum(from) {
-		t.Constants = append(t.Constants, value)
-	}
+	t.Methods, t.Constants = MethodsOf(from), builtInConstants(from)
 	switch from.Kind() {
 	case reflect.Pointer, reflect.Slice:
 		t.Elem = c.Of(from.Elem())
@@ -99,13 +109,17 @@ func (c Compiled) Of(from reflect.Type) *Type {
 	case reflect.Map:
 		t.Key, t.Elem = c.Of(from.Key()), c.Of(from.Elem())
 	case reflect.Struct:
-		for f := range from.Fields() {
+		for i := range from.NumField() {
+			f := from.Field(i)
 			field := Field{Name: f.Name, Tag: f.Tag, Embedded: f.Anonymous, Exported: f.IsExported()}
 			if field.Exported || field.Embedded {
 				field.Type = c.Of(f.Type)
 			}
 			t.Fields = append(t.Fields, field)
 		}
+	}
+	if t.HasHook() {
+		t.Hooks = c.runHooks(from)
 	}
 	return t
 }
@@ -117,4 +131,17 @@ func MethodsOf(t reflect.Type) []string {
 		_, ok := pointer.MethodByName(name)
 		return !ok
 	})
+}
+
+// Basic returns the predeclared boolean, string, integer or float type of a kind, or nil.
+func Basic(kind reflect.Kind) reflect.Type {
+	for _, zero := range []any{
+		false, "", float32(0), float64(0),
+		int(0), int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0),
+	} {
+		if basic := reflect.TypeOf(zero); basic.Kind() == kind {
+			return basic
+		}
+	}
+	return nil
 }

@@ -19,6 +19,9 @@ var (
 	ReplacedSchema = Checks.Add(finding.Check{Name: "replaced-schema", Severity: finding.Warning,
 		Doc:    "The schema that generate replaced had been written by hand or by another tool.",
 		Remedy: "Run schemagen diff against the copy that generate kept, to see what is now refused."})
+	NotCarried = Checks.Add(finding.Check{Name: "not-carried", Severity: finding.Warning,
+		Doc:    "The schema leaves out a marker, a rule of a validate tag, or a constant that seems to belong to an enum.",
+		Remedy: "Correct it, say the same in a jsonschema tag, or check it in a template with fail."})
 	StaleDocs = Checks.Add(finding.Check{Name: "stale-docs", Severity: finding.Error, Fixed: true,
 		Doc:    "The table of values in README.md is missing or out of date.",
 		Remedy: "Run schemagen docs."})
