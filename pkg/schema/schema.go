@@ -20,6 +20,13 @@ type Options struct {
 	// or aliases, and what import-values brings in. Anything is accepted there,
 	// apart from the fields that the type declares.
 	SubchartKeys []string
+
+	// Conditions are the paths, such as features.db, that Chart.yaml names to
+	// switch subcharts on and off. Each is accepted, wherever it points.
+	Conditions []string
+
+	// Omitted, if it is set, is called for each thing that the source says and the schema does not.
+	Omitted func(Omission)
 }
 
 // An Omission is a marker or a rule of a validate tag that the schema cannot
@@ -51,5 +58,10 @@ func For[T any](opts Options) ([]byte, error) {
 	if err := gosource.Annotate(root, opts.Source); err != nil {
 		return nil, err
 	}
-	return generate.Schema(root, generate.Options{SubchartKeys: opts.SubchartKeys})
+	if opts.Omitted != nil {
+		for _, omission := range generate.Omissions(root) {
+			opts.Omitted(Omission(omission))
+		}
+	}
+	return generate.Schema(root, generate.Options{SubchartKeys: opts.SubchartKeys, Conditions: opts.Conditions})
 }

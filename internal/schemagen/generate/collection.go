@@ -65,14 +65,13 @@ func (g *generator) keys(t *gotype.Type, tg *tag) node {
 	return nil
 }
 
-// bytes returns the schema of a slice of bytes, which encoding/json writes in base64 and reads as a list too.
+// bytes returns the schema of a slice of bytes, which encoding/json writes in base64. It reads a list
+// too, and that is how people write one whose items have a type of their own, such as a small enum.
 func (g *generator) bytes(t *gotype.Type, tg *tag, m mode) node {
-	text := node{}
 	if t.Elem.Name == "" {
-		g.constrain(text, types{"string"}, tg)
+		return conjoin(g.typed(types{"string"}, tg, false), base64Text())
 	}
-	n := g.collection(t, tg, m).with("type", types{"string", "array"})
-	return conjoin(n.withAll(text), base64Text())
+	return conjoin(g.collection(t, tg, m).with("type", types{"array", "string"}), base64Text())
 }
 
 // recursive defines a list or map that holds itself, and so cannot be written in place.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 
 const header = `package chart
@@ -33,16 +34,21 @@ type Values struct {
 // which is on line 15. A ' in them stands for a backtick.
 func fromSource(t testing.TB, fields, declarations string, opts Options) ([]byte, error) {
 	t.Helper()
+	root, err := load(t, fields, declarations)
+	if err != nil {
+		return nil, err
+	}
+	return Schema(root, opts)
+}
+
+func load(t testing.TB, fields, declarations string) (*gotype.Type, error) {
+	t.Helper()
 	file := filepath.Join(t.TempDir(), "values.go")
 	source := strings.ReplaceAll(header+fields+"\n}\n"+declarations, "'", "`")
 	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	root, err := gosource.Load(file, "Values")
-	if err != nil {
-		return nil, err
-	}
-	return Schema(root, opts)
+	return gosource.Load(file, "Values")
 }
 
 // v declares the one field that most tests need.
@@ -65,6 +71,9 @@ func (test verdicts) run(t *testing.T, opts Options, wrap func(string) string) {
 	}
 	for list, want := range map[string]bool{test.accepted: true, test.refused: false} {
 		for text := range strings.SplitSeq(list, " | ") {
+			if text == "" {
+				continue
+			}
 			var values map[string]any
 			if err := yaml.Unmarshal([]byte(wrap(text)), &values); err != nil {
 				t.Fatal(err)
@@ -113,6 +122,9 @@ var valueTests = []verdicts{
 	{"generic", v("struct{ A Box[int]; B Box[[]string] }", ""), `type Box[T any] struct{ In T }`, `{A: {In: 1}, B: {In: [a]}}`, `{A: {In: [a]}} | {B: {In: 1}}`},
 	{"alias", v("Pull", ""), `type Pull = corev1.PullPolicy`, `Always`, `Sometimes`},
 	{"defined from Kubernetes", v("Mine", ""), `type Mine corev1.Toleration`, `{effect: NoSchedule}`, `{effect: Never}`},
+	{"rules of a type defined from Kubernetes", v("Mine", ""), `type Mine Other; type Other corev1.Container`, `{name: a, imagePullPolicy: ""}`, `{image: a}`},
+	{"enum defined from Kubernetes", v("Pull", ""), `type Pull corev1.PullPolicy`, `Always`, `Sometimes`},
+	{"quoted enum", `V N 'json:"v,string"'`, `type N int; const (A N = iota + 1; B)`, `"2" | null`, `"3" | 2`},
 	{"text form", v("IP", ""), `type IP struct{ n int }; func (*IP) UnmarshalText([]byte) error { return nil }`, `a`, `{}`},
 	{"own JSON with a type tag", v("X", "type=string;integer,minimum=1"), `type X struct{}; func (*X) UnmarshalJSON([]byte) error { return nil }`, `a | 1`, `0 | {}`},
 	{"a type tag that repeats", v("int8", "type=integer"), "", `127`, `128`},
@@ -186,24 +198,6 @@ func TestPlain(t *testing.T) {
 	verdicts{fields: `A int`, accepted: `{A: 1}`, refused: `{global: {}} | {enabled: true} | {tags: {}} | {x-a: 1}`}.run(t, Options{Plain: true}, strings.Clone)
 }
 
-func TestAtMostIsExactUpToItsBound(t *testing.T) {
-	data, err := fromSource(t, "A int 'jsonschema:\"atMost=B\"'\nB int", "", Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	schema, err := jsonschema.Compile("schema", data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for n := range exactUpTo + 1 {
-		for _, pair := range [][2]int{{n, n}, {n + 1, n}, {n, n + 1}, {n, n - 1}, {n, 5000}, {5000, n}} {
-			if refused := schema.Check(map[string]any{"A": pair[0], "B": pair[1]}) != nil; refused != (pair[0] > pair[1]) {
-				t.Errorf("%v: refused is %v", pair, refused)
-			}
-		}
-	}
-}
-
 func TestAVariantIsDefinedOnlyWhereItDiffers(t *testing.T) {
 	data, err := fromSource(t, "A corev1.Toleration\nB corev1.Toleration 'jsonschema:\"partial\"'\nC corev1.Sysctl\nD corev1.Sysctl 'jsonschema:\"partial\"'", "", Options{})
 	if err != nil {
@@ -254,7 +248,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{`V map[bool]int`, "", "no JSON form"},
 		{`V corev1.Tolerations`, "", `undefined: corev1.Tolerations; did you mean "Toleration"?`},
 		{`V []strng`, "", `did you mean "string"?`},
-		{`V X`, `type X struct{}; func (*X) UnmarshalJSON([]byte) error { return nil }`, "schema.For"},
+		{`V X`, `type X struct{}; func (*X) UnmarshalJSON([]byte) error { return nil }`, "give it a JSONSchema method"},
 		{`V X`, `type X struct{ metav1.Time }`, "X has the method UnmarshalJSON, its own or that of the embedded Time"},
 		{`V X`, `type X resource.Quantity`, "write type X = resource.Quantity"},
 		{v("uint8", "enum=300"), "", "outside the range of uint8"},

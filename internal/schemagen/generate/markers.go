@@ -118,7 +118,14 @@ func (g *generator) fieldMarkers(owner string, written []gotype.Marker) []keywor
 // typeMarkers returns the keywords of a type's markers. Whether it is required is a matter for each field.
 func (g *generator) typeMarkers(t *gotype.Type) []keyword {
 	owner := strings.TrimPrefix(describe(t), "the type ")
-	return slices.DeleteFunc(g.readMarkers(splitMarkers(owner, t.Markers), "type"), func(k keyword) bool { return k.name == "required" })
+	keywords := g.readMarkers(splitMarkers(owner, t.Markers), "type")
+	for _, k := range keywords {
+		// For the type's own constants, isClosedByConstants decides.
+		if k.depth == 0 && k.name != "enum" {
+			k.loan.opens = false
+		}
+	}
+	return slices.DeleteFunc(keywords, func(k keyword) bool { return k.name == "required" })
 }
 
 func (g *generator) readMarkers(markers []marker, target string) []keyword {
