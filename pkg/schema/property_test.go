@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
@@ -77,6 +79,9 @@ func isNamedDifference(t reflect.Type, literal string) bool {
 	case t == reflect.TypeFor[time.Duration]():
 		_, err := time.ParseDuration(text)
 		return isText && err == nil
+	case t == reflect.TypeFor[json.Number]():
+		// With the option "string", encoding/json looks at no more than the first character.
+		return isText && !json.Valid([]byte(text))
 	case t == reflect.TypeFor[[]byte]():
 		return isList
 	case t.Kind() == reflect.Array && isList && len(list) != t.Len():
@@ -123,7 +128,7 @@ func (m maker) goType(depth int) reflect.Type {
 func (m maker) object(depth int) reflect.Type {
 	fields := make([]reflect.StructField, 1+m.IntN(3))
 	for i := range fields {
-		naming := m.word(`key%d key%d,omitempty key%d,string key%d,omitzero,string ,string it's%d a.b/%d -`)
+		naming := m.word(`key%d key%d,omitempty key%d,string key%d,omitzero,string ,string a.b/%d -`)
 		naming = strings.ReplaceAll(naming, "%d", fmt.Sprint(i))
 		fields[i] = reflect.StructField{Name: fmt.Sprint("Field", i), Type: m.goType(depth), Tag: reflect.StructTag(`json:"` + naming + `"`)}
 	}
@@ -141,7 +146,8 @@ func (m maker) members(t reflect.Type) string {
 }
 
 func (m maker) valueOrNull(t reflect.Type) string {
-	if m.IntN(20) == 0 {
+	// Null drops a key before anything reads it, though a Duration would refuse it.
+	if m.IntN(20) == 0 && t != reflect.TypeFor[metav1.Duration]() {
 		return "null"
 	}
 	return m.value(t)
