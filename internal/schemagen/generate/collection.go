@@ -53,7 +53,7 @@ func (g *generator) keys(t *gotype.Type, tg *tag) node {
 	case t.Kind == reflect.Invalid:
 		g.failf("%s", t.Problem)
 	case t.Has("UnmarshalText"):
-	case t.Kind == reflect.String && (len(t.Constants) > 0 || len(t.Markers) > 0) && !decodesItself(t) && !t.HasHook():
+	case t.Kind == reflect.String && (hasConstants(t) || len(t.Markers) > 0) && !decodesItself(t) && !t.HasHook():
 		names := g.shape(t, &tag{}, 0, false)
 		delete(names, "type")
 		return names

@@ -3,7 +3,10 @@ package generate
 import (
 	"fmt"
 	"math"
+	"regexp"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/chartest/chartest/internal/jsonschema"
 )
@@ -113,3 +116,43 @@ var validatorFormats = sync.OnceValue(func() map[string]node {
 		"boolean":     matching(`([01tTfF]|true|TRUE|True|false|FALSE|False)`, "true or false"),
 	}
 })
+
+// textLimit returns the limit of a rule for strings.
+func textLimit(name, argument string) (limit node, known bool) {
+	literal := regexp.QuoteMeta(argument)
+	anyOf := strings.Builder{}
+	for _, r := range argument {
+		fmt.Fprintf(&anyOf, `\x{%x}`, r)
+	}
+	with := func(pattern, words string) (node, bool) {
+		return node{"pattern": pattern, "$comment": fmt.Sprintf("%stext that %s %q", jsonschema.WantPrefix, words, argument)}, argument != ""
+	}
+	without := func(pattern, words string) (node, bool) {
+		limit, known := with(pattern, words)
+		delete(limit, "pattern")
+		return limit.with("not", node{"type": types{"string"}, "pattern": pattern}), known
+	}
+	switch name {
+	case "startswith":
+		return with("^"+literal, "starts with")
+	case "endswith":
+		return with(literal+"$", "ends with")
+	case "contains", "containsrune":
+		return with(literal, "contains")
+	case "containsany":
+		return with("["+anyOf.String()+"]", "contains a character of")
+	case "startsnotwith":
+		return without("^"+literal, "does not start with")
+	case "endsnotwith":
+		return without(literal+"$", "does not end with")
+	case "excludes", "excludesrune":
+		return without(literal, "does not contain")
+	case "excludesall":
+		return without("["+anyOf.String()+"]", "contains no character of")
+	case "datetime":
+		limit, known = map[string]node{time.RFC3339: sorts()["timestamp"], time.DateOnly: {"format": "date"}}[argument]
+		return limit, known
+	}
+	limit, known = validatorFormats()[name]
+	return limit, known
+}

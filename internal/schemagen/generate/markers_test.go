@@ -55,6 +55,7 @@ func TestMarkers(t *testing.T) {
 		{"a comment set apart", v("T", ""), marks(":MinLength=2") + "\n// T is text.\ntype T string", `ab`, `a`},
 		{"a comment in a function", v("T", ""), "func f() {\n" + marks(":MinLength=2") + "}\n\ntype T string", `a`, `1`},
 		{"a type's marker opens it", v("Level", ""), marks(":MaxLength=5") + level, `warn`, `verbose`},
+		{"also where a constant is unknown", v("X", ""), marks(":Enum=a") + "type X string; const A = X(corev1.PullAlways)", `a`, `b`},
 		{"unless it is an enum", v("Level", ""), marks("enum +:MaxLength=5") + level, `info`, `warn`},
 		{"another generator's does not", v("Level", ""), marks("kubebuilder:object:generate=true") + level, `info`, `warn`},
 		{"a field's marker wins over constants", marked(":Enum=warn", "Level"), level, `warn`, `info`},

@@ -11,9 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
@@ -295,90 +293,4 @@ func (s subject) choice(name, argument string) (node, error) {
 		return node{"not": node{"const": choices[0]}, "$comment": jsonschema.WantPrefix + "anything but " + scalar(choices[0])}, nil
 	}
 	return node{"enum": choices}, nil
-}
-
-// textLimit returns the limit of a rule for strings.
-func textLimit(name, argument string) (limit node, known bool) {
-	literal := regexp.QuoteMeta(argument)
-	anyOf := strings.Builder{}
-	for _, r := range argument {
-		fmt.Fprintf(&anyOf, `\x{%x}`, r)
-	}
-	with := func(pattern, words string) (node, bool) {
-		return node{"pattern": pattern, "$comment": fmt.Sprintf("%stext that %s %q", jsonschema.WantPrefix, words, argument)}, argument != ""
-	}
-	without := func(pattern, words string) (node, bool) {
-		limit, known := with(pattern, words)
-		delete(limit, "pattern")
-		return limit.with("not", node{"type": types{"string"}, "pattern": pattern}), known
-	}
-	switch name {
-	case "startswith":
-		return with("^"+literal, "starts with")
-	case "endswith":
-		return with(literal+"$", "ends with")
-	case "contains", "containsrune":
-		return with(literal, "contains")
-	case "containsany":
-		return with("["+anyOf.String()+"]", "contains a character of")
-	case "startsnotwith":
-		return without("^"+literal, "does not start with")
-	case "endsnotwith":
-		return without(literal+"$", "does not end with")
-	case "excludes", "excludesrune":
-		return without(literal, "does not contain")
-	case "excludesall":
-		return without("["+anyOf.String()+"]", "contains no character of")
-	case "datetime":
-		limit, known = map[string]node{time.RFC3339: sorts()["timestamp"], time.DateOnly: {"format": "date"}}[argument]
-		return limit, known
-	}
-	limit, known = validatorFormats()[name]
-	return limit, known
-}
-
-// A relation turns a rule that names other fields, by their Go names, into a rule between keys.
-type relation func(l loan, owner *gotype.Type, arguments []string) ([]keyword, error)
-
-func relations() map[string]relation {
-	// each makes one keyword for each field that the rule names.
-	each := func(name string) relation {
-		return func(l loan, owner *gotype.Type, arguments []string) (keywords []keyword, err error) {
-			for _, goName := range arguments {
-				key, other, err := keyOf(owner, goName)
-				if err != nil {
-					return nil, err
-				}
-				if name != "atMost" && name != atLeast && isNumberKind(other.Kind) {
-					return nil, fmt.Errorf("to the validator, %s is not set when it is 0, and to a schema it is", goName)
-				}
-				keywords = append(keywords, l.keyword(name, key))
-			}
-			return keywords, nil
-		}
-	}
-	return map[string]relation{
-		"ltefield": each("atMost"), "gtefield": each(atLeast),
-		"required_with": each("requiredIf"), "excluded_with": each("excludes"),
-		"required_if": func(l loan, owner *gotype.Type, arguments []string) ([]keyword, error) {
-			if len(arguments) != 2 || strings.ContainsAny(arguments[1], ";'") {
-				return nil, errors.New("a rule can depend on only one plain value of one other field")
-			}
-			key, _, err := keyOf(owner, arguments[0])
-			if err != nil {
-				return nil, err
-			}
-			return []keyword{l.keyword("requiredIf", key+":"+arguments[1])}, nil
-		},
-	}
-}
-
-// keyOf returns the key and the type of a field that is given by its Go name.
-func keyOf(owner *gotype.Type, goName string) (string, *gotype.Type, error) {
-	for _, field := range owner.Fields {
-		if field.Name == goName && field.Type != nil {
-			return cmp.Or(jsonfield.ReadTag(field.Tag).Name, field.Name), field.Type, nil
-		}
-	}
-	return "", nil, fmt.Errorf("the struct has no field %s of its own", goName)
 }

@@ -54,7 +54,7 @@ func (g *generator) typesOf(n node) types {
 func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 	ls := g.limitsFor(t, tg)
 	own := &tag{slices.Clone(tg.keywords)}
-	isEnum := len(t.Constants) > 0 || ls.has("enum")
+	isEnum := hasConstants(t) || ls.has("enum")
 	isTaggedOpen := isEnum && tg.takeFlag("open")
 	if isTaggedOpen || !isClosedByConstants(t) || slices.ContainsFunc(ls, func(k keyword) bool { return k.loan.opens }) {
 		t = withoutConstants(t)
@@ -76,12 +76,17 @@ func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 	return n
 }
 
+// hasConstants reports whether t has constants, even if their values are unknown.
+func hasConstants(t *gotype.Type) bool {
+	return gotype.Basic(t.Kind) != nil && (len(t.Constants) > 0 || t.Problem != "")
+}
+
 func withoutConstants(t *gotype.Type) *gotype.Type {
-	if len(t.Constants) == 0 {
+	if !hasConstants(t) {
 		return t
 	}
 	opened := *t
-	opened.Constants = nil
+	opened.Constants, opened.Problem = nil, ""
 	return &opened
 }
 
@@ -98,7 +103,7 @@ func (g *generator) inferred(t *gotype.Type, tg *tag, m mode, nullable bool) nod
 	}
 	var n node
 	switch {
-	case t.Kind == reflect.Invalid:
+	case t.Problem != "":
 		g.failf("%s", t.Problem)
 		return refused(tg)
 	case decodesItself(t):

@@ -75,7 +75,7 @@ func (a annotator) copyFrom(source, t *gotype.Type) error {
 			return fmt.Errorf("%s: %s: %s", source.Pos, t.Name, source.Problem)
 		}
 		t.Pos, t.Doc, t.Markers, t.Like = source.Pos, source.Doc, source.Markers, source.Like
-		t.Constants, t.Strays = source.Constants, source.Strays
+		t.Constants, t.Strays, t.Problem = source.Constants, source.Strays, source.Problem
 	}
 	if source == nil || source.Kind != t.Kind {
 		source = &gotype.Type{}

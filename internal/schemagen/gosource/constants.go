@@ -41,7 +41,7 @@ func (l *loader) addConstants(t *gotype.Type, named *types.Named) {
 	for _, c := range constants {
 		value := valueOf(c)
 		if value == nil {
-			t.Kind = reflect.Invalid
+			t.Constants = nil
 			t.Problem = fmt.Sprintf("the value of %s at %s cannot be worked out; write it as a literal", c.Name(), l.position(c.Pos()))
 			return
 		}

@@ -205,7 +205,7 @@ func (l *loader) parse(names []string, read func(name string) ([]byte, error)) (
 func (l *loader) check(importPath string, files []*ast.File) *types.Package {
 	for _, file := range files {
 		// Kubernetes' own markers are for other generators, and its types have their rules built in.
-		if !strings.HasPrefix(importPath, "k8s.io/") {
+		if !strings.HasPrefix(importPath, "k8s.io/api/") && !strings.HasPrefix(importPath, "k8s.io/apimachinery/") {
 			l.recordMarkers(file)
 		}
 		trim(file)

@@ -17,6 +17,7 @@ import (
 // A Type is a Go type. Types refer to each other, and may do so in a cycle.
 type Type struct {
 	// Kind is reflect.Invalid for a type that could not be worked out, and Problem says why.
+	// With another Kind, the Problem is only with its constants.
 	Kind    reflect.Kind
 	Problem string
 
