@@ -41,7 +41,8 @@ func (g *generator) atMost(low, high operand) []node {
 		// The rule is needless where the other field's own minimum says as much.
 		if minimum, ok := numberIn(high.schema, "minimum"); !ok || minimum < floor {
 			words := fmt.Sprintf("at least %s, which defaults to %s", low.name(), limit)
-			rules = append(rules, then(alone(high, integer().with("exclusiveMaximum", limit), low), high.path, demand(words)))
+			tooLow := alone(high, integer().with("exclusiveMaximum", limit), low)
+			rules = append(rules, then(tooLow, high.path, demand(words)))
 		}
 	}
 	return rules
@@ -71,7 +72,8 @@ func (g *generator) above(low, high operand) *definition {
 		if to == coarseUpTo {
 			pairs = append(pairs, thresholdAt(to+1, low, high))
 		}
-		return node{"if": both(when(low.path, integer()), when(high.path, integer())), "then": node{"anyOf": pairs}, "else": false}
+		integers := both(when(low.path, integer()), when(high.path, integer()))
+		return node{"if": integers, "then": node{"anyOf": pairs}, "else": false}
 	})
 }
 

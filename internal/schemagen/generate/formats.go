@@ -48,7 +48,8 @@ func uuid(version, dash string) node {
 	if version == "4" || version == "5" {
 		fourth = `[89abAB]`
 	}
-	return matching(fmt.Sprintf(`%[1]s{8}%[2]s%[1]s{4}%[2]s%[3]s%[1]s{3}%[2]s%[4]s%[1]s{3}%[2]s%[1]s{12}`, hex, dash, third, fourth), words)
+	groups := []string{hex + `{8}`, hex + `{4}`, third + hex + `{3}`, fourth + hex + `{3}`, hex + `{12}`}
+	return matching(strings.Join(groups, dash), words)
 }
 
 // serverFormats holds what an API server asks for each format of a CRD, by its name without dashes.
@@ -67,7 +68,8 @@ var serverFormats = sync.OnceValue(func() map[string]node {
 		"k8slongname":  sorts()["dnsSubdomain"],
 		// A server also takes "3 days", wherever in the text that stands.
 		"duration": {
-			"pattern":  `^` + durationPattern + `$|[0-9]\s*(?i:([nuµm]?s|[mhdw]|hr|wk)\b|nano|micro|milli|sec|min|hour|day|week)`,
+			"pattern": `^` + durationPattern + `$|` +
+				`[0-9]\s*(?i:([nuµm]?s|[mhdw]|hr|wk)\b|nano|micro|milli|sec|min|hour|day|week)`,
 			"$comment": jsonschema.WantPrefix + "a duration such as 30s or 1h30m",
 		},
 	}
@@ -84,30 +86,34 @@ var validatorFormats = sync.OnceValue(func() map[string]node {
 	return map[string]node{
 		"email": {"format": "email"}, "ipv4": {"format": "ipv4"}, "ipv6": {"format": "ipv6"}, "ip": ip,
 		"cidr": cidr(), "mac": macAddress(), "uri": requestURI(),
-		"cidrv4":   matching(cidrV4Pattern, "a network such as 10.0.0.0/8"),
-		"cidrv6":   matching(cidrV6Pattern, "a network such as 2001:db8::/32"),
-		"url":      matching(`(?i:file:/.+|`+schemePattern+`(//[^/?#\s].*|[^/].*|.*#.+))`, "a URL such as https://example.com"),
+		"cidrv4": matching(cidrV4Pattern, "a network such as 10.0.0.0/8"),
+		"cidrv6": matching(cidrV6Pattern, "a network such as 2001:db8::/32"),
+		"url": matching(`(?i:file:/.+|`+schemePattern+`(//[^/?#\s].*|[^/].*|.*#.+))`,
+			"a URL such as https://example.com"),
 		"http_url": matching(`(?i:https?)://[^/?#\s].*`, "a URL that starts with http:// or https://"),
 
-		"https_url":         matching(`(?i:https)://[^/?#\s].*`, "a URL that starts with https://"),
-		"hostname":          matching(`[A-Za-z]([-A-Za-z0-9]+\.?)*[A-Za-z0-9]`, "a host name that starts with a letter"),
-		"hostname_rfc1123":  matching(label+`(\.`+label+`)*`, "a host name"),
-		"fqdn":              matching(label+`(\.`+label+`)*\.[A-Za-z][-A-Za-z0-9]{0,62}\.?`, "a full domain name such as example.com"),
-		"hostname_port":     matching(`(`+label+`(\.`+label+`)*)?:`+numeralsBetween(1, math.MaxUint16), "a host and a port such as db:5432"),
+		"https_url":        matching(`(?i:https)://[^/?#\s].*`, "a URL that starts with https://"),
+		"hostname":         matching(`[A-Za-z]([-A-Za-z0-9.]*[A-Za-z0-9])?`, "a host name that starts with a letter"),
+		"hostname_rfc1123": matching(label+`(\.`+label+`)*`, "a host name"),
+		"fqdn": matching(label+`(\.`+label+`)*\.[A-Za-z][-A-Za-z0-9]{0,62}\.?`,
+			"a full domain name such as example.com"),
+		"hostname_port": matching(`(`+label+`(\.`+label+`)*)?:`+numeralsBetween(1, math.MaxUint16),
+			"a host and a port such as db:5432"),
 		"dns_rfc1035_label": sorts()["serviceName"],
 
 		"uuid": uuid("", "-"), "uuid3": uuid("3", "-"), "uuid4": uuid("4", "-"), "uuid5": uuid("5", "-"),
 		"uuid_rfc4122": uuid("", "-"),
 		"semver": matching(number+`(\.`+number+`){2}(-`+early+`(\.`+early+`)*)?(\+[-0-9A-Za-z]+(\.[-0-9A-Za-z]+)*)?`,
 			"a version such as 1.2.3"),
-		"base64": matching(`(`+base64Digit+`{4})*`+base64Digit+`{2}(==|`+base64Digit+`=|`+base64Digit+`{2})`, "text in base64"),
+		"base64": matching(`(`+base64Digit+`{4})*`+base64Digit+`{2}(==|`+base64Digit+`=|`+base64Digit+`{2})`,
+			"text in base64"),
 
 		"alpha":       matching(`[A-Za-z]+`, "letters"),
 		"alphanum":    matching(`[A-Za-z0-9]+`, "letters and digits"),
 		"number":      matching(`[0-9]+`, "digits"),
 		"numeric":     matching(`[-+]?[0-9]+(\.[0-9]+)?`, "a number"),
 		"hexadecimal": matching(`(0[xX])?`+hex+`+`, "hexadecimal digits"),
-		"hexcolor":    matching(`#(`+hex+`{3,4}){1,2}`, "a colour such as #00ff00"),
+		"hexcolor":    matching(`#((`+hex+`{3}){1,2}|(`+hex+`{4}){1,2})`, "a colour such as #00ff00"),
 		"e164":        matching(`\+?[0-9]{7,15}`, "a telephone number such as +14155550100"),
 		"ascii":       matching(`[[:ascii:]]*`, "ASCII text"),
 		"printascii":  matching(`[ -~]*`, "printable ASCII text"),
@@ -125,7 +131,8 @@ func textLimit(name, argument string) (limit node, known bool) {
 		fmt.Fprintf(&anyOf, `\x{%x}`, r)
 	}
 	with := func(pattern, words string) (node, bool) {
-		return node{"pattern": pattern, "$comment": fmt.Sprintf("%stext that %s %q", jsonschema.WantPrefix, words, argument)}, argument != ""
+		want := fmt.Sprintf("%stext that %s %q", jsonschema.WantPrefix, words, argument)
+		return node{"pattern": pattern, "$comment": want}, argument != ""
 	}
 	without := func(pattern, words string) (node, bool) {
 		limit, known := with(pattern, words)

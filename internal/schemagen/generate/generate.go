@@ -98,7 +98,9 @@ func Schema(root *gotype.Type, opts Options) ([]byte, error) {
 // tags that draft-07 cannot say or that do not fit their field, and constants that an enum leaves out.
 func Omissions(root *gotype.Type) []Omission {
 	g, _ := build(root, Options{})
-	slices.SortStableFunc(g.omissions, func(a, b Omission) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(g.omissions, func(a, b Omission) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
 	return g.omissions
 }
 

@@ -38,7 +38,10 @@ func hasOwnSchema(t *gotype.Type) bool {
 	if hooks == nil {
 		return t.HasHook()
 	}
-	return hooks.Problem != "" || hooks.Alias != nil || hooks.Schema != nil || isReplaced(nodeOf(hooks.Reflected), nodeOf(hooks.Extended))
+	if hooks.Problem != "" || hooks.Alias != nil || hooks.Schema != nil {
+		return true
+	}
+	return isReplaced(nodeOf(hooks.Reflected), nodeOf(hooks.Extended))
 }
 
 // isReplaced reports whether a hook has made a schema one of another type, so that nothing of ours still holds.
@@ -174,7 +177,9 @@ func (g *generator) patchProperties(n node, t *gotype.Type, before, after node, 
 	were, _ := before["properties"].(properties)
 	are, _ := after["properties"].(properties)
 	required, _ := n["required"].([]string)
-	declared = slices.DeleteFunc(declared, func(p property) bool { return were.find(p.name) != nil && are.find(p.name) == nil })
+	declared = slices.DeleteFunc(declared, func(p property) bool {
+		return were.find(p.name) != nil && are.find(p.name) == nil
+	})
 	for _, p := range are {
 		was, ours, nullable := were.find(p.name), declared.find(p.name), !slices.Contains(required, p.name)
 		switch {

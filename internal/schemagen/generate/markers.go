@@ -103,7 +103,8 @@ func splitMarkers(owner string, written []gotype.Marker) []marker {
 		markers = append(markers, m)
 	}
 	for i, m := range markers {
-		markers[i].others = slices.DeleteFunc(slices.Clone(markers), func(other marker) bool { return other.depth != m.depth })
+		isElsewhere := func(other marker) bool { return other.depth != m.depth }
+		markers[i].others = slices.DeleteFunc(slices.Clone(markers), isElsewhere)
 	}
 	return markers
 }

@@ -116,6 +116,7 @@ func TestValidateTags(t *testing.T) {
 		{"keys", validated("map[string]int", "dive,keys,alpha,max=2,endkeys,min=1"), "", `{ab: 1}`, `{a1: 1} | {abc: 1} | {a: 0}`},
 		{"formats", validated("string", "omitempty,email"), "", `a@example.com | ""`, `a`},
 		{"url", validated("string", "url"), "", `"https://a/b" | "mailto:a"`, `a | /a | "https://"`},
+		{"host", validated("string", "hostname"), "", `a | a.b`, `1a | a-`},
 		{"host and port", validated("string", "hostname_port"), "", `"db:65535" | ":80"`, `db | "db:0" | "db:65536"`},
 		{"choices", validated("string", "ipv4|cidr|startswith=*."), "", `10.0.0.1 | 10.0.0.0/8 | "*.a" | null`, `10.0.0.0/33 | a.a`},
 		{"parts of text", validated("string", "contains=a,excludesall=]^,endsnotwith=z"), "", `za | null`, `b | "a]" | az`},

@@ -34,7 +34,7 @@ func (g *generator) object(t *gotype.Type, m mode, sharedKeys []string) node {
 		g.at(mb.where, func() {
 			before := len(g.climbing)
 			if mb.key == "" {
-				ofStruct = append(ofStruct, mb.tag.takeIf(func(k keyword) bool { return k.name == atMostOneOf || k.name == atLeastOneOf })...)
+				ofStruct = append(ofStruct, mb.tag.takeIf(countsKeys)...)
 				g.applyKeyless(n, t, mb)
 			} else {
 				isRequired := mb.tag.takeFlag("required") && mb.mode&partial == 0

@@ -18,7 +18,8 @@ func isQuotable(t *gotype.Type) bool {
 	if t.Kind == reflect.Pointer && t.Name == "" {
 		t = t.Elem
 	}
-	return gotype.Basic(t.Kind) != nil && t.Problem == "" && !t.Has("UnmarshalJSON") && !t.Has("UnmarshalText") && !t.HasHook()
+	hasMethods := t.Has("UnmarshalJSON") || t.Has("UnmarshalText") || t.HasHook()
+	return gotype.Basic(t.Kind) != nil && t.Problem == "" && !hasMethods
 }
 
 // spelt returns the constraints of a string that holds the JSON of a value of t.

@@ -21,6 +21,8 @@ func isRule(name string) bool {
 	return slices.Contains([]string{"atMost", atLeast, "requiredIf", "excludes", "oneof_required", "anyof_required"}, name)
 }
 
+func countsKeys(k keyword) bool { return k.name == atMostOneOf || k.name == atLeastOneOf }
+
 // An operand is a field, with the keys that lead to it from the object that has the rule.
 type operand struct {
 	field

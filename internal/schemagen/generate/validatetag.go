@@ -242,7 +242,9 @@ func comparison(t *gotype.Type, name, argument string) (node, error) {
 			"len": {"minimum": value, "maximum": value},
 		}[name], checkNumber(argument)
 	}
-	unit := map[reflect.Kind]string{reflect.String: "Length", reflect.Slice: "Items", reflect.Array: "Items", reflect.Map: "Properties"}[t.Kind]
+	unit := map[reflect.Kind]string{
+		reflect.String: "Length", reflect.Slice: "Items", reflect.Array: "Items", reflect.Map: "Properties",
+	}[t.Kind]
 	if unit == "" {
 		return nil, errUnsayable
 	}
@@ -290,7 +292,8 @@ func (s subject) choice(name, argument string) (node, error) {
 	case choices == nil:
 		return nil, errors.New("it names no value")
 	case name == "ne":
-		return node{"not": node{"const": choices[0]}, "$comment": jsonschema.WantPrefix + "anything but " + scalar(choices[0])}, nil
+		want := jsonschema.WantPrefix + "anything but " + scalar(choices[0])
+		return node{"not": node{"const": choices[0]}, "$comment": want}, nil
 	}
 	return node{"enum": choices}, nil
 }

@@ -31,7 +31,10 @@ func (g *generator) orTemplate(n node, tg *tag, m mode) node {
 
 func takesAnyString(n node) bool {
 	of, typed := n["type"].(types)
-	return (!typed || of.has("string")) && !n.hasAny("$ref", "enum", "pattern", "format", "minLength", "maxLength", "if", "anyOf", "allOf", "not")
+	if typed && !of.has("string") {
+		return false
+	}
+	return !n.hasAny("$ref", "enum", "pattern", "format", "minLength", "maxLength", "if", "anyOf", "allOf", "not")
 }
 
 // typesOf returns the JSON types that a schema accepts, leaving exceptions aside.
@@ -174,7 +177,8 @@ func (g *generator) wellKnown(f form, tg *tag, nullable bool) node {
 			g.limitRange(n, reflect.Int32)
 		}
 		if f == number {
-			return n.unless(matching(`-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?`, "a number in quotes").with("type", types{"string"}))
+			inQuotes := matching(`-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?`, "a number in quotes")
+			return n.unless(inQuotes.with("type", types{"string"}))
 		}
 		return n
 	}
@@ -215,9 +219,12 @@ func (g *generator) selfDecoded(t *gotype.Type, tg *tag, nullable bool) node {
 	if !t.Has("UnmarshalJSON") {
 		return g.typed(types{"string"}, tg, nullable)
 	}
-	embedded := slices.IndexFunc(t.Fields, func(f gotype.Field) bool { return f.Embedded && f.Type.Target().Has("UnmarshalJSON") })
+	embedded := slices.IndexFunc(t.Fields, func(f gotype.Field) bool {
+		return f.Embedded && f.Type.Target().Has("UnmarshalJSON")
+	})
 	if embedded >= 0 {
-		g.failf("%s has the method UnmarshalJSON, its own or that of the embedded %s, so its fields do not tell its schema; "+
+		g.failf("%s has the method UnmarshalJSON, its own or that of the embedded %s, "+
+			"so its fields do not tell its schema; "+
 			"give the embedded field a name, use its type directly, or give the type a JSONSchema method",
 			cmp.Or(t.Name, "the struct"), t.Fields[embedded].Name)
 	} else {

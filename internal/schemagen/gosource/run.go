@@ -115,7 +115,8 @@ func (l *loader) describeCompiled(name string) (*gotype.Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	files["schemagen_test.go"] = fmt.Sprintf(describer, l.packages[rootPath].Name(), importPath+"/"+portableFolder, name, answer)
+	portablePath := importPath + "/" + portableFolder
+	files["schemagen_test.go"] = fmt.Sprintf(describer, l.packages[rootPath].Name(), portablePath, name, answer)
 	overlay, err := l.writeOverlay(scratch, files)
 	if err != nil {
 		return nil, err
