@@ -139,7 +139,10 @@ func (e *evaluator) tpl(source, dot term) term {
 // runDefaults runs each string within a default that holds a template.
 func (e *evaluator) runDefaults(value any, dot term) {
 	if source, ok := value.(string); ok && strings.Contains(source, "{{") {
+		outer := e.inValue
+		e.inValue = true
 		e.discard(e.runInline(source, dot))
+		e.inValue = outer
 	}
 	for _, member := range data.Children(value) {
 		e.runDefaults(member, dot)

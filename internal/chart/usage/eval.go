@@ -20,6 +20,9 @@ const (
 
 // An evaluator runs templates on terms in place of data, taking every branch.
 type evaluator struct {
+	// inValue holds while the default of a value runs as a template.
+	inValue bool
+
 	analysis *Analysis
 	defined  map[string]*definition
 	branches map[branchKey]*Branch
@@ -61,6 +64,7 @@ func (e *evaluator) moveTo(node parse.Node) {
 // record notes a use of v here.
 func (e *evaluator) record(v *Value, use Use) {
 	use.At, use.Template, use.Guard = e.at, e.template, e.guard
+	use.InValue = e.inValue
 	v.Uses = append(v.Uses, use)
 }
 

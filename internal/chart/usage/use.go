@@ -72,6 +72,8 @@ type Use struct {
 	// Maybe marks a Read that looks in several places at once, such as a key of
 	// merged maps or of "default a b". The key need be in just one of them.
 	Maybe bool
+	// InValue marks a use by a template that is the default of a value, which tpl runs. Prints do not have it.
+	InValue bool
 }
 
 // PassesOn reports whether the use hands the value on in one piece, so that keys

@@ -31,6 +31,22 @@ const (
 	OptionalPort
 	// Count is a number of pods or revisions.
 	Count
+	// PositiveCount is a Count that is not 0.
+	PositiveCount
+	// Share is a number of pods, or a percentage up to 100%.
+	Share
+	// Surge is a number of pods, or any percentage.
+	Surge
+	// DNSLabel is a name of RFC 1123 without dots.
+	DNSLabel
+	// DNSSubdomain is a name of RFC 1123 that may have dots.
+	DNSSubdomain
+	// Host is a DNS name that may start with a wildcard.
+	Host
+	// URLPath starts with a slash.
+	URLPath
+	// Labels maps qualified names to the values of labels.
+	Labels
 	// Resources maps the names of resources to amounts that are not negative.
 	Resources
 	// EnumOrEmpty is an enum behind a pointer that takes the empty string too.
@@ -80,13 +96,23 @@ func table() map[string]Field {
 		"GRPCAction.port HTTPGetAction.port TCPSocketAction.port": {Holds: Port, InSchema: true},
 		"*.hostPort *.nodePort":                                   {Holds: OptionalPort},
 		"ContainerPort.hostPort ServicePort.nodePort":             {Holds: OptionalPort, InSchema: true},
+		"ServicePort.targetPort":                                  {Holds: OptionalPort},
+
+		// Names.
+		"ObjectMeta.namespace Container.name ServicePort.name Volume.name":              {Holds: DNSLabel},
+		"PodSpec.serviceAccountName PodSpec.priorityClassName PodSpec.runtimeClassName": {Holds: DNSSubdomain},
+		"IngressSpec.ingressClassName PersistentVolumeClaimSpec.storageClassName":       {Holds: DNSSubdomain},
+		"IngressRule.host":     {Holds: Host},
+		"HTTPIngressPath.path": {Holds: URLPath},
+		"ObjectMeta.labels LabelSelector.matchLabels PodSpec.nodeSelector": {Holds: Labels},
 
 		// Workloads.
 		"*.replicas *.revisionHistoryLimit":           {Holds: Count, Range: from(0), ZeroMatters: true},
 		"StatefulSetSpec.revisionHistoryLimit":        {Holds: Count, ZeroMatters: true},
 		"*.minReadySeconds StatefulSetOrdinals.start": {Range: from(0)},
 		"RollingUpdateStatefulSetStrategy.partition":  {Range: from(0)},
-		"*.maxUnavailable *.minAvailable *.maxSurge":  {ZeroMatters: true},
+		"*.maxUnavailable *.minAvailable":             {Holds: Share, ZeroMatters: true},
+		"*.maxSurge":                                  {Holds: Surge, ZeroMatters: true},
 
 		// Jobs.
 		"*.backoffLimit *.ttlSecondsAfterFinished":                              {Range: from(0), ZeroMatters: true},
@@ -112,7 +138,8 @@ func table() map[string]Field {
 		"TopologySpreadConstraint.minDomains":                           {Range: from(1)},
 
 		// Autoscaling.
-		"*.minReplicas *.maxReplicas":                                {Holds: Count},
+		"*.minReplicas": {Holds: Count},
+		"*.maxReplicas": {Holds: PositiveCount},
 		"HorizontalPodAutoscalerSpec.targetCPUUtilizationPercentage": {Range: from(1)},
 		"MetricTarget.averageUtilization HPAScalingPolicy.value":     {Range: from(1)},
 		"HPAScalingPolicy.periodSeconds":                             {Range: &Range{1, 1800}},

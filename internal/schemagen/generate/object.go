@@ -122,7 +122,7 @@ func (g *generator) field(mb member, nullable bool) field {
 	f.types = g.typesOf(f.schema)
 	itemTypes := g.itemTypes(f.schema)
 
-	if inQuotes := quotedNumber(f.types); inQuotes != nil && tg.takeFlag("quoted") {
+	if inQuotes := quotedScalar(f.types); inQuotes != nil && tg.takeFlag("quoted") {
 		exceptions = append(exceptions, inQuotes)
 	}
 	f.schema = widen(f.schema, unsized, empty)

@@ -51,13 +51,15 @@ func takeSized(t *gotype.Type, tg *tag, more types) (unsized types, sized []node
 	return unsized, sized
 }
 
-// quotedNumber returns the schema of the strings that spell a number of these types, or nil if there is none among them.
-func quotedNumber(of types) node {
+// quotedScalar returns the schema of the strings that spell a number or a boolean of these types, or nil for others.
+func quotedScalar(of types) node {
 	switch {
 	case of.has("number"):
 		return matching(`-?[0-9]+(\.[0-9]+)?`, "a number in quotes").with("type", types{"string"})
 	case of.has("integer"):
 		return matching(`-?[0-9]+`, "a whole number in quotes").with("type", types{"string"})
+	case of.has("boolean"):
+		return matching(`(true|false)`, "true or false in quotes").with("type", types{"string"})
 	}
 	return nil
 }

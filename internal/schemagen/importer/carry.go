@@ -58,11 +58,18 @@ func carryKeyword(p *place, t *goType, old oldSchema, keyword string) bool {
 	case "properties":
 		return isOwnStruct && !slices.ContainsFunc(old.keys(), func(key string) bool { return t.field(key) == nil })
 	case "additionalProperties":
+		if old.hasKeyPatterns() {
+			return false
+		}
 		if !old.AdditionalProperties.Refuses {
-			return t.kind == reflect.Map && !shared
+			return (t.kind == reflect.Map || t.field(otherKeys) != nil) && !shared
+		}
+		if t.kind == reflect.Map && !shared && len(old.keys()) == 0 && !p.isMember() {
+			return carryLimit(t, "maxProperties", []string{"0"})
 		}
 		if isOwnStruct && !shared && t.doubt != doubtKeys {
-			t.flags, t.doubt = slices.DeleteFunc(t.flags, func(flag string) bool { return flag == flagOpen }), ""
+			t.fields = slices.DeleteFunc(t.fields, func(f *field) bool { return f.key == otherKeys })
+			t.close()
 		}
 		return !shared && !slices.Contains(t.flags, flagOpen) && (t.kind == reflect.Struct || t.kind == 0 && t.base.Kind() == reflect.Struct)
 	case "required":
@@ -80,20 +87,28 @@ func carryKeyword(p *place, t *goType, old oldSchema, keyword string) bool {
 	if keyword == "const" {
 		keyword = "enum"
 	}
-	if ok {
-		t.limits = slices.DeleteFunc(t.limits, func(l limit) bool { return !l.carried && (l.keyword == keyword || keyword == "enum") })
-		if i := slices.IndexFunc(t.limits, func(l limit) bool { return l.keyword == keyword }); i >= 0 {
-			return slices.Equal(t.limits[i].values, values)
-		}
-		t.spellOutPort(keyword)
-		t.limits = append(t.limits, limit{keyword: keyword, values: values, carried: true})
+	return ok && carryLimit(t, keyword, values)
+}
+
+// carryLimit puts a limit of the existing schema in the place of those that were inferred. It reports false if
+// another part of that schema has given the keyword another value.
+func carryLimit(t *goType, keyword string, values []string) bool {
+	t.limits = slices.DeleteFunc(t.limits, func(l limit) bool {
+		// A sort of text is a pattern.
+		isTextSort := l.keyword == "is" && !isPort(l)
+		return !l.carried && (l.keyword == keyword || keyword == "enum" || isTextSort)
+	})
+	if i := slices.IndexFunc(t.limits, func(l limit) bool { return l.keyword == keyword }); i >= 0 {
+		return slices.Equal(t.limits[i].values, values)
 	}
-	return ok
+	t.spellOutPort(keyword)
+	t.limits = append(t.limits, limit{keyword: keyword, values: values, carried: true})
+	return true
 }
 
 // spellOutPort replaces is=port by the bounds that keyword is not about to give.
 func (t *goType) spellOutPort(keyword string) {
-	if i := slices.IndexFunc(t.limits, refusesZero); i >= 0 {
+	if i := slices.IndexFunc(t.limits, isPort); i >= 0 {
 		t.limits = slices.Delete(t.limits, i, i+1)
 		if keyword != "minimum" {
 			t.limit("minimum", "1")
@@ -109,6 +124,10 @@ func tagValues(p *place, t *goType, keyword string, value any) (values []string,
 	var own data.Shape
 	if t.kind != reflect.Interface && (t.base == nil || t.base.Kind() != reflect.Struct) {
 		own = t.shapes() &^ t.also
+	}
+	// A tag speaks for both sides of a values.Either.
+	if p.isMember() && t.also != 0 {
+		return nil, false
 	}
 	number, isNumeric := value.(float64)
 	spelt := []string{strconv.FormatFloat(number, 'f', -1, 64)}

@@ -14,16 +14,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/schemagen/gosource"
 )
 
 // openMarker starts the line that gives an open field's reason. Like any such marker, it stays out of the schema.
 const openMarker = "+open"
 
+// valuesName is the name of the package that has Either.
+const valuesName = "values"
+
+// scalarName is the name of the type for the entries of a map that are only printed.
+const scalarName = "Scalar"
+
 // An emitter writes one Go file.
 type emitter struct {
-	body     bytes.Buffer
-	declared map[*goType]*declaration
-	imports  map[string]string // path to name
+	body      bytes.Buffer
+	declared  map[*goType]*declaration
+	imports   map[string]string // path to name
+	hasScalar bool
 }
 
 func emit(root *goType, chartName, pkg string) ([]byte, error) {
@@ -31,6 +41,10 @@ func emit(root *goType, chartName, pkg string) ([]byte, error) {
 	e := &emitter{declared: declared, imports: map[string]string{}}
 	for _, d := range all {
 		e.declaration(d, chartName)
+	}
+	if e.hasScalar {
+		fmt.Fprintf(&e.body, "\n// %s is a string, a number or a boolean.\n", scalarName)
+		fmt.Fprintf(&e.body, "type %s = %s.Either[string, %[2]s.Either[float64, bool]]\n", scalarName, valuesName)
 	}
 
 	var file bytes.Buffer
@@ -109,7 +123,7 @@ func (e *emitter) declaration(d *declaration, chartName string) {
 		if slices.ContainsFunc(d.users, func(user *goType) bool { return user.field(f.key).pointer }) {
 			pointer = "*"
 		}
-		fmt.Fprintf(&e.body, "%s %s%s %s\n", unique(exported(f.key), taken), pointer, e.expression(f.typ), literal(f.tag()))
+		fmt.Fprintf(&e.body, "%s %s%s %s\n", unique(f.name(), taken), pointer, e.expression(f.typ), literal(f.tag()))
 	}
 	e.body.WriteString("}\n")
 }
@@ -119,13 +133,35 @@ func (e *emitter) expression(t *goType) string {
 	case reflect.Interface:
 		return "any"
 	case reflect.Slice:
-		return "[]" + e.expression(t.elem)
+		return "[]" + e.member(t.elem)
 	case reflect.Map:
-		return "map[string]" + e.expression(t.elem)
+		return "map[string]" + e.member(t.elem)
 	case reflect.Struct:
 		return e.declared[t].name
 	}
 	return e.use(t.base)
+}
+
+// member spells what a list or map holds. Only a field has a tag to say "or", so further shapes go into the type.
+func (e *emitter) member(t *goType) string {
+	if t.kind == reflect.Interface {
+		return "any"
+	}
+	if t.also != 0 {
+		e.imports[gosource.ValuesPath()] = valuesName
+	}
+	if data.Scalars.Beyond(t.shapes()) == 0 {
+		e.hasScalar = true
+		return scalarName
+	}
+	spelt := e.expression(t)
+	for _, other := range t.also.Names() {
+		spelt = fmt.Sprintf("%s.Either[%s, %s]", valuesName, spelt, map[string]string{
+			"string": "string", "integer": "int", "number": "float64", "boolean": "bool",
+			"array": "[]any", "object": "map[string]any",
+		}[other])
+	}
+	return spelt
 }
 
 // use spells a type and imports its package.
@@ -158,6 +194,14 @@ func spell(t reflect.Type) string {
 	return t.String()
 }
 
+// name returns the Go name of a field.
+func (f *field) name() string {
+	if f.key == otherKeys {
+		return "Others"
+	}
+	return exported(f.key)
+}
+
 // tag returns the struct tag of a field.
 func (f *field) tag() string {
 	omit, keywords := ",omitempty", f.typ.keywords()
@@ -168,6 +212,9 @@ func (f *field) tag() string {
 		keywords = append([]string{"required"}, keywords...)
 	}
 	tag := "json:" + strconv.Quote(f.key+omit)
+	if f.key == otherKeys {
+		tag = `json:",inline"`
+	}
 	if len(keywords) > 0 {
 		tag += " jsonschema:" + strconv.Quote(strings.Join(keywords, ","))
 	}
@@ -181,6 +228,9 @@ func (t *goType) keywords() []string {
 		keywords = append(keywords, "type="+inTag(t.also))
 	} else if t.also != 0 {
 		keywords = append(keywords, "or="+inTag(t.also))
+	}
+	if t.kind == reflect.Slice && t.elem.kind == reflect.Interface && t.elem.also != 0 {
+		keywords = append(keywords, "type="+inTag(t.elem.also))
 	}
 	for inner := t; inner != nil; inner = inner.elem {
 		for _, flag := range inner.flags {

@@ -1,8 +1,10 @@
 package importer
 
 import (
+	"path"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
@@ -25,10 +27,16 @@ type evidence struct {
 	hinted data.Shape
 	// constants are what templates compare the value with.
 	constants []any
+	// samples are the chart's own values, its examples and the templates' fallbacks.
+	samples []any
+	// prints are the uses that write the value into a manifest.
+	prints []usage.Use
+	// showsQuotes says that the chart writes a number in quotes.
+	showsQuotes bool
 }
 
 func gather(p *place) *evidence {
-	e := &evidence{}
+	e := &evidence{samples: slices.Concat(p.own, p.examples)}
 	if p.within != nil {
 		e.aim(p.within)
 	}
@@ -59,10 +67,70 @@ func gather(p *place) *evidence {
 		}
 		for _, use := range v.Uses {
 			e.read(use)
+			e.demanded |= otherBranch(v, use)
 		}
+	}
+	// join prints a string as it is, so a chart that shows no list may mean one.
+	if p.passesThrough("join") && !(e.given | e.blank).Has(data.Collections) {
+		e.demanded |= data.String
+	}
+	e.unquote(p)
+	// The existing schema is wrong if it gives another shape to the list or map that the value becomes.
+	if aimed := e.targetShapes(); aimed.Has(data.Collections) && !p.has(usage.Lost) {
+		e.stated &= aimed | e.given | e.demanded
 	}
 	return e
 }
+
+// otherBranch returns the shape that a loop is written for, if a test of the value's kind keeps the other from it.
+func otherBranch(v *usage.Value, use usage.Use) data.Shape {
+	switch {
+	case use.How != usage.Ranged:
+	case rulesOut(use.Guard, v, "slice"):
+		return data.Object
+	case rulesOut(use.Guard, v, "map"):
+		return data.Array
+	}
+	return 0
+}
+
+// rulesOut reports whether a condition holds only if v is not of a kind.
+func rulesOut(c *usage.Cond, v *usage.Value, kind string) bool {
+	switch {
+	case c == nil:
+		return false
+	case c.Op == usage.And:
+		return rulesOut(c.X, v, kind) || rulesOut(c.Y, v, kind)
+	}
+	return c.Op == usage.Not && c.X.Op == usage.IsKind && c.X.Value == v && c.X.Const == kind
+}
+
+// unquote takes the chart's strings for numbers if they all spell one and are printed bare into an integer field.
+func (e *evidence) unquote(p *place) {
+	isWord := func(value any) bool {
+		text, _ := value.(string)
+		_, err := strconv.Atoi(text)
+		return text != "" && err != nil
+	}
+	if p.has(usage.Encoded) || p.isMember() || e.stated != 0 || slices.ContainsFunc(p.own, isWord) {
+		return
+	}
+	if e.given.Has(data.String) && len(e.targetsOf(data.Integer)) > 0 {
+		e.given, e.showsQuotes = e.given&^data.String|data.Integer, true
+	}
+}
+
+// lands reports whether some print of the value has a landing that passes a test.
+func (e *evidence) lands(test func(*usage.Landing) bool) bool {
+	return slices.ContainsFunc(e.prints, func(u usage.Use) bool { return u.Landing != nil && test(u.Landing) })
+}
+
+// hasOwnWords reports whether templates look for a string, such as "-", that need not suit the field.
+func (e *evidence) hasOwnWords() bool {
+	return slices.ContainsFunc(e.constants, func(c any) bool { return shapeOf(c) == data.String && c != "" })
+}
+
+func isNote(use usage.Use) bool { return path.Base(use.Template) == "NOTES.txt" }
 
 func (e *evidence) read(use usage.Use) {
 	switch {
@@ -79,6 +147,7 @@ func (e *evidence) read(use usage.Use) {
 		}
 	case use.How == usage.Defaulted && !isBlank(use.Const):
 		e.hinted |= shapeOf(use.Const)
+		e.samples = append(e.samples, use.Const)
 	case use.Func == "printf":
 		// It prints any scalar, if badly, and charts are careless with its verbs.
 	case slices.Contains([]string{"float64", "addf", "subf", "mulf", "divf", "maxf", "minf", "ceil", "floor", "round"}, use.Func):
@@ -87,6 +156,9 @@ func (e *evidence) read(use usage.Use) {
 		e.hinted |= data.Integer
 	default:
 		e.demanded |= use.Wants
+	}
+	if use.How == usage.Printed && !isNote(use) && use.PassesOn() {
+		e.prints = append(e.prints, use)
 	}
 	if l := use.Landing; l != nil {
 		if target := l.Target(); target != nil {
@@ -139,5 +211,8 @@ func statedShape(name string) data.Shape {
 
 // shapesOfType returns the JSON types of a predeclared or a Kubernetes type, or none if it takes any.
 func shapesOfType(t reflect.Type) data.Shape {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
 	return data.ShapeNamed(kubetypes.JSONTypes(t)...) &^ data.Null
 }

@@ -3,10 +3,13 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/bits"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -24,6 +27,7 @@ const (
 	doubtText     = "printed as text, so a number or a boolean may do as well"
 	doubtUnknown  = "neither the templates nor the defaults tell its type"
 	doubtDefault  = "its empty default has another shape than the field that it lands in"
+	doubtUsers    = "templates in the values read its keys, and a user's own may read others"
 	doubtKeys     = "it has keys that a Go tag cannot name"
 )
 
@@ -43,19 +47,29 @@ func (im *importer) root(p *place) *goType {
 // typeOf returns the type of a place, within the limits of the existing schema.
 func (im *importer) typeOf(p *place) *goType {
 	t := im.infer(p, gather(p))
-	// Only a field has a tag to say "or".
-	if p.isMember() && (t.also != 0 || slices.Contains(t.flags, flagEmpty)) {
-		switch {
-		case t.kind == reflect.Interface:
-			t.also = 0
-		case !p.isEntry && t.shapes() == data.String|data.Integer && hasArgumentName(p.name()):
-			t = basic[intstr.IntOrString]()
-		default:
-			t = anything(doubtShapes)
-		}
+	if p.isMember() {
+		t = asMember(p, t)
 	}
 	t.path = p.path
+	im.limitToChoices(p, t)
 	im.carry(p, t)
+	return t
+}
+
+// asMember returns a type as a list or map can hold it. What a tag adds to a field would go to the collection.
+func asMember(p *place, t *goType) *goType {
+	if slices.Contains(t.flags, flagEmpty) {
+		t.unflag(flagEmpty)
+		t.also |= data.String.Beyond(t.shapes())
+	}
+	if t.shapes().Has(data.Collections) && data.Scalars.Beyond(t.shapes()) == 0 {
+		return anything(doubtShapes)
+	}
+	// The tag of a list of anything names the types of its items, if the list is the field itself.
+	isFieldsItem := !p.isEntry && p.path[len(p.path)-2].Kind == data.Field
+	if isFieldsItem && t.kind == 0 && t.also != 0 && t.base.PkgPath() == "" && len(t.limits) == 0 {
+		return &goType{kind: reflect.Interface, also: t.shapes(), doubt: t.doubt}
+	}
 	return t
 }
 
@@ -95,7 +109,7 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 	if t.kind == reflect.Interface && t.also == 0 {
 		return t
 	}
-	if p.has(usage.Tested) && offersFalse().MatchString(strings.Join(p.comment(), " ")) {
+	if isSwitchedOffByFalse(p, t) {
 		all |= data.Boolean
 	}
 	t.also |= (all | e.blank&^data.String).Beyond(t.shapes())
@@ -105,22 +119,32 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 	if misshapen := t.also & e.blank &^ all & (data.Collections); aimed != 0 && misshapen != 0 {
 		t.allowOnlyEmpty(misshapen, p, e)
 	}
-	t.flag(flagQuoted, !p.isMember() && e.stated == 0 && t.shapes()&^(data.Integer|data.Number) == 0 && takesQuotedNumber(p))
+	t.flag(flagQuoted, takesQuotes(p, e, t))
 	t.flag(flagTpl, p.has(usage.Templated) && t.refusesTemplates())
 	return t.flag(flagEmpty, e.blank.Has(data.String) && !t.shapes().Has(data.String))
 }
 
+// isSwitchedOffByFalse reports whether false stands for "none" of a value that templates test. It does for the entries
+// of a map, since Helm cannot always remove a default entry, and wherever the comment says so.
+func isSwitchedOffByFalse(p *place, t *goType) bool {
+	isTestedEntry := slices.ContainsFunc(p.uses, func(v *usage.Value) bool {
+		return v.Step.Kind == data.Each && v.Has(usage.Tested)
+	})
+	isItem := p.isMember() && !p.isEntry
+	if isTestedEntry && !isItem && t.shapes().Has(data.Collections) {
+		return true
+	}
+	return p.has(usage.Tested) && offersFalse().MatchString(strings.Join(p.comment(), " "))
+}
+
+var offersFalse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?i)\\b(set\\w*( it| this)? to|or) [`*]*false\\b")
+})
+
 // allowOnlyEmpty keeps a default such as "tolerations: {}" from letting in any map where Kubernetes takes a list.
 func (t *goType) allowOnlyEmpty(misshapen data.Shape, p *place, e *evidence) {
-	// The landing alone is not believed against the default, since a wrong indent moves it.
-	namedAlike := slices.ContainsFunc(e.landings, func(l *usage.Landing) bool {
-		if len(l.Path) == 0 {
-			return false
-		}
-		field := l.Path[len(l.Path)-1]
-		return field.Kind == data.Field && strings.Contains(strings.ToLower(p.name()), strings.ToLower(field.Name))
-	})
-	if !namedAlike || e.hinted.Has(misshapen) {
+	// The landing is not believed against both the default and an example, since a wrong indent moves it.
+	if p.isMember() || e.hinted.Has(misshapen) {
 		t.doubt = cmp.Or(t.reason(), doubtDefault)
 		return
 	}
@@ -135,8 +159,10 @@ func (t *goType) allowOnlyEmpty(misshapen data.Shape, p *place, e *evidence) {
 // refusesTemplates reports whether t limits the strings within it, or is a scalar that takes no string.
 func (t *goType) refusesTemplates() bool {
 	switch inner := t.innermost(); {
-	case inner.base == nil || inner.base == reflect.TypeFor[string]() || inner.base == reflect.TypeFor[intstr.IntOrString]():
+	case inner.base == nil:
 		return false
+	case inner.base == reflect.TypeFor[string]() || inner.base == reflect.TypeFor[intstr.IntOrString]():
+		return len(inner.limits) > 0
 	case t.shapes().Has(data.Collections):
 		return true
 	}
@@ -179,15 +205,28 @@ func guess(p *place, e *evidence) data.Shape {
 			s |= data.Array
 		}
 	}
-	// Under a custom resource the default's shape is believed unless the name speaks
-	// against it. In the text of a file, nothing but the program that reads it cares.
-	inFile := p.anyUse(func(u usage.Use) bool {
-		return u.Landing != nil && u.Landing.Form == usage.Fragment && u.Landing.Quoted
-	})
-	if firm == 0 && p.isPassedOn() && !p.has(usage.Ranged) && (inFile && e.blank == data.Array || e.hinted == 0 && contradictsName(p.name(), e.blank)) {
+	if firm == 0 && p.isPassedOn() && !p.has(usage.Ranged) && doubtsEmptyDefault(e) {
 		s |= data.Collections
 	}
 	return s
+}
+
+// doubtsEmptyDefault reports whether the place that a value goes to speaks against its default of {} or [].
+func doubtsEmptyDefault(e *evidence) bool {
+	// In the text of a file, nothing but the program that reads it cares.
+	if e.blank == data.Array && e.lands(func(l *usage.Landing) bool { return l.Form == usage.Fragment && l.Quoted }) {
+		return true
+	}
+	if e.hinted != 0 || !e.blank.Has(data.Collections) {
+		return false
+	}
+	if like := e.likeShapes() & data.Collections; like != 0 {
+		return !like.Has(e.blank)
+	}
+	// Kubernetes' conventions name a list's field in the plural, and custom resources follow them.
+	return e.lands(func(l *usage.Landing) bool {
+		return l.Form == usage.Structure && strings.HasSuffix(fieldOf(l), "s") != e.blank.Has(data.Array)
+	})
 }
 
 func printsKeys(p *place) bool {
@@ -226,7 +265,11 @@ func (im *importer) object(p *place, e *evidence) *goType {
 	keys := p.keys()
 	passedOn, indexed := p.isPassedOn(), p.isIndexed()
 	if !passedOn && !indexed && slices.ContainsFunc(keys, p.names) {
-		return im.structOf(p, keys)
+		t := im.structOf(p, keys)
+		if isForUsersTemplates(p) {
+			t.leaveOpen(doubtUsers)
+		}
+		return im.withOtherKeys(p, t)
 	}
 
 	// The map takes any key, so a field is only worth having for one that somebody cares about.
@@ -246,11 +289,53 @@ func (im *importer) object(p *place, e *evidence) *goType {
 	}
 	switch entries := p.members(data.Object); {
 	case slices.ContainsFunc(keys, isSpellable):
-		return im.structOf(p, keys).leaveOpen(doubt)
+		return im.withOtherKeys(p, im.structOf(p, keys).leaveOpen(doubt))
 	case indexed && !passedOn || len(entries.old) > 0:
 		return collectionOf(reflect.Map, im.typeOf(entries))
 	}
 	return loosest(data.Object, doubt)
+}
+
+// withOtherKeys gives a struct an inline map, if templates or the existing schema tell the type of its other keys.
+func (im *importer) withOtherKeys(p *place, t *goType) *goType {
+	var named []string
+	for _, f := range t.fields {
+		named = append(named, f.key)
+	}
+	entries := p.without(named).members(data.Object)
+	isLooped := len(entries.uses) > 0 && !p.isPassedOn()
+	if len(entries.old) == 0 && !isLooped {
+		return t
+	}
+	entry := im.typeOf(entries)
+	// The tag of an inline map cannot loosen what it holds.
+	if entry.kind == reflect.Interface || entry.hasFlag(flagPartial) || entry.hasFlag(flagTpl) {
+		return t.leaveOpen(cmp.Or(t.doubt, entry.doubt, doubtComputed))
+	}
+	t.close()
+	t.fields = append(t.fields, &field{key: otherKeys, typ: collectionOf(reflect.Map, entry)})
+	return t
+}
+
+// isForUsersTemplates reports whether at least half of a map's keys are read only by templates that are values
+// themselves. Users rewrite those, and add keys for them to read.
+func isForUsersTemplates(p *place) bool {
+	inValues, inTemplates := map[string]bool{}, map[string]bool{}
+	for _, v := range p.uses {
+		for key, field := range v.Fields {
+			for inner := range field.All() {
+				for _, use := range inner.Uses {
+					if use.How == usage.Read && use.InValue {
+						inValues[key] = true
+					} else if use.How == usage.Read {
+						inTemplates[key] = true
+					}
+				}
+			}
+		}
+	}
+	maps.DeleteFunc(inValues, func(key string, _ bool) bool { return inTemplates[key] })
+	return len(inValues) > 0 && len(inValues) >= len(inTemplates)
 }
 
 func isDocumented(p *place, key string) bool {
@@ -261,6 +346,11 @@ func isDocumented(p *place, key string) bool {
 func (t *goType) leaveOpen(doubt string) *goType {
 	t.doubt = doubt
 	return t.flag(flagOpen, true)
+}
+
+func (t *goType) close() {
+	t.doubt = ""
+	t.unflag(flagOpen)
 }
 
 func (im *importer) structOf(p *place, keys []string) *goType {
@@ -284,7 +374,7 @@ func (im *importer) structOf(p *place, keys []string) *goType {
 			f.typ = im.typeOf(child)
 		}
 		if f.typ.kind == 0 && !shapesOfType(f.typ.base).Has(data.String|data.Object) {
-			f.pointer = child.fallback != false && child.fallback != 0.0 && !slices.ContainsFunc(f.typ.limits, refusesZero)
+			f.pointer = child.fallback != false && child.fallback != 0.0 && !slices.ContainsFunc(f.typ.limits, isPort)
 		}
 		t.fields = append(t.fields, f)
 	}

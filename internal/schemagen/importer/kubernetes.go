@@ -43,7 +43,9 @@ func (im *importer) kubernetesMap(p *place, e *evidence, target reflect.Type) *g
 	}
 	entries := own.members(data.Object)
 	entries.within = target.Elem()
-	return collectionOf(reflect.Map, im.typeOf(entries))
+	t := collectionOf(reflect.Map, im.typeOf(entries))
+	limitLabels(p, e, t)
+	return t
 }
 
 // examplesDisagree reports whether a value with no default is documented with
@@ -105,14 +107,19 @@ func requiresAnything(t reflect.Type, depth int) bool {
 // excludeRivals lets a struct set only one of the two bounds of a disruption
 // budget, unless the templates choose between them or a default sets one.
 func excludeRivals(p *place, t *goType) {
-	lands := func(f *field) bool {
-		child := p.key(f.key)
-		return child.fallback == nil && child.anyUse(func(u usage.Use) bool {
-			return u.Landing != nil && u.Landing.Kind == "PodDisruptionBudget" && u.Landing.Path.String() == "spec."+f.key
-		})
+	bound := func(path string) *field {
+		lands := func(u usage.Use) bool {
+			return u.Landing != nil && u.Landing.Kind == "PodDisruptionBudget" && u.Landing.Path.String() == path
+		}
+		for _, f := range t.fields {
+			if child := p.key(f.key); child.fallback == nil && child.anyUse(lands) {
+				return f
+			}
+		}
+		return nil
 	}
-	least, most := t.field("minAvailable"), t.field("maxUnavailable")
-	if least == nil || most == nil || !lands(least) || !lands(most) {
+	least, most := bound("spec.minAvailable"), bound("spec.maxUnavailable")
+	if least == nil || most == nil || least == most {
 		return
 	}
 	both := slices.Concat(p.key(least.key).uses, p.key(most.key).uses)

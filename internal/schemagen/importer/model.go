@@ -52,6 +52,9 @@ type limit struct {
 	carried bool
 }
 
+// otherKeys is the key of an inline map, which takes the keys that no other field names.
+const otherKeys = "\x00"
+
 type field struct {
 	key string
 	doc []string
@@ -83,6 +86,18 @@ func (t *goType) flag(name string, on bool) *goType {
 		t.flags = append(t.flags, name)
 	}
 	return t
+}
+
+// hasFlag reports whether the type, or what it holds as a list or map, has a flag.
+func (t *goType) hasFlag(name string) bool {
+	if t == nil {
+		return false
+	}
+	return slices.Contains(t.flags, name) || t.elem.hasFlag(name)
+}
+
+func (t *goType) unflag(name string) {
+	t.flags = slices.DeleteFunc(t.flags, func(flag string) bool { return flag == name })
 }
 
 func (t *goType) limit(keyword string, values ...string) {

@@ -31,8 +31,10 @@ type place struct {
 }
 
 // name returns the key or, for the members of a collection, the collection's key.
-func (p *place) name() string {
-	for _, step := range slices.Backward(p.path) {
+func (p *place) name() string { return lastName(p.path) }
+
+func lastName(path data.Path) string {
+	for _, step := range slices.Backward(path) {
 		if step.Kind == data.Field {
 			return step.Name
 		}
@@ -41,6 +43,11 @@ func (p *place) name() string {
 }
 
 func (p *place) isMember() bool { return len(p.path) > 0 && p.path[len(p.path)-1].Kind == data.Each }
+
+// isInMember reports whether the place is a member of a list or map, or lies within one.
+func (p *place) isInMember() bool {
+	return slices.ContainsFunc(p.path, func(step data.Step) bool { return step.Kind == data.Each })
+}
 
 func (p *place) below(step data.Step) *place {
 	return &place{
@@ -68,7 +75,7 @@ func (p *place) key(name string) *place {
 		}
 	}
 	for _, old := range p.old {
-		child.old = append(child.old, old.unfold(old.Properties[name])...)
+		child.old = append(child.old, old.key(name)...)
 	}
 	return child
 }
@@ -126,6 +133,32 @@ func (p *place) members(of data.Shape) *place {
 		all.old = append(all.old, old.members(of)...)
 	}
 	return all
+}
+
+// without returns the place of a map as if it did not have these keys.
+func (p *place) without(keys []string) *place {
+	rest := *p
+	rest.uses, rest.own, rest.examples = nil, withoutKeys(p.own, keys), withoutKeys(p.examples, keys)
+	for _, v := range p.uses {
+		rest.uses = append(rest.uses, &usage.Value{Parent: v.Parent, Step: v.Step, Elem: v.Elem, Uses: v.Uses})
+	}
+	if p.doc != nil {
+		isNamed := func(key *valuesdoc.Key) bool { return slices.Contains(keys, key.Name) }
+		rest.doc = &valuesdoc.Key{Keys: slices.DeleteFunc(slices.Clone(p.doc.Keys), isNamed)}
+	}
+	return &rest
+}
+
+func withoutKeys(values []any, keys []string) []any {
+	var found []any
+	for _, value := range values {
+		if entries, ok := value.(map[string]any); ok {
+			entries = maps.Clone(entries)
+			maps.DeleteFunc(entries, func(key string, _ any) bool { return slices.Contains(keys, key) })
+			found = append(found, entries)
+		}
+	}
+	return found
 }
 
 func membersOf(values []any, of data.Shape) []any {
@@ -202,6 +235,11 @@ func (p *place) anyUse(test func(usage.Use) bool) bool {
 
 func (p *place) has(ways ...usage.How) bool {
 	return p.anyUse(func(u usage.Use) bool { return slices.Contains(ways, u.How) })
+}
+
+// passesThrough reports whether templates give the value to one of the functions.
+func (p *place) passesThrough(functions ...string) bool {
+	return p.anyUse(func(u usage.Use) bool { return slices.Contains(functions, u.Func) })
 }
 
 // isPassedOn reports whether the value, or one above it, goes somewhere in one piece.

@@ -55,21 +55,46 @@ func (o oldSchema) unfold(n *jsonschema.Node) []oldSchema {
 	}
 	var found []oldSchema
 	for _, part := range parts {
-		found = append(found, oldSchema{Node: part.Node, above: above, followed: o.followed})
+		unfolded := oldSchema{Node: part.Node, above: above, followed: o.followed}
+		found = append(found, unfolded)
+		if only := unfolded.onlyBranch(); only != nil {
+			found = append(found, unfolded.unfold(only)...)
+		}
 	}
 	return found
+}
+
+// onlyBranch returns X for a choice between X and null, or nil. Any optional key may be null anyway.
+func (o oldSchema) onlyBranch() *jsonschema.Node {
+	branches := slices.DeleteFunc(slices.Concat(o.AnyOf, o.OneOf), func(n *jsonschema.Node) bool {
+		return slices.Equal(n.Types, []string{"null"})
+	})
+	if len(branches) != 1 {
+		return nil
+	}
+	return branches[0]
 }
 
 // keys returns the keys that the schema describes or requires.
 func (o oldSchema) keys() []string { return slices.Concat(o.Required, o.Keys) }
 
-func (o oldSchema) members(of data.Shape) []oldSchema {
-	member := o.AdditionalProperties
-	if of != data.Object {
-		member = o.Items
+// key returns what the schema says of one key, by its name or else as any other.
+func (o oldSchema) key(name string) []oldSchema {
+	if o.Properties[name] == nil {
+		return o.members(data.Object)
 	}
-	isTuple := of != data.Object && o.Tuple != nil
-	if member == nil || member.IsBoolean || member.IsEmpty() || isTuple {
+	return o.unfold(o.Properties[name])
+}
+
+// hasKeyPatterns reports whether additionalProperties leaves out the keys that match a pattern.
+func (o oldSchema) hasKeyPatterns() bool { return slices.Contains(o.Keywords(), "patternProperties") }
+
+func (o oldSchema) members(of data.Shape) []oldSchema {
+	member, isForSome := o.AdditionalProperties, o.hasKeyPatterns()
+	if of != data.Object {
+		member, isForSome = o.Items, o.Tuple != nil
+	}
+	if member == nil || member.IsBoolean || member.IsEmpty() || isForSome {
 		return nil
 	}
 	return o.unfold(member)
@@ -124,7 +149,7 @@ func (o oldSchema) constraints() []string {
 			return !o.UniqueItems
 		case "anyOf", "oneOf":
 			// A choice of bare types is no more than "type".
-			return !slices.ContainsFunc(o.alternatives(), func(branch oldSchema) bool {
+			return o.onlyBranch() != nil || !slices.ContainsFunc(o.alternatives(), func(branch oldSchema) bool {
 				return slices.ContainsFunc(branch.constraints(), func(k string) bool { return k != "type" })
 			})
 		}

@@ -111,8 +111,13 @@ func (r repair) loosen(t *goType, value any, path []string) {
 		if inner != nil {
 			r.loosen(f.typ, inner, path[1:])
 		}
+	case t.elem != nil && slices.ContainsFunc(t.limits, func(l limit) bool { return l.keyword == "keys" }):
+		// It may be the key that is refused.
+		r.loosenItself(t, value)
 	case t.elem != nil:
 		r.loosen(t.elem, inner, path[1:])
+	case t.field(otherKeys) != nil:
+		r.loosen(t.field(otherKeys).typ, value, path)
 	case !r.isFirst(t, key):
 	case t.base != nil && t.base.Kind() == reflect.Struct:
 		_, complete := data.Get(map[string]any{key: inner}, path...)

@@ -58,7 +58,7 @@ func (ids signatures) ofStruct(t *goType) int {
 	for _, f := range t.fields {
 		part := strconv.Quote(f.key) + f.tag()
 		for inner := f.typ; inner != nil; inner = inner.elem {
-			part += fmt.Sprint(" ", inner.kind, " ", spell(inner.base), " ", inner.doubt != "")
+			part += fmt.Sprint(" ", inner.kind, " ", spell(inner.base), " ", inner.also, " ", inner.doubt != "")
 			if inner.kind == reflect.Struct {
 				part += strconv.Itoa(ids.ofStruct(inner))
 			}
@@ -170,7 +170,7 @@ func (d *declaration) candidates() []string {
 // Of those that want one, it goes to a top-level key, or else to the one with the most users.
 func name(all []*declaration) {
 	all[0].name = rootName
-	taken := map[string]bool{rootName: true}
+	taken := map[string]bool{rootName: true, scalarName: true}
 	waiting := slices.Clone(all[1:])
 	options := map[*declaration][]string{}
 	for _, d := range waiting {

@@ -55,70 +55,11 @@ func isInitialism(word string) bool {
 		tcp tls ttl udp ui uid uri url uuid vpa wal xml yaml`), word)
 }
 
-// hasLastWord reports whether a key ends in one of the words, or in its plural.
-func hasLastWord(key string, among ...string) bool {
-	all := data.Words(key)
-	if len(all) > 1 && strings.EqualFold(all[len(all)-1], "override") {
-		all = all[:len(all)-1]
-	}
-	if len(all) == 0 {
-		return false
-	}
-	last := strings.ToLower(all[len(all)-1])
-	return slices.ContainsFunc(among, func(word string) bool { return last == word || last == word+"s" || last == word+"es" })
-}
-
-// hasTextName reports whether a key is named like something that is never a number.
-func hasTextName(key string) bool {
-	return hasLastWord(key, strings.Fields(`address arg arn audience branch cert certificate class command configmap digest dir directory domain
-		email endpoint file flag format fullname host hostname id image ip label name namespace path policy prefix protocol region
-		registry repository role scheme secret selector server sha strategy suffix tag type uri url user username version`)...)
-}
-
-// hasVersionName reports whether a key is named like text that YAML often takes for a number.
-func hasVersionName(key string) bool { return hasLastWord(key, "tag", "version") }
-
-// hasArgumentName reports whether a key is named like the words of a command line.
-func hasArgumentName(key string) bool { return hasLastWord(key, "arg", "argument", "command", "flag") }
-
-// hasIntOrStringName reports whether a key is named like a number for which a percentage or a name may stand.
-func hasIntOrStringName(key string) bool {
-	return hasLastWord(key, "surge", "unavailable", "available", "id", "name", "suffix", "prefix") || key == "targetPort"
-}
-
-// hasSwitchName reports whether a key is named like a boolean.
-func hasSwitchName(key string) bool {
-	all := data.Words(key)
-	return hasLastWord(key, "enabled", "disabled", "create") ||
-		len(all) > 0 && slices.Contains([]string{"enable", "disable", "honor"}, strings.ToLower(all[0]))
-}
-
-// startsWithVerb reports whether a key is named like an order, which may be a switch whatever its last word is.
-func startsWithVerb(key string) bool {
-	all := data.Words(key)
-	return len(all) > 1 && slices.Contains(strings.Fields(`add allow append auto create expose force generate has hide ignore
-		include inject is keep mount no prefer require set share show skip strip use validate verify with`), strings.ToLower(all[0]))
-}
-
-// hasAmountName reports whether a key is named like a number, with or without a unit.
-func hasAmountName(key string) bool {
-	return hasUnitName(key) || hasLastWord(key, "port", "limit", "count", "replica", "second", "threshold", "percentage")
-}
-
-// hasUnitName reports whether a key is named like an amount that may carry a unit.
-func hasUnitName(key string) bool {
-	return hasLastWord(key, "timeout", "interval", "duration", "period", "ttl", "retention", "age", "delay", "size", "memory", "cpu", "level")
-}
-
-// hasFractionName reports whether a key is named like a number that need not be whole.
-func hasFractionName(key string) bool {
-	return hasLastWord(key, "qps", "ratio", "rate", "factor", "fraction", "probability", "multiplier", "percent", "threshold", "cpu", "value")
-}
-
-// contradictsName reports whether an empty default is a map under a name for a list, or the reverse.
-func contradictsName(key string, blank data.Shape) bool {
-	forMap := hasLastWord(key, "label", "annotation", "selector", "resource", "setting", "option", "param", "header") || !strings.HasSuffix(key, "s")
-	// A ServiceMonitor's targetLabels are a list of names.
-	forMap = forMap && !strings.HasSuffix(strings.ToLower(key), "targetlabels")
-	return blank == data.Array && forMap || blank == data.Object && !forMap
+// shapeByName returns the shape that a key's last word suggests, or none. It chooses the Go type among shapes that
+// the schema takes anyway, and nothing else may go by a name.
+func shapeByName(key string) data.Shape {
+	return map[string]data.Shape{
+		"tag": data.String, "version": data.String, "revision": data.String, "id": data.String,
+		"enabled": data.Boolean, "disabled": data.Boolean, "create": data.Boolean,
+	}[last(data.LowerWords(key))]
 }
