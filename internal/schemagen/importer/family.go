@@ -1,16 +1,20 @@
 package importer
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
-	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 // A medium is what a value is printed into. Of several, the last in this order decides.
@@ -118,7 +122,8 @@ func besideNumber(p *place, e *evidence, into medium) (more data.Shape) {
 	}
 	// In a name, or written like a version, it is a number by accident: the next one is 1.25.3 or latest.
 	isVersion := into == inText && slices.ContainsFunc(e.samples, isLikeVersion)
-	if into >= inPartOfName || isVersion || e.blank.Has(data.String) || showsUnit().MatchString(strings.Join(p.comment(), " ")) {
+	hasUnit := showsUnit().MatchString(strings.Join(p.comment(), " "))
+	if into >= inPartOfName || isVersion || hasUnit || e.blank.Has(data.String) {
 		more |= data.String
 	}
 	return more
@@ -183,14 +188,13 @@ func (e *evidence) likeShapes() (s data.Shape) {
 }
 
 func shapesOfField(step data.Step) data.Shape {
-	for _, owner := range [][2]string{
-		{"k8s.io/api/core/v1", "Container"}, {"k8s.io/api/core/v1", "PodSpec"}, {"k8s.io/api/core/v1", "ServicePort"},
-		{"k8s.io/api/apps/v1", "DeploymentSpec"}, {"k8s.io/api/apps/v1", "RollingUpdateDeployment"},
-		{"k8s.io/api/policy/v1", "PodDisruptionBudgetSpec"}, {"k8s.io/api/autoscaling/v2", "HorizontalPodAutoscalerSpec"},
-		{"k8s.io/apimachinery/pkg/apis/meta/v1", "ObjectMeta"}, {"k8s.io/apimachinery/pkg/apis/meta/v1", "LabelSelector"},
+	for _, owner := range []reflect.Type{
+		reflect.TypeFor[corev1.Container](), reflect.TypeFor[corev1.PodSpec](), reflect.TypeFor[corev1.ServicePort](),
+		reflect.TypeFor[appsv1.DeploymentSpec](), reflect.TypeFor[appsv1.RollingUpdateDeployment](),
+		reflect.TypeFor[policyv1.PodDisruptionBudgetSpec](),
+		reflect.TypeFor[metav1.ObjectMeta](), reflect.TypeFor[metav1.LabelSelector](),
 	} {
-		t, _ := kubetypes.Lookup(owner[0], owner[1])
-		if _, field := usage.Descend(t, step); field != nil {
+		if _, field := usage.Descend(owner, step); field != nil {
 			return shapesOfType(field)
 		}
 	}

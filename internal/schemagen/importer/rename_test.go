@@ -54,7 +54,7 @@ var slots = []slot{
 }
 
 // The default "-" leaves the key out of values.yaml.
-var defaults = []string{"-", "null", `""`, "0", "5", "1.25", "true", "word", "30s", `"8080"`, "a/b", "[]", "{}", "[a]", "{a: b}"}
+var defaults = strings.Fields(`- null "" 0 5 1.25 true word 30s "8080" a/b [] {} [a] {"a":b}`)
 
 var probes = []any{
 	true, "false", 0.0, 7.0, -1.0, 70000.0, 0.5, "", "7", "0.5", "25%", "30s", "word", "Two Words",
@@ -112,7 +112,8 @@ func TestRenamingKeysChangesNoVerdict(t *testing.T) {
 			}
 			want, got := len(plain.Check(plainValues)) == 0, len(named.Check(namedValues)) == 0
 			if verdicts[want]++; got != want {
-				t.Errorf("seed %d: %#v is accepted: %t, but under plain names: %t\n%q", seed, namedValues, got, want, keys[which[0]])
+				t.Errorf("seed %d: %#v is accepted: %t, but under plain names: %t\n%q",
+					seed, namedValues, got, want, keys[which[0]])
 			}
 		}
 		for i := range keys {

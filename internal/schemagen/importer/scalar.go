@@ -101,7 +101,8 @@ func isSwitch(p *place, e *evidence) bool {
 	}
 	// A test for the key alone, or one in the notes, is often for a key that was removed, whatever it held.
 	decides := func(u usage.Use) bool {
-		return u.How == usage.Tested && !isNote(u) && !slices.Contains([]string{"hasKey", "kindIs", "eq", "pick"}, u.Func)
+		asksForKey := slices.Contains([]string{"hasKey", "kindIs", "eq", "pick"}, u.Func)
+		return u.How == usage.Tested && !isNote(u) && !asksForKey
 	}
 	return p.anyUse(decides) && !p.anyUse(func(u usage.Use) bool {
 		return u.How != usage.Read && u.How != usage.Tested && u.How != usage.Defaulted
@@ -116,8 +117,9 @@ func takesQuotes(p *place, e *evidence, t *goType) bool {
 	switch {
 	case t.shapes() == data.Boolean:
 		// An "if" takes "false" for true.
+		isBare := func(u usage.Use) bool { return u.Landing == nil || !isQuotedFreeText(u.Landing) }
 		return len(e.prints) > 0 && e.demanded == 0 && !p.passedOn && !p.has(usage.Tested, usage.Defaulted) &&
-			!slices.ContainsFunc(e.prints, func(u usage.Use) bool { return u.Landing == nil || !isQuotedFreeText(u.Landing) })
+			!slices.ContainsFunc(e.prints, isBare)
 	case t.shapes()&^(data.Integer|data.Number) != 0:
 		return false
 	case p.passesThrough("int", "int64", "float64") || e.lands(func(l *usage.Landing) bool { return l.Quoted }):
