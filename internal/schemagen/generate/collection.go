@@ -59,7 +59,7 @@ func (g *generator) keys(t *gotype.Type, tg *tag) node {
 		return names
 	case reflect.Int <= t.Kind && t.Kind <= reflect.Uint64:
 		return wholeNumerals(t.Kind, "+", "")
-	case t.Kind != reflect.String:
+	case t.Kind != reflect.String && !t.Has("MarshalText"):
 		g.failf("a map with %s keys has no JSON form", t.Kind)
 	}
 	return nil
