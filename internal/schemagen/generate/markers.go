@@ -20,7 +20,8 @@ type marker struct {
 	loan
 	name, argument string
 	// depth is 1 for the items of a list.
-	depth int
+	depth    int
+	trailing bool
 	// others are all the markers at the same place and depth.
 	others []marker
 }
@@ -89,7 +90,7 @@ var markerSpecs = sync.OnceValue(func() map[string]markerSpec {
 func splitMarkers(owner string, written []gotype.Marker) []marker {
 	var markers []marker
 	for _, w := range written {
-		m := marker{loan: loan{pos: w.Pos, owner: owner, spelling: "+" + w.Text}}
+		m := marker{loan: loan{pos: w.Pos, owner: owner, spelling: "+" + w.Text}, trailing: w.Trailing}
 		m.name, m.argument, _ = strings.Cut(w.Text, "=")
 		m.name, m.argument = strings.TrimSuffix(strings.TrimSpace(m.name), ":"), strings.TrimSpace(m.argument)
 		if rest, ok := strings.CutPrefix(m.name, ofItems); ok {
@@ -103,7 +104,7 @@ func splitMarkers(owner string, written []gotype.Marker) []marker {
 		markers = append(markers, m)
 	}
 	for i, m := range markers {
-		isElsewhere := func(other marker) bool { return other.depth != m.depth }
+		isElsewhere := func(other marker) bool { return other.depth != m.depth || other.trailing }
 		markers[i].others = slices.DeleteFunc(slices.Clone(markers), isElsewhere)
 	}
 	return markers
@@ -135,6 +136,8 @@ func (g *generator) readMarkers(markers []marker, target string) []keyword {
 			g.omitLoan(&m.loan, "controller-gen has no such marker"+suggest.DidYouMean(m.name, sortedKeys(markerSpecs())))
 		case !known:
 			// It is for another generator.
+		case m.trailing:
+			g.omitLoan(&m.loan, "controller-gen reads only the markers above a declaration")
 		case spec.only != "" && spec.only != target:
 			g.omitLoan(&m.loan, "controller-gen reads it only on a "+spec.only)
 		default:
@@ -152,6 +155,9 @@ func (g *generator) readMarkers(markers []marker, target string) []keyword {
 func isClosedByConstants(t *gotype.Type) bool {
 	closed := true
 	for _, m := range splitMarkers("", t.Markers) {
+		if m.trailing {
+			continue
+		}
 		if m.name == "enum" || m.name == "k8s:enum" {
 			return true
 		}

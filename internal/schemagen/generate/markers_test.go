@@ -167,6 +167,7 @@ func TestWhatIsNotCarriedIsNamedAndIsNoError(t *testing.T) {
 		{marked(`:XValidation:rule="self > 1",message="a"`, "int"), "", 15, "Values.V: +kubebuilder:validation:XValidation is not carried"},
 		{v("[]T", ""), marks(`:XValidation:rule="true"`) + "type T struct{}", 17, "T: +kubebuilder:validation:XValidation"},
 		{marked(":Minimun=1", "int"), "", 15, `did you mean "kubebuilder:validation:Minimum"?`},
+		{v("int", "") + " " + marks(":Minimum=1") + "W string", "", 15, "only the markers above"},
 		{marked(":Minimum=one", "int"), "", 15, "want a number"},
 		{marked(":Minimum=1", "[]int"), "", 15, "does not fit a slice of int"},
 		{marked(":items:Minimum=1", "int"), "", 15, "does not fit the type int"},

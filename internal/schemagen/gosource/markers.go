@@ -23,7 +23,7 @@ func (l *loader) recordMarkers(file *ast.File) {
 				if general.Lparen.IsValid() {
 					previous, start, doc = max(previous, general.Lparen), spec.Pos(), spec.Doc
 				}
-				l.markers[spec.Name.Pos()] = l.markersAbove(file, previous, start, doc)
+				l.markers[spec.Name.Pos()] = append(l.markersAbove(file, previous, start, doc), l.markersAfter(spec.Comment)...)
 				l.recordFieldMarkers(file, spec)
 				previous = spec.End()
 			}
@@ -40,7 +40,7 @@ func (l *loader) recordFieldMarkers(file *ast.File, spec *ast.TypeSpec) {
 		}
 		previous := object.Fields.Opening
 		for _, field := range object.Fields.List {
-			markers := l.markersAbove(file, previous, field.Pos(), field.Doc)
+			markers := append(l.markersAbove(file, previous, field.Pos(), field.Doc), l.markersAfter(field.Comment)...)
 			for _, name := range field.Names {
 				l.markers[name.Pos()] = markers
 			}
@@ -65,10 +65,21 @@ func (l *loader) markersAbove(file *ast.File, previous, start token.Pos, doc *as
 	if next > 0 && l.line(file.Comments[next-1].Pos()) > l.line(previous) {
 		comments = slices.Concat(file.Comments[next-1].List, comments)
 	}
+	return l.markersIn(comments, false)
+}
+
+func (l *loader) markersAfter(trailing *ast.CommentGroup) []gotype.Marker {
+	if trailing == nil {
+		return nil
+	}
+	return l.markersIn(trailing.List, true)
+}
+
+func (l *loader) markersIn(comments []*ast.Comment, trailing bool) []gotype.Marker {
 	var markers []gotype.Marker
 	for _, comment := range comments {
 		if text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//")); isMarker(text) {
-			markers = append(markers, gotype.Marker{Text: text[1:], Pos: l.position(comment.Pos())})
+			markers = append(markers, gotype.Marker{Text: text[1:], Pos: l.position(comment.Pos()), Trailing: trailing})
 		}
 	}
 	return markers

@@ -47,7 +47,11 @@ type Type struct {
 }
 
 // A Marker is a line of a comment such as +optional. Its Text starts after the plus.
-type Marker struct{ Text, Pos string }
+type Marker struct {
+	Text, Pos string
+	// Trailing says that it follows the declaration on its line, where controller-gen does not look.
+	Trailing bool
+}
 
 // A Stray is a constant that is left out of an enum.
 type Stray struct{ Name, Pos, Why string }
