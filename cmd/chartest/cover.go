@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/report"
@@ -40,16 +39,16 @@ func newCover() *cobra.Command {
 
 // coverageFlags say what to do with measured coverage.
 type coverageFlags struct {
-	least                    float64
-	html, cobertura, profile string
+	least float64
+	files cover.Files
 }
 
 func (c *coverageFlags) bind(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Float64Var(&c.least, "cover-min", 0, "fail if a chart's branch coverage is under this `percentage`")
-	flags.StringVar(&c.html, "cover-html", "", "write the annotated templates to this HTML `file`")
-	flags.StringVar(&c.cobertura, "cover-cobertura", "", "write coverage to this Cobertura XML `file`")
-	flags.StringVar(&c.profile, "cover-profile", "", "write coverage to this `file`, for 'chartest cover' to merge")
+	flags.StringVar(&c.files.HTML, "cover-html", "", "write the annotated templates to this HTML `file`")
+	flags.StringVar(&c.files.Cobertura, "cover-cobertura", "", "write coverage to this Cobertura XML `file`")
+	flags.StringVar(&c.files.Profile, "cover-profile", "", "write coverage to this `file`, for 'chartest cover' to merge")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if !(c.least >= 0 && c.least <= 100) {
 			return fmt.Errorf("--cover-min: got %g, want a percentage from 0 to 100", c.least)
@@ -62,20 +61,8 @@ func (c *coverageFlags) wanted() bool { return *c != coverageFlags{} }
 
 // apply writes the files, and adds the table and the verdict to a report.
 func (c *coverageFlags) apply(profile *cover.Profile, result *report.Report) error {
-	for _, file := range []struct {
-		path    string
-		content func() ([]byte, error)
-	}{{c.html, profile.HTML}, {c.cobertura, profile.Cobertura}, {c.profile, profile.JSON}} {
-		if file.path == "" {
-			continue
-		}
-		data, err := file.content()
-		if err == nil {
-			err = packaging.Write(file.path, data)
-		}
-		if err != nil {
-			return err
-		}
+	if _, err := profile.Write(c.files); err != nil {
+		return err
 	}
 	count := profile.Count()
 	result.Coverage = &report.Coverage{Branches: count.Branches, Taken: count.Taken}

@@ -155,7 +155,7 @@ func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
 		}
 	}
 	// Packaging rewrites Chart.yaml and unpacks dependencies.
-	packaged, err := source.Package(side.chart)
+	packaged, err := side.chart.Packaged()
 	if err != nil {
 		return chartdiff.Side{}, err
 	}

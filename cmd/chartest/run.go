@@ -123,7 +123,7 @@ func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*chart.Ch
 	}
 	for i := 0; c.packaged && i < len(charts); i++ {
 		var err error
-		if charts[i], err = source.Package(charts[i]); err != nil {
+		if charts[i], err = charts[i].Packaged(); err != nil {
 			return nil, err
 		}
 	}

@@ -78,6 +78,9 @@ func (t *Tests) entries() ([]entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := t.addGoCases(files); err != nil {
+		return nil, err
+	}
 	const noValues = "the case default has no values of its own; " +
 		"to lay values under every case, use `values` or `set` at the top of " + SettingsFile
 	if file, found := files[Default]; found {
@@ -89,12 +92,19 @@ func (t *Tests) entries() ([]entry, error) {
 	entries := map[string]entry{Default: {name: Default}}
 	for name, file := range files {
 		entries[name] = entry{name: name, file: file}
+		if d := t.goSettings[name]; d != nil {
+			entries[name] = entry{name: name, file: file, key: name, own: *d.Cases[name]}
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(t.Settings.Cases)) {
 		name := norm.NFC.String(key)
 		e := entry{name: name, file: files[name], key: key, own: *cmp.Or(t.Settings.Cases[key], &CaseSettings{})}
 		if name == Default && len(e.own.Values)+len(e.own.Set) > 0 {
-			return nil, t.Settings.Errorf(e.at(), "%s", noValues)
+			return nil, t.Errorf(e.at(), "%s", noValues)
+		}
+		if d := t.goSettings[name]; d != nil {
+			return nil, t.Settings.Errorf(e.at(), "the case has settings in Go too (%s:%d); keep them in one place",
+				d.YAML.Name, d.line)
 		}
 		entries[name] = e
 	}
@@ -125,7 +135,7 @@ func (t *Tests) variants(e entry) ([]variant, error) {
 	var versions, files, sets []variant
 	for i, version := range matrix.KubeVersion {
 		if _, err := kube.ParseVersion(version); err != nil {
-			return nil, t.Settings.Errorf(Below(at, "kubeVersion", i), "%v", err)
+			return nil, t.Errorf(Below(at, "kubeVersion", i), "%v", err)
 		}
 		versions = append(versions, variant{labels: []string{version}, kubeVersion: version})
 	}

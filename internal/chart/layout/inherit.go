@@ -93,7 +93,7 @@ func (t *Tests) inherited(e entry) (Shared, error) {
 func (t *Tests) checkWithout(e entry, key, namedBy string, leftOut, names []string) error {
 	for i, name := range leftOut {
 		if name == "" || !slices.Contains(names, name) {
-			return t.Settings.Errorf(Below(e.at("without", key), i),
+			return t.Errorf(Below(e.at("without", key), i),
 				"the suite's `%s` has nothing with the %s %q%s", key, namedBy, name, suggest.DidYouMean(name, names))
 		}
 	}

@@ -37,6 +37,8 @@ type Options struct {
 	Flags Shared
 	// Fetch, if it is set, returns where to read a file or folder that the settings name.
 	Fetch func(name string) (path string, err error)
+	// Go is set when a Go package runs the tests. Otherwise its cases are read from the files that it generated.
+	Go *GoSuite
 }
 
 // Tests is a chart's tests folder, with its settings read.
@@ -49,10 +51,30 @@ type Tests struct {
 	Timeout time.Duration
 	// Inputs lists the files and folders that have been used so far.
 	Inputs []string
+	// Abandoned lists, once Cases has run, the files that Options.Go generated for cases that it no longer has.
+	Abandoned []string
 
 	chartDir string
 	fetch    func(name string) (path string, err error)
 	files    map[string]*yamlfile.File
+
+	goSuite *GoSuite
+	// generated holds the files that goSuite should have, and goSettings the settings of any case written in Go.
+	generated  map[string]*Generated
+	goSettings map[string]*Document
+}
+
+// Holding returns the document in which the setting at a path is written.
+func (t *Tests) Holding(path []string) *Document {
+	if len(path) > 1 && path[0] == "cases" && t.goSettings[path[1]] != nil {
+		return t.goSettings[path[1]]
+	}
+	return t.Settings
+}
+
+// Errorf returns an error at the setting that path leads to, wherever that is written.
+func (t *Tests) Errorf(path []string, format string, args ...any) error {
+	return t.Holding(path).Errorf(path, format, args...)
 }
 
 // Open reads the settings of the chart in a folder, which is empty for an archive.
@@ -62,6 +84,7 @@ func Open(chartDir string, opts Options) (*Tests, error) {
 		Settings: &Document{YAML: &yamlfile.File{}},
 		chartDir: chartDir,
 		fetch:    opts.Fetch,
+		goSuite:  opts.Go,
 		files:    map[string]*yamlfile.File{},
 	}
 	if t.Dir == "" && chartDir != "" {

@@ -28,6 +28,9 @@ var compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
 type Document struct {
 	File
 	YAML *yamlfile.File
+
+	// line, if it is set, is that of all the settings.
+	line int
 }
 
 // readDocument reads a settings file. Anything that it cannot take as written is an error with the line.
@@ -44,27 +47,40 @@ func readDocument(path string) (*Document, error) {
 		return d, nil
 	}
 	d.keepVersionsAsWritten()
+	return d, d.decode()
+}
+
+// decode fills in File from YAML.
+func (d *Document) decode() error {
 	schema, err := compiledSchema()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if violations := schema.Check(source.Data); len(violations) > 0 {
-		return nil, d.Errorf(violations[0].Path, "%s", violations[0].Message)
+	if violations := schema.Check(d.YAML.Data); len(violations) > 0 {
+		return d.Errorf(violations[0].Path, "%s", violations[0].Message)
 	}
-	asJSON, err := json.Marshal(source.Data)
+	asJSON, err := json.Marshal(d.YAML.Data)
 	if err == nil {
 		err = json.Unmarshal(asJSON, &d.File)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", d.YAML.Name, err)
 	}
-	return d, nil
+	return nil
+}
+
+// Line returns the line of the setting that path leads to.
+func (d *Document) Line(path []string) int {
+	if d.line > 0 {
+		return d.line
+	}
+	line, _ := d.YAML.Line(path)
+	return line
 }
 
 // Errorf returns an error at the setting that path leads to.
 func (d *Document) Errorf(path []string, format string, args ...any) error {
-	line, _ := d.YAML.Line(path)
-	return &yamlfile.Error{File: d.YAML.Name, Line: line,
+	return &yamlfile.Error{File: d.YAML.Name, Line: d.Line(path),
 		Message: data.PathIn(d.YAML.Data, path...).String() + ": " + fmt.Sprintf(format, args...)}
 }
 

@@ -17,7 +17,8 @@ import (
 // A Case is one set of values with the settings that are in force for it.
 type Case struct {
 	Name string
-	// File and Line are where the case is written: its values file, else its entry in the settings. Both may be empty.
+	// File and Line are where the case is written: in Go, else its values file, else its entry in the settings.
+	// Both may be empty.
 	File string
 	Line int
 	// Error is the text of the finding that the case expects, if it expects one.
@@ -25,6 +26,8 @@ type Case struct {
 	Values valueset.Set
 	// Settings has no Values, Set or Matrix, which have been spent, and no nil pointer besides. Its CRDs are paths.
 	Settings Shared
+	// Generated is set for a case of Options.Go.
+	Generated *Generated
 
 	tests *Tests
 	entry entry
@@ -45,7 +48,7 @@ func (c *Case) Blocks() []Block {
 func (c *Case) At(key string) []string { return c.tests.inForce(c.entry, key) }
 
 func (t *Tests) inForce(e entry, key string) []string {
-	if own, _ := data.Get(t.Settings.YAML.Data, e.at(key)...); own != nil {
+	if own, _ := data.Get(t.Holding(e.at()).YAML.Data, e.at(key)...); own != nil {
 		return e.at(key)
 	}
 	return []string{key}
@@ -70,6 +73,9 @@ func (t *Tests) resolve(e entry, v variant) (*Case, error) {
 	if c.File == "" && e.key != "" {
 		c.File = t.Settings.YAML.Name
 		c.Line, _ = t.Settings.YAML.Line(e.at())
+	}
+	if c.Generated = t.generated[e.name]; c.Generated != nil {
+		c.File, c.Line = c.Generated.from.File, c.Generated.from.Line
 	}
 	inherited, err := t.inherited(e)
 	if err != nil {
@@ -98,7 +104,11 @@ func (t *Tests) values(e entry, v variant) (valueset.Set, error) {
 		return values, err
 	}
 	values = values.With(t.inline(t.Settings.Set, []string{"set"})).With(own)
-	if e.file != "" {
+	if g := t.generated[e.name]; g != nil {
+		values = values.With(valueset.From(valueset.Source{
+			Name: g.from.File, Line: g.from.Line, Outside: true, File: g.values, Data: g.values.Data,
+		}))
+	} else if e.file != "" {
 		t.use(e.file)
 		file, err := t.read(e.file)
 		if err != nil {
@@ -127,7 +137,7 @@ func (t *Tests) valuesFile(name string, at []string) (valueset.Set, error) {
 	}
 	values, err := t.read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = t.Settings.Errorf(at, "there is no file %s", path)
+		err = t.Errorf(at, "there is no file %s", path)
 	}
 	return values, err
 }
@@ -136,8 +146,10 @@ func (t *Tests) inline(values map[string]any, at []string) valueset.Set {
 	if len(values) == 0 {
 		return valueset.Set{}
 	}
-	file := t.Settings.YAML
-	return valueset.From(valueset.Source{Name: file.Name, Outside: true, File: file, Under: at, Data: values})
+	d := t.Holding(at)
+	return valueset.From(valueset.Source{
+		Name: d.YAML.Name, Line: d.line, Outside: true, File: d.YAML, Under: at, Data: values,
+	})
 }
 
 // path returns where to read a file or folder that the settings name.

@@ -78,28 +78,3 @@ func Folder(ref string) string {
 	}
 	return ""
 }
-
-// Package returns the chart as those who install it get it: packaged as by `helm package`, and loaded again.
-// It keeps its Path and Dir, so that its tests are still found.
-func Package(c *chart.Chart) (*chart.Chart, error) {
-	dir, err := os.MkdirTemp("", "chartest-package-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	path, err := c.Save(dir)
-	if err != nil {
-		return nil, err
-	}
-	archive, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer archive.Close()
-	packaged, err := chart.LoadArchive(c.Path, archive)
-	if err != nil {
-		return nil, fmt.Errorf("the packaged chart does not load: %w", err)
-	}
-	packaged.Inherit(c)
-	return packaged, nil
-}

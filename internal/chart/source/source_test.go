@@ -232,7 +232,7 @@ func TestPackage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	packaged, err := Package(loaded)
+	packaged, err := loaded.Packaged()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -247,7 +247,7 @@ func TestPackage(t *testing.T) {
 	if loaded, err = chart.Load(dir); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Package(loaded); err == nil || !strings.Contains(err.Error(), "dependency db") {
+	if _, err := loaded.Packaged(); err == nil || !strings.Contains(err.Error(), "dependency db") {
 		t.Errorf("got %v, want the missing dependency", err)
 	}
 }

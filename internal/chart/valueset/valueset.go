@@ -28,6 +28,8 @@ type Source struct {
 	File  *yamlfile.File
 	Under []string
 	Data  map[string]any
+	// Line, if it is set, is that of all the values, which code has built.
+	Line int
 	// Flag is set for an edit by a flag.
 	Flag *Flag
 }
@@ -78,7 +80,7 @@ func (s Set) Locate(path []string) (source Source, line int, found bool) {
 		if _, ok := data.Get(source.Data, path...); !ok {
 			continue
 		}
-		if source.File != nil {
+		if line = source.Line; line == 0 && source.File != nil {
 			line, _ = source.File.Line(slices.Concat(source.Under, path))
 		}
 		return source, line, true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -16,7 +17,7 @@ import (
 // A Case is one render with all its settings resolved.
 type Case struct {
 	Name string
-	// File and Line are where the case is written: its values file, else its entry in the settings. Both may be empty.
+	// File and Line are those of layout.Case.
 	File   string
 	Line   int
 	Labels []string
@@ -25,10 +26,12 @@ type Case struct {
 	// Error is the text of the finding that the case expects, if it expects one.
 	Error string
 
+	generated                 *layout.Generated
 	hasGolden                 bool
 	form                      golden.Form
 	includeCRDs, includeNotes bool
 	templates                 []string
+	templatesFile             string
 	templatesLine             int
 	masks                     []change.Mask
 }

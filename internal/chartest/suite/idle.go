@@ -52,7 +52,7 @@ func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]f
 	if found, err := s.anyCase(ctx, filter, records); found || err != nil {
 		return nil, err
 	}
-	f.File, f.Outside, f.Line = s.Plan.Settings, true, c.templatesLine
+	f.File, f.Outside, f.Line = c.templatesFile, true, c.templatesLine
 	f.Message = "`templates: " + filter + "` leaves no object in any golden"
 	f.Hint = "Give a case the values that switch these templates on. To show that an object is absent, use `assert` with `count: 0`."
 	return []finding.Finding{f}, nil

@@ -15,9 +15,10 @@ import (
 
 // PlanOptions are what a command line says about a chart's tests.
 type PlanOptions struct {
-	// Tests and Fetch are those of layout.Options.
+	// Tests, Fetch and Go are those of layout.Options.
 	Tests string
 	Fetch func(name string) (path string, err error)
+	Go    *layout.GoSuite
 	// Target's fields, where not zero, replace those of the suite's settings. A case's own settings still win.
 	Target render.Target
 	// Strict makes warnings errors.
@@ -41,6 +42,8 @@ type Plan struct {
 	base *Case
 	// goldensOfCI names the goldens that may belong to a ci/ that was not read. They are no orphans.
 	goldensOfCI []string
+	// abandoned lists the generated files whose Go case is gone.
+	abandoned []string
 }
 
 // CaseWith returns a case with the suite's settings and the real versions, and with values instead of the suite's.
@@ -73,7 +76,9 @@ func startPlan(tested *chart.Chart, opts PlanOptions) (*planner, *Plan, error) {
 	if tested != nil {
 		dir = tested.Dir
 	}
-	tests, err := layout.Open(dir, layout.Options{Tests: opts.Tests, Flags: SettingsOf(opts.Target), Fetch: opts.Fetch})
+	tests, err := layout.Open(dir, layout.Options{
+		Tests: opts.Tests, Flags: SettingsOf(opts.Target), Fetch: opts.Fetch, Go: opts.Go,
+	})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,5 +119,6 @@ func ReadPlan(tested *chart.Chart, opts PlanOptions) (*Plan, error) {
 		}
 	}
 	plan.Inputs, plan.goldensOfCI = p.tests.Inputs, p.tests.GoldensOfCI(cases)
+	plan.abandoned = p.tests.Abandoned
 	return plan, p.tests.RefuseStrays(cases)
 }

@@ -44,6 +44,7 @@ func (p *planner) resolve(written *layout.Case) (*Case, error) {
 	settings := written.Settings
 	c := &Case{
 		Name: written.Name, File: written.File, Line: written.Line, Error: written.Error, Labels: settings.Labels,
+		generated:   written.Generated,
 		hasGolden:   written.Error == "" && settings.Golden != layout.GoldenNone,
 		includeCRDs: *settings.IncludeCRDs, includeNotes: *settings.IncludeNotes, templates: settings.Templates,
 	}
@@ -52,7 +53,7 @@ func (p *planner) resolve(written *layout.Case) (*Case, error) {
 	}
 	for _, block := range written.Blocks() {
 		if at, err := firstFault(block); err != nil {
-			return nil, p.tests.Settings.Errorf(at, "%v", err)
+			return nil, p.tests.Errorf(at, "%v", err)
 		}
 	}
 	for _, m := range settings.Mask {
@@ -70,8 +71,9 @@ func (p *planner) resolve(written *layout.Case) (*Case, error) {
 	if request.CRDs, err = p.readCRDs(written); err != nil {
 		return nil, err
 	}
-	c.templatesLine, err = p.locateTemplates(written)
-	return c, err
+	at := written.At("templates")
+	c.templatesFile, c.templatesLine = p.tests.Holding(at).YAML.Name, p.tests.Holding(at).Line(at)
+	return c, p.checkTemplates(written)
 }
 
 // firstFault returns a setting that has the right shape and no meaning, with its path in the settings file.
@@ -112,34 +114,33 @@ func (p *planner) lookup(c *layout.Case) ([]*manifest.Object, error) {
 		object := manifest.NewObject(asServed)
 		if err != nil || object.APIVersion == "" || object.Kind == "" || object.Name == "" {
 			at := layout.Below(c.At("lookup"), i)
-			return nil, p.tests.Settings.Errorf(at, "want an object with apiVersion, kind and metadata.name")
+			return nil, p.tests.Errorf(at, "want an object with apiVersion, kind and metadata.name")
 		}
 		objects = append(objects, object)
 	}
 	return objects, nil
 }
 
-// locateTemplates returns the line of a case's templates, and fails for a pattern that selects none.
-func (p *planner) locateTemplates(c *layout.Case) (line int, err error) {
+// checkTemplates fails for a pattern that selects no template.
+func (p *planner) checkTemplates(c *layout.Case) error {
 	if len(c.Settings.Templates) == 0 || p.chart == nil {
-		return 0, nil
+		return nil
 	}
 	outputs, at := p.chart.Outputs(), c.At("templates")
 	for i, pattern := range c.Settings.Templates {
 		if !slices.ContainsFunc(outputs, func(name string) bool { return selects(pattern, name) }) {
-			return 0, p.tests.Settings.Errorf(layout.Below(at, i),
+			return p.tests.Errorf(layout.Below(at, i),
 				"the chart has no template %q%s", pattern, suggest.DidYouMean(pattern, outputs))
 		}
 	}
-	line, _ = p.tests.Settings.YAML.Line(at)
-	return line, nil
+	return nil
 }
 
 func (p *planner) readCRDs(c *layout.Case) (crds []*manifest.Object, err error) {
 	for i, path := range c.Settings.CRDs {
 		if p.crds[path] == nil {
 			if p.crds[path], err = ReadCRDs(path); err != nil {
-				return nil, p.tests.Settings.Errorf(layout.Below(c.At("crds"), i), "%v", err)
+				return nil, p.tests.Errorf(layout.Below(c.At("crds"), i), "%v", err)
 			}
 		}
 		crds = append(crds, p.crds[path]...)

@@ -3,13 +3,11 @@ package suite
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/chartest/chartest/internal/chart/layout"
-	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
@@ -38,7 +36,7 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 	for _, c := range s.Plan.Cases {
 		r.names, r.labels = append(r.names, c.Name), append(r.labels, c.Labels...)
 		if r.Selection.matches(c) {
-			if r.Selection.Shard.holds(r.matched) {
+			if r.Selection.Shard.Holds(r.matched) {
 				cases = append(cases, c)
 			}
 			r.matched++
@@ -56,22 +54,13 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 			r.addResult(s, c, result)
 		}
 	}
-	// A mistyped --tests would look like a whole suite.
-	if s.opts.Tests != "" && s.Plan.Settings == "" && len(s.Plan.Cases) == 1 && !s.opts.KeepGoldens {
-		r.notes = append(r.notes, "Only the case default ran. Other cases go in "+filepath.Join(s.Plan.Dir, layout.CasesDir)+".")
+	notes, err := s.Notes()
+	if err != nil {
+		return err
 	}
-	if len(s.Plan.goldensOfCI) > 0 {
-		r.notes = append(r.notes, "The goldens of ci/ were left alone: "+layout.NotOwnTests(s.Plan.Dir)+".")
-	}
+	r.notes = append(r.notes, notes...)
 	if s.opts.Helm != "" && slices.ContainsFunc(results, (*Result).mismatches) {
 		r.notes = append(r.notes, "Under --helm, random values and the clock are not held still: `mask` the fields that hold them.")
-	}
-	if !s.opts.Update {
-		r.notes = append(r.notes, packaging.Missing(s.Chart().Dir)...)
-	} else if notes, err := s.hide(); err != nil {
-		return err
-	} else if !s.opts.KeepGoldens {
-		r.notes = append(r.notes, notes...)
 	}
 	if r.stopped() {
 		return nil

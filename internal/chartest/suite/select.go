@@ -31,8 +31,9 @@ func (s Selection) matches(c *Case) bool {
 // It serves as the value of a flag.
 type Shard struct{ Index, Count int }
 
-// holds deals cases out in turn, so that shares differ in size by one at most.
-func (s Shard) holds(position int) bool { return s.Count == 0 || position%s.Count == s.Index-1 }
+// Holds reports whether the shard has the case at a position, from 0.
+// Cases are dealt out in turn, so that shares differ in size by one at most.
+func (s Shard) Holds(position int) bool { return s.Count == 0 || position%s.Count == s.Index-1 }
 
 // Set reads I/N.
 func (s *Shard) Set(text string) error {

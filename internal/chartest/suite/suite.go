@@ -46,8 +46,9 @@ type Suite struct {
 	goldens  *golden.Store
 	coverage *cover.Recorder
 	// hide keeps the tests out of the chart's package, once, and returns what it changed.
-	hide   func() ([]string, error)
-	survey survey
+	hide       func() ([]string, error)
+	survey     survey
+	generating sync.Mutex
 
 	defaultVerdict struct {
 		sync.Mutex
@@ -101,6 +102,8 @@ type Result struct {
 	Findings []finding.Finding
 	// Updated says that the case's golden was written.
 	Updated bool
+	// Written lists the files that were written: the golden, and the values of a case that is written in Go.
+	Written []string
 	// Unchecked counts the objects that have no known schema.
 	Unchecked map[string]int
 }
@@ -144,6 +147,12 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 		var changes []finding.Finding
 		changes, err = s.compare(ctx, c, outcome)
 		result.Findings = append(result.Findings, changes...)
+	}
+	if result.Updated {
+		result.Written = append(result.Written, s.goldens.Path(c.Name))
+	}
+	if err == nil && c.generated != nil {
+		err = s.holdCurrent(c.generated, &result)
 	}
 	for i := range result.Findings {
 		result.Findings[i].Cases = []string{c.Name}
@@ -222,6 +231,7 @@ func (s *Suite) Finish(ctx context.Context, mayPrune bool) (findings []finding.F
 		}
 	}
 	if !s.opts.Update {
+		findings = s.reportAbandoned()
 		orphans, err := s.goldens.Orphans(owners)
 		for _, path := range orphans {
 			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenOrphan,
@@ -230,16 +240,44 @@ func (s *Suite) Finish(ctx context.Context, mayPrune bool) (findings []finding.F
 		}
 		return s.Chart().Claim(findings), nil, err
 	}
-	frozen, err := s.defaultFails(ctx)
-	if frozen {
-		findings = append(findings, finding.Finding{Severity: finding.Error, Check: check.NothingTested,
-			Message: "no golden was written, because the case default fails",
-			Hint: "Mend its errors. If the chart needs values, list them under `values` in " + layout.SettingsFile +
-				", or give default an `error` under `cases`."})
-	} else if mayPrune && err == nil {
-		removed, err = s.goldens.Prune(owners)
+	if findings, err = s.Frozen(ctx); len(findings) > 0 || err != nil || !mayPrune {
+		return findings, nil, err
 	}
-	return s.Chart().Claim(findings), removed, err
+	if removed, err = s.removeAbandoned(); err != nil {
+		return nil, removed, err
+	}
+	goldens, err := s.goldens.Prune(owners)
+	return nil, append(removed, goldens...), err
+}
+
+// Frozen returns a finding if an update has to leave all goldens alone.
+func (s *Suite) Frozen(ctx context.Context) ([]finding.Finding, error) {
+	if frozen, err := s.defaultFails(ctx); !frozen {
+		return nil, err
+	}
+	return s.Chart().Claim([]finding.Finding{{Severity: finding.Error, Check: check.NothingTested,
+		Message: "no golden was written, because the case default fails",
+		Hint: "Mend its errors. If the chart needs values, list them under `values` in " + layout.SettingsFile +
+			", or give default an `error` under `cases`."}}), nil
+}
+
+// Notes returns what a run has to say about the tests as a whole, such as the rules that an update added to .helmignore.
+func (s *Suite) Notes() (notes []string, err error) {
+	// A mistyped --tests would look like a whole suite.
+	if s.opts.Tests != "" && s.Plan.Settings == "" && len(s.Plan.Cases) == 1 && !s.opts.KeepGoldens {
+		notes = append(notes, "Only the case default ran. Other cases go in "+filepath.Join(s.Plan.Dir, layout.CasesDir)+".")
+	}
+	if len(s.Plan.goldensOfCI) > 0 {
+		notes = append(notes, "The goldens of ci/ were left alone: "+layout.NotOwnTests(s.Plan.Dir)+".")
+	}
+	if !s.opts.Update {
+		return append(notes, packaging.Missing(s.Chart().Dir)...), nil
+	}
+	hidden, err := s.hide()
+	if s.opts.KeepGoldens {
+		return notes, err
+	}
+	return append(notes, hidden...), err
 }
 
 // Coverage returns the coverage of the cases that have run. It needs Options.Cover.
@@ -251,6 +289,9 @@ func (s *Suite) MeasureCoverage(ctx context.Context) (cover.Chart, error) {
 	for _, c := range s.Plan.Cases {
 		request := c.Request.Request
 		request.Cover = true
+		if err := (render.Options{Program: program.At(s.opts.Helm)}).Check(request); err != nil {
+			return cover.Chart{}, err
+		}
 		result, err := s.Inspector.Renderer.Render(ctx, request)
 		if err != nil {
 			return cover.Chart{}, err

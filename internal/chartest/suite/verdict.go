@@ -17,12 +17,8 @@ import (
 // judge gives the verdict on a case, goldens aside. It is that of the chart's real versions and line endings.
 func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, error) {
 	request := c.Request
-	var err error
-	if request.Asserts, err = s.openAsserts(ctx, request); err != nil {
-		return nil, Result{}, err
-	}
 	request.MeantToFail = c.Error != ""
-	outcome, findings, err := s.Inspector.Report(ctx, request)
+	outcome, findings, err := s.Inspect(ctx, request)
 	if err != nil {
 		return nil, Result{}, err
 	}
@@ -30,6 +26,15 @@ func (s *Suite) judge(ctx context.Context, c *Case) (*inspect.Outcome, Result, e
 		findings = expectError(c, findings)
 	}
 	return outcome, Result{Findings: findings, Unchecked: outcome.Unchecked}, nil
+}
+
+// Inspect renders and checks a request as that of a case, with no golden and no expected error.
+func (s *Suite) Inspect(ctx context.Context, request inspect.Request) (*inspect.Outcome, []finding.Finding, error) {
+	var err error
+	if request.Asserts, err = s.openAsserts(ctx, request); err != nil {
+		return nil, nil, err
+	}
+	return s.Inspector.Report(ctx, request)
 }
 
 // openAsserts returns the asserts that the real render must meet. One that names the pinned version was written
