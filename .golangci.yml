@@ -34,7 +34,7 @@ linters:
             - {pkg: github.com/chartest/chartest/internal/chartest, desc: neither schemagen nor a shared package may import chartest}
             - {pkg: github.com/chartest/chartest/pkg/cases, desc: neither schemagen nor a shared package may import chartest}
         schemagen:
-          files: ["!$test", "!${base-path}/{cmd/schemagen,pkg/schema,internal/schemagen,tools}/**"]
+          files: ["!$test", "!${base-path}/{cmd/schemagen,pkg/schema,internal/schemagen,tools}/**", "!${base-path}/pkg/cases/specs/schema.go"]
           deny:
             - {pkg: github.com/chartest/chartest/internal/schemagen, desc: neither chartest nor a shared package may import schemagen}
             - {pkg: github.com/chartest/chartest/pkg/schema, desc: neither chartest nor a shared package may import schemagen}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 
@@ -132,21 +131,11 @@ func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*chart.Ch
 
 // open returns the chart that ref names or, for a folder of charts or a library, the applications in it.
 func (c *runCommand) open(ctx context.Context, ref string) ([]*chart.Chart, error) {
-	var named []*chart.Chart
-	if info, err := os.Stat(ref); err != nil || !info.IsDir() || chart.IsChartDir(ref) {
-		chart, err := source.Open(ctx, ref, c.source)
-		if named = append(named, chart); err != nil || !chart.IsLibrary() || chart.Dir == "" {
-			return named, err
-		}
+	if layout.MayHoldCharts(ref) {
+		return layout.ChartsIn(ref)
 	}
-	charts, err := layout.FindCharts(ref)
-	switch {
-	case err != nil || len(charts) > 0:
-		return charts, err
-	case named != nil:
-		return named, nil // Opening its suite says why a library cannot run.
-	}
-	return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application", ref)
+	named, err := source.Open(ctx, ref, c.source)
+	return []*chart.Chart{named}, err
 }
 
 // acceptCommand is this command again, as an update, with the flags that bear on what is rendered.

@@ -22,6 +22,7 @@ import (
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/compat"
+	"github.com/chartest/chartest/internal/schemagen/generated"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 	"github.com/chartest/chartest/internal/textfile"
 )
@@ -92,7 +93,7 @@ type diffSide struct {
 
 func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 	if info, err := os.Stat(arg); err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(arg), ".json") {
-		_, text, err := readText(arg)
+		_, text, err := generated.ReadText(arg)
 		if err != nil {
 			return diffSide{}, err
 		}
@@ -121,7 +122,7 @@ func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 
 // staleness warns of a chart whose Go types have changed since its schema was generated.
 func staleness(chart *chart.Chart) []finding.Finding {
-	if chart.Schema() == nil || isHandWritten(chart.Schema()) {
+	if chart.Schema() == nil || generated.IsHandWritten(chart.Schema()) {
 		return nil
 	}
 	fresh, err := chartschema.Build(chart, chartschema.Source{})

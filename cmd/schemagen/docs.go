@@ -12,6 +12,7 @@ import (
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/generated"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 	"github.com/chartest/chartest/internal/schemagen/valuestable"
 )
@@ -42,7 +43,7 @@ It reads the chart's Go types or, if there are none, its values.schema.json.`,
 }
 
 func (c *docsCommand) run(cmd *cobra.Command, args []string) error {
-	var files []generatedFile
+	var files []generated.File
 	for _, path := range cli.ChartArgs(args) {
 		file, err := c.prepare(path)
 		if err != nil {
@@ -57,13 +58,13 @@ func (c *docsCommand) run(cmd *cobra.Command, args []string) error {
 	return c.output.Print(cmd, result)
 }
 
-func (c *docsCommand) prepare(path string) (generatedFile, error) {
-	file := generatedFile{chart: path, name: "README.md", path: filepath.Join(path, "README.md"), check: schemacheck.StaleDocs}
+func (c *docsCommand) prepare(path string) (generated.File, error) {
+	file := generated.File{Chart: path, Name: "README.md", Path: filepath.Join(path, "README.md"), Check: schemacheck.StaleDocs}
 	chart, err := loadFolder(path)
 	if err != nil {
 		return file, err
 	}
-	file.secrets = append(file.secrets, chartsecret.Of(chart, nil, nil))
+	file.Secrets = append(file.Secrets, chartsecret.Of(chart, nil, nil))
 	schemaFile := filepath.Join(path, chartschema.FileName)
 	schema, err := chartschema.Build(chart, c.source)
 	if errors.Is(err, chartschema.ErrNoSource) && chart.Schema() != nil {
@@ -77,11 +78,11 @@ func (c *docsCommand) prepare(path string) (generatedFile, error) {
 	if err != nil {
 		return file, fmt.Errorf("%s: %w", schemaFile, err)
 	}
-	_, readme, err := readText(file.path)
+	_, readme, err := generated.ReadText(file.Path)
 	if err != nil {
 		return file, err
 	}
-	updated, err := valuestable.Update(file.path, string(readme), table)
-	file.content = []byte(updated)
+	updated, err := valuestable.Update(file.Path, string(readme), table)
+	file.Content = []byte(updated)
 	return file, err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/generated"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
@@ -76,13 +77,13 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 	chartless := len(args) == 0 && c.file != "" && (c.source.From != "" || c.source.Preset != "") && !chart.IsChartDir(".")
 
 	var result report.Report
-	var files []generatedFile
+	var files []generated.File
 	for _, path := range cli.ChartArgs(args) {
 		file, findings, err := c.prepare(path, chartless)
 		if err != nil {
 			return err
 		}
-		result.Findings = slices.Concat(result.Findings, findings, file.omissions)
+		result.Findings = slices.Concat(result.Findings, findings, file.Omissions)
 		if finding.HasError(findings) && findings[0].Check != finding.IgnoredSchema {
 			result.Summary = append(result.Summary, fmt.Sprintf("%s: no schema was written, because it refuses the chart's own values", path))
 		} else {
@@ -90,11 +91,11 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	if c.file == toStdout && len(files) == 1 {
-		if _, err := cmd.OutOrStdout().Write(files[0].content); err != nil || files[0].omissions == nil {
+		if _, err := cmd.OutOrStdout().Write(files[0].Content); err != nil || files[0].Omissions == nil {
 			return err
 		}
 		cmd.SetOut(cmd.ErrOrStderr())
-		return c.output.Print(cmd, report.Report{Findings: files[0].omissions})
+		return c.output.Print(cmd, report.Report{Findings: files[0].Omissions})
 	}
 	if err := settle(cmd, files, c.check, &result); err != nil {
 		return err
@@ -103,32 +104,32 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // prepare builds a chart's schema and tries it on the chart's own values.
-func (c *generateCommand) prepare(path string, chartless bool) (generatedFile, []finding.Finding, error) {
-	file := generatedFile{chart: path, name: chartschema.FileName, check: schemacheck.StaleSchema}
-	file.path = cmp.Or(c.file, filepath.Join(path, file.name))
+func (c *generateCommand) prepare(path string, chartless bool) (generated.File, []finding.Finding, error) {
+	file := generated.File{Chart: path, Name: chartschema.FileName, Check: schemacheck.StaleSchema}
+	file.Path = cmp.Or(c.file, filepath.Join(path, file.Name))
 	var chart *chart.Chart
 	var err error
-	if file.chartless = chartless; !chartless {
+	if file.Chartless = chartless; !chartless {
 		if chart, err = loadFolder(path); err != nil {
 			return file, nil, err
 		}
-		file.secrets = append(file.secrets, chartsecret.Of(chart, nil, nil))
+		file.Secrets = append(file.Secrets, chartsecret.Of(chart, nil, nil))
 	}
 	root, err := c.source.Load(chart)
 	if err != nil {
 		return file, nil, err
 	}
-	file.omissions = inChart(path, chartschema.Omissions(path, root))
-	if file.content, err = chartschema.Generate(chart, root); err != nil || chartless {
+	file.Omissions = inChart(path, chartschema.Omissions(path, root))
+	if file.Content, err = chartschema.Generate(chart, root); err != nil || chartless {
 		return file, nil, err
 	}
-	findings, err := chartschema.Try(chart, file.content)
+	findings, err := chartschema.Try(chart, file.Content)
 	if hidden := chart.HiddenSchemas(); c.check && !finding.HasError(findings) && len(hidden) > 0 {
 		return file, inChart(path, hidden), err
 	}
-	if c.file == "" && !c.check && helmignore.Read(path).Hides(file.name) {
+	if c.file == "" && !c.check && helmignore.Read(path).Hides(file.Name) {
 		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.IgnoredSchema, File: helmignore.Name,
-			Message: "a rule hides " + file.name + ", so Helm validates nothing",
+			Message: "a rule hides " + file.Name + ", so Helm validates nothing",
 			Hint:    "Narrow the rule or remove it; 'schemagen lint' names its line."})
 	}
 	return file, inChart(path, findings), err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/generated"
 )
 
 func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {
@@ -28,22 +29,22 @@ func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			dir := t.TempDir()
-			file := generatedFile{chart: dir, name: chartschema.FileName, path: filepath.Join(dir, chartschema.FileName), content: []byte(content)}
-			if err := os.WriteFile(file.path, []byte(test.saved), 0o600); err != nil {
+			file := generated.File{Chart: dir, Name: chartschema.FileName, Path: filepath.Join(dir, chartschema.FileName), Content: []byte(content)}
+			if err := os.WriteFile(file.Path, []byte(test.saved), 0o600); err != nil {
 				t.Fatal(err)
 			}
 			cmd := newGenerate()
 			cmd.SetContext(t.Context())
 			var result report.Report
 			for _, onlyCheck := range []bool{true, false} {
-				if err := settle(cmd, []generatedFile{file}, onlyCheck, &result); err != nil {
+				if err := settle(cmd, []generated.File{file}, onlyCheck, &result); err != nil {
 					t.Fatal(err)
 				}
 			}
 			if found := result.Findings; (found == nil) != (test.finding == "") || found != nil && !strings.Contains(found[0].Message, test.finding) {
 				t.Errorf("got %v, want %q", found, test.finding)
 			}
-			if got, _ := os.ReadFile(file.path); string(got) != test.want {
+			if got, _ := os.ReadFile(file.Path); string(got) != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})

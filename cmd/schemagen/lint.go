@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/generated"
 	"github.com/chartest/chartest/internal/schemagen/lint"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
@@ -90,10 +91,11 @@ func (c *lintCommand) lint(path string) (lint.Result, error) {
 	}
 	result.Findings = append(result.Findings, refusals...)
 
-	file := generatedFile{chart: path, name: chartschema.FileName, path: filepath.Join(path, chartschema.FileName), content: schema, check: schemacheck.StaleSchema}
-	raw, current, err := readText(file.path)
-	if err == nil && !file.isCurrent(raw, current) {
-		stale := file.stale(raw != nil, current, c.generateCommand(path))
+	file := generated.File{Chart: path, Name: chartschema.FileName, Path: filepath.Join(path, chartschema.FileName), Content: schema, Check: schemacheck.StaleSchema}
+	raw, current, err := generated.ReadText(file.Path)
+	if err == nil && !file.IsCurrent(raw, current) {
+		file.Remedy = c.generateCommand(path)
+		stale := file.Stale(raw != nil, current)
 		// The difference is long, and "generate --check" shows it.
 		stale.Diff = ""
 		result.Findings = append(result.Findings, stale)

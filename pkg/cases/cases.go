@@ -4,19 +4,27 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chartest/cover"
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/render"
+	"github.com/chartest/chartest/pkg/cases/internal/gotest"
 )
 
 // Options say how a Suite runs. The zero value reads the chart's tests folder and writes nothing.
 type Options struct {
+	// Cases are those that are written in Go. Give all that this Go package has for the tests folder: a file that it
+	// generated for any other is no case, and Finish reports or removes it.
+	Cases []Definition
 	// Tests is a folder that stands in for the chart's tests folder. A ci folder is then read only if
 	// Tests is the own tests folder of the chart that holds it.
 	Tests string
@@ -24,9 +32,33 @@ type Options struct {
 	Update bool
 	// Strict makes warnings errors.
 	Strict bool
+	// Package packages the chart as `helm package` would, and tests that.
+	Package bool
+	// Helm is a Helm program to render with, instead of the built-in engine. It needs the Capabilities "helm".
+	Helm string
+	// ShowSecrets does not hide what a release puts into Secrets.
+	ShowSecrets bool
+	Target      Target
 }
 
-func (o Options) plan() suite.PlanOptions { return suite.PlanOptions{Tests: o.Tests, Strict: o.Strict} }
+// A Target is the cluster and the release to render for. Its fields, where not zero, replace those of the suite's
+// settings, and its APIs add to theirs. A case's own settings still win.
+type Target struct {
+	KubeVersion string
+	// Capabilities is "cluster" or "helm".
+	Capabilities           string
+	APIVersions            []string
+	ReleaseName, Namespace string
+	Upgrade                bool
+}
+
+func (o Options) plan() suite.PlanOptions {
+	t := o.Target
+	return suite.PlanOptions{Tests: o.Tests, Strict: o.Strict, Target: render.Target{
+		KubeVersion: t.KubeVersion, Capabilities: render.Capabilities(t.Capabilities), APIVersions: t.APIVersions,
+		ReleaseName: t.ReleaseName, Namespace: t.Namespace, Upgrade: t.Upgrade,
+	}}
+}
 
 // A Suite is a chart with its cases and goldens. It is safe for concurrent use.
 type Suite struct {
@@ -40,14 +72,43 @@ func Open(path string, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	opened, err := suite.Open(loaded, suite.Options{
-		PlanOptions: opts.plan(), Update: opts.Update, Accept: "CHARTEST_UPDATE=1 go test ./...",
-	})
+	gotest.DependOn(append(loaded.Folders(), path)...)
+	if opts.Package {
+		if loaded, err = loaded.Packaged(); err != nil {
+			return nil, err
+		}
+	}
+	how := suite.Options{PlanOptions: opts.plan(), Update: opts.Update, Accept: gotest.UpdateCommand}
+	if opts.Helm != "" {
+		if how.Helm, err = exec.LookPath(opts.Helm); err != nil {
+			return nil, fmt.Errorf("the option Helm: %w", err)
+		}
+		gotest.DependOn(how.Helm)
+	}
+	if how.Go, err = gotest.Suite(opts.Cases, cmp.Or(opts.Tests, filepath.Join(path, layout.TestsDir))); err != nil {
+		return nil, err
+	}
+	opened, err := suite.Open(loaded, how)
 	if err != nil {
 		return nil, err
 	}
-	showToTestCache(slices.Concat(loaded.Folders(), opened.Plan.Inputs, []string{path, opened.Plan.Dir}))
+	gotest.DependOn(append(slices.Clip(opened.Plan.Inputs), opened.Plan.Dir)...)
 	return &Suite{suite: opened, opts: opts}, nil
+}
+
+// Find returns the paths of the charts that `chartest run` takes a path for: the chart itself or, for a folder of
+// charts or a library, the applications in it.
+func Find(path string) ([]string, error) {
+	if !layout.MayHoldCharts(path) {
+		return []string{path}, nil
+	}
+	gotest.DependOn(path)
+	charts, err := layout.ChartsIn(path)
+	var paths []string
+	for _, found := range charts {
+		paths = append(paths, found.Path)
+	}
+	return paths, err
 }
 
 // Close frees what the suite keeps between renders.
@@ -60,6 +121,8 @@ type Case struct {
 	File   string
 	Line   int
 	Labels []string
+	// Error is the text that the case is meant to fail with, if any.
+	Error string
 }
 
 // Cases lists the case default, then the others by name.
@@ -68,11 +131,35 @@ func (s *Suite) Cases() []Case {
 	for _, c := range s.suite.Plan.Cases {
 		file := c.File
 		if file == "" {
-			file = filepath.Join(s.suite.Chart().Path, "values.yaml")
+			file = s.defaultFile()
 		}
-		cases = append(cases, Case{Name: c.Name, File: file, Line: max(c.Line, 1), Labels: slices.Clone(c.Labels)})
+		cases = append(cases,
+			Case{Name: c.Name, File: file, Line: max(c.Line, 1), Labels: slices.Clone(c.Labels), Error: c.Error})
 	}
 	return cases
+}
+
+func (s *Suite) defaultFile() string {
+	tested := s.suite.Chart()
+	if tested.Dir == "" {
+		return tested.Path
+	}
+	values := filepath.Join(tested.Path, "values.yaml")
+	if _, err := os.Stat(values); err != nil {
+		return filepath.Join(tested.Path, "Chart.yaml")
+	}
+	return values
+}
+
+func (s *Suite) named(name string) (*suite.Case, error) {
+	var names []string
+	for _, c := range s.suite.Plan.Cases {
+		if c.Name == name {
+			return c, nil
+		}
+		names = append(names, c.Name)
+	}
+	return nil, fmt.Errorf("%s: no case %q%s", s.suite.Plan.Dir, name, suggest.DidYouMean(name, names))
 }
 
 // Run renders the named case, checks the output as a cluster would, and compares it with the case's golden.
@@ -80,31 +167,30 @@ func (s *Suite) Cases() []Case {
 //
 // Under Options.Update, run default first: the other goldens are stored as changes to its.
 func (s *Suite) Run(ctx context.Context, name string) (Result, error) {
-	var names []string
-	for _, c := range s.suite.Plan.Cases {
-		if c.Name == name {
-			result, err := s.suite.RunCase(ctx, c)
-			return newResult(result.Findings), err
-		}
-		names = append(names, c.Name)
-	}
-	return Result{}, fmt.Errorf("%s: no case %q%s", s.suite.Plan.Dir, name, suggest.DidYouMean(name, names))
-}
-
-// Finish reports the goldens that belong to no case or, under Options.Update, removes them.
-// Call it after a run of all cases.
-func (s *Suite) Finish(ctx context.Context) (Result, error) {
-	findings, _, err := s.suite.Finish(ctx, true)
-	return newResult(findings), err
-}
-
-// Cover renders all cases, and fails if they take less than a percentage of the templates' branches.
-// The Result's text lists the branches that they miss.
-func (s *Suite) Cover(ctx context.Context, least float64) (Result, error) {
-	measured, err := s.suite.MeasureCoverage(ctx)
+	c, err := s.named(name)
 	if err != nil {
 		return Result{}, err
 	}
-	profile := cover.Profile{Charts: []cover.Chart{measured}}
-	return newResult(profile.Gate(least), profile.Lines()...), nil
+	result, err := s.suite.RunCase(ctx, c)
+	if err == nil && s.opts.Update && !result.Failed() {
+		// This may be the only case that runs, and must not pass for updated.
+		frozen, frozenErr := s.suite.Frozen(ctx)
+		result.Findings, err = append(result.Findings, frozen...), frozenErr
+	}
+	verdict := s.newResult(result.Findings)
+	verdict.Written = result.Written
+	return verdict, err
+}
+
+// Finish reports the goldens and generated files that belong to no case or, under Options.Update, removes them.
+// Call it after a run of all cases.
+func (s *Suite) Finish(ctx context.Context) (Result, error) {
+	notes, err := s.suite.Notes()
+	if err != nil {
+		return Result{}, err
+	}
+	findings, removed, err := s.suite.Finish(ctx, true)
+	result := s.newResult(findings, notes...)
+	result.Removed = removed
+	return result, err
 }

@@ -2,6 +2,7 @@ package cases
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/chartest/chartest/internal/chartest/explore"
@@ -24,11 +25,24 @@ func (s *Suite) Explore(ctx context.Context, opts ExploreOptions) (Result, error
 	if s.opts.Tests != "" {
 		flags = []string{"--tests", s.opts.Tests}
 	}
+	target := s.opts.Target
+	for _, flag := range [][2]string{
+		{"--kube-version", target.KubeVersion}, {"--capabilities", target.Capabilities},
+		{"--api-versions", strings.Join(target.APIVersions, ",")},
+		{"--release-name", target.ReleaseName}, {"--namespace", target.Namespace},
+	} {
+		if flag[1] != "" {
+			flags = append(flags, flag[:]...)
+		}
+	}
+	if target.Upgrade {
+		flags = append(flags, "--is-upgrade")
+	}
 	result, err := explore.Run(ctx, s.suite.Chart(), explore.Options{
 		PlanOptions: s.opts.plan(), Seed: opts.Seed, Budget: opts.Budget, Time: opts.Time, Flags: flags,
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	return newResult(result.Findings, result.Summary()...), nil
+	return s.newResult(result.Findings, result.Summary()...), nil
 }

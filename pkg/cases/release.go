@@ -10,38 +10,81 @@ import (
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/data/yamltext"
 	"github.com/chartest/chartest/internal/kube/manifest"
+	"github.com/chartest/chartest/pkg/cases/internal/gotest"
 )
 
 // A Release is what a chart rendered for some values, with the verdict on it.
 type Release struct {
 	Result
+	// Case is the name of the case that was rendered, if it was one.
+	Case string
 
 	objects []*manifest.Object
 }
 
 // Render renders the chart with the suite's settings and the chart's real version, and checks the output.
-// It uses no golden. Each of values is a map or a struct, taken as its JSON is, and laid over the suite's values
-// and the ones before it. A chart that refuses them or fails gives a Release whose Result has failed.
+// It uses no golden. Each of values is a File, or a map or a struct taken as its JSON is, and is laid over the suite's
+// values and the ones before it. A chart that refuses them or fails gives a Release whose Result has failed.
 func (s *Suite) Render(ctx context.Context, values ...any) (*Release, error) {
-	request := s.suite.Plan.Base
-	for _, layer := range values {
-		// A trip through JSON gives numbers the type that a values file gives them.
-		var data map[string]any
-		asJSON, err := json.Marshal(layer)
-		if err == nil {
-			err = json.Unmarshal(asJSON, &data)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("values of type %T are not a JSON object: %w", layer, err)
-		}
-		request.Values = request.Values.With(valueset.From(valueset.Source{Outside: true, Data: data}))
-	}
-	outcome, findings, err := s.suite.Inspector.Report(ctx, request)
+	return s.render(ctx, s.suite.Plan.Base, values)
+}
+
+// RenderCase is Render with the values and settings of the named case, over which any further values are laid.
+// The Release of a case that expects an error has that error.
+func (s *Suite) RenderCase(ctx context.Context, name string, values ...any) (*Release, error) {
+	c, err := s.named(name)
 	if err != nil {
 		return nil, err
 	}
-	return &Release{Result: newResult(s.suite.Chart().Claim(findings)), objects: manifest.Objects(outcome.Manifests)}, nil
+	release, err := s.render(ctx, c.Request, values)
+	if err == nil {
+		release.Case = name
+	}
+	return release, err
+}
+
+func (s *Suite) render(ctx context.Context, request inspect.Request, values []any) (*Release, error) {
+	for _, value := range values {
+		layer, err := asLayer(value)
+		if err != nil {
+			return nil, err
+		}
+		request.Values = request.Values.With(layer)
+	}
+	outcome, findings, err := s.suite.Inspect(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	result := s.newResult(s.suite.Chart().Claim(findings))
+	return &Release{Result: result, objects: manifest.Objects(outcome.Manifests)}, nil
+}
+
+func asLayer(value any) (valueset.Set, error) {
+	if path, isFile := value.(File); isFile {
+		gotest.DependOn(string(path))
+		file, err := yamlfile.Read(string(path))
+		if err != nil {
+			return valueset.Set{}, err
+		}
+		return valueset.FromFile(file), nil
+	}
+	if _, isCase := value.(Definition); isCase || isSettings(value) {
+		return valueset.Set{}, fmt.Errorf("a %T is no values; declare a case with it, and render that by its name", value)
+	}
+	fields, err := asObject(value)
+	if err != nil {
+		return valueset.Set{}, err
+	}
+	// A trip through YAML gives numbers the type that a values file gives them.
+	file, err := yamlfile.Parse("", []byte(yamltext.Encode(fields)))
+	if err != nil {
+		return valueset.Set{}, err
+	}
+	return valueset.FromFile(file), nil
 }
 
 // Objects lists the release's objects as Kind/name.
@@ -58,20 +101,32 @@ func (r *Release) Objects() []string {
 //
 // The name is Kind/name. The kind may be left out if T is named after it, and the name if the release has one object
 // of the kind: Object[appsv1.Deployment](release, "") is the only Deployment. It is an error if no object or several
-// fit, or if the release has failed.
+// fit, if the release has failed, or if T is the API type of another kind, group or version than the object's.
 func Object[T any](r *Release, name string) (*T, error) {
 	if r.Failed() {
 		return nil, fmt.Errorf("the release has errors:\n%s", r.Result)
 	}
+	asType := reflect.TypeFor[T]()
+	for asType.Kind() == reflect.Pointer {
+		asType = asType.Elem()
+	}
 	kind, name, hasKind := strings.Cut(name, "/")
 	if !hasKind {
-		kind, name = reflect.TypeFor[T]().Name(), kind
+		kind, name = asType.Name(), kind
 	}
-	var found []*manifest.Object
+	var found, misfits []*manifest.Object
 	for _, object := range r.objects {
-		if object.Kind == kind && (name == "" || object.Name == name) {
+		switch isNamed := name == "" || object.Name == name; {
+		case object.Kind != kind || !isNamed:
+		case isTypeOf(asType, object):
 			found = append(found, object)
+		default:
+			misfits = append(misfits, object)
 		}
+	}
+	if found == nil && misfits != nil {
+		return nil, fmt.Errorf("%s is a %s of %s, and %s.%s is not its type",
+			misfits[0], kind, misfits[0].APIVersion, asType.PkgPath(), asType.Name())
 	}
 	if len(found) != 1 {
 		return nil, fmt.Errorf("want one %s, and the release has %d among: %s",

@@ -12,7 +12,12 @@ import (
 type Result struct {
 	Findings []Finding
 
-	text string
+	// Written and Removed list the files that were changed on disk.
+	Written, Removed []string
+
+	// shown has the findings with secrets hidden, and summary the lines that follow them.
+	shown   []finding.Finding
+	summary []string
 	// errors tell whether each error holds a text. As functions, they show no secret to what prints a Result's fields.
 	errors []func(text string) bool
 }
@@ -43,24 +48,38 @@ func (r Result) FailedWith(text string) bool {
 }
 
 // String returns the findings as the command prints them, with secrets hidden.
-func (r Result) String() string { return r.text }
+func (r Result) String() string { return asText(r.shown, r.summary) }
 
-func newResult(findings []finding.Finding, summary ...string) Result {
-	var result Result
+func (s *Suite) newResult(findings []finding.Finding, summary ...string) Result {
+	return newResult(findings, s.opts.ShowSecrets, summary)
+}
+
+func newResult(findings []finding.Finding, showSecrets bool, summary []string) Result {
+	result := Result{summary: summary}
 	for _, f := range findings {
 		if f.Severity == finding.Error {
 			text := strings.Join([]string{f.Check, f.Object.String(), f.Path.String(), f.Message}, ": ")
 			result.errors = append(result.errors, func(part string) bool { return strings.Contains(text, part) })
 		}
 	}
-	findings = report.WithoutSecrets(findings)
-	for _, f := range findings {
-		result.Findings = append(result.Findings, Finding{Severity: string(f.Severity), Check: f.Check, Message: f.Message,
-			Hint: f.Hint, File: f.File, Line: f.Line, Object: f.Object.String(), Path: f.Path.String()})
+	if !showSecrets {
+		findings = report.WithoutSecrets(findings)
 	}
+	for _, f := range findings {
+		f.Secrets = nil
+		result.Findings, result.shown = append(result.Findings, publicFinding(f)), append(result.shown, f)
+	}
+	return result
+}
+
+func publicFinding(f finding.Finding) Finding {
+	return Finding{Severity: string(f.Severity), Check: f.Check, Message: f.Message, Hint: f.Hint,
+		File: f.File, Line: f.Line, Object: f.Object.String(), Path: f.Path.String()}
+}
+
+func asText(findings []finding.Finding, summary []string) string {
 	var text strings.Builder
 	// The secrets are gone already, and a Builder takes everything.
 	_ = report.Write(&text, report.Report{Findings: findings, Summary: summary}, report.Options{ShowSecrets: true})
-	result.text = text.String()
-	return result
+	return text.String()
 }

@@ -1,13 +1,45 @@
 package layout
 
 import (
+	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 )
+
+// MayHoldCharts reports whether a path is a folder that stands for the charts in it: one that is no chart, or a library.
+func MayHoldCharts(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return false
+	}
+	if !chart.IsChartDir(path) {
+		return true
+	}
+	metadata, err := yamlfile.Read(filepath.Join(path, "Chart.yaml"))
+	return err == nil && metadata.Data["type"] == "library"
+}
+
+// ChartsIn is FindCharts for a run, which needs at least one. A library without any is returned itself:
+// opening its suite says why it cannot run.
+func ChartsIn(dir string) ([]*chart.Chart, error) {
+	charts, err := FindCharts(dir)
+	if err != nil || len(charts) > 0 {
+		return charts, err
+	}
+	if !chart.IsChartDir(dir) {
+		return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application", dir)
+	}
+	library, err := chart.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	return []*chart.Chart{library}, nil
+}
 
 // FindCharts loads the application charts in the folders under dir, hidden ones aside. What lies within an application
 // is part of it. A library renders nothing, and often keeps the charts that test it, so it is searched like any folder.

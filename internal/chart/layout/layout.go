@@ -135,7 +135,12 @@ func (s *Shared) applyFlags(flags Shared) {
 // PassingValues returns the values of each case of a chart that has some, and is not meant to fail.
 // They are read from the chart's folder, because .helmignore usually hides them.
 func PassingValues(chartDir string) ([]valueset.Set, error) {
-	tests, err := Open(chartDir, Options{})
+	return PassingValuesWith(chartDir, Options{})
+}
+
+// PassingValuesWith is PassingValues with options.
+func PassingValuesWith(chartDir string, opts Options) ([]valueset.Set, error) {
+	tests, err := Open(chartDir, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -17,14 +17,19 @@ import (
 // A required key without a default is only a warning if some case passes:
 // the chart then asks its users for that key on purpose.
 func Try(chart *chart.Chart, schema []byte) ([]finding.Finding, error) {
+	sets, err := layout.PassingValues(chart.Dir)
+	if err != nil {
+		return nil, err
+	}
+	return TryOn(chart, schema, sets), nil
+}
+
+// TryOn is Try with the values of the cases given.
+func TryOn(chart *chart.Chart, schema []byte, sets []valueset.Set) []finding.Finding {
 	with, without := chart.WithSchema(schema), chart.WithSchema(nil)
 	// What a subchart's own schema refuses is no fault of this one.
 	refusals := func(values valueset.Set) []finding.Finding {
 		return chartsecret.Of(chart, values.Data, nil).Mark(except(with.Validate(values), without.Validate(values)))
-	}
-	sets, err := layout.PassingValues(chart.Dir)
-	if err != nil {
-		return nil, err
 	}
 	ofDefaults := refusals(valueset.Set{})
 	var ofFiles []finding.Finding
@@ -43,7 +48,7 @@ func Try(chart *chart.Chart, schema []byte) ([]finding.Finding, error) {
 			ofDefaults[i].Hint = "Give the key a default or, if users must set it, set it in a file such as ci/required-values.yaml."
 		}
 	}
-	return chart.Claim(append(ofDefaults, ofFiles...)), nil
+	return chart.Claim(append(ofDefaults, ofFiles...))
 }
 
 func except(findings, known []finding.Finding) []finding.Finding {

@@ -2,13 +2,11 @@ package specs
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/chartest/chartest/pkg/cases"
-
-	"github.com/chartest/chartest/internal/report"
 )
 
 // ExploreOptions say how to explore. The zero value does what the command does.
@@ -20,17 +18,21 @@ type ExploreOptions struct {
 	cases.ExploreOptions
 }
 
-// Explore registers a spec, labelled "explore", that fails if sensible values break the chart.
+// Explore registers a spec, labelled "explore", that fails if sensible values break the chart. A folder of charts
+// gets one for each.
 //
 // Call it where ginkgo.It could be called. It always returns true.
 func Explore(chart string, opts ExploreOptions) bool {
-	name := "no sensible values break chart " + filepath.Base(absolute(chart))
-	return ginkgo.It(name, ginkgo.Offset(1), ginkgo.Label("explore"), func(ctx context.Context) {
-		suite, err := cases.Open(chart, cases.Options{Tests: opts.Tests, Strict: opts.Strict})
-		if err != nil {
-			ginkgo.Fail(report.Error(err))
-		}
-		defer suite.Close()
-		conclude(suite.Explore(ctx, opts.ExploreOptions))
+	at := types.NewCodeLocation(1)
+	return forCharts(chart, at, func(path string) {
+		ginkgo.It("no sensible values break "+title(path), at, ginkgo.Label("explore"), func(ctx context.Context) {
+			suite, err := cases.Open(path, cases.Options{Tests: opts.Tests, Strict: opts.Strict})
+			var result cases.Result
+			if err == nil {
+				defer suite.Close()
+				result, err = suite.Explore(ctx, opts.ExploreOptions)
+			}
+			conclude(at, result.Failed(), result.String(), err)
+		})
 	})
 }

@@ -13,29 +13,50 @@ import (
 	"github.com/chartest/chartest/internal/report"
 )
 
-// Render renders a chart within a spec, as cases.Suite.Render does. It fails the spec only if the chart or its
-// tests cannot be read; a release that has errors is returned, for FailWith.
+// Render renders a chart within a spec, as cases.Suite.Render does. If a Describe has the chart, Render uses its
+// options and the chart that it has loaded. It fails the spec only if the chart, its tests or the values cannot be
+// read; a release that has errors is returned, for FailWith.
 func Render(chart string, values ...any) *cases.Release {
 	ginkgo.GinkgoHelper()
-	suite, err := cases.Open(chart, cases.Options{})
-	if err != nil {
-		ginkgo.Fail(report.Error(err))
-	}
-	defer suite.Close()
+	suite, done := suiteFor(chart)
+	defer done()
 	release, err := suite.Render(context.Background(), values...)
+	failOn(err)
+	return release
+}
+
+// RenderCase is Render with the values and settings of a case, which may be written in Go, in a file or in the
+// settings. Any further values are laid over the case's.
+func RenderCase(chart, name string, values ...any) *cases.Release {
+	ginkgo.GinkgoHelper()
+	suite, done := suiteFor(chart)
+	defer done()
+	release, err := suite.RenderCase(context.Background(), name, values...)
+	failOn(err)
+	return release
+}
+
+// suiteFor returns the suite of a chart, and what to call when done with it.
+func suiteFor(chart string) (*cases.Suite, func()) {
+	ginkgo.GinkgoHelper()
+	suite, done, err := declared.suiteFor(chart)
+	failOn(err)
+	return suite, done
+}
+
+// failOn fails the running spec at the line that called this package.
+func failOn(err error) {
+	ginkgo.GinkgoHelper()
 	if err != nil {
 		ginkgo.Fail(report.Error(err))
 	}
-	return release
 }
 
 // Object is cases.Object within a spec, which it fails instead of returning an error.
 func Object[T any](release *cases.Release, name string) *T {
 	ginkgo.GinkgoHelper()
 	object, err := cases.Object[T](release, name)
-	if err != nil {
-		ginkgo.Fail(report.Error(err))
-	}
+	failOn(err)
 	return object
 }
 

@@ -2,27 +2,18 @@
 //
 // A whole golden suite is one declaration beside the usual RunSpecs:
 //
-//	var _ = specs.Describe("..", specs.Options{})
+//	var _ = specs.Describe("..", specs.Options{},
+//		specs.Case("large", Values{Replicas: 20}),
+//	)
 //
 // With CHARTEST_UPDATE=1 in the environment, the specs write their goldens instead of comparing with them.
 package specs
 
 import (
-	"context"
-	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
-	"strconv"
-	"sync"
-	"sync/atomic"
-
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/chartest/chartest/pkg/cases"
-
-	"github.com/chartest/chartest/internal/report"
 )
 
 // Options say how the specs run. The zero value reads the chart's tests folder.
@@ -31,130 +22,66 @@ type Options struct {
 	Tests string
 	// Strict fails on warnings.
 	Strict bool
-	// CoverMin fails the suite if the cases take less than this percentage of the templates' branches.
+	// Package packages the chart as `helm package` would, and tests that.
+	Package bool
+	// Helm is a Helm program to render with, instead of the built-in engine. It needs the Capabilities "helm".
+	Helm string
+	// ShowSecrets does not hide what a release puts into Secrets.
+	ShowSecrets bool
+	// Target replaces the cluster and the release of the suite's settings.
+	Target Target
+	// Shard is I/N, for the Ith of N shares of the cases. The first share looks for orphans and measures coverage.
+	Shard string
+
+	// Cover reports the branches and values that no case reaches. The fields below imply it.
+	Cover bool
+	// CoverMin fails the suite if the cases take less than this percentage of a chart's branches.
 	CoverMin float64
+	// CoverHTML, CoverCobertura and CoverProfile are files to write coverage to.
+	CoverHTML, CoverCobertura, CoverProfile string
 }
 
-const updateVariable = "CHARTEST_UPDATE"
+// These are the types of package cases, so that a usual suite needs one import.
+type (
+	// A Definition is what Case returns.
+	Definition = cases.Definition
+	// Settings are those of a case, such as its Labels and the Error that it expects.
+	Settings = cases.Settings
+	// A File is the path of a values file, from the working directory.
+	File = cases.File
+	// A Release is what a chart rendered.
+	Release = cases.Release
+	// A Target is the cluster and the release to render for.
+	Target = cases.Target
+)
 
-// Describe registers one spec for each case of a chart, which is a folder or an archive. Each spec is located at
-// its case's file and carries its labels. After them the suite fails for a golden without a case, for coverage
-// under Options.CoverMin, and if the filters left no spec to run.
+// Describe registers one spec for each case of a chart, which is a folder or an archive, and one that looks for
+// orphaned goldens. A case's spec is located where the case is written, and carries its labels.
+//
+// A folder of charts stands for all charts in it, apart from those that another Describe names. Each gets the Go cases.
 //
 // Call it at the top level of a file, as ginkgo.Describe is called. It always returns true.
-func Describe(chart string, opts Options) bool {
-	g := &goldens{chart: chart, opts: opts}
-	g.ctx, g.cancel = context.WithCancel(context.Background())
+func Describe(chart string, opts Options, goCases ...Definition) bool {
+	d := &declaration{path: chart, opts: opts, cases: goCases, at: types.NewCodeLocation(1)}
+	declared.suites = append(declared.suites, d)
 	// The container's body runs within the test, so Go's test cache sees what it reads.
-	ginkgo.Describe("chart "+filepath.Base(absolute(chart)), ginkgo.Offset(1), g.register)
-	return ginkgo.ReportAfterSuite("goldens", g.finish, ginkgo.Offset(1))
+	ginkgo.Describe(title(chart), d.at, d.register)
+	return ginkgo.ReportAfterSuite("goldens", d.finish, d.at)
 }
 
-// goldens is the specs of one chart in one process.
-type goldens struct {
-	chart  string
-	opts   Options
-	update bool
-	suite  *cases.Suite
-
-	// ctx ends when Ginkgo is interrupted, or has finished.
-	ctx     context.Context
-	cancel  context.CancelFunc
-	workers sync.WaitGroup
-}
-
-func (g *goldens) register() {
-	if err := g.open(); err != nil {
-		// A failure while the tree is built would end the process, and with it the other charts' specs.
-		ginkgo.It("has tests that can be read", func() { ginkgo.Fail(report.Error(err)) })
-		return
-	}
-	all := g.suite.Cases()
-	verdicts := make([]func() (cases.Result, error), len(all))
-	for i, c := range all {
-		verdicts[i] = sync.OnceValues(func() (cases.Result, error) { return g.suite.Run(g.ctx, c.Name) })
-	}
-	config, _ := ginkgo.GinkgoConfiguration()
-	prepare := func() {}
-	switch {
-	case isFiltered(config):
-	case g.update && config.ParallelTotal > 1:
-		// Any case may come first in its process, and default's golden must be written before it.
-		prepare = func() { _, _ = verdicts[0]() }
-	case !g.update && config.ParallelTotal == 1:
-		prepare = sync.OnceFunc(func() { g.workAhead(verdicts) })
-	}
-	for i, c := range all {
-		at := types.CodeLocation{FileName: absolute(c.File), LineNumber: c.Line}
-		ginkgo.It(c.Name, at, ginkgo.Label(c.Labels...), func(ctx context.Context) {
-			defer context.AfterFunc(ctx, g.cancel)()
-			prepare()
-			conclude(verdicts[i]())
-		})
-	}
-}
-
-// workAhead reaches verdicts on all cores, since Ginkgo runs a process's specs one at a time.
-func (g *goldens) workAhead(verdicts []func() (cases.Result, error)) {
-	var next atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		g.workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(verdicts) && g.ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				_, _ = verdicts[i]() // The case's own spec reports it.
-			}
-		})
-	}
-}
-
-func (g *goldens) open() (err error) {
-	if text := os.Getenv(updateVariable); text != "" {
-		if g.update, err = strconv.ParseBool(text); err != nil {
-			return fmt.Errorf("%s: got %q, want 1 or 0", updateVariable, text)
+// Case is cases.Define, for Describe. Among its values it also takes ginkgo.Label, for Settings.Labels.
+// It is located at the line of the call, or of the call to a function that calls ginkgo.GinkgoHelper.
+func Case(name string, values ...any) Definition {
+	var parts []any
+	var labels Settings
+	for _, value := range values {
+		if more, isLabel := value.(ginkgo.Labels); isLabel {
+			labels.Labels = append(labels.Labels, more...)
+		} else {
+			parts = append(parts, value)
 		}
 	}
-	g.suite, err = cases.Open(g.chart, cases.Options{Tests: g.opts.Tests, Strict: g.opts.Strict, Update: g.update})
-	return err
-}
-
-func (g *goldens) finish(ctx ginkgo.SpecContext, report ginkgo.Report) {
-	g.cancel()
-	g.workers.Wait()
-	if report.PreRunStats.SpecsThatWillRun == 0 {
-		ginkgo.Fail("no spec matches the filters, so nothing was tested")
-	}
-	if g.suite == nil {
-		return
-	}
-	defer g.suite.Close()
-	if report.SuiteHasProgrammaticFocus || report.SuiteConfig.DryRun || isFiltered(report.SuiteConfig) {
-		return
-	}
-	conclude(g.suite.Finish(ctx))
-	if g.opts.CoverMin > 0 {
-		conclude(g.suite.Cover(ctx, g.opts.CoverMin))
-	}
-}
-
-func isFiltered(config types.SuiteConfig) bool {
-	return config.LabelFilter != "" || len(config.FocusStrings)+len(config.SkipStrings)+len(config.FocusFiles)+len(config.SkipFiles) > 0
-}
-
-// conclude fails the running node, or shows its warnings.
-func conclude(result cases.Result, err error) {
-	ginkgo.GinkgoHelper()
-	switch {
-	case err != nil:
-		ginkgo.Fail(report.Error(err))
-	case result.Failed():
-		ginkgo.Fail(result.String())
-	case len(result.Findings) > 0:
-		ginkgo.GinkgoWriter.Println(result.String())
-	}
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
+	definition, at := cases.Define(name, append(parts, labels)...), types.NewCodeLocation(1)
+	definition.File, definition.Line = at.FileName, at.LineNumber
+	return definition
 }

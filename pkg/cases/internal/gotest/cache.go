@@ -1,4 +1,4 @@
-package cases
+package gotest
 
 import (
 	"io/fs"
@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 )
 
-// showToTestCache makes `go test` run again when a file under one of the paths changes.
+// DependOn makes `go test` run again when a file under one of the paths changes.
 //
 // Go's test cache watches the files that a test touches, but only those whose path starts with the module's root.
 // A suite in a module of its own would stay green whatever became of the chart around it. Spelt from the working
 // directory, with its ".." left in, every path starts with that root.
-func showToTestCache(paths []string) {
+func DependOn(paths ...string) {
 	here, err := os.Getwd()
 	if err != nil {
 		return

@@ -1,4 +1,4 @@
-package main
+package generated
 
 import (
 	"bytes"
@@ -17,8 +17,8 @@ import (
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 )
 
-// isHandWritten reports whether a file holds something that generate did not write.
-func isHandWritten(text []byte) bool {
+// IsHandWritten reports whether a file holds something that generate did not write.
+func IsHandWritten(text []byte) bool {
 	var top struct {
 		Comment string `json:"$comment"`
 	}
@@ -30,9 +30,9 @@ func isHandWritten(text []byte) bool {
 }
 
 // keepCopy saves a schema that is about to be replaced beside it, where it is not packaged.
-func (g generatedFile) keepCopy(raw []byte, result *report.Report) error {
-	ext := filepath.Ext(g.path)
-	stem := strings.TrimSuffix(g.path, ext)
+func (g File) keepCopy(raw []byte, result *report.Report) error {
+	ext := filepath.Ext(g.Path)
+	stem := strings.TrimSuffix(g.Path, ext)
 	path := stem + ".old" + ext
 	for n := 2; ; n++ {
 		earlier, err := os.ReadFile(path)
@@ -47,11 +47,11 @@ func (g generatedFile) keepCopy(raw []byte, result *report.Report) error {
 	if err != nil {
 		return err
 	}
-	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.ReplacedSchema, Chart: g.chart, File: g.name,
+	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.ReplacedSchema, Chart: g.Chart, File: g.Name,
 		Message: "replaced a schema that schemagen had not written, and kept it as " + filepath.Base(path),
 		Hint:    "To see what it accepted and the new one refuses, run 'schemagen diff' on the two. Then delete the copy."}
-	if g.path != filepath.Join(g.chart, g.name) {
-		f.File, f.Outside = g.path, true
+	if g.Path != filepath.Join(g.Chart, g.Name) {
+		f.File, f.Outside = g.Path, true
 	}
 	result.Findings, result.Summary = append(result.Findings, f), append(result.Summary, notes...)
 	return packaging.Write(path, raw)
