@@ -21,6 +21,7 @@ func TestCommands(t *testing.T) {
 		withEachHelm(t, "3.14 3.19 4.2", func(_ *testing.T, s terminal) { readAsOwnHelm(installed(s)) })
 	})
 	t.Run("Helm 4 functions", func(t *testing.T) { useHelm4Function(installed(newTerminal(t))) })
+	t.Run("Go suite beside the command", func(t *testing.T) { compareSuiteWithCommand(installed(newTerminal(t))) })
 	t.Run("README", func(t *testing.T) { followREADME(installed(newTerminal(t))) })
 	t.Run("Go suite in its own module", func(t *testing.T) { runGoSuite(installed(newTerminal(t))) })
 }
@@ -108,12 +109,12 @@ func runGoSuite(s terminal) {
 	s.run(`CHARTEST_UPDATE=1 go test . && go test .`)
 
 	s.run(`go test -c -o ../../suite.test`)
-	s.run(`../../suite.test -ginkgo.label-filter=scaled`, "Ran 1 of 2 Specs")
+	s.run(`../../suite.test -ginkgo.label-filter=scaled`, "Ran 1 of 3 Specs")
 	s.expect(1, `../../suite.test -ginkgo.focus=nothing`, "nothing was tested")
 	s.expect(1, `cp golden/two.yaml golden/gone.yaml && ../../suite.test`, "no case has this golden")
 	s.run(`CHARTEST_UPDATE=1 ../../suite.test -ginkgo.focus=two && test -f golden/gone.yaml`)
 
 	s.run(`go build -mod=mod -o ../../ginkgo github.com/onsi/ginkgo/v2/ginkgo`)
 	s.run(`sed -i 's/team: web/team: shop/' ../templates/service.yaml && CHARTEST_UPDATE=1 ../../ginkgo --procs=2 &&
-		test ! -f golden/gone.yaml && ! grep team golden/two.yaml && ../../ginkgo --procs=2`, "Ran 2 of 2 Specs")
+		test ! -f golden/gone.yaml && ! grep team golden/two.yaml && ../../ginkgo --procs=2`, "Ran 3 of 3 Specs")
 }

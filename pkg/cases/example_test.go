@@ -153,3 +153,70 @@ func ExampleSuite_Cover() {
 	// 80 false <nil>
 	// 100 true <nil>
 }
+
+func ExampleDefine() {
+	type Mail struct {
+		Concurrency int `json:"concurrency"`
+	}
+	busy := cases.Define("busy", map[string]Mail{"mail": {Concurrency: 50}}, cases.Settings{Labels: []string{"load"}})
+	suite, err := cases.Open("../../fixtures/umbrella", cases.Options{Cases: []cases.Definition{busy}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer suite.Close()
+
+	c := suite.Cases()[2]
+	fmt.Println(c.Name, c.Labels, filepath.Base(c.File))
+	// Output: busy [load] example_test.go
+}
+
+func ExampleSuite_RenderCase() {
+	suite := open("application")
+	defer suite.Close()
+
+	release, err := suite.RenderCase(context.Background(), "small-tier")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(release.Objects())
+	// Output: [Deployment/orders HorizontalPodAutoscaler/orders Service/orders]
+}
+
+func ExampleFind() {
+	charts, err := cases.Find("../../fixtures")
+	for _, chart := range charts {
+		fmt.Println(filepath.Base(chart), err)
+	}
+	// Output:
+	// application <nil>
+	// secrets <nil>
+	// umbrella <nil>
+}
+
+func ExampleCover() {
+	secrets, umbrella := open("secrets"), open("umbrella")
+	defer secrets.Close()
+	defer umbrella.Close()
+
+	result, err := cases.Cover(context.Background(), cases.CoverOptions{Min: 50}, secrets, umbrella)
+	fmt.Println(result.Failed(), err)
+	// Output: false <nil>
+}
+
+func ExampleDigest() {
+	// Under another name, no golden fits.
+	suite, err := cases.Open("../../fixtures/umbrella", cases.Options{Target: cases.Target{ReleaseName: "other"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer suite.Close()
+
+	var digest cases.Digest
+	for _, name := range []string{"default", "batch"} {
+		result, err := suite.Run(context.Background(), name)
+		fmt.Println(name, strings.Contains(digest.Text(result), "with the case default, above"), err)
+	}
+	// Output:
+	// default false <nil>
+	// batch true <nil>
+}

@@ -62,8 +62,9 @@ func (g *Generated) IsCurrent() (bool, error) {
 		return true, nil
 	}
 	stored, err := yamlfile.Parse(g.Path, raw)
-	isSame := err == nil && readHeader(raw) == readHeader(g.Text) && reflect.DeepEqual(stored.Data, g.values.Data)
-	return isSame, nil
+	has, wants := readHeader(raw), readHeader(g.Text)
+	hasHeader := has.owner == wants.owner && has.settings == wants.settings
+	return hasHeader && err == nil && reflect.DeepEqual(stored.Data, g.values.Data), nil
 }
 
 // A header is what the comments of a generated file say. It is zero for any other file.

@@ -2,8 +2,10 @@ package specs_test
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/chartest/chartest/pkg/cases/specs"
@@ -25,17 +27,12 @@ func ExampleDescribe() {
 	// chart umbrella batch
 	// chart umbrella global-labels
 	// chart umbrella no-mail
+	// chart umbrella has no orphans
 }
 
 func ExampleExplore() {
 	specs.Explore(application, specs.ExploreOptions{})
-
-	// A test would call ginkgo.RunSpecs.
-	for _, spec := range ginkgo.PreviewSpecs("application").SpecReports {
-		if matches, _ := spec.MatchesLabelFilter("explore"); matches {
-			fmt.Println(spec.FullText())
-		}
-	}
+	printSpecs("explore")
 	// Output: no sensible values break chart application
 }
 
@@ -62,4 +59,45 @@ func ExampleFailWith() {
 	// A spec would say Expect(release).To(specs.FailWith("application.port")).
 	fmt.Println(specs.FailWith("application.port").Match(release))
 	// Output: true <nil>
+}
+
+func ExampleCase() {
+	var table []specs.Definition
+	for _, replicas := range []int{0, 20} {
+		values := map[string]any{"application": map[string]any{"replicaCount": replicas}}
+		table = append(table, specs.Case(fmt.Sprint("replicas-", replicas), values, ginkgo.Label("sizes")))
+	}
+	// A suite would say: var _ = specs.Describe("..", specs.Options{}, table...)
+	fmt.Println(table[1].Name, filepath.Base(table[1].File))
+	// Output: replicas-20 example_test.go
+}
+
+func ExampleRenderCase() {
+	fmt.Println(specs.RenderCase(application, "small-tier").Objects())
+	// Output: [Deployment/orders HorizontalPodAutoscaler/orders Service/orders]
+}
+
+func ExampleEach() {
+	specs.Each(application, "scaled", "replicas are left open", func(release *specs.Release) {
+		gomega.Expect(specs.Object[appsv1.Deployment](release, "").Spec.Replicas).To(gomega.BeNil())
+	})
+	printSpecs("scaled")
+	// Output:
+	// replicas are left open in the case autoscaled of chart application
+	// replicas are left open in the case large-in-shop of chart application
+}
+
+func ExampleSchema() {
+	specs.Schema(application, specs.SchemaOptions{})
+	printSpecs("schema")
+	// Output: chart application has the schema that its Go types give
+}
+
+// printSpecs lists the specs with a label, which a test would run with ginkgo.RunSpecs.
+func printSpecs(label string) {
+	for _, spec := range ginkgo.PreviewSpecs("application").SpecReports {
+		if matches, _ := spec.MatchesLabelFilter(label); matches {
+			fmt.Println(spec.FullText())
+		}
+	}
 }

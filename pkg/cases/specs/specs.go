@@ -47,6 +47,8 @@ type (
 	Definition = cases.Definition
 	// Settings are those of a case, such as its Labels and the Error that it expects.
 	Settings = cases.Settings
+	// ReleaseSettings name the release of a case.
+	ReleaseSettings = cases.ReleaseSettings
 	// A File is the path of a values file, from the working directory.
 	File = cases.File
 	// A Release is what a chart rendered.

@@ -1,0 +1,2 @@
+name: map
+greeting: hello
