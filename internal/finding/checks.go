@@ -63,13 +63,13 @@ var (
 	changes = &Section{Title: "Goldens, and differences between two charts"}
 
 	GoldenMismatch = changes.Add(Check{Name: "golden-mismatch", Severity: Error, Fixed: true,
-		Doc:    "A render differs from its golden.",
+		Doc:    "A render differs from its golden, or a Go case from the file that was generated for it.",
 		Remedy: "Mend the chart or, if the change is meant, run with --update."})
 	GoldenMissing = changes.Add(Check{Name: "golden-missing", Severity: Error, Fixed: true,
-		Doc:    "A case has no golden.",
+		Doc:    "A case has no golden, or a Go case has no generated file.",
 		Remedy: "Run with --update, and review the new golden."})
 	GoldenOrphan = changes.Add(Check{Name: "golden-orphan", Severity: Error, Fixed: true,
-		Doc:    "A golden has no case.",
+		Doc:    "A golden, or a file that was generated for a Go case, has no case.",
 		Remedy: "Run with --update and no filter, which removes it."})
 	ObjectChanged = changes.Add(Check{Name: "object-changed", Severity: Error, Fixed: true,
 		Doc:    "Two charts render an object differently.",

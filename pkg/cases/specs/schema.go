@@ -112,7 +112,11 @@ func schemaOf(path string, source chartschema.Source) (generated.File, []finding
 		return file, nil, errors.New(path + ": an archive has no Go types; name the chart's folder")
 	}
 	file.Secrets = []secret.Source{chartsecret.Of(loaded, nil, nil)}
-	if file.Content, err = chartschema.Build(loaded, source); err != nil {
+	root, err := source.Load(loaded)
+	if err != nil {
+		return file, nil, err
+	}
+	if file.Content, err = chartschema.Generate(loaded, root); err != nil {
 		return file, nil, err
 	}
 	// The files of the Go cases may be as stale as the schema, so the cases themselves are tried.
@@ -125,5 +129,6 @@ func schemaOf(path string, source chartschema.Source) (generated.File, []finding
 	if err != nil {
 		return file, nil, err
 	}
-	return file, append(chartschema.TryOn(loaded, file.Content, sets), loaded.Claim(loaded.HiddenSchemas())...), nil
+	refusals := chartschema.TryOn(loaded, file.Content, sets)
+	return file, loaded.Claim(slices.Concat(refusals, loaded.HiddenSchemas(), chartschema.Omissions(path, root))), nil
 }
