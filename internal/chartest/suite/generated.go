@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
@@ -20,6 +21,9 @@ func (s *Suite) holdCurrent(file *layout.Generated, result *Result) error {
 		return err
 	}
 	if s.opts.Update {
+		if err := os.MkdirAll(filepath.Dir(file.Path), 0o777); err != nil {
+			return err
+		}
 		result.Written = append(result.Written, file.Path)
 		return packaging.Rewrite(file.Path, file.Text)
 	}
