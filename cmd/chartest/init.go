@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -26,7 +25,10 @@ func newInit() *cobra.Command {
 		Use:   "init [CHART]",
 		Short: "Give a chart a tests folder, and record its first goldens",
 		Long: `Create tests/ with a settings file, record the goldens that are missing, and keep the tests out
-of the package through .helmignore. Files that exist are left as they are.`,
+of the package through .helmignore. Files that exist are left as they are.
+
+In a Go module that has Kubernetes dependencies, --go gives the suite a module of its own, so that
+their versions stay. So it does for a values.go that imports chartest's types, which moves to values/.`,
 		Example: `  chartest init ./mychart
   chartest init ./mychart --go   # also write a suite for 'go test'`,
 		Args: cobra.MaximumNArgs(1),
@@ -57,7 +59,7 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 	if before.Plan.Settings != "" && c.plan.Target.IsSet() {
 		return fmt.Errorf("%s exists: set the release and the cluster there, not with flags", before.Plan.Settings)
 	}
-	notes, err := scaffold.Write(before.Chart(), before.Plan, c.plan.Target, c.withGo)
+	notes, goCommands, err := c.write(before)
 	if err != nil {
 		return err
 	}
@@ -75,8 +77,27 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 	result.Summary = append(notes, result.Summary...)
 	result.Summary = append(result.Summary, "", fmt.Sprintf("Add a case as a values file in %s, then record it: %s",
 		filepath.Join(s.Plan.Dir, layout.CasesDir), opts.Accept))
-	if c.withGo {
-		result.Summary = append(result.Summary, scaffold.GoCommands(cmp.Or(s.Chart().Dir, s.Plan.Dir), s.Plan.Dir)...)
-	}
+	result.Summary = append(result.Summary, goCommands...)
 	return c.output.Print(cmd, result)
+}
+
+// write returns a line about each change, and the lines that tell how to run the Go suite.
+func (c *initCommand) write(s *suite.Suite) (notes, goCommands []string, err error) {
+	if !c.withGo {
+		notes, err = scaffold.Write(s.Chart(), s.Plan, c.plan.Target)
+		return notes, nil, err
+	}
+	goSuite, err := scaffold.PlanGo(s.Chart(), s.Plan.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	if notes, err = scaffold.Write(s.Chart(), s.Plan, c.plan.Target); err != nil {
+		return nil, nil, err
+	}
+	written, err := goSuite.Write()
+	if err != nil {
+		return nil, nil, err
+	}
+	goCommands, err = goSuite.Commands()
+	return append(notes, written...), goCommands, err
 }

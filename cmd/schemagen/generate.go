@@ -11,6 +11,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
+	"github.com/chartest/chartest/internal/chart/gomodule"
 	"github.com/chartest/chartest/internal/chart/helmignore"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
@@ -84,6 +85,10 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		result.Findings = slices.Concat(result.Findings, findings, file.Omissions)
+		// A go.mod that cannot be read is no reason to withhold the schema.
+		if advice, _ := gomodule.Exposure(path); advice != "" {
+			cmd.PrintErrln(report.Inert(advice))
+		}
 		if finding.HasError(findings) && findings[0].Check != finding.IgnoredSchema {
 			result.Summary = append(result.Summary, fmt.Sprintf("%s: no schema was written, because it refuses the chart's own values", path))
 		} else {

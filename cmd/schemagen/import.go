@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart/gomodule"
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/report"
@@ -28,7 +29,10 @@ func newImport() *cobra.Command {
 templates fill, from values.yaml with its comments, from ci/ and tests/, and from an existing
 values.schema.json. Where these leave doubt, a field stays open and is marked "+open".
 
-It also adds Go files to .helmignore. It leaves the schema alone: run "schemagen generate" next.`,
+It also adds Go files to .helmignore. It leaves the schema alone: run "schemagen generate" next.
+
+In a Go module that has Kubernetes dependencies, types that use the built-in ones go to values/, as a
+module of their own, so that the versions of those dependencies stay.`,
 		Example: `  schemagen import ./mychart && schemagen generate ./mychart
   schemagen import ./mychart --stdout | diff ./mychart/values.go -`,
 		Args: cobra.MaximumNArgs(1),
@@ -47,7 +51,11 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	path := filepath.Join(dir, importer.FileName)
-	switch existing := gosource.Find(dir); {
+	existing := gosource.Find(dir)
+	if apart := gomodule.IsolatedFile(dir); apart != "" {
+		existing, path = apart, apart
+	}
+	switch {
 	case existing == "" || c.stdout || c.force && existing == path:
 	case existing == path:
 		return fmt.Errorf("%s exists; --force replaces it, and --stdout prints what would be written", path)
@@ -72,6 +80,11 @@ func (c *importCommand) run(cmd *cobra.Command, args []string) error {
 	if err := packaging.Write(path, result.Source); err != nil {
 		return err
 	}
+	moved, err := gomodule.IsolateTypes(dir)
+	if err != nil {
+		return err
+	}
+	notes = append(notes, moved...)
 	out := cmd.OutOrStdout()
 	fmt.Fprintln(out, "wrote", path)
 	for _, note := range notes {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/onsi/ginkgo/v2/reporters"
-
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -20,9 +18,49 @@ const (
 	timestamp = "1970-01-01T00:00:00"
 )
 
+// The document has types of its own because Ginkgo's reporters would link golang.org/x/tools into package cases.
+type junitDocument struct {
+	XMLName    xml.Name     `xml:"testsuites"`
+	Tests      int          `xml:"tests,attr"`
+	Disabled   int          `xml:"disabled,attr"`
+	Errors     int          `xml:"errors,attr"`
+	Failures   int          `xml:"failures,attr"`
+	Time       int          `xml:"time,attr"`
+	TestSuites []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name       string      `xml:"name,attr"`
+	Package    string      `xml:"package,attr"`
+	Tests      int         `xml:"tests,attr"`
+	Disabled   int         `xml:"disabled,attr"`
+	Skipped    int         `xml:"skipped,attr"`
+	Errors     int         `xml:"errors,attr"`
+	Failures   int         `xml:"failures,attr"`
+	Time       int         `xml:"time,attr"`
+	Timestamp  string      `xml:"timestamp,attr"`
+	Properties struct{}    `xml:"properties"`
+	TestCases  []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name      string        `xml:"name,attr"`
+	Classname string        `xml:"classname,attr"`
+	Status    string        `xml:"status,attr"`
+	Time      int           `xml:"time,attr"`
+	Skipped   *junitOutcome `xml:"skipped"`
+	Failure   *junitOutcome `xml:"failure"`
+	SystemOut string        `xml:"system-out,omitempty"`
+}
+
+type junitOutcome struct {
+	Message     string `xml:"message,attr"`
+	Type        string `xml:"type,attr,omitempty"`
+	Description string `xml:",chardata"`
+}
+
 // writeJUnit writes a suite for each chart and a test for each case, in the form of Ginkgo's reporter, so that a
-// CI system shows the command and a Go suite alike. It fills the reporter's document itself, because the reporter
-// writes only to a named file and only one suite.
+// CI system shows the command and a Go suite alike.
 func writeJUnit(w io.Writer, r Report) error {
 	type testKey struct{ chart, name string }
 	cases := slices.Clone(r.Cases)
@@ -48,10 +86,10 @@ func writeJUnit(w io.Writer, r Report) error {
 		cases = []Case{{Name: outsideCases}} // CI systems take a report without tests for a broken one.
 	}
 
-	var document reporters.JUnitTestSuites
+	var document junitDocument
 	for _, ofChart := range data.GroupBy(cases, func(c Case) string { return c.Chart }) {
 		name := visible(cmp.Or(ofChart[0].Chart, "."))
-		suite := reporters.JUnitTestSuite{Name: name, Package: name, Tests: len(ofChart), Timestamp: timestamp}
+		suite := junitSuite{Name: name, Package: name, Tests: len(ofChart), Timestamp: timestamp}
 		for _, c := range ofChart {
 			test := junitTest(c, findings[testKey{c.Chart, c.Name}])
 			test.Classname = name
@@ -75,21 +113,21 @@ func writeJUnit(w io.Writer, r Report) error {
 	return err
 }
 
-func junitTest(c Case, findings []finding.Finding) reporters.JUnitTestCase {
-	test := reporters.JUnitTestCase{Name: visible(c.Name), Status: string(Passed)}
+func junitTest(c Case, findings []finding.Finding) junitCase {
+	test := junitCase{Name: visible(c.Name), Status: string(Passed)}
 	text := strings.TrimSuffix(asText(Report{Findings: findings}, false), "\n")
 	firstError := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
 	switch {
 	case firstError >= 0:
 		f := findings[firstError]
 		test.Status = string(Failed)
-		test.Failure = &reporters.JUnitFailure{Type: f.Check, Message: visible(entry{Finding: f}.title()), Description: text}
+		test.Failure = &junitOutcome{Type: f.Check, Message: visible(entry{Finding: f}.title()), Description: text}
 	case c.Status == Failed:
 		test.Status = string(Failed)
-		test.Failure = &reporters.JUnitFailure{Type: string(Failed), Message: "the case failed", Description: text}
+		test.Failure = &junitOutcome{Type: string(Failed), Message: "the case failed", Description: text}
 	case c.Status == Skipped:
 		test.Status = string(Skipped)
-		test.Skipped = &reporters.JUnitSkipped{Message: string(Skipped)}
+		test.Skipped = &junitOutcome{Message: string(Skipped)}
 	default:
 		test.SystemOut = text
 	}

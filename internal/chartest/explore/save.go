@@ -36,7 +36,7 @@ func (r *Result) prepareTests() error {
 	if r.plan.Dir == "" {
 		return fmt.Errorf("%s: a packaged chart has no tests folder; name one with --tests", r.chart.Path)
 	}
-	_, err := scaffold.Write(r.chart, r.plan, render.Target{}, false)
+	_, err := scaffold.Write(r.chart, r.plan, render.Target{})
 	return err
 }
 

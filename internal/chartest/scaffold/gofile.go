@@ -8,15 +8,11 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/gomodule"
 	"github.com/chartest/chartest/internal/chart/layout"
-	"github.com/chartest/chartest/internal/report/shell"
 )
 
-const (
-	goFileName = "chart_test.go"
-	module     = "github.com/chartest/chartest"
-)
+const goFileName = "chart_test.go"
 
 const goSource = `package %s
 
@@ -26,7 +22,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/gomega"
 
-	"` + module + `/pkg/cases/specs"
+	"` + gomodule.Ours + `/pkg/cases/specs"
 )
 
 // One spec for each case. CHARTEST_UPDATE=1 go test updates the goldens.
@@ -38,24 +34,24 @@ func TestChart(t *testing.T) {
 }
 `
 
-func goFile(chart *chart.Chart, tests string) ([]byte, error) {
-	from, err := filepath.Abs(tests)
+func (g *GoSuite) source() ([]byte, error) {
+	toChart, err := gomodule.Relative(g.dir, g.chart.Path)
 	if err != nil {
 		return nil, err
 	}
-	to, err := filepath.Abs(chart.Path)
+	toTests, err := gomodule.Relative(g.dir, g.tests)
 	if err != nil {
 		return nil, err
 	}
-	toChart, err := filepath.Rel(from, to)
+	fromChart, err := gomodule.Relative(g.chart.Path, g.tests)
 	if err != nil {
 		return nil, err
 	}
 	options := ""
-	if from != filepath.Join(to, layout.TestsDir) {
-		options = "Tests: " + strconv.Quote(".")
+	if fromChart != layout.TestsDir {
+		options = "Tests: " + strconv.Quote(toTests)
 	}
-	return fmt.Appendf(nil, goSource, packageName(tests), filepath.ToSlash(toChart), options, chart.Name()), nil
+	return fmt.Appendf(nil, goSource, packageName(g.dir), toChart, options, g.chart.Name()), nil
 }
 
 // packageName is that of the Go files already in dir, since a folder holds one package.
@@ -70,35 +66,4 @@ func packageName(dir string) string {
 		}
 	}
 	return "tests"
-}
-
-// GoCommands returns the lines that tell how to run the suite in tests. A new module would start in home.
-func GoCommands(home, tests string) []string {
-	lines := []string{"", "To run the Go suite, with CHECKOUT as the absolute path of your copy of chartest:"}
-	if root, found := moduleRoot(tests); found {
-		home = root
-		lines = append(lines, "  "+shell.Join("cd", home))
-	} else {
-		if inside, err := filepath.Rel(home, tests); err != nil || !filepath.IsLocal(inside) {
-			home = tests
-		}
-		lines = append(lines, "  "+shell.Join("cd", home), "  go mod init example.com/chart")
-	}
-	return append(lines,
-		"  go mod edit -require="+module+"@v0.0.0 -replace="+module+"=$CHECKOUT",
-		"  go mod tidy",
-		"  go test ./...")
-}
-
-func moduleRoot(dir string) (root string, found bool) {
-	root, err := filepath.Abs(dir)
-	for ; err == nil; root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
-			return root, true
-		}
-		if root == filepath.Dir(root) {
-			break
-		}
-	}
-	return "", false
 }

@@ -2,8 +2,6 @@
 package scaffold
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -17,32 +15,22 @@ import (
 )
 
 // Write creates the files that are missing, and returns a line about each change.
-func Write(chart *chart.Chart, plan *suite.Plan, target render.Target, withGo bool) (notes []string, err error) {
+func Write(chart *chart.Chart, plan *suite.Plan, target render.Target) (notes []string, err error) {
 	if notes, err = packaging.Hide(chart.Dir, packaging.Coming{Tests: plan.Dir, Go: true}); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Join(plan.Dir, layout.CasesDir), 0o777); err != nil {
 		return nil, err
 	}
-	create := func(name string, content func() ([]byte, error)) error {
-		file := filepath.Join(plan.Dir, name)
-		if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		data, err := content()
-		if err != nil {
-			return err
-		}
-		notes = append(notes, "Wrote "+file)
-		return packaging.Write(file, data)
+	file := filepath.Join(plan.Dir, layout.SettingsFile)
+	if plan.Settings != "" || exists(file) {
+		return notes, nil
 	}
-	if plan.Settings == "" {
-		err = create(layout.SettingsFile, func() ([]byte, error) { return settingsFile(target) })
+	settings, err := settingsFile(target)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && withGo {
-		err = create(goFileName, func() ([]byte, error) { return goFile(chart, plan.Dir) })
-	}
-	return notes, err
+	return append(notes, "Wrote "+file), packaging.Write(file, settings)
 }
 
 // settingsFile holds what the command line said, so that later runs agree with the first goldens.
