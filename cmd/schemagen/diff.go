@@ -24,6 +24,7 @@ import (
 	"github.com/chartest/chartest/internal/schemagen/compat"
 	"github.com/chartest/chartest/internal/schemagen/generated"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
+	"github.com/chartest/chartest/internal/schemagen/trial"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -38,7 +39,8 @@ func newDiff() *cobra.Command {
 		Use:   "diff OLD NEW",
 		Short: "List values that the old schema accepts and the new one refuses",
 		Long: `Diff lists breaking changes between two schemas, each with example values that were tried on
-both. It exits with 1 if there is any. A side is a .json schema file or a chart, whose defaults then count.
+both. It exits with 1 if there is any. A side is a .json schema file or a chart, whose defaults and
+subcharts then count.
 
 ` + source.Help,
 		Example: `  schemagen diff main ./mychart
@@ -67,14 +69,14 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if !before.hasSchema && !after.hasSchema {
+	if !before.HasSchema() && !after.HasSchema() {
 		return fmt.Errorf("neither %s nor %s has a %s", args[0], args[1], chartschema.FileName)
 	}
 	// Defaults on one side only would pass for a change of the schema.
-	if before.Merge == nil || after.Merge == nil {
-		before.Merge, after.Merge = nil, nil
+	if before.Parts[0].Chart == nil || after.Parts[0].Chart == nil {
+		before.Judge, after.Judge = trial.OfSchema(before.Parts[0].Schema), trial.OfSchema(after.Parts[0].Schema)
 	}
-	changes, err := compat.Compare(before.Side, after.Side)
+	changes, err := compat.Compare(before.Judge, after.Judge)
 	if err != nil {
 		return fmt.Errorf("%s: %w", args[0], err)
 	}
@@ -85,10 +87,8 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 
 // A diffSide is what one argument names.
 type diffSide struct {
-	compat.Side
-	// hasSchema is false for a chart without one, which accepts anything.
-	hasSchema bool
-	warnings  []finding.Finding
+	trial.Judge
+	warnings []finding.Finding
 }
 
 func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
@@ -98,7 +98,7 @@ func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 			return diffSide{}, err
 		}
 		schema, err := jsonschema.Compile(arg, text)
-		return diffSide{Side: compat.Side{Schema: schema}, hasSchema: true}, err
+		return diffSide{Judge: trial.OfSchema(schema)}, err
 	}
 	// REVISION:FOLDER/values.schema.json is the schema of the chart there.
 	if dir, ok := strings.CutSuffix(arg, chartschema.FileName); ok && strings.Contains(dir, ":") {
@@ -111,13 +111,39 @@ func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 	if err != nil {
 		return diffSide{}, err
 	}
-	side := diffSide{Side: compat.Side{Merge: chart.Merge}, hasSchema: chart.Schema() != nil, warnings: staleness(chart)}
-	text := chart.Schema()
-	if !side.hasSchema {
-		text = []byte("{}")
+	if chart.Schema() != nil {
+		// Unlike a subchart's, the schema that was asked about must be whole.
+		if _, err := jsonschema.Compile(path.Join(chart.Path, chartschema.FileName), chart.Schema()); err != nil {
+			return diffSide{}, err
+		}
 	}
-	side.Schema, err = jsonschema.Compile(path.Join(chart.Path, chartschema.FileName), text)
-	return side, err
+	judge, err := trial.OfChart(chart)
+	return diffSide{Judge: judge, warnings: append(staleness(chart), notCompared(chart, judge)...)}, err
+}
+
+// notCompared warns of the subcharts' schemas that are not at hand, in whole or in part.
+func notCompared(chart *chart.Chart, judge trial.Judge) []finding.Finding {
+	var findings []finding.Finding
+	warn := func(file, message string) {
+		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: finding.SchemaGap,
+			Chart: chart.Path, File: file, Message: message})
+	}
+	for _, dep := range chart.Dependencies() {
+		if _, found := judge.Part([]string{dep.Key()}); !found {
+			warn("Chart.yaml", "the dependency "+dep.Key()+" is missing from charts/, so its schema was not compared")
+		}
+	}
+	for _, part := range judge.Parts {
+		if part.Schema == nil {
+			continue
+		}
+		for _, gap := range part.Schema.Gaps() {
+			warn(part.Chart.Prefix+chartschema.FileName, fmt.Sprintf(
+				"the schema refers to %s, which is never fetched, so this was not compared: %s",
+				gap.Address, strings.Join(gap.Parts, ", ")))
+		}
+	}
+	return findings
 }
 
 // staleness warns of a chart whose Go types have changed since its schema was generated.

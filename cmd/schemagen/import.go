@@ -101,6 +101,9 @@ func printImportSummary(out io.Writer, result *importer.Result) {
 		fmt.Fprint(out, " (marked +open)")
 	}
 	fmt.Fprintln(out)
+	for _, note := range result.Notes {
+		fmt.Fprintln(out, report.Inert(note))
+	}
 	if len(result.Lost) > 0 {
 		fmt.Fprintln(out, "not carried over from values.schema.json:")
 	}

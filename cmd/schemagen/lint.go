@@ -30,7 +30,8 @@ func newLint() *cobra.Command {
 		Use:   "lint [CHART...]",
 		Short: "Find drift between the Go types, values.yaml and the templates",
 		Long: `Lint reports values that no template reads, keys that templates read and nothing declares, types
-that do not fit the Kubernetes field they land in, a stale schema, and one that .helmignore hides.
+that do not fit the Kubernetes field they land in, defaults that values.yaml contradicts, and a
+library whose rules are not taken. It reports a schema that is stale, broken or hidden by .helmignore.
 It renders nothing, and also works on a chart with no Go types.
 
 To keep a value that something else reads, put schemagen:ignore in its comment.`,

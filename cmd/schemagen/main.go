@@ -26,6 +26,7 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
 		newValidate(),
 		newImport(),
 		newLint(),
+		newCover(),
 		newDocs(),
 		newDiff(),
 	)

@@ -15,6 +15,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/lint"
 )
 
 type validateCommand struct {
@@ -29,7 +30,8 @@ func newValidate() *cobra.Command {
 		Use:   "validate [CHART]",
 		Short: "List every value that the chart's schema refuses",
 		Long: `Validate merges values as Helm does, and lists all that the schemas of the chart and its
-subcharts refuse, each at the line that set it. It renders no template.
+subcharts refuse, each at the line that set it. It warns of each deprecated key that is set,
+and renders no template.
 
 ` + source.Help,
 		Example: `  schemagen validate ./mychart -f prod.yaml
@@ -55,7 +57,8 @@ func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	result := report.Report{Findings: inChart(chart.Path, append(chart.Validate(values), chart.Faults()...))}
+	findings := slices.Concat(chart.Validate(values), chart.Faults(), lint.Deprecated(chart, values))
+	result := report.Report{Findings: inChart(chart.Path, findings)}
 	finding.Sort(chartsecret.Of(chart, values.Data, nil).Mark(result.Findings))
 	switch {
 	case finding.HasError(result.Findings):

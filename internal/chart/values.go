@@ -81,12 +81,30 @@ func schemasIn(c *helmchart.Chart) [][]byte {
 	return schemas
 }
 
+// CompiledSchema returns the chart's own schema, or nil if it has none. Errors start with the file's name.
+func (c *Chart) CompiledSchema() (*jsonschema.Schema, error) {
+	if c.helm.Schema == nil {
+		return nil, nil
+	}
+	return c.schema()
+}
+
+// BrokenSchemas reports each schema of the chart and its subcharts that Helm cannot compile.
+func (c *Chart) BrokenSchemas() []finding.Finding {
+	var findings []finding.Finding
+	for _, one := range c.All() {
+		if _, err := one.CompiledSchema(); err != nil {
+			f := one.schemaFinding(err)
+			f.Hint = "Helm refuses every release that has this chart, whatever the values."
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
 // CheckSchema fails if the chart has a schema with which Helm refuses every release.
 func (c *Chart) CheckSchema() error {
-	if c.helm.Schema == nil {
-		return nil
-	}
-	if _, err := c.schema(); err != nil {
+	if _, err := c.CompiledSchema(); err != nil {
 		return fmt.Errorf("%s%c%w", filepath.Clean(c.Path), filepath.Separator, err)
 	}
 	return nil

@@ -83,7 +83,7 @@ func (r keywordReader) readScalars() {
 	}
 	n.Pattern, _ = r.value("pattern").(string)
 	n.Format, _ = r.value("format").(string)
-	n.assertsFormat = n.Format != "" && r.doc.draft < 2019
+	n.AssertsFormat = n.Format != "" && r.doc.draft < 2019
 	n.MinLength, n.MaxLength, n.MultipleOf = r.size("minLength"), r.size("maxLength"), r.number("multipleOf")
 	n.Minimum, n.ExclusiveMinimum = r.bounds("minimum", "exclusiveMinimum")
 	n.Maximum, n.ExclusiveMaximum = r.bounds("maximum", "exclusiveMaximum")
@@ -126,8 +126,8 @@ func (r keywordReader) readList() {
 	} else {
 		n.Tuple, n.Items = r.list("prefixItems"), r.one("items")
 	}
+	n.Contains = r.one("contains")
 	// These have no field, but Keywords and Equal must see them.
-	r.one("contains")
 	r.one("unevaluatedItems")
 	r.value("minContains")
 	r.value("maxContains")

@@ -36,6 +36,8 @@ type Node struct {
 	// Const has one item if there is a constant, which may be null.
 	Enum, Const     []any
 	Pattern, Format string
+	// AssertsFormat says that Format is more than a note.
+	AssertsFormat bool
 	// A bound is empty, and a size negative, if there is none.
 	Minimum, ExclusiveMinimum, Maximum, ExclusiveMaximum, MultipleOf       json.Number
 	MinLength, MaxLength, MinItems, MaxItems, MinProperties, MaxProperties int
@@ -50,6 +52,7 @@ type Node struct {
 	// Tuple is for the first items of a list, and Items for all the others.
 	Tuple       []*Node
 	Items       *Node
+	Contains    *Node
 	UniqueItems bool
 
 	written object
@@ -60,9 +63,7 @@ type Node struct {
 	// values and children are all that is in force, each by its pointer from this node without the first slash.
 	values   map[string]any
 	children map[string]*Node
-	// assertsFormat says that Format is more than a note.
-	assertsFormat bool
-	compiled      *santhosh.Schema
+	compiled *santhosh.Schema
 }
 
 // A PatternProperty is the schema of the keys that match a pattern.
@@ -139,7 +140,7 @@ func (n *Node) Equal(other *Node) bool {
 			return true
 		}
 		met[[2]*Node{a, b}] = true
-		return a.Refuses == b.Refuses && a.assertsFormat == b.assertsFormat &&
+		return a.Refuses == b.Refuses && a.AssertsFormat == b.AssertsFormat &&
 			maps.EqualFunc(a.values, b.values, reflect.DeepEqual) && maps.EqualFunc(a.children, b.children, equal)
 	}
 	return equal(n, other)

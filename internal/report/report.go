@@ -37,6 +37,8 @@ type Report struct {
 	Unchecked map[string]int `json:"unchecked,omitempty"`
 	// Coverage is set when branch coverage was measured.
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// SchemaCoverage is set when the strength of a schema was measured.
+	SchemaCoverage *SchemaCoverage `json:"schemaCoverage,omitempty"`
 	// Summary is the lines that close a report for people.
 	Summary []string `json:"-"`
 }
@@ -64,6 +66,14 @@ const (
 type Coverage struct {
 	Branches int `json:"branches"`
 	Taken    int `json:"taken"`
+}
+
+// SchemaCoverage counts the keys that were given a value of the wrong type, and those at which Helm refuses it.
+type SchemaCoverage struct {
+	Keys    int `json:"keys"`
+	Refused int `json:"refused"`
+	// Percent is their ratio, rounded down to one decimal.
+	Percent float64 `json:"percent"`
 }
 
 // Options say how to print. The zero value is plain text with secrets hidden.

@@ -53,6 +53,7 @@ func Generate(chart *chart.Chart, root *gotype.Type) ([]byte, error) {
 	var opts generate.Options
 	if chart != nil {
 		opts.SubchartKeys = subchartKeys(chart)
+		opts.Library = func(name string) (generate.Library, error) { return openLibrary(chart, name) }
 		for _, dep := range chart.Dependencies() {
 			opts.Conditions = append(opts.Conditions, dep.Conditions...)
 		}

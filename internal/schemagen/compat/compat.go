@@ -6,7 +6,6 @@
 package compat
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
+	"github.com/chartest/chartest/internal/schemagen/trial"
 )
 
 // maxPlaces bounds the walk, since definitions can be reached by very many paths.
@@ -23,13 +23,6 @@ const (
 	nowRequired = "the key is now required"
 	nullRefused = "null is no longer accepted"
 )
-
-// A Side is a schema, and the chart around it if there is one.
-type Side struct {
-	Schema *jsonschema.Schema
-	// Merge lays values over the chart's defaults. It is nil for a schema on its own.
-	Merge func(values map[string]any) (map[string]any, error)
-}
 
 // A Change is one way in which the new side is stricter.
 type Change struct {
@@ -42,15 +35,18 @@ type Change struct {
 }
 
 // Compare returns the changes that break values, ordered by path.
-func Compare(before, after Side) ([]Change, error) {
+func Compare(before, after trial.Judge) ([]Change, error) {
 	c := comparer{old: before, new: after, reported: map[string]bool{}}
-	root := place{old: before.Schema.View(), new: after.Schema.View()}
-	if _, ok := c.complete(map[string]any{}); !ok {
+	root := place{old: before.ViewAt(nil), new: after.ViewAt(nil)}
+	if _, ok := c.old.Complete(map[string]any{}); !ok {
 		return nil, errors.New("found no values that the old schema accepts, so nothing could be compared")
 	}
 	c.visit(root, nil)
 	// Defaults can break what the schemas alone do not.
 	c.try(root, probe{value: map[string]any{}, isDefaults: true})
+	for _, part := range after.Parts[1:] {
+		c.visitSubchart(part)
+	}
 	if c.places > maxPlaces {
 		c.changes = append(c.changes, Change{Message: fmt.Sprintf("the search stopped after %d keys, so there may be more changes", maxPlaces)})
 	}
@@ -59,7 +55,9 @@ func Compare(before, after Side) ([]Change, error) {
 }
 
 type comparer struct {
-	old, new Side
+	old, new trial.Judge
+	// switches turn on the subchart that is being compared.
+	switches map[string]any
 	changes  []Change
 	reported map[string]bool
 	places   int
@@ -73,19 +71,23 @@ type place struct {
 	renamedTo string
 }
 
-func (s Side) merged(values map[string]any) (map[string]any, error) {
-	if s.Merge == nil {
-		return values, nil
+// visitSubchart compares a subchart's schema with what the old side said of its values. Nobody has values for a
+// subchart that is new, unless its key was in use.
+func (c *comparer) visitSubchart(part trial.Part) {
+	path, last := data.PathOf(part.Keys...), len(part.Keys)-1
+	earlier, wasThere := c.old.Part(part.Keys)
+	defaults, _ := c.old.Merge(map[string]any{})
+	_, hadDefault := data.Get(defaults, part.Keys...)
+	wasInUse := wasThere || hadDefault || c.old.ViewAt(path[:last]).Declares(part.Keys[last])
+	if !wasInUse {
+		return
 	}
-	return s.Merge(values)
-}
-
-func (s Side) check(values map[string]any) []jsonschema.Violation {
-	merged, err := s.merged(values)
-	if err != nil {
-		return []jsonschema.Violation{{Message: err.Error()}}
+	c.switches = c.new.Switches(part.Keys)
+	p := place{path: path, old: c.old.ViewAt(path), new: part.View()}
+	if !earlier.View().Equal(p.new) {
+		c.visit(p, nil)
 	}
-	return s.Schema.Check(merged)
+	c.try(p, probe{value: map[string]any{}, isDefaults: true})
 }
 
 // visit compares a place and all below it. The places above it end a recursion.
@@ -137,7 +139,7 @@ func targets(v jsonschema.View) jsonschema.View {
 
 // keysToVisit returns the keys that either side names, and some that stand for the others.
 func keysToVisit(p place) []string {
-	keys := slices.Concat(p.old.Keys(), p.new.Keys(), otherKeys(p.old), otherKeys(p.new))
+	keys := slices.Concat(p.old.Keys(), p.new.Keys(), trial.OtherKeys(p.old), trial.OtherKeys(p.new))
 	slices.Sort(keys)
 	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return p.old.Key(key).RefusesAll() })
 }
@@ -158,12 +160,11 @@ func renamedTo(p place, key string) string {
 
 // try puts a value at a place, and records what only the new side refuses about it.
 func (c *comparer) try(p place, candidate probe) (breaks bool) {
-	values, _ := put(nil, p.path, candidate.value).(map[string]any)
-	example, ok := c.complete(values)
+	example, ok := c.old.Complete(data.Merge(c.switches, trial.Wrap(p.path, candidate.value)))
 	if !ok {
 		return false
 	}
-	for _, violation := range c.new.check(example) {
+	for _, violation := range c.new.Check(example) {
 		depth := len(violation.Path) - len(p.path)
 		if depth < 0 || !slices.Equal(violation.Path[:len(p.path)], p.path.Names()) {
 			continue
@@ -186,7 +187,7 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 
 // record adds a change, unless it only repeats one: for another made-up key, or as null for a key that is now required.
 func (c *comparer) record(change Change) {
-	at := strings.ReplaceAll(change.Path.String(), oddKey, plainKey) + "\x00"
+	at := strings.ReplaceAll(change.Path.String(), trial.OddKey, trial.PlainKey) + "\x00"
 	followsFromRequired := change.Message == nullRefused && c.reported[at+nowRequired]
 	if c.reported[at+change.Message] || followsFromRequired {
 		return
@@ -209,14 +210,14 @@ func describe(p place, candidate probe, violation jsonschema.Violation) Change {
 	case strings.HasPrefix(message, "got the key "):
 		return Change{Message: "narrowed: as a key, the new schema wants " + want}
 	case message != jsonschema.Unknown && here && candidate.isChoice && p.new.MayBe(data.ShapeOf(candidate.value)):
-		return Change{Message: fmt.Sprintf("the value %s was dropped", spell(candidate.value)), Hint: "The new schema wants " + want + "."}
+		return Change{Message: fmt.Sprintf("the value %s was dropped", trial.Spell(candidate.value)), Hint: "The new schema wants " + want + "."}
 	case message != jsonschema.Unknown && here && candidate.value == nil:
 		return Change{Message: nullRefused}
 	case message != jsonschema.Unknown:
 		return Change{Message: "narrowed: the new schema wants " + want}
 	case here && p.renamedTo != "":
 		return Change{Message: "the key was removed", Hint: fmt.Sprintf("It may have been renamed to %q.", p.renamedTo)}
-	case slices.Contains([]string{plainKey, oddKey}, violation.Path[len(violation.Path)-1]):
+	case slices.Contains([]string{trial.PlainKey, trial.OddKey}, violation.Path[len(violation.Path)-1]):
 		return Change{Message: "keys that the schema does not name are no longer accepted"}
 	}
 	return Change{Message: "the key was removed"}
@@ -244,9 +245,4 @@ func stringRules(v jsonschema.View) []string {
 	}
 	slices.Sort(rules)
 	return slices.Compact(rules)
-}
-
-func spell(value any) string {
-	text, _ := json.Marshal(value) // Every value here came from JSON, or is made of its parts.
-	return string(text)
 }

@@ -8,21 +8,22 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/jsonschema"
+	"github.com/chartest/chartest/internal/schemagen/trial"
 )
 
-func side(t testing.TB, schema string) Side {
+func side(t testing.TB, schema string) trial.Judge {
 	t.Helper()
 	compiled, err := jsonschema.Compile("schema", []byte(schema))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Side{Schema: compiled}
+	return trial.OfSchema(compiled)
 }
 
 // compare returns a line for each change, once both sides have confirmed its example.
-func compare(t *testing.T, before, after Side) string {
+func compare(t *testing.T, before, after trial.Judge) string {
 	t.Helper()
 	changes, err := Compare(before, after)
 	if err != nil {
@@ -30,10 +31,10 @@ func compare(t *testing.T, before, after Side) string {
 	}
 	var lines []string
 	for _, c := range changes {
-		if c.Example != nil && (before.check(c.Example) != nil || after.check(c.Example) == nil) {
-			t.Errorf("%s: %s does not tell the sides apart", c.Path, spell(c.Example))
+		if c.Example != nil && (before.Check(c.Example) != nil || after.Check(c.Example) == nil) {
+			t.Errorf("%s: %s does not tell the sides apart", c.Path, trial.Spell(c.Example))
 		}
-		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s %s", c.Path, c.Message, spell(c.Example), c.Hint)))
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s: %s %s %s", c.Path, c.Message, trial.Spell(c.Example), c.Hint)))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -99,15 +100,18 @@ func TestChanges(t *testing.T) {
 }
 
 func TestDefaultsCount(t *testing.T) {
-	with := func(s Side, defaults map[string]any) Side {
-		s.Merge = func(values map[string]any) (map[string]any, error) { return data.Merge(defaults, values), nil }
-		return s
+	with := func(schema, defaults string) trial.Judge {
+		judge, err := trial.OfChart(testchart.Load(t, map[string]string{"values.schema.json": schema, "values.yaml": defaults}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return judge
 	}
-	optional, required := side(t, `{}`), side(t, `{"required": ["a"]}`)
-	if got := compare(t, optional, with(required, map[string]any{"a": 1})); got != "" {
+	const required = `{"required": ["a"]}`
+	if got := compare(t, with(`{}`, ""), with(required, "a: 1")); got != "" {
 		t.Errorf("a required key with a default gave %q", got)
 	}
-	if got, want := compare(t, with(required, map[string]any{"a": 1}), required), "a: the key is now required {}"; got != want {
+	if got, want := compare(t, with(required, "a: 1"), with(required, "")), "a: the key is now required {}"; got != want {
 		t.Errorf("a lost default gave %q, want %q", got, want)
 	}
 }
@@ -142,10 +146,10 @@ func FuzzCompare(f *testing.F) {
 		if firstErr != nil || secondErr != nil {
 			return
 		}
-		changes, _ := Compare(Side{Schema: first}, Side{Schema: second})
+		changes, _ := Compare(trial.OfSchema(first), trial.OfSchema(second))
 		for _, c := range changes {
 			if c.Example != nil && (first.Check(c.Example) != nil || second.Check(c.Example) == nil) {
-				t.Errorf("%s does not tell the sides apart", spell(c.Example))
+				t.Errorf("%s does not tell the sides apart", trial.Spell(c.Example))
 			}
 		}
 	})

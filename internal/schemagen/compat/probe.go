@@ -6,12 +6,12 @@ import (
 
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
+	"github.com/chartest/chartest/internal/schemagen/trial"
 )
 
 // Limits on the objects made up to meet one rule between keys.
 const (
 	maxRuleKeys      = 6
-	maxValuesPerKey  = 8
 	maxProbesPerRule = 64
 )
 
@@ -27,15 +27,15 @@ type probe struct {
 // probes returns the values worth trying at a place, the most natural first.
 func (c *comparer) probes(p place) []probe {
 	var values []any
-	if defaults, err := c.old.merged(map[string]any{}); err == nil && len(p.path) > 0 {
+	if defaults, err := c.old.Merge(map[string]any{}); err == nil && len(p.path) > 0 {
 		if value, _ := data.Get(defaults, p.path.Names()...); !data.ShapeOf(value).Has(data.Null | data.Object) {
 			values = append(values, value)
 		}
 	}
-	values = slices.Concat(values, samples(p.old), edges(p.new), awkwardValues(), collections(p), ruleObjects(p))
+	values = slices.Concat(values, trial.Samples(p.old), trial.Edges(p.new), awkwardValues(), collections(p), ruleObjects(p))
 
 	var probes []probe
-	for _, value := range distinct(values) {
+	for _, value := range trial.Distinct(values) {
 		kind := data.ShapeOf(value)
 		if len(p.path) == 0 && kind != data.Object {
 			continue
@@ -45,58 +45,42 @@ func (c *comparer) probes(p place) []probe {
 		if !p.old.MayBe(kind) || !mayTell {
 			continue
 		}
-		isSame := func(choice any) bool { return spell(choice) == spell(value) }
+		isSame := func(choice any) bool { return trial.Spell(choice) == trial.Spell(value) }
 		isChoice := value != nil && slices.ContainsFunc(p.old.Choices(), isSame)
 		probes = append(probes, probe{value: value, isChoice: isChoice})
 	}
 	// Where a key is gone, any value shows it.
 	if p.new.RefusesAll() {
-		return probes[:min(len(probes), maxValuesPerKey)]
+		return probes[:min(len(probes), trial.MaxValuesPerKey)]
 	}
 	return probes
 }
 
 // isStricter is a quick test of whether the new side could refuse a value that the old one takes.
 func isStricter(p place, value any) bool {
-	if refusals(p.old.Only(jsonschema.Always), value) > 0 {
+	if trial.Refusals(p.old.Only(jsonschema.Always), value) > 0 {
 		return false
 	}
-	return refusals(p.new.Only(jsonschema.Always), value) > 0 ||
-		refusals(sometimes(p.new), value) > refusals(sometimes(p.old), value)
-}
-
-// sometimes returns the parts that a value may have to meet.
-func sometimes(v jsonschema.View) jsonschema.View {
-	return v.Only(jsonschema.Alternative, jsonschema.Conditional)
-}
-
-// refusals counts the parts that refuse a value.
-func refusals(v jsonschema.View, value any) int {
-	count := 0
-	for _, part := range v {
-		if !part.Accepts(value) {
-			count++
-		}
-	}
-	return count
+	return trial.Refusals(p.new.Only(jsonschema.Always), value) > 0 ||
+		trial.Refusals(trial.Sometimes(p.new), value) > trial.Refusals(trial.Sometimes(p.old), value)
 }
 
 // collections returns lists and maps just beyond the sizes that the new side allows, and a list with a repeat.
 func collections(p place) []any {
 	var values []any
-	items := accepted(p.old.Item(0))
+	items := trial.Accepted(p.old.Item(0))
 	for _, s := range p.new {
 		if s.UniqueItems && len(items) > 0 {
 			values = append(values, []any{items[0], items[0]})
 		}
 		for _, size := range []int{s.MinItems - 1, s.MaxItems + 1} {
-			if size > 0 && size <= maxSize {
-				values = append(values, listOf(items, size))
+			if size > 0 && size <= trial.MaxSize {
+				values = append(values, trial.ListOf(items, size))
 			}
 		}
 		for _, size := range []int{s.MinProperties - 1, s.MaxProperties + 1} {
-			if size > 0 && size <= maxSize {
-				values = append(values, objectOf(p.old, size))
+			if size > 0 && size <= trial.MaxSize {
+				values = append(values, trial.ObjectOf(p.old, size))
 			}
 		}
 	}
@@ -153,22 +137,17 @@ func ruleEntries(p place, rule *jsonschema.Node) []map[string]any {
 	var entries []map[string]any
 	for _, key := range keys[:min(len(keys), maxRuleKeys)] {
 		old, asked := p.old.Key(key), named.Key(key)
-		usual := accepted(old)
-		filled := []any{objectOf(old, 1), listOf(accepted(old.Item(0)), 1)}
-		values := fitting(old, slices.Concat(asked.Choices(), usual[:min(len(usual), 2)], edges(asked), filled))
-		for _, value := range values[:min(len(values), maxValuesPerKey)] {
+		usual := trial.Accepted(old)
+		filled := []any{trial.ObjectOf(old, 1), trial.ListOf(trial.Accepted(old.Item(0)), 1)}
+		values := trial.Fitting(old, slices.Concat(asked.Choices(), usual[:min(len(usual), 2)], trial.Edges(asked), filled))
+		for _, value := range values[:min(len(values), trial.MaxValuesPerKey)] {
 			entries = append(entries, map[string]any{key: value})
 		}
 	}
 	return entries
 }
 
-func distinct(values []any) []any {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(values, func(value any) bool {
-		text := spell(value)
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
-	})
+// awkwardValues are of every type, and of shapes that rules often forbid.
+func awkwardValues() []any {
+	return []any{"", "1", "An example!", int64(0), int64(-1), 0.5, false, []any{}, nil}
 }

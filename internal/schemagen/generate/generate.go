@@ -50,6 +50,8 @@ type Options struct {
 	Conditions []string
 	// Plain leaves out the keys that Helm adds to any chart's values.
 	Plain bool
+	// Library returns the rules of a library that the type names. Without it, naming one is an error.
+	Library func(name string) (Library, error)
 }
 
 // A generator builds one schema.
@@ -84,6 +86,7 @@ type sample struct {
 // that has no schema or a wrong tag, each with its position if that is known.
 func Schema(root *gotype.Type, opts Options) ([]byte, error) {
 	g, document := build(root, opts)
+	g.addLibraries(document, opts.Library)
 	if len(g.errs) > 0 {
 		return nil, errors.Join(g.errs...)
 	}

@@ -35,6 +35,7 @@ func (g *generator) object(t *gotype.Type, m mode, sharedKeys []string) node {
 			before := len(g.climbing)
 			if mb.key == "" {
 				ofStruct = append(ofStruct, mb.tag.takeIf(countsKeys)...)
+				mb.tag.takeIf(func(k keyword) bool { return t == g.root && g.namesLibraries(k) })
 				g.applyKeyless(n, t, mb)
 			} else {
 				isRequired := mb.tag.takeFlag("required") && mb.mode&partial == 0

@@ -211,6 +211,10 @@ func both(a, b node) node {
 }
 
 func then(condition node, path []string, schema node) node {
+	if schema["const"] != nil {
+		// Editors offer a key's const as its value, unless it stands behind a condition of its own.
+		schema = node{"doNotSuggest": true, "if": node{}, "then": schema}
+	}
 	return node{"if": condition, "then": ifAny(path, schema)}
 }
 

@@ -59,8 +59,12 @@ var keywordSpecs = sync.OnceValue(func() map[string]keywordSpec {
 		"atMost": texts, "requiredIf": texts, "excludes": texts, "or": typeList,
 		"is": {check: checkSort}, "keys": {check: checkSort},
 		"tpl": flag, "open": flag, "partial": flag, "empty": flag, "quoted": flag,
+		"library": texts,
 	}
 })
+
+// Keywords lists the keywords of the jsonschema tag.
+func Keywords() []string { return sortedKeys(keywordSpecs()) }
 
 // parseTag reads the text of a jsonschema tag. It returns the keywords that are
 // right together with an error for each that is not.

@@ -44,6 +44,7 @@ func (l *loader) convert(from types.Type, pos token.Pos) *gotype.Type {
 		PkgPath: declared.Pkg().Path(),
 		Name:    declared.Name() + typeArguments(named),
 		Pos:     l.position(declared.Pos()),
+		Local:   l.local[declared.Pkg().Path()],
 	}
 	t.Markers, t.Like = l.lineage(declared)
 	// The standard library's comments are for programmers, and change with the toolchain.

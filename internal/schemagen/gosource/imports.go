@@ -127,6 +127,10 @@ func (l *loader) locate(importPath string) ([]string, error) {
 		return nil, fmt.Errorf("%s; run 'go mod tidy'", oneLine(found[0].Errors[0].Msg))
 	}
 	l.standard[importPath] = found[0].Module == nil
+	if module := found[0].Module; module != nil {
+		isFolder := module.Replace != nil && module.Replace.Version == ""
+		l.local[importPath] = module.Main || isFolder
+	}
 	return found[0].GoFiles, nil
 }
 

@@ -41,6 +41,8 @@ type loader struct {
 	unavailable map[string]error
 	// standard marks the import paths that belong to no module.
 	standard map[string]bool
+	// local marks those whose source is the user's own.
+	local map[string]bool
 	// builtIn maps the stand-in for a compiled type, and its underlying struct, to that type.
 	builtIn map[types.Type]reflect.Type
 	// syntax maps the position of a type's, field's or constant's name to its declaration.
@@ -69,6 +71,7 @@ func newLoader() *loader {
 		packages:       map[string]*types.Package{},
 		unavailable:    map[string]error{},
 		standard:       map[string]bool{},
+		local:          map[string]bool{},
 		builtIn:        map[types.Type]reflect.Type{},
 		syntax:         map[token.Pos]declaration{},
 		markers:        map[token.Pos][]gotype.Marker{},

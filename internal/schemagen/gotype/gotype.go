@@ -40,6 +40,9 @@ type Type struct {
 	Methods []string
 	// Hooks is nil unless the type has such methods and they have been run.
 	Hooks *Hooks
+	// Local marks a type from an imported package of the user's own module or workspace, or from a folder that
+	// replaces a module.
+	Local bool
 	// Compiled is nil for a type that was read as source.
 	Compiled reflect.Type `json:"-"`
 	// Like is the built-in type that this one is declared as, as in "type Sidecar corev1.Container".

@@ -91,7 +91,8 @@ func (e *emitter) declaration(d *declaration, chartName string) {
 	if d.name == rootName {
 		writeComment(&e.body, "", []string{fmt.Sprintf("Values are the values of the %s chart.", chartName)})
 	} else {
-		writeComment(&e.body, "", []string{d.name + " is the type of " + listPaths(d.users) + "."})
+		// A doc comment would become the description of each key that has none, and a marker does not.
+		fmt.Fprintf(&e.body, "// +for: %s\n", strings.Join(strings.Fields(listPaths(d.users)), " "))
 	}
 	fmt.Fprintf(&e.body, "type %s struct {\n", d.name)
 

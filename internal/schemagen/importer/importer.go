@@ -34,6 +34,8 @@ type Result struct {
 	Typed, Open int
 	// Lost lists what the chart's existing schema says and Source does not, by path.
 	Lost []Loss
+	// Notes say whose rules Source takes, of the libraries that read the chart's values.
+	Notes []string
 }
 
 // A Loss is constraints of the existing schema that were not carried over.
@@ -100,6 +102,7 @@ func Import(chart *chart.Chart) (*Result, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.Join(chart.Path, FileName), err)
 	}
+	result = im.takeLibraries(root, result, own)
 	result.Typed, result.Open = root.count()
 	if root.doubt != "" {
 		result.Open++

@@ -66,3 +66,11 @@ func (l *linter) locateField(f *finding.Finding, path data.Path) bool {
 	}
 	return true
 }
+
+// isOwn reports whether the user can change a struct: it lies in the chart's package, or in another of their own.
+func (l *linter) isOwn(t *gotype.Type) bool {
+	if t.Compiled != nil {
+		return false
+	}
+	return t.Local || t.Name == "" || t.PkgPath == l.types.PkgPath
+}

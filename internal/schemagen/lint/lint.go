@@ -69,7 +69,10 @@ func Run(chart *chart.Chart, types *Types) (Result, error) {
 	}
 	l.findings = append(l.findings, chart.HiddenSchemas()...)
 	l.findings = append(l.findings, analysis.Unused(chart)...)
+	l.findings = append(l.findings, chart.BrokenSchemas()...)
 	l.findUnusedFields()
+	l.findDefaultMismatches()
+	l.findUnusedLibraryRules()
 	l.findUndeclared()
 	l.findMisfits()
 	finding.Sort(l.findings)

@@ -12,7 +12,7 @@ import (
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 
-// findUnusedFields reports the fields of the chart's own structs that no
+// findUnusedFields reports the fields of the user's own structs that no
 // template reads. Those with a default have been reported in values.yaml.
 func (l *linter) findUnusedFields() {
 	if l.types == nil || l.chart.IsLibrary() {
@@ -33,7 +33,7 @@ func (l *linter) findUnusedFields() {
 			keys, path := append(slices.Clip(keys), f.key), path.Key(f.key)
 			_, hasDefault := data.Get(l.chart.Defaults(), keys...)
 			switch {
-			case f.owner.PkgPath != l.types.PkgPath && f.owner.Name != "":
+			case !l.isOwn(f.owner):
 			case l.analysis.IsForOthers(keys[0]) || strings.Contains(f.Doc, valuesdoc.IgnoreMarker):
 				read[f.Pos] = true
 			case mayRead(l.analysis.Values, path):

@@ -13,6 +13,21 @@ var (
 	TypeMismatch = Checks.Add(finding.Check{Name: "type-mismatch", Severity: finding.Error, Fixed: true,
 		Doc:    "A Go type does not fit the Kubernetes field that it lands in. For a default, it is a warning.",
 		Remedy: "Change the type, or convert the value in the template."})
+	DefaultMismatch = Checks.Add(finding.Check{Name: "default-mismatch", Severity: finding.Warning,
+		Doc:    "A Go field names one default, and values.yaml gives another.",
+		Remedy: "Make the two agree, or take the default off the field."})
+	UnusedLibraryRules = Checks.Add(finding.Check{Name: "unused-library-rules", Severity: finding.Warning,
+		Doc:    "A library's templates read the chart's top-level values, to which Helm does not apply its schema.",
+		Remedy: "Name the library in the chart's Go types, with the keyword library."})
+	DeprecatedValue = Checks.Add(finding.Check{Name: "deprecated-value", Severity: finding.Warning,
+		Doc:    "The given values set a key that the schema marks as deprecated.",
+		Remedy: "Move to what replaces the key, before a release removes it."})
+	UntypedValue = Checks.Add(finding.Check{Name: "untyped-value", Severity: finding.Warning,
+		Doc:    "A template reads a key at which the schemas let in a value of the wrong type.",
+		Remedy: "Give the key a type, in the Go types or in the schema."})
+	WeakSchema = Checks.Add(finding.Check{Name: "weak-schema", Severity: finding.Error, Fixed: true,
+		Doc:    "The share of keys at which a wrong type is refused is below --min.",
+		Remedy: "Give types to the keys that schemagen cover lists."})
 	StaleSchema = Checks.Add(finding.Check{Name: "stale-schema", Severity: finding.Error, Fixed: true,
 		Doc:    "values.schema.json is missing, or is not what the Go types give.",
 		Remedy: "Run schemagen generate."})

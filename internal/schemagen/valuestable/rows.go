@@ -71,7 +71,7 @@ func (l *lister) below(path data.Path, v jsonschema.View, defaults any, above []
 		r := row{key: path.Key(key).String(), kind: kind(whole, 0)}
 		r.constraints = appendNew(rules(v, key), constraints(whole, 0)...)
 		for _, part := range child {
-			r.description = cmp.Or(r.description, part.Description, part.Title)
+			r.description = cmp.Or(r.description, withoutFiller(part.Description, key), withoutFiller(part.Title, key))
 			if part.Default != nil && !hasDefault {
 				fallback, hasDefault = part.Default, true
 			}
@@ -86,6 +86,14 @@ func (l *lister) below(path data.Path, v jsonschema.View, defaults any, above []
 	}
 	l.below(path.Each(), v.Items().Described(), nil, above)
 	l.below(path.Key("NAME"), entries(v).Described(), nil, above)
+}
+
+// withoutFiller returns a note, or nothing if it only repeats the key, as the titles of many generators do.
+func withoutFiller(note, key string) string {
+	if strings.EqualFold(note, key) || strings.EqualFold(note, "The "+key+" schema") {
+		return ""
+	}
+	return note
 }
 
 func holdsOthers(s *jsonschema.Node) bool {
@@ -161,7 +169,11 @@ func rules(v jsonschema.View, key string) []string {
 		if slices.Contains(then.Required, key) && strings.HasPrefix(then.Comment, jsonschema.RequiredPrefix) {
 			phrases = appendNew(phrases, text(then.Comment))
 		}
-		if demand := then.Properties[key]; demand != nil && strings.HasPrefix(demand.Comment, jsonschema.WantPrefix) {
+		demand := then.Properties[key]
+		if demand != nil && demand.If != nil && demand.If.IsEmpty() {
+			demand = demand.Then
+		}
+		if demand != nil && strings.HasPrefix(demand.Comment, jsonschema.WantPrefix) {
 			words, _, _ := strings.Cut(fmt.Sprint(demand.Value("const")), ", which defaults")
 			phrases = appendNew(phrases, text(words))
 		}

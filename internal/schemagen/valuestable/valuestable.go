@@ -28,7 +28,7 @@ func Table(schemaJSON []byte, defaults map[string]any) (string, error) {
 	var table strings.Builder
 	table.WriteString("| Key | Type | Default | Constraints | Description |\n|---|---|---|---|---|\n")
 	for _, r := range l.rows {
-		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s |\n", code(r.key), text(r.kind), code(r.fallback), strings.Join(r.constraints, "; "), text(r.description))
+		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s |\n", code(r.key), text(r.kind), code(r.fallback), strings.Join(r.constraints, "; "), prose(r.description))
 	}
 	return table.String(), nil
 }
@@ -43,6 +43,35 @@ var escaper = sync.OnceValue(func() *strings.Replacer {
 
 // text makes a cell that shows s as it is.
 func text(s string) string { return escaper().Replace(s) }
+
+// address matches a web address in a sentence, without the punctuation after it.
+var address = sync.OnceValue(func() *regexp.Regexp {
+	const part = "[^\\s<>\"`|\\\\()\\[\\]]"
+	return regexp.MustCompile(`\b(?:https?://|www\.)(?:` + part + `|\(` + part + `*\)|\[` + part + `*\])+`)
+})
+
+// prose is text for a description, in which an address stays a link to that address. GitHub keeps the escapes in a
+// bare address, so one that needs any goes into angle brackets.
+func prose(s string) string {
+	var cell strings.Builder
+	done := 0
+	for _, span := range address().FindAllStringIndex(s, -1) {
+		found := strings.TrimRight(s[span[0]:span[1]], ".,:;!?'*")
+		end := span[0] + len(found)
+		cell.WriteString(text(s[done:span[0]]))
+		next, _, _ := strings.Cut(s[end:], " ")
+		switch {
+		case text(found+next) == found+next:
+			cell.WriteString(found)
+		case strings.HasPrefix(found, "www."):
+			cell.WriteString("[" + text(found) + "](<http://" + found + ">)")
+		default:
+			cell.WriteString("<" + found + ">")
+		}
+		done = end
+	}
+	return cell.String() + text(s[done:])
+}
 
 var backticks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`+") })
 

@@ -1,4 +1,4 @@
-package compat
+package trial
 
 import (
 	"slices"
@@ -8,16 +8,19 @@ import (
 	"github.com/chartest/chartest/internal/jsonschema"
 )
 
+// MaxValuesPerKey bounds the values that are tried where any one would do.
+const MaxValuesPerKey = 8
+
 // maxTrials bounds the search for the keys that one example lacks.
 const maxTrials = 200
 
-// complete adds to values what the old side requires besides, and leaves what
-// they hold as it is. It reports whether the old side accepts the result.
-func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
+// Complete adds to values what the schemas require besides, and leaves what
+// they hold as it is. It reports whether the judge accepts the result.
+func (j Judge) Complete(values map[string]any) (map[string]any, bool) {
 	trials := 0
 	var search func(values map[string]any) (map[string]any, bool)
 	search = func(values map[string]any) (map[string]any, bool) {
-		violations := c.old.check(values)
+		violations := j.Check(values)
 		if len(violations) == 0 {
 			return values, true
 		}
@@ -29,7 +32,7 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 		if trials++; trials > maxTrials || slices.ContainsFunc(violations, isDeadEnd) {
 			return nil, false
 		}
-		for _, next := range c.mend(values, violations[0]) {
+		for _, next := range j.mend(values, violations[0]) {
 			if done, ok := search(next); ok || trials > maxTrials {
 				return done, ok
 			}
@@ -40,22 +43,15 @@ func (c *comparer) complete(values map[string]any) (map[string]any, bool) {
 }
 
 // mend returns copies of values that each try to do away with a violation by adding one key.
-func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) []map[string]any {
-	at := c.old.Schema.View()
-	for _, step := range data.PathIn(values, violation.Path...) {
-		if step.Kind == data.Item {
-			at = at.Item(step.Index())
-		} else {
-			at = at.Key(step.Name)
-		}
-	}
+func (j Judge) mend(values map[string]any, violation jsonschema.Violation) []map[string]any {
+	at := j.ViewAt(data.PathIn(values, violation.Path...))
 	var mended []map[string]any
 	add := func(steps []string, v jsonschema.View) {
 		if _, isSet := data.Get(values, steps...); isSet {
 			return
 		}
-		options := accepted(v)
-		for _, option := range options[:min(len(options), maxValuesPerKey)] {
+		options := Accepted(v)
+		for _, option := range options[:min(len(options), MaxValuesPerKey)] {
 			next := data.Clone(values)
 			put(next, data.PathIn(next, steps...), option)
 			mended = append(mended, data.Clone(next))
@@ -64,13 +60,19 @@ func (c *comparer) mend(values map[string]any, violation jsonschema.Violation) [
 	add(violation.Path, at)
 	if !strings.HasPrefix(violation.Message, jsonschema.Missing) {
 		// An object may want one key of several.
-		for _, s := range sometimes(at) {
+		for _, s := range Sometimes(at) {
 			for _, key := range s.Required {
 				add(append(slices.Clip(violation.Path), key), at.Key(key))
 			}
 		}
 	}
 	return mended
+}
+
+// Wrap returns the smallest values that hold value at a path, whose steps into lists all take the first item.
+func Wrap(path data.Path, value any) map[string]any {
+	values, _ := put(nil, path, value).(map[string]any)
+	return values
 }
 
 // put sets a value within root, which it changes, and makes the maps and the lists of one item that lead there.

@@ -1,4 +1,4 @@
-package compat
+package trial
 
 import (
 	"encoding/json"
@@ -13,23 +13,18 @@ import (
 	"github.com/chartest/chartest/internal/jsonschema"
 )
 
-// maxSize bounds the strings, lists and maps that are made up.
-const maxSize = 2_000
+// MaxSize bounds the strings, lists and maps that are made up.
+const MaxSize = 2_000
 
-// awkwardValues are of every type, and of shapes that rules often forbid.
-func awkwardValues() []any {
-	return []any{"", "1", "An example!", int64(0), int64(-1), 0.5, false, []any{}, nil}
-}
-
-// samples returns values that a view is likely to accept, the most natural first.
-func samples(v jsonschema.View) []any {
+// Samples returns values that a view is likely to accept, the most natural first.
+func Samples(v jsonschema.View) []any {
 	values := shallowSamples(v)
 	for _, s := range v {
-		if s.MinItems > 0 && s.MinItems <= maxSize {
-			values = append(values, listOf(fitting(v.Item(0), shallowSamples(v.Item(0))), s.MinItems))
+		if s.MinItems > 0 && s.MinItems <= MaxSize {
+			values = append(values, ListOf(Fitting(v.Item(0), shallowSamples(v.Item(0))), s.MinItems))
 		}
-		if s.MinProperties > 0 && s.MinProperties <= maxSize {
-			values = append(values, objectOf(v, s.MinProperties))
+		if s.MinProperties > 0 && s.MinProperties <= MaxSize {
+			values = append(values, ObjectOf(v, s.MinProperties))
 		}
 	}
 	return values
@@ -59,14 +54,15 @@ func shallowSamples(v jsonschema.View) []any {
 			values = append(values, example)
 		}
 	}
-	return append(append(values, edges(v)...), []any{})
+	return append(append(values, Edges(v)...), []any{})
 }
 
-func accepted(v jsonschema.View) []any { return fitting(v, samples(v)) }
+// Accepted returns the Samples that a view takes.
+func Accepted(v jsonschema.View) []any { return Fitting(v, Samples(v)) }
 
-// fitting returns the values that the view takes, or may take once their parts are filled in.
-func fitting(v jsonschema.View, values []any) []any {
-	return slices.DeleteFunc(distinct(values), func(value any) bool { return !couldAccept(v, value) })
+// Fitting returns the values that the view takes, or may take once their parts are filled in.
+func Fitting(v jsonschema.View, values []any) []any {
+	return slices.DeleteFunc(Distinct(values), func(value any) bool { return !couldAccept(v, value) })
 }
 
 func couldAccept(v jsonschema.View, value any) bool {
@@ -75,15 +71,15 @@ func couldAccept(v jsonschema.View, value any) bool {
 		return false
 	}
 	canGrow := kind.Has(data.Collections) && len(always.Choices()) == 0
-	return canGrow || refusals(always, value) == 0
+	return canGrow || Refusals(always, value) == 0
 }
 
 // These stand for the keys of a map: a plain one, and one that few rules for names allow.
-const plainKey, oddKey = "example", "Another_Key!"
+const PlainKey, OddKey = "example", "Another_Key!"
 
-// otherKeys returns keys that stand for those that no schema names.
-func otherKeys(v jsonschema.View) []string {
-	keys := []string{plainKey}
+// OtherKeys returns keys that stand for those that no schema names.
+func OtherKeys(v jsonschema.View) []string {
+	keys := []string{PlainKey}
 	for _, s := range v {
 		for _, pattern := range s.PatternProperties {
 			keys = append(keys, matches(pattern.Keys.String(), 1)...)
@@ -91,8 +87,8 @@ func otherKeys(v jsonschema.View) []string {
 	}
 	names := v.Below(func(n *jsonschema.Node) *jsonschema.Node { return n.PropertyNames })
 	for _, rule := range names {
-		keys = append(keys, oddKey)
-		if rule.Pattern != "" && !rule.Accepts(plainKey) {
+		keys = append(keys, OddKey)
+		if rule.Pattern != "" && !rule.Accepts(PlainKey) {
 			keys = append(keys, matches(rule.Pattern, 1)...)
 		}
 	}
@@ -104,8 +100,8 @@ func otherKeys(v jsonschema.View) []string {
 	return keys
 }
 
-// edges returns the numbers and strings on and beside each bound.
-func edges(v jsonschema.View) []any {
+// Edges returns the numbers and strings on and beside each bound.
+func Edges(v jsonschema.View) []any {
 	var values []any
 	for _, s := range v {
 		for _, text := range []json.Number{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf} {
@@ -119,7 +115,7 @@ func edges(v jsonschema.View) []any {
 			}
 		}
 		for _, length := range []int{s.MinLength - 1, s.MinLength, s.MaxLength, s.MaxLength + 1} {
-			if length > 0 && length <= maxSize {
+			if length > 0 && length <= MaxSize {
 				values = append(values, strings.Repeat("a", length), strings.Repeat("1", length))
 			}
 		}
@@ -135,8 +131,8 @@ func number(r *big.Rat) any {
 	return approximate
 }
 
-// listOf returns a list of size items, which differ as far as there are enough of them.
-func listOf(items []any, size int) []any {
+// ListOf returns a list of size items, which differ as far as there are enough of them.
+func ListOf(items []any, size int) []any {
 	list := []any{}
 	for i := 0; i < size && len(items) > 0; i++ {
 		list = append(list, items[i%len(items)])
@@ -144,8 +140,8 @@ func listOf(items []any, size int) []any {
 	return list
 }
 
-// objectOf returns an object with up to size keys that the view takes.
-func objectOf(v jsonschema.View, size int) map[string]any {
+// ObjectOf returns an object with up to size keys that the view takes.
+func ObjectOf(v jsonschema.View, size int) map[string]any {
 	keys := v.Keys()
 	for i := range size {
 		keys = append(keys, fmt.Sprint("key", i+1))
@@ -156,7 +152,7 @@ func objectOf(v jsonschema.View, size int) map[string]any {
 			break
 		}
 		child := v.Key(key)
-		if values := fitting(child, shallowSamples(child)); len(values) > 0 {
+		if values := Fitting(child, shallowSamples(child)); len(values) > 0 {
 			object[key] = values[0]
 		}
 	}
@@ -214,7 +210,7 @@ func writeMatch(text *strings.Builder, re *syntax.Regexp, random *rand.Rand, spr
 	if most >= 0 {
 		times = min(times, most)
 	}
-	for ; times > 0 && text.Len() <= maxSize; times-- {
+	for ; times > 0 && text.Len() <= MaxSize; times-- {
 		for _, sub := range re.Sub {
 			writeMatch(text, sub, random, spread)
 		}
@@ -236,4 +232,37 @@ func pickRune(class []rune, random *rand.Rand) rune {
 		return class[0]
 	}
 	return 'a'
+}
+
+// Sometimes returns the parts that a value may have to meet.
+func Sometimes(v jsonschema.View) jsonschema.View {
+	return v.Only(jsonschema.Alternative, jsonschema.Conditional)
+}
+
+// Refusals counts the parts that refuse a value.
+func Refusals(v jsonschema.View, value any) int {
+	count := 0
+	for _, part := range v {
+		if !part.Accepts(value) {
+			count++
+		}
+	}
+	return count
+}
+
+// Distinct drops the repeats from values, in place.
+func Distinct(values []any) []any {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(values, func(value any) bool {
+		text := Spell(value)
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
+}
+
+// Spell returns a value as JSON.
+func Spell(value any) string {
+	text, _ := json.Marshal(value) // Every value here came from JSON, or is made of its parts.
+	return string(text)
 }
