@@ -112,6 +112,12 @@ func (c *comparer) visit(p place, above []place) {
 			Message: "must now match " + rule + "; no value was found that this breaks, but there may be one",
 		})
 	}
+	if limit := newSizeLimit(p); limit != "" && !found {
+		c.changes = append(c.changes, Change{
+			Path:    p.path,
+			Message: "may now have at most " + limit + "; no value was found that this breaks, but there may be one",
+		})
+	}
 	above = append(slices.Clip(above), p)
 	if p.old.MayBe(data.Object) && p.new.MayBe(data.Object) {
 		for _, key := range keysToVisit(p) {
@@ -140,6 +146,9 @@ func targets(v jsonschema.View) jsonschema.View {
 // keysToVisit returns the keys that either side names, and some that stand for the others.
 func keysToVisit(p place) []string {
 	keys := slices.Concat(p.old.Keys(), p.new.Keys(), trial.OtherKeys(p.old), trial.OtherKeys(p.new))
+	if name, found := droppedName(p); found {
+		keys = append(keys, name)
+	}
 	slices.Sort(keys)
 	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return p.old.Key(key).RefusesAll() })
 }
@@ -221,6 +230,31 @@ func describe(p place, candidate probe, violation jsonschema.Violation) Change {
 		return Change{Message: "keys that the schema does not name are no longer accepted"}
 	}
 	return Change{Message: "the key was removed"}
+}
+
+// newSizeLimit returns a limit on size that is lower than any of the old side's.
+func newSizeLimit(p place) string {
+	for _, size := range []struct {
+		unit  string
+		shape data.Shape
+		most  func(*jsonschema.Node) int
+	}{
+		{"characters", data.String, func(n *jsonschema.Node) int { return n.MaxLength }},
+		{"items", data.Array, func(n *jsonschema.Node) int { return n.MaxItems }},
+		{"keys", data.Object, func(n *jsonschema.Node) int { return n.MaxProperties }},
+	} {
+		if !p.old.MayBe(size.shape) || len(p.old.Choices()) > 0 {
+			continue
+		}
+		for _, s := range p.new.Described() {
+			limit := size.most(s.Node)
+			wasAsLow := p.old.Any(func(n *jsonschema.Node) bool { return size.most(n) >= 0 && size.most(n) <= limit })
+			if limit >= 0 && !wasAsLow {
+				return fmt.Sprint(limit, " ", size.unit)
+			}
+		}
+	}
+	return ""
 }
 
 // newStringRule returns a pattern or format that only the new side asks of a string.

@@ -11,6 +11,7 @@ import (
 
 // Limits on the objects made up to meet one rule between keys.
 const (
+	maxRuleDepth     = 4
 	maxRuleKeys      = 6
 	maxProbesPerRule = 64
 )
@@ -32,7 +33,8 @@ func (c *comparer) probes(p place) []probe {
 			values = append(values, value)
 		}
 	}
-	values = slices.Concat(values, trial.Samples(p.old), trial.Edges(p.new), awkwardValues(), collections(p), ruleObjects(p))
+	values = slices.Concat(values, trial.Samples(p.old), trial.Edges(p.new), awkwardValues(),
+		multiples(p), overlong(p.old, p.new), collections(p), ruleObjects(p))
 
 	var probes []probe
 	for _, value := range trial.Distinct(values) {
@@ -75,7 +77,7 @@ func collections(p place) []any {
 		}
 		for _, size := range []int{s.MinItems - 1, s.MaxItems + 1} {
 			if size > 0 && size <= trial.MaxSize {
-				values = append(values, trial.ListOf(items, size))
+				values = append(values, trial.ListOf(varied(p.old.Item(0), size), size))
 			}
 		}
 		for _, size := range []int{s.MinProperties - 1, s.MaxProperties + 1} {
@@ -95,11 +97,12 @@ func ruleObjects(p place) []any {
 		if slices.ContainsFunc(known, rule.Equal) {
 			continue
 		}
-		singles := ruleEntries(p, rule)
+		singles := ruleEntries(p.old, jsonschema.ViewOf(rule, rule.If, rule.Not), maxRuleDepth)
 		candidates := slices.Clone(singles)
 		for i, first := range singles {
 			for _, second := range singles[:i] {
-				if pair := data.Merge(first, second); len(pair) == 2 {
+				// Two values for one key make no pair.
+				if pair := data.Merge(first, second); trial.Spell(pair) != trial.Spell(second) {
 					candidates = append(candidates, pair)
 				}
 			}
@@ -123,20 +126,24 @@ func rules(v jsonschema.View) []*jsonschema.Node {
 	return found
 }
 
-// ruleEntries returns objects of one key each: every key that a rule names, with a few values.
-func ruleEntries(p place, rule *jsonschema.Node) []map[string]any {
-	named := jsonschema.ViewOf(rule, rule.If, rule.Not)
-	keys := slices.AppendSeq(named.Keys(), maps.Keys(rule.DependentRequired))
-	keys = slices.AppendSeq(keys, maps.Keys(rule.DependentSchemas))
+// ruleEntries returns objects of one key each: every key that a rule names, also within a block, with a few values.
+func ruleEntries(within, named jsonschema.View, depth int) []map[string]any {
+	keys := named.Keys()
 	for _, s := range named {
-		keys = append(keys, s.Required...)
+		keys = slices.AppendSeq(append(keys, s.Required...), maps.Keys(s.DependentRequired))
+		keys = slices.AppendSeq(keys, maps.Keys(s.DependentSchemas))
 	}
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 
 	var entries []map[string]any
 	for _, key := range keys[:min(len(keys), maxRuleKeys)] {
-		old, asked := p.old.Key(key), named.Key(key)
+		old, asked := within.Key(key), named.Key(key)
+		if depth > 0 {
+			for _, inner := range ruleEntries(old, asked, depth-1) {
+				entries = append(entries, map[string]any{key: inner})
+			}
+		}
 		usual := trial.Accepted(old)
 		filled := []any{trial.ObjectOf(old, 1), trial.ListOf(trial.Accepted(old.Item(0)), 1)}
 		values := trial.Fitting(old, slices.Concat(asked.Choices(), usual[:min(len(usual), 2)], trial.Edges(asked), filled))

@@ -45,6 +45,9 @@ type Verdict struct {
 type meter struct {
 	judge trial.Judge
 	base  map[string]any
+	// switches holds what turns on each of the judge's parts, and passes the verdicts on footings, by their JSON.
+	switches []map[string]any
+	passes   map[string]bool
 }
 
 // Measure tries a chart. It fails where the result would say nothing, as for a schema that refuses all values.
@@ -67,7 +70,10 @@ func Measure(ctx context.Context, c *chart.Chart) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	m := meter{judge: judge}
+	m := meter{judge: judge, passes: map[string]bool{}}
+	for _, part := range judge.Parts {
+		m.switches = append(m.switches, judge.Switches(part.Keys))
+	}
 	if m.base, err = acceptedBase(judge, cases); err != nil {
 		return Result{}, fmt.Errorf("%s: %w", c.Path, err)
 	}
@@ -166,17 +172,20 @@ func (m meter) try(k *key, t typing) (_ Verdict, isSeen bool) {
 // footing returns the values that a wrong one is laid over: the base, with what makes templates read the key.
 func (m meter) footing(k *key, path data.Path) map[string]any {
 	values := m.base
-	for _, part := range m.judge.Parts[1:] {
+	for i, part := range m.judge.Parts {
 		isWithin := path.HasPrefix(data.PathOf(part.Keys...))
 		if isWithin || strings.HasPrefix(k.read.Template, part.Chart.Prefix) {
-			values = data.Merge(values, m.judge.Switches(part.Keys))
+			values = data.Merge(values, m.switches[i])
 		}
 	}
 	// A switch that the schema refuses must not pass for a refusal of the wrong value.
-	if switches := k.switches(); len(switches) > 0 {
-		if _, ok := m.judge.Complete(data.Merge(values, switches)); ok {
-			return data.Merge(values, switches)
-		}
+	switched := data.Merge(values, k.switches())
+	text := trial.Spell(switched)
+	if _, isKnown := m.passes[text]; !isKnown {
+		_, m.passes[text] = m.judge.Complete(switched)
+	}
+	if m.passes[text] {
+		return switched
 	}
 	return values
 }

@@ -49,7 +49,9 @@ func (k *key) typing() typing {
 			tolerated |= data.String
 		}
 	}
+	isPassedOn := false
 	for above := k.parent; above != nil; above = above.parent {
+		isPassedOn = isPassedOn || above.value.Whole()
 		if above.value.Has(usage.Templated) {
 			tolerated |= data.String
 		}
@@ -59,7 +61,7 @@ func (k *key) typing() typing {
 	case isSwitch && likely == data.Boolean && certain == 0:
 		// A template takes the string "false" for true.
 		certain = data.Boolean
-	case isSwitch && likely == 0:
+	case isSwitch && likely == 0 && !isPassedOn:
 		likely = data.Scalars
 	}
 
@@ -87,7 +89,7 @@ func (k *key) typing() typing {
 func (k *key) ownShapes() (shapes data.Shape) {
 	for _, own := range k.own {
 		if own != "" {
-			shapes |= data.ShapeOf(own) &^ data.Null
+			shapes |= data.NarrowShapeOf(own) &^ data.Null
 		}
 	}
 	return shapes

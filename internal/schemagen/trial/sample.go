@@ -111,7 +111,7 @@ func Edges(v jsonschema.View) []any {
 			}
 			for _, thousandths := range []int64{0, 1000, -1000, 1, -1} {
 				offset := big.NewRat(thousandths, 1000)
-				values = append(values, number(offset.Add(offset, bound)))
+				values = append(values, Number(offset.Add(offset, bound)))
 			}
 		}
 		for _, length := range []int{s.MinLength - 1, s.MinLength, s.MaxLength, s.MaxLength + 1} {
@@ -123,7 +123,8 @@ func Edges(v jsonschema.View) []any {
 	return values
 }
 
-func number(r *big.Rat) any {
+// Number returns a rational as a value.
+func Number(r *big.Rat) any {
 	if r.IsInt() {
 		return json.Number(r.RatString())
 	}

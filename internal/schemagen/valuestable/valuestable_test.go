@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
 )
 
 func rows(t *testing.T, schema string, defaults map[string]any) []string {
@@ -136,5 +138,35 @@ func TestATableIsNeverCutShortInSilence(t *testing.T) {
 	_, err := Table([]byte(`{"$ref": "#/$defs/0", "$defs": {`+strings.Join(levels, ",")+`}}`), nil)
 	if err == nil || !strings.Contains(err.Error(), "more than 20000 rows") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAddressesStayWhole(t *testing.T) {
+	github := goldmark.New(goldmark.WithExtensions(extension.GFM))
+	for description, want := range map[string]string{
+		"See https://example.com/a.":                 "https://example.com/a",
+		"See https://example.com/a_b?c=1&d=2, or _x": "https://example.com/a_b?c=1&amp;d=2",
+		"A [link](https://example.com/~a_b).":        "https://example.com/~a_b",
+		"<https://example.com/a>\nNext":              "https://example.com/a",
+		"https://example.com/a\nNext":                "https://example.com/a",
+		"(https://example.com/Go_(language))":        "https://example.com/Go_(language)",
+		"At www.example.com/a_b":                     "http://www.example.com/a_b",
+	} {
+		table, err := Table(fmt.Appendf(nil, `{"properties": {"a": {"description": %q}}}`, description), nil)
+		var page strings.Builder
+		if err == nil {
+			err = github.Convert([]byte(table), &page)
+		}
+		if err != nil || !strings.Contains(page.String(), `href="`+want+`"`) {
+			t.Errorf("%q: got %s, %v, want a link to %s", description, table, err, want)
+		}
+	}
+}
+
+func TestATitleThatRepeatsTheKeyIsLeftOut(t *testing.T) {
+	got := rows(t, `{"properties": {"a": {"title": "A"}, "b": {"title": "The b Schema"}, "c": {"title": "Colour"}}}`, nil)
+	want := []string{"| `a` | any |  |  |  |", "| `b` | any |  |  |  |", "| `c` | any |  |  | Colour |"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }
