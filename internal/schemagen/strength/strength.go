@@ -128,7 +128,7 @@ func acceptedBase(judge trial.Judge, cases []map[string]any) (map[string]any, er
 		}
 	}
 	first := judge.Check(map[string]any{})[0]
-	return nil, fmt.Errorf("the schema refuses the chart's own values, so nothing can be measured: %s: %s",
+	return nil, fmt.Errorf("found no values that the schema accepts, so nothing can be measured: %s: %s",
 		strings.Join(first.Path, "."), first.Message)
 }
 
