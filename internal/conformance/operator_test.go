@@ -13,6 +13,7 @@ const operatorSource = `package main
 import (
 	"embed"
 
+	_ "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 )
 
@@ -85,7 +86,8 @@ func TestOperatorKeepsItsModule(t *testing.T) {
 
 			s.run(`$CHARTEST init charts/web --go | tee printed`, "go test -C charts/web/tests ./...", `"`+tt.importPath+`"`)
 			s.save(map[string]string{"charts/web/tests/own_test.go": strings.Replace(operatorSpec, "TYPES", tt.importPath, 1)})
-			s.run(`grep -E '^  (go|cd) ' printed | sed 's/^  go test .*/& -v/' > commands && . ./commands`, "2 Passed")
+			s.run(`grep -E '^  (go|cd) ' printed | sed 's/^  go test .*/& -v -ginkgo.v/' > commands && . ./commands`,
+				"takes the chart's Values", "SUCCESS!")
 			s.run(`go list -C charts/web/tests -m k8s.io/client-go | (! grep v0.33.0)`)
 
 			// The same packages at the same versions compile as they did, which saves compiling them.
