@@ -74,20 +74,25 @@ func TestSettingsAreThoseOfTheSettingsFile(t *testing.T) {
 }
 
 func TestTheGeneratedFileSaysWhatGoSaid(t *testing.T) {
-	texts := []any{"yes", "1.10", "null", "", " a", "a\n\nb\n\n", "a\u0085b: c", "a\u2028b", "a\r\nb", "x\n#| error: y\n", "{{ a }}"}
+	texts := []any{
+		"yes", "1.10", "null", "", " a", "{{ a }}", "\u00a0a:\u00a0b",
+		"a\n\nb\n\n", "a\u0085b: c", "a\u2028b", "a\r\nb", "x\n#| error: y\n",
+	}
 	for i, text := range texts {
 		chart := chartWith(t, account)
 		values := map[string]any{"text": text, "gone": nil, "none": []any{}, "large": 2000000, "id": int64(1)<<62 + 1}
 		settings := cases.Settings{Error: fmt.Sprint("e", text)}
 		definition := cases.Define("a", values, settings)
 		values["text"] = "changed after the call"
-		_, err := openWith(t, chart, cases.Options{Update: true, Cases: []cases.Definition{definition}}).Run(t.Context(), "a")
+		suite := openWith(t, chart, cases.Options{Update: true, Cases: []cases.Definition{definition}})
+		_, err := suite.Run(t.Context(), "a")
 		must(t, err)
 
 		file, err := yamlfile.Read(filepath.Join(chart, "tests", "cases", "a.yaml"))
 		must(t, err)
 		want := map[string]any{"text": text, "gone": nil, "none": []any{}, "large": 2e6, "id": float64(1 << 62)}
-		if diff := cmp.Diff(want, file.Data); diff != "" || !strings.Contains(string(file.Raw), "id: 4611686018427387905\n") {
+		keepsDigits := strings.Contains(string(file.Raw), "id: 4611686018427387905\n")
+		if diff := cmp.Diff(want, file.Data); diff != "" || !keepsDigits || file.Pitfalls != nil {
 			t.Errorf("%d: %s\n%s", i, diff, file.Raw)
 		}
 		tests, err := layout.Open(chart, layout.Options{})
@@ -197,5 +202,22 @@ func TestObjectWantsTheObjectsOwnType(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "is not its type") {
 			t.Errorf("%d: got %v", i, err)
 		}
+	}
+}
+
+func TestARefusedValueIsLocatedWhereItIsWritten(t *testing.T) {
+	wrong := map[string]any{"application": map[string]any{"port": "80"}}
+	definition := cases.Define("wrong", wrong)
+	suite := openWith(t, "../../fixtures/application", cases.Options{Cases: []cases.Definition{definition}})
+
+	release, err := suite.RenderCase(t.Context(), "wrong")
+	must(t, err)
+	if f := release.Findings[0]; f.File != definition.File || f.Line != definition.Line {
+		t.Errorf("got %s:%d, want the line that defines the case", f.File, f.Line)
+	}
+	release, err = suite.Render(t.Context(), wrong)
+	must(t, err)
+	if f := release.Findings[0]; f.File != "" || f.Line != 0 {
+		t.Errorf("got %s:%d for values that are in no file", f.File, f.Line)
 	}
 }

@@ -80,11 +80,11 @@ func asLayer(value any) (valueset.Set, error) {
 		return valueset.Set{}, err
 	}
 	// A trip through YAML gives numbers the type that a values file gives them.
-	file, err := yamlfile.Parse("", []byte(yamltext.Encode(fields)))
+	file, err := yamlfile.Parse(fmt.Sprintf("values of type %T", value), []byte(yamltext.Encode(fields)))
 	if err != nil {
 		return valueset.Set{}, err
 	}
-	return valueset.FromFile(file), nil
+	return valueset.From(valueset.Source{Outside: true, Data: file.Data}), nil
 }
 
 // Objects lists the release's objects as Kind/name.

@@ -34,7 +34,8 @@ func typedValues(i int32) any {
 		tolerations = []corev1.Toleration{{Key: fmt.Sprint("pool-", i), Operator: corev1.TolerationOpExists}}
 	}
 	if os.Getenv(kedaVariable) == "" {
-		return values.ApplicationChart{Application: values.Application{ReplicaCount: &i, Env: env, Tolerations: tolerations}}
+		app := values.Application{ReplicaCount: &i, Env: env, Tolerations: tolerations}
+		return values.ApplicationChart{Application: app}
 	}
 	keda := kedaValues{Env: env, Tolerations: tolerations}
 	keda.Operator.ReplicaCount = 1 + i%5

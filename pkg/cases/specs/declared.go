@@ -53,9 +53,11 @@ type chartSuite struct {
 	stop func()
 }
 
-// testsDir identifies the folder of the chart's cases and goldens.
-func (c *chartSuite) testsDir() string {
-	return absolute(cmp.Or(c.of.opts.Tests, filepath.Join(c.path, layout.TestsDir)))
+func (c *chartSuite) testsDir() string { return testsDir(c.path, c.of.opts.Tests) }
+
+// testsDir identifies the folder of a chart's cases and goldens.
+func testsDir(chart, tests string) string {
+	return absolute(cmp.Or(tests, filepath.Join(chart, layout.TestsDir)))
 }
 
 // charts returns the charts of all declarations.
@@ -116,10 +118,10 @@ func (all *declarations) open(c *chartSuite) (*cases.Suite, error) {
 
 // goCases returns the Go cases of all declarations that share a tests folder. Otherwise each would take the
 // files of the others for orphans.
-func (all *declarations) goCases(testsDir string) []Definition {
+func (all *declarations) goCases(tests string) []Definition {
 	var pooled []Definition
 	for _, other := range all.charts() {
-		if other.testsDir() != testsDir {
+		if other.testsDir() != tests {
 			continue
 		}
 		earlier := pooled

@@ -49,7 +49,8 @@ func registerEach(chart, filter string, at types.CodeLocation, body func(*Releas
 				continue
 			}
 			count++
-			ginkgo.It("in the case "+c.Name+" of "+title(path), at, ginkgo.Label(c.Labels...), func(ctx ginkgo.SpecContext) {
+			text := "in the case " + c.Name + " of " + title(path)
+			ginkgo.It(text, at, ginkgo.Label(c.Labels...), func(ctx context.Context) {
 				release, err := renderCase(ctx, path, c.Name)
 				if err != nil {
 					conclude(at, true, "", err)

@@ -26,7 +26,8 @@ func Explore(chart string, opts ExploreOptions) bool {
 	at := types.NewCodeLocation(1)
 	return forCharts(chart, at, func(path string) {
 		ginkgo.It("no sensible values break "+title(path), at, ginkgo.Label("explore"), func(ctx context.Context) {
-			suite, err := cases.Open(path, cases.Options{Tests: opts.Tests, Strict: opts.Strict})
+			goCases := declared.goCases(testsDir(path, opts.Tests))
+			suite, err := cases.Open(path, cases.Options{Cases: goCases, Tests: opts.Tests, Strict: opts.Strict})
 			var result cases.Result
 			if err == nil {
 				defer suite.Close()

@@ -120,8 +120,8 @@ func schemaOf(path string, source chartschema.Source) (generated.File, []finding
 		return file, nil, err
 	}
 	// The files of the Go cases may be as stale as the schema, so the cases themselves are tried.
-	tests := filepath.Join(path, layout.TestsDir)
-	goSuite, err := gotest.Suite(declared.goCases(absolute(tests)), tests)
+	tests := testsDir(path, "")
+	goSuite, err := gotest.Suite(declared.goCases(tests), tests)
 	if err != nil {
 		return file, nil, err
 	}
