@@ -43,7 +43,8 @@ func TestCharts(t *testing.T) { RunSpecs(t, "charts") }
 // compareSuiteWithCommand holds the Go suite, in one process and in several, to the command's verdicts and goldens.
 func compareSuiteWithCommand(s terminal) {
 	s.save(map[string]string{"charts_test.go": comparedSuite})
-	s.run(`mkdir charts && cp -r "$CHECKOUT"/fixtures/{application,secrets,umbrella} charts && rm charts/*/tests/*.go
+	s.run(`mkdir charts && cp -r "$CHECKOUT"/fixtures/{application,naming,secrets,umbrella} charts
+		rm charts/*/tests/*.go
 		product=$(awk '$1 == "module" {print $2}' "$CHECKOUT/go.mod")
 		sed 's#^module .*#module example.com/charts#' "$CHECKOUT/go.mod" > go.mod && cp "$CHECKOUT/go.sum" .
 		go mod edit -require="$product@v0.0.0" -replace="$product=$CHECKOUT"

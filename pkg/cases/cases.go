@@ -104,11 +104,14 @@ func Find(path string) ([]string, error) {
 	}
 	gotest.DependOn(path)
 	charts, err := layout.ChartsIn(path)
+	if err != nil {
+		return nil, err
+	}
 	var paths []string
 	for _, found := range charts {
 		paths = append(paths, found.Path)
 	}
-	return paths, err
+	return paths, nil
 }
 
 // Close frees what the suite keeps between renders.
