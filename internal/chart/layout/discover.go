@@ -65,15 +65,26 @@ func ciCase(path string) (name string, isCase bool) {
 	return ciPrefix + name, isCase
 }
 
-// OtherCIValues returns the files in a chart's ci/ that are no cases, yet hold values by their name and content.
-func OtherCIValues(chartDir string) ([]map[string]any, error) {
+// OtherCIValues returns the files in a chart's ci/ that are no cases, yet hold values: their name says so, or most
+// of their top-level keys are among the chart's defaults.
+func OtherCIValues(chartDir string, defaults map[string]any) ([]map[string]any, error) {
 	paths, err := yamlfile.List(filepath.Join(chartDir, CIDir))
 	var sets []map[string]any
 	for _, path := range paths {
-		if _, isCase := ciCase(path); isCase || !strings.Contains(filepath.Base(path), "values") {
+		if _, isCase := ciCase(path); isCase {
 			continue
 		}
-		if file, err := yamlfile.Read(path); err == nil && file.Data["apiVersion"] == nil {
+		file, err := yamlfile.Read(path)
+		if err != nil || file.Data["apiVersion"] != nil {
+			continue
+		}
+		known := 0
+		for key := range file.Data {
+			if _, ok := defaults[key]; ok {
+				known++
+			}
+		}
+		if strings.Contains(filepath.Base(path), "values") || 2*known > len(file.Data) {
 			sets = append(sets, file.Data)
 		}
 	}

@@ -155,7 +155,7 @@ func besideString(p *place, e *evidence, into medium) (more data.Shape) {
 			if _, err := resource.ParseQuantity(strings.TrimSuffix(text, "%")); err == nil {
 				more |= data.Number
 			}
-		case into != inPartOfName && amount().MatchString(text):
+		case amount().MatchString(text):
 			more |= data.Number
 		case into != nowhere && into != inDocument && !p.isMember() && word().MatchString(text):
 			more |= data.Integer

@@ -71,7 +71,7 @@ func Import(chart *chart.Chart) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := layout.OtherCIValues(chart.Dir)
+	own, err := layout.OtherCIValues(chart.Dir, chart.Defaults())
 	if err != nil {
 		return nil, err
 	}

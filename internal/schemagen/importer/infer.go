@@ -44,12 +44,13 @@ func (im *importer) root(p *place) *goType {
 
 // typeOf returns the type of a place, within the limits of the existing schema.
 func (im *importer) typeOf(p *place) *goType {
-	t := im.infer(p, gather(p))
+	e := gather(p)
+	t := im.infer(p, e)
 	if p.isMember() {
 		t = asMember(p, t)
 	}
 	t.path = p.path
-	im.limitToChoices(p, t)
+	im.limitToChoices(p, e, t)
 	im.carry(p, t)
 	return t
 }
