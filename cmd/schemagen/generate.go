@@ -128,6 +128,7 @@ func (c *generateCommand) prepare(path string, chartless bool) (generated.File, 
 	if file.Content, err = chartschema.Generate(chart, root); err != nil || chartless {
 		return file, nil, err
 	}
+	file.Omissions = append(file.Omissions, inChart(path, chartschema.StaleLibraries(chart, root))...)
 	findings, err := chartschema.Try(chart, file.Content)
 	if hidden := chart.HiddenSchemas(); c.check && !finding.HasError(findings) && len(hidden) > 0 {
 		return file, inChart(path, hidden), err

@@ -15,6 +15,8 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/jsonschema/verdicttest"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/strength"
+	"github.com/chartest/chartest/internal/schemagen/trial"
 )
 
 const schemaRefusal = "specifications of the schema"
@@ -102,6 +104,46 @@ func TestGeneratedSchemasWorkAsParentAndSubchart(t *testing.T) {
 		s.expect(1, `$HELM template parent --set store.usr=a`, schemaRefusal, "usr")
 		s.expect(1, `$HELM template parent --set stor.size=1`, schemaRefusal, "stor")
 		s.expect(1, `$HELM template parent --set global.region=1`, schemaRefusal, "region")
+	})
+}
+
+func TestHelmEnforcesALibrarysRulesAndAgreesWithCover(t *testing.T) {
+	withEachHelm(t, "3.14 3.19 4.2", func(t *testing.T, s terminal) {
+		s.save(map[string]string{
+			"app/Chart.yaml":  "{apiVersion: v2, name: app, version: 1.0.0}",
+			"app/values.yaml": "{hpa: {low: 1, high: 2}, note: a, hosts: [a]}",
+			"app/values.go": "package p\ntype Values struct {\n_ struct{} `jsonschema:\"library=common\"`\n" +
+				"Note any `json:\"note\"`\nHosts []any `json:\"hosts\"`\n}",
+			"app/templates/NOTES.txt": `{{ include "low" . }} {{ .Values.note }} {{ range .Values.hosts }}{{ . }}{{ end }}`,
+
+			"app/charts/common/Chart.yaml":         "{apiVersion: v2, name: common, version: 1.0.0, type: library}",
+			"app/charts/common/templates/_low.tpl": `{{ define "low" }}{{ .Values.hpa.low }}{{ end }}`,
+			"app/charts/common/values.go": "package p\ntype Values struct {\nHPA struct {\n" +
+				"Low int `json:\"low\" jsonschema:\"atMost=high\"`\nHigh int `json:\"high\"`\n} `json:\"hpa\"`\n}",
+		})
+		loaded, err := chart.Load(filepath.Join(s.dir, "app"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		schema, err := chartschema.Build(loaded, chartschema.Source{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.save(map[string]string{"app/" + chartschema.FileName: string(schema)})
+		s.run(`$HELM template app --set hpa.low=2`)
+		s.expect(1, `$HELM template app --set hpa.low=3`, schemaRefusal, "at most high")
+
+		measured, err := strength.Measure(t.Context(), loaded.WithSchema(schema))
+		if err != nil || len(measured.Tried) != 5 {
+			t.Fatalf("got %v, %v, want five keys", measured.Tried, err)
+		}
+		for _, verdict := range measured.Tried {
+			if verdict.Taken != nil {
+				s.with("VALUES=" + trial.Spell(verdict.Taken)).run(`echo "$VALUES" | $HELM template app -f -`)
+			} else {
+				s.expect(1, `$HELM template app --set `+verdict.Path.String()+`=wrong`, schemaRefusal)
+			}
+		}
 	})
 }
 

@@ -83,6 +83,21 @@ func (n *Node) Keywords() []string {
 	return slices.Compact(keywords)
 }
 
+// Extras returns what is written beside the keywords of the drafts and the notes that have a field: AtMost, and hints
+// for editors. It leaves out objects, which may be schemas that references lead to.
+func (n *Node) Extras() map[string]any {
+	extras := map[string]any{}
+	for _, keyword := range n.written.keys {
+		_, isObject := n.written.values[keyword].(object)
+		isOfDraft := (&document{draft: 2019}).knows(keyword) || keyword == "prefixItems" || keyword == "id"
+		hasField := slices.Contains([]string{"title", "description", "deprecated", "default", "examples"}, keyword)
+		if !isObject && !isOfDraft && !hasField && !strings.HasPrefix(keyword, "$") {
+			extras[keyword] = asValue(n.written.values[keyword])
+		}
+	}
+	return extras
+}
+
 // IsEmpty reports whether the node is true or {}.
 func (n *Node) IsEmpty() bool { return !n.Refuses && len(n.written.keys) == 0 }
 

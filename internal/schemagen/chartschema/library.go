@@ -10,10 +10,12 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/generate"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
+	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
 
 // A LibraryUse is a library whose templates read top-level values of a chart that its own schema describes.
@@ -61,6 +63,18 @@ func isReadBy(library *chart.Chart, top *usage.Value, key string) bool {
 		}
 	}
 	return slices.ContainsFunc(uses, func(use usage.Use) bool { return strings.HasPrefix(use.At.File, library.Prefix) })
+}
+
+// StaleLibraries warns of out-of-date copies in charts/, if root takes a library's rules from there.
+func StaleLibraries(c *chart.Chart, root *gotype.Type) []finding.Finding {
+	var findings []finding.Finding
+	for _, f := range c.Faults() {
+		if f.Check == finding.StaleDependency && generate.Libraries(root) != nil {
+			f.Severity = finding.Warning
+			findings = append(findings, f)
+		}
+	}
+	return findings
 }
 
 // openLibrary returns the rules of the library that a chart has under a name or an alias.

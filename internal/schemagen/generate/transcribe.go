@@ -81,7 +81,7 @@ func (t *transcriber) addSubschemas(n node, from *jsonschema.Node) {
 }
 
 func (t *transcriber) notes(from *jsonschema.Node) node {
-	n := node{}
+	n := node(from.Extras())
 	for keyword, text := range map[string]string{"title": from.Title, "description": from.Description} {
 		if text != "" {
 			n[keyword] = text
