@@ -122,8 +122,11 @@ func (t *transcriber) addScalars(n node, from *jsonschema.Node) {
 	if from.Types != nil {
 		n["type"] = types(from.Types)
 	}
-	if from.Enum != nil {
+	if len(from.Enum) > 0 {
 		n["enum"] = from.Enum
+	} else if from.Enum != nil {
+		// Draft-07 has no empty enum.
+		n.require(node{"not": node{}})
 	}
 	if from.Const != nil {
 		n["const"] = from.Const[0]

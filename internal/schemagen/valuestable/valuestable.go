@@ -61,7 +61,7 @@ func prose(s string) string {
 		cell.WriteString(text(s[done:span[0]]))
 		next, _, _ := strings.Cut(s[end:], " ")
 		switch {
-		case text(found+next) == found+next:
+		case text(found) == found && strings.Trim(next, ".,:!?)") == "":
 			cell.WriteString(found)
 		case strings.HasPrefix(found, "www."):
 			cell.WriteString("[" + text(found) + "](<http://" + found + ">)")

@@ -150,6 +150,7 @@ func TestAddressesStayWhole(t *testing.T) {
 		"<https://example.com/a>\nNext":              "https://example.com/a",
 		"https://example.com/a\nNext":                "https://example.com/a",
 		"(https://example.com/Go_(language))":        "https://example.com/Go_(language)",
+		"[a](https://example.com/a)s":                "https://example.com/a",
 		"At www.example.com/a_b":                     "http://www.example.com/a_b",
 	} {
 		table, err := Table(fmt.Appendf(nil, `{"properties": {"a": {"description": %q}}}`, description), nil)
