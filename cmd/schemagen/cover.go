@@ -81,7 +81,8 @@ func (c *coverCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if float64(100*total.Refused) < c.min*float64(total.Keys) {
 		result.Findings = append(result.Findings, finding.Finding{Severity: finding.Error, Check: schemacheck.WeakSchema,
-			File: chartschema.FileName, Message: fmt.Sprintf("a wrong type is refused at %s, want %v%%", share(total), c.min)})
+			File:    chartschema.FileName,
+			Message: fmt.Sprintf("a wrong type is refused at %s, want %v%%", share(total), c.min)})
 	}
 	finding.Sort(inChart(chart.Path, result.Findings))
 	return c.output.Print(cmd, result)
@@ -90,7 +91,8 @@ func (c *coverCommand) run(cmd *cobra.Command, args []string) error {
 func untyped(v strength.Verdict) finding.Finding {
 	return finding.Finding{Severity: finding.Warning, Check: schemacheck.UntypedValue,
 		File: v.Read.File, Line: v.Read.Line, Path: v.Path, Values: v.Taken,
-		Message: fmt.Sprintf("the schema lets in %s, where the chart wants %s", inWords(data.ShapeOf(v.Wrong)), inWords(v.Right))}
+		Message: fmt.Sprintf("the schema lets in %s, where the chart wants %s",
+			inWords(data.ShapeOf(v.Wrong)), inWords(v.Right))}
 }
 
 func inWords(shapes data.Shape) string {

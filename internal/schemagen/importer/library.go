@@ -18,7 +18,8 @@ func (im *importer) takeLibraries(root *goType, settled *Result, own []map[strin
 	for _, use := range chartschema.LibraryUses(im.chart, im.analysis) {
 		result, err := im.takeLibrary(root, use, settled, own)
 		if err != nil {
-			settled.Notes = append(settled.Notes, fmt.Sprintf("the rules of the library %s were not taken: %v", use.Name, err))
+			note := fmt.Sprintf("the rules of the library %s were not taken: %v", use.Name, err)
+			settled.Notes = append(settled.Notes, note)
 			continue
 		}
 		result.Notes = append(settled.Notes, "takes the rules of the library "+use.Name)

@@ -36,7 +36,8 @@ func (l *linter) findUnusedLibraryRules() {
 				use.Name, strings.Join(keys, ", ")),
 			Hint: "Run 'schemagen import', which writes a values.go that takes the library's rules."}
 		if l.types != nil {
-			f.Hint = fmt.Sprintf("Add this field to the type %s: _ struct{} `jsonschema:\"library=%s\"`", l.types.Name, use.Name)
+			f.Hint = fmt.Sprintf("Add this field to the type %s: _ struct{} `jsonschema:\"library=%s\"`",
+				l.types.Name, use.Name)
 		}
 		l.report(f)
 	}
