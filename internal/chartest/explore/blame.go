@@ -9,6 +9,8 @@ import (
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -24,14 +26,14 @@ func contradiction() ruling {
 	return ruling{finding.Warning, "Each value is of the right type, but together they cannot work. Have the schema or a fail refuse the combination."}
 }
 
-func incomplete(k *knob) ruling {
-	return ruling{finding.Warning, fmt.Sprintf("These values also need %s. Have the schema or required ask for it.", k.value)}
+func incomplete(k *space.Knob) ruling {
+	return ruling{finding.Warning, fmt.Sprintf("These values also need %s. Have the schema or required ask for it.", k.Value)}
 }
 
 // A feed is a value that lands on, above or beneath the field of a finding.
 type feed struct {
-	knob   *knob
-	option *option // nil if the value has its default
+	knob   *space.Knob
+	option *space.Option // nil if the value has its default
 	use    usage.Use
 	// depth is how much longer the finding's path is than the landing's.
 	depth int
@@ -51,9 +53,9 @@ func (s *search) feeds(seen sighting) []feed {
 		if !overlaps(l, steps) || len(steps) == 0 && len(l.Path) > 0 {
 			continue
 		}
-		f := feed{knob: k, use: landed.use, depth: len(steps) - len(l.Path), option: seen.trial.source(k)}
-		if f.active = seen.trial.exists(k) && seen.trial.decide(f.use.Guard) != fails; f.active {
-			f.found = f.depth < 0 || isFrom(seen.trial.build(k, true), l, object.Fields, steps)
+		f := feed{knob: k, use: landed.use, depth: len(steps) - len(l.Path), option: seen.trial.Source(k)}
+		if f.active = seen.trial.Exists(k) && seen.trial.Decide(f.use.Guard) != solve.Fails; f.active {
+			f.found = f.depth < 0 || isFrom(seen.trial.Build(k, true), l, object.Fields, steps)
 		}
 		feeds = append(feeds, f)
 	}
@@ -62,25 +64,8 @@ func (s *search) feeds(seen sighting) []feed {
 
 // isMisplaced reports whether the value is right for what its name or its other landings say, and spliced in here among things of another type.
 func (f feed) isMisplaced() bool {
-	l, own := f.use.Landing, f.knob.landing
-	return f.knob.misplaced || f.option.trust == sure && f.knob.typ != nil && l.Partial && l.Type != nil && l.Type != own.Type && lastStep(l) != lastStep(own)
-}
-
-// source returns the option that gave a knob its data, or nil if it has its default.
-func (t *trial) source(k *knob) *option {
-	for above := k; above != nil; above = above.parent {
-		if o := t.chosen[above.id]; o != nil {
-			if _, changed := t.lookup(k); changed || above == k || k.inItem {
-				return o
-			}
-		}
-	}
-	for _, o := range t.choices {
-		if t.touched[k.id] > 0 && o.knob.value != nil && o.knob.value.Under(k.value) {
-			return o
-		}
-	}
-	return nil
+	l, own := f.use.Landing, f.knob.Landing
+	return f.knob.Misplaced || f.option.Trust == space.Sure && f.knob.Type != nil && l.Partial && l.Type != nil && l.Type != own.Type && space.LastStep(l) != space.LastStep(own)
 }
 
 // isFrom reports whether what an object holds along the steps came from a value, which lands at l.
@@ -92,10 +77,10 @@ func isFrom(value any, l *usage.Landing, object map[string]any, steps data.Path)
 			text = steps[len(l.Path)-1].Name
 		}
 		own := fmt.Sprint(value)
-		return isUnset(value) || len(l.Via) > 0 && !l.Verbatim() || strings.Contains(text, own) || strings.Contains(text, secondName(own))
+		return space.IsUnset(value) || len(l.Via) > 0 && !l.Verbatim() || strings.Contains(text, own) || strings.Contains(text, space.SecondName(own))
 	}
 	if len(steps) == len(l.Path) || !l.Partial && len(l.Path) > 0 && !slices.Contains(l.Path, data.Step{Kind: data.Each}) {
-		return !isEmpty(value)
+		return !space.IsEmpty(value)
 	}
 	next := steps[len(l.Path)]
 	switch value := value.(type) {
@@ -106,7 +91,7 @@ func isFrom(value any, l *usage.Landing, object map[string]any, steps data.Path)
 		item := asJSON(dataAt(here, data.Path{next}))
 		return slices.ContainsFunc(value, func(own any) bool { return asJSON(own) == item })
 	}
-	return !isEmpty(value)
+	return !space.IsEmpty(value)
 }
 
 func asJSON(data any) string {
@@ -121,20 +106,20 @@ func (s *search) rule(seen sighting) ruling {
 	switch {
 	case isRefusal(f) || f.Check == check.AssertUnmatched || f.Check == finding.ValuesFile:
 		return ruling{}
-	case t.chosen[s.model.settings.kube.id] != nil && !masks(f):
+	case t.Chosen(s.solver.Settings.Kube) != nil && !masks(f):
 		// Objects for another Kubernetes are judged by its rules, which the chart need not meet.
 		return ruling{}
-	case t.chosen[s.model.settings.kube.id] != nil:
+	case t.Chosen(s.solver.Settings.Kube) != nil:
 		return ruling{finding.Warning, "This takes another version of Kubernetes. If the chart does not support it, say so with kubeVersion in Chart.yaml."}
 	case f.Check == check.AssertFailed || f.Check == check.GluedValue:
 		return guilty
-	case s.printsEmptied(seen) || t.dropsWhatIsNamedIn(f):
+	case s.printsEmptied(seen) || dropsWhatIsNamedIn(t, f):
 		return ruling{}
-	case f.Check == finding.UnknownHook && slices.ContainsFunc(t.choices, func(o *option) bool { return o.knob.value != nil && o.isNamedIn(f) }):
+	case f.Check == finding.UnknownHook && slices.ContainsFunc(t.Choices, func(o *space.Option) bool { return o.Knob.Value != nil && isNamedIn(o, f) }):
 		return ruling{}
 	case f.Check == check.UnservedAPI && len(seen.choices) > 0 && seen.isOfRetiredKind():
 		return ruling{finding.Warning, "These values work only on older clusters. Test .Capabilities.APIVersions.Has, or take the feature out."}
-	case f.Check == fault.ConflictingFields && t.switchesOn(f), t.hasTooFewItemsFor(f):
+	case f.Check == fault.ConflictingFields && switchesOn(t, f), hasTooFewItemsFor(t, f):
 		return contradiction()
 	}
 	feeds := s.feeds(seen)
@@ -142,7 +127,7 @@ func (s *search) rule(seen sighting) ruling {
 		switch {
 		case !feed.found || feed.depth < 0:
 		case feed.option != nil:
-			if r, decided := t.ruleOnFeed(f, feed); decided {
+			if r, decided := ruleOnFeed(t, f, feed); decided {
 				return r
 			}
 		case len(seen.choices) > 0 && f.Severity == finding.Error && feed.isPlaceholder():
@@ -168,10 +153,10 @@ func (s *search) rule(seen sighting) ruling {
 		structure := feed.use.Landing.Form == usage.Structure
 		// Leaving something out changes a type only by leaving a bare number or word behind.
 		mayFollow := f.Check != fault.WrongType || feed.use.Landing.Form == usage.Fragment && !feed.use.Landing.Quoted
-		switch empty := !t.filled(feed.knob) && isUnset(t.data(feed.knob)); {
-		case !mayFollow || feed.knob.value.Step.Kind == data.Keys:
+		switch empty := !t.Filled(feed.knob) && space.IsUnset(t.Data(feed.knob)); {
+		case !mayFollow || feed.knob.Value.Step.Kind == data.Keys:
 		case empty && missing && (feed.depth <= 0 || feed.depth == 1 && structure), empty && feed.found && feed.depth == 0 && !structure:
-			if feed.option != nil && feed.option.style == emptied && t.chosen[feed.knob.id] != nil {
+			if feed.option != nil && feed.option.Style == space.Emptied && t.Chosen(feed.knob) != nil {
 				return ruling{}
 			}
 			return incomplete(feed.knob)
@@ -181,7 +166,7 @@ func (s *search) rule(seen sighting) ruling {
 	}
 	for _, o := range seen.choices {
 		// Whoever takes something away can expect to be asked for it.
-		if o.style == emptied && (f.Check == fault.RequiredField || isUnset(o.data) && f.Check != fault.WrongType) {
+		if o.Style == space.Emptied && (f.Check == fault.RequiredField || space.IsUnset(o.Data) && f.Check != fault.WrongType) {
 			return contradiction()
 		}
 	}
@@ -189,7 +174,7 @@ func (s *search) rule(seen sighting) ruling {
 }
 
 // setBy returns the options that fill just the scalar of a finding.
-func setBy(feeds []feed) (options []*option) {
+func setBy(feeds []feed) (options []*space.Option) {
 	for _, f := range feeds {
 		if f.option != nil && f.active && f.depth == 0 && f.use.Landing.Form == usage.Scalar && !slices.Contains(options, f.option) {
 			options = append(options, f.option)
@@ -199,55 +184,55 @@ func setBy(feeds []feed) (options []*option) {
 }
 
 // areAlternatives reports whether a few options set two keys whose names make them two ways to give one thing, as config and configSecret.
-func areAlternatives(options []*option) bool {
+func areAlternatives(options []*space.Option) bool {
 	const few = 5
 	if len(options) > few {
 		return false
 	}
-	var above []*knob
+	var above []*space.Knob
 	for _, o := range options {
-		for k := o.knob; k.parent != nil; k = k.parent {
+		for k := o.Knob; k.Parent != nil; k = k.Parent {
 			above = append(above, k)
 		}
 	}
-	return slices.ContainsFunc(above, func(a *knob) bool {
-		return slices.ContainsFunc(above, func(b *knob) bool {
-			rest, isLonger := strings.CutPrefix(b.name, a.name)
-			return a != b && a.parent == b.parent && (isLonger && mentions(rest, "secret from file ref") || mentions(b.name, "existing"))
+	return slices.ContainsFunc(above, func(a *space.Knob) bool {
+		return slices.ContainsFunc(above, func(b *space.Knob) bool {
+			rest, isLonger := strings.CutPrefix(b.Name, a.Name)
+			return a != b && a.Parent == b.Parent && (isLonger && space.Mentions(rest, "secret from file ref") || space.Mentions(b.Name, "existing"))
 		})
 	})
 }
 
 // ruleOnFeed rules on a finding in a field that one of our options filled, unless that leaves it to the chart.
-func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool) {
+func ruleOnFeed(t *solve.Trial, f finding.Finding, feed feed) (r ruling, decided bool) {
 	o, l := feed.option, feed.use.Landing
 	inBlock := feed.depth > 0 && (l.Form == usage.Structure || l.Form == usage.Source)
 	switch {
 	case f.Check == check.UnknownKind || f.Check == check.UnservedAPI || f.Check == check.DeprecatedAPI:
 		return r, true
-	case f.Check == fault.WrongType && lastStep(l) == "*" && feed.knob.value.Step.Kind == data.Keys:
+	case f.Check == fault.WrongType && space.LastStep(l) == "*" && feed.knob.Value.Step.Kind == data.Keys:
 		// The type is that of the entry, not of its key.
 		return r, false
 	case feed.isMisplaced() && (isAboutText(f) || f.Check == fault.InvalidLabel):
 		return r, false
-	case o.trust == sure && o.count() > 1 && l.Form == usage.Scalar && feed.knob == o.knob && shapeOfType(l.Type) == data.Array:
+	case o.Trust == space.Sure && o.Count() > 1 && l.Form == usage.Scalar && feed.knob == o.Knob && space.ShapeOfType(l.Type) == data.Array:
 		// Go prints a list without commas, so that two items make one.
 		return r, false
-	case o.style == awkward || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.inItem:
+	case o.Style == space.Awkward || f.Check == fault.SelectorMismatch && l.Form != usage.Structure && !feed.knob.InItem:
 		return r, false
-	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Path.Names(), "volumes") }):
-		return r, t.lacksVolumeSource(feed.knob)
-	case f.Check == fault.RequiredField && l.Form == usage.Structure && feed.depth == 0 && o.style == plain && o.knob == feed.knob && !isEmpty(o.data) && isUnset(feed.knob.base):
+	case f.Check == fault.MissingVolume && slices.ContainsFunc(feed.knob.Value.Landings(), func(l *usage.Landing) bool { return slices.Contains(l.Path.Names(), "volumes") }):
+		return r, lacksVolumeSource(t, feed.knob)
+	case f.Check == fault.RequiredField && l.Form == usage.Structure && feed.depth == 0 && o.Style == space.Plain && o.Knob == feed.knob && !space.IsEmpty(o.Data) && space.IsUnset(feed.knob.Base):
 		// The block is ours, and so is what it lacks.
 		return r, true
 	case isAboutText(f):
 		// A value of the type that its field or its default has should arrive as such.
 		// A default of false often just means none.
-		typed := feed.knob.typ != nil || !isEmpty(feed.knob.base) || l.Form == usage.Structure && feed.knob.declared && feed.knob.base != false
-		return r, inBlock || f.Check == fault.WrongType && (o.trust == guessed || !typed)
+		typed := feed.knob.Type != nil || !space.IsEmpty(feed.knob.Base) || l.Form == usage.Structure && feed.knob.Declared && feed.knob.Base != false
+		return r, inBlock || f.Check == fault.WrongType && (o.Trust == space.Guessed || !typed)
 	case f.Check == check.FormatLeftover || f.Check == check.RepeatedKey:
-		return r, o.trust != sure
-	case isAboutRelation(f) && o.trust == sure && o.style != emptied:
+		return r, o.Trust != space.Sure
+	case isAboutRelation(f) && o.Trust == space.Sure && o.Style != space.Emptied:
 		return contradiction(), true
 	}
 	return r, true
@@ -256,25 +241,25 @@ func (t *trial) ruleOnFeed(f finding.Finding, feed feed) (r ruling, decided bool
 // mayBeMisshapen reports whether a finding could come from our mistaking a value's shape, since another shape does not bring it.
 func (s *search) mayBeMisshapen(seen sighting) bool {
 	slipped := isScopeSlip(seen.finding)
-	for _, o := range seen.trial.choices {
-		if o.trust == sure || slices.Contains(s.footing, o) {
+	for _, o := range seen.trial.Choices {
+		if o.Trust == space.Sure || slices.Contains(s.footing, o) {
 			continue
 		}
-		if data.ShapeOf(o.data) == data.String && !slipped && (o.trust == guessed || masks(seen.finding) && o.knob.isTakenApart()) {
+		if data.ShapeOf(o.Data) == data.String && !slipped && (o.Trust == space.Guessed || masks(seen.finding) && o.Knob.IsTakenApart()) {
 			return true
 		}
-		if o.data == true && !slipped && isAboutText(seen.finding) && strings.Contains(seen.finding.Path.String()+seen.finding.Message, "."+o.knob.name) {
+		if o.Data == true && !slipped && isAboutText(seen.finding) && strings.Contains(seen.finding.Path.String()+seen.finding.Message, "."+o.Knob.Name) {
 			return true
 		}
-		if !masks(seen.finding) && o.isNamedIn(seen.finding) {
+		if !masks(seen.finding) && isNamedIn(o, seen.finding) {
 			return true
 		}
 		// An example from elsewhere may well refer to things that these values lack.
-		if seen.finding.Severity == finding.Warning && seen.finding.Check != check.GluedValue && data.ShapeOf(o.data).Has(data.Collections) {
+		if seen.finding.Severity == finding.Warning && seen.finding.Check != check.GluedValue && data.ShapeOf(o.Data).Has(data.Collections) {
 			return true
 		}
-		for _, rival := range o.rivals() {
-			rest := slices.DeleteFunc(slices.Clone(seen.choices), func(other *option) bool { return other.knob.value != nil && other.knob.value.Under(o.knob.value) })
+		for _, rival := range o.Rivals() {
+			rest := slices.DeleteFunc(slices.Clone(seen.choices), func(other *space.Option) bool { return other.Knob.Value != nil && other.Knob.Value.Under(o.Knob.Value) })
 			out := s.observe(append(rest, rival))
 			if !slices.ContainsFunc(out.findings, func(f finding.Finding) bool {
 				sig := signatureOf(f)
@@ -296,7 +281,7 @@ func isScopeSlip(f finding.Finding) bool {
 }
 
 // isNamedIn reports whether a finding is about the name that we made up for a placeholder.
-func (o *option) isNamedIn(f finding.Finding) bool {
+func isNamedIn(o *space.Option, f finding.Finding) bool {
 	message, _, _ := strings.Cut(f.Message, " (from ")
-	return strings.Contains(asJSON(o.data), o.knob.label) && strings.Contains(f.Path.String()+message, o.knob.label)
+	return strings.Contains(asJSON(o.Data), o.Knob.Label) && strings.Contains(f.Path.String()+message, o.Knob.Label)
 }

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 )
@@ -18,12 +19,12 @@ func (s *search) findSuite() (cases []newCase, taken int) {
 	s.cleanOnly, s.opts.Budget, s.opts.spare = true, int(s.renders.Load())+s.budget()/2, 0
 	// The search's own renders set all they can. These set only what a branch needs, and make cases that can be read.
 	spare := s.clean
-	s.clean, s.queues = nil, [lanes][]*goal{}
+	s.clean, s.queues = nil, [lanes][]*solve.Goal{}
 	clear(s.shrinks)
 	clear(s.judged)
 	base := s.observe(nil)
 	s.record(base)
-	s.queues[ordinary] = s.model.branchGoals(s.inspector.Renderer.Branches())
+	s.queues[ordinary] = s.solver.BranchGoals(s.inspector.Renderer.Branches())
 	s.drain(0)
 
 	covered := make([]bool, len(s.hits))

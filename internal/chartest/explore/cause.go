@@ -9,6 +9,8 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -57,26 +59,26 @@ func isAboutRelation(f finding.Finding) bool { return check.Is(f, finding.Relati
 
 // A cause is the fewest options that bring about a finding.
 type cause struct {
-	culprits []*option
+	culprits []*space.Option
 	finding  finding.Finding
 	// signatures are those of all new findings of the same check that the culprits bring about.
 	signatures   []signature
 	fatal, masks bool
 	ruling       ruling
 	// cure, for a refusal, is an option that gives the chart what it asks for.
-	cure *option
+	cure *space.Option
 }
 
 // covers reports whether an option is the culprit, or a larger value of the same sort.
-func covers(o, culprit *option) bool {
-	return o == culprit || o != nil && culprit.style == plain && o.style != emptied && o.rank > culprit.rank
+func covers(o, culprit *space.Option) bool {
+	return o == culprit || o != nil && culprit.Style == space.Plain && o.Style != space.Emptied && o.Rank > culprit.Rank
 }
 
 // completedBy reports whether the trial, given one more option, would hold all the culprits.
-func (c *cause) completedBy(t *trial, next *option) bool {
+func (c *cause) completedBy(t *solve.Trial, next *space.Option) bool {
 	for _, culprit := range c.culprits {
-		have := t.chosen[culprit.knob.id]
-		if next != nil && next.knob == culprit.knob {
+		have := t.Chosen(culprit.Knob)
+		if next != nil && next.Knob == culprit.Knob {
 			have = next
 		}
 		if !covers(have, culprit) {
@@ -87,12 +89,12 @@ func (c *cause) completedBy(t *trial, next *option) bool {
 }
 
 // explains reports whether a finding of a trial is this cause again.
-func (c *cause) explains(t *trial, s signature) bool {
+func (c *cause) explains(t *solve.Trial, s signature) bool {
 	if s.check != c.finding.Check {
 		return false
 	}
 	// Every name that a long release name overflows has the same cure.
-	if release := t.chosen[t.model.settings.release.id]; release != nil && slices.Contains(c.culprits, release) {
+	if release := t.Chosen(t.Space().Settings.Release); release != nil && slices.Contains(c.culprits, release) {
 		return true
 	}
 	if slices.Contains(c.signatures, s) {

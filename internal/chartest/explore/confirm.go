@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
@@ -18,7 +20,7 @@ import (
 // A report is a finding as the user gets it.
 type report struct {
 	finding  finding.Finding
-	culprits []*option
+	culprits []*space.Option
 	// keys are the paths of the values to blame, and source the text of the finding's line.
 	keys   []data.Path
 	source string
@@ -70,7 +72,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 			reports = append(reports, s.reportOf(c, places, plan))
 		}
 	}
-	for _, f := range s.base.Rules.Apply(s.model.analysis.Unused(s.inspector.Renderer.Chart())) {
+	for _, f := range s.base.Rules.Apply(s.solver.Analysis.Unused(s.inspector.Renderer.Chart())) {
 		reports = append(reports, report{finding: f})
 	}
 	for i, r := range reports {
@@ -86,7 +88,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 func (s *search) mergeLongNames(causes []*cause) []*cause {
 	told := map[bool]bool{}
 	return slices.DeleteFunc(causes, func(c *cause) bool {
-		if !slices.ContainsFunc(c.culprits, func(o *option) bool { return o.knob == s.model.settings.release }) {
+		if !slices.ContainsFunc(c.culprits, func(o *space.Option) bool { return o.Knob == s.solver.Settings.Release }) {
 			return false
 		}
 		// Names that were cut until they collide need another cure than names that were not cut.
@@ -114,8 +116,8 @@ func (r report) isNextTo(c *cause, f finding.Finding) bool {
 
 // isLike reports whether two causes whose findings lie on one line are the same fault.
 func (c *cause) isLike(other *cause) bool {
-	return c.finding.Check == other.finding.Check || len(other.culprits) == 0 || slices.ContainsFunc(c.culprits, func(o *option) bool {
-		return data.ShapeOf(o.data) != data.Boolean && len(without(other.culprits, o)) < len(other.culprits)
+	return c.finding.Check == other.finding.Check || len(other.culprits) == 0 || slices.ContainsFunc(c.culprits, func(o *space.Option) bool {
+		return data.ShapeOf(o.Data) != data.Boolean && len(without(other.culprits, o)) < len(other.culprits)
 	})
 }
 
@@ -173,24 +175,24 @@ func (s *search) reportOf(c *cause, places []finding.Finding, plan *suite.Plan) 
 	f.Hint = strings.TrimSpace(strings.Join(hints, " "))
 
 	t := s.trialOf(c.culprits)
-	if len(t.choices) > 0 {
+	if len(t.Choices) > 0 {
 		r.own = new(s.caseOf(t))
 	}
 	// The check command does not read the suite's values, so they go with the finding.
-	f.Values = data.Merge(unshadowed(plan.Base.Values.Data, s.opts.Values.Data), t.values())
-	_, f.Settings = t.target()
+	f.Values = data.Merge(unshadowed(plan.Base.Values.Data, s.opts.Values.Data), t.Values())
+	_, f.Settings = t.Target()
 	f.Command = s.command(f.Values, f.Settings)
 	for _, o := range c.culprits {
-		if o.knob.value != nil {
-			r.keys = append(r.keys, o.knob.value.Path())
+		if o.Knob.Value != nil {
+			r.keys = append(r.keys, o.Knob.Value.Path())
 		}
 	}
 	return r
 }
 
-func (s *search) caseOf(t *trial) newCase {
-	target, _ := t.target()
-	return newCase{values: t.values(), target: target}
+func (s *search) caseOf(t *solve.Trial) newCase {
+	target, _ := t.Target()
+	return newCase{values: t.Values(), target: target}
 }
 
 // unshadowed returns those of the values below that the values above leave as they are.

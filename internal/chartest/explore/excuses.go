@@ -7,6 +7,8 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
@@ -21,23 +23,23 @@ func (s *search) printsEmptied(seen sighting) bool {
 	isBare := func(use usage.Use) bool {
 		l := use.Landing
 		isText := use.How == usage.Lost || l != nil && (l.Form == usage.Fragment || l.Form == usage.Name) && !l.Quoted
-		return isText && use.Template == template && seen.trial.decide(use.Guard) == holds
+		return isText && use.Template == template && seen.trial.Decide(use.Guard) == solve.Holds
 	}
 	// fromYaml turns a syntax error into the key Error.
 	isBroken := seen.finding.Check == finding.YAMLSyntax || endsInKey(seen.finding.Path, "Error")
-	return isBroken && slices.ContainsFunc(seen.choices, func(o *option) bool { return o.data == "" && slices.ContainsFunc(o.knob.value.Uses, isBare) })
+	return isBroken && slices.ContainsFunc(seen.choices, func(o *space.Option) bool { return o.Data == "" && slices.ContainsFunc(o.Knob.Value.Uses, isBare) })
 }
 
 // dropsWhatIsNamedIn reports whether a finding misses an item of a default list
 // that we replaced or renamed. Whoever does that also sees to what refers to the item.
-func (t *trial) dropsWhatIsNamedIn(f finding.Finding) bool {
-	return !isAboutText(f) && slices.ContainsFunc(t.choices, func(o *option) bool {
-		if o.style == emptied || o.items > 0 {
+func dropsWhatIsNamedIn(t *solve.Trial, f finding.Finding) bool {
+	return !isAboutText(f) && slices.ContainsFunc(t.Choices, func(o *space.Option) bool {
+		if o.Style == space.Emptied || o.Items > 0 {
 			return false
 		}
-		defaults, _ := o.knob.base.([]any)
-		if o.knob.inItem && o.knob.name == "name" {
-			defaults = []any{map[string]any{"name": o.knob.base}}
+		defaults, _ := o.Knob.Base.([]any)
+		if o.Knob.InItem && o.Knob.Name == "name" {
+			defaults = []any{map[string]any{"name": o.Knob.Base}}
 		}
 		return slices.ContainsFunc(defaults, func(item any) bool {
 			name := data.At[string](item, "name")
@@ -52,37 +54,37 @@ func endsInKey(path data.Path, key string) bool {
 }
 
 // switchesOn reports whether the field of a finding is one that we asked for, by a flag of its name.
-func (t *trial) switchesOn(f finding.Finding) bool {
-	return slices.ContainsFunc(t.choices, func(o *option) bool { return o.data == true && endsInKey(f.Path, o.knob.name) })
+func switchesOn(t *solve.Trial, f finding.Finding) bool {
+	return slices.ContainsFunc(t.Choices, func(o *space.Option) bool { return o.Data == true && endsInKey(f.Path, o.Knob.Name) })
 }
 
 // hasTooFewItemsFor reports whether a template stopped at the end of a list that we gave, as one that needs an item for each replica.
-func (t *trial) hasTooFewItemsFor(f finding.Finding) bool {
-	return f.Check == finding.TemplateError && strings.Contains(f.Message, "index out of range") && slices.ContainsFunc(t.choices, func(o *option) bool {
-		return (o.items > 0 || data.ShapeOf(o.data) == data.Array) && strings.Contains(f.Message, "."+o.knob.name+" ")
+func hasTooFewItemsFor(t *solve.Trial, f finding.Finding) bool {
+	return f.Check == finding.TemplateError && strings.Contains(f.Message, "index out of range") && slices.ContainsFunc(t.Choices, func(o *space.Option) bool {
+		return (o.Items > 0 || data.ShapeOf(o.Data) == data.Array) && strings.Contains(f.Message, "."+o.Knob.Name+" ")
 	})
 }
 
 // lacksVolumeSource reports whether an item makes a volume only with one of several keys, such as secretName or csi, and has none of them.
-func (t *trial) lacksVolumeSource(k *knob) bool {
-	return k.inItem && !slices.ContainsFunc(k.value.Uses, func(use usage.Use) bool {
+func lacksVolumeSource(t *solve.Trial, k *space.Knob) bool {
+	return k.InItem && !slices.ContainsFunc(k.Value.Uses, func(use usage.Use) bool {
 		if use.Landing == nil || !slices.Contains(use.Landing.Path.Names(), "volumes") {
 			return false
 		}
-		return t.decide(use.Guard) != fails || !slices.ContainsFunc(use.Guard.Values(), k.isSibling)
+		return t.Decide(use.Guard) != solve.Fails || !slices.ContainsFunc(use.Guard.Values(), k.IsSibling)
 	})
 }
 
 // isPlaceholder reports whether the feed is a default that is only there to be replaced: a blank, or a Secret's content.
 func (f feed) isPlaceholder() bool {
-	text, _ := f.knob.base.(string)
+	text, _ := f.knob.Base.(string)
 	l := f.use.Landing
 	isSecret := l.Kind == "Secret" && len(l.Path) == 2 && l.Path[0].Name == "data"
-	return text != "" && l.Form == usage.Scalar && l.Verbatim() && (isBlank(text) || isSecret)
+	return text != "" && l.Form == usage.Scalar && l.Verbatim() && (space.IsBlank(text) || isSecret)
 }
 
 // isWithin reports whether a finding lies inside the block that an option supplied.
-func (s *search) isWithin(seen sighting, o *option) bool {
+func (s *search) isWithin(seen sighting, o *space.Option) bool {
 	return slices.ContainsFunc(s.feeds(seen), func(f feed) bool { return f.option == o && f.found && f.depth > 0 })
 }
 
@@ -106,16 +108,16 @@ func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
 		return r, false
 	}
 	held, _ := dataAt(object.Fields, steps).(string)
-	supplied := func(o *option) bool {
+	supplied := func(o *space.Option) bool {
 		switch f.Check {
 		case fault.InvalidValue:
-			return o.style == plain && o.data == held
+			return o.Style == space.Plain && o.Data == held
 		case fault.MissingVolume:
-			return o.knob.landing == nil && data.At[any](o.data, "0", "name") == held
+			return o.Knob.Landing == nil && data.At[any](o.Data, "0", "name") == held
 		}
 		return false
 	}
-	if slices.ContainsFunc(t.choices, supplied) {
+	if slices.ContainsFunc(t.Choices, supplied) {
 		return r, true
 	}
 	if f.Check != fault.RequiredField {
@@ -123,8 +125,8 @@ func (s *search) ruleUnfed(seen sighting) (r ruling, decided bool) {
 	}
 	// A key may be named after the field, or after the block that it is the main field of, as hostPath is.
 	for _, step := range steps[max(len(steps)-2, 0):] {
-		for _, k := range s.model.byName[step.Name] {
-			if k.inItem && k.landing == nil && t.involves(k.collection()) && k.templates[s.sourceOf(f)] && t.data(k) == nil {
+		for _, k := range s.solver.ByName[step.Name] {
+			if k.InItem && k.Landing == nil && t.Involves(k.Collection()) && k.Templates[s.sourceOf(f)] && t.Data(k) == nil {
 				return incomplete(k), true
 			}
 		}

@@ -1,11 +1,3 @@
-// Package explore searches for sensible values that make a chart fail to render or fail a check.
-//
-// It learns what can be set, and what each thing looks like, from package
-// usage, values.yaml with its comments, the schema and the existing cases. It
-// then packs many goals into each render: to take a branch, or to bring one
-// value to one place. A new finding is shrunk to the fewest options that keep
-// it, judged for whose fault it is, and steered around from then on. What is
-// left is confirmed on the untouched chart.
 package explore
 
 import (
@@ -18,6 +10,8 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/cover"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/finding"
@@ -110,9 +104,9 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 			cases = append(cases, c.Request.Values.Data)
 		}
 	}
-	m := newModel(chart, base.Values.Data, cases, base.Target)
+	m := space.New(chart, base.Values.Data, cases, base.Target)
 	opts = opts.withDefaults(m)
-	s := newSearch(opts, inspector, base, m)
+	s := newSearch(opts, inspector, base, solve.New(m))
 	result := &Result{chart: chart, plan: plan}
 
 	// The defaults are judged however short the time is, so that a run never passes having checked nothing.
@@ -147,7 +141,7 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	return result, nil
 }
 
-func (o Options) withDefaults(m *model) Options {
+func (o Options) withDefaults(m *space.Space) Options {
 	if o.Budget == 0 {
 		const spare = 800
 		o.Budget, o.spare = defaultBudget(m), spare
@@ -162,13 +156,13 @@ func (o Options) withDefaults(m *model) Options {
 
 // defaultBudget gives a chart more renders the more there is to set, until
 // their cost, which grows with the number of uses, would outlast DefaultTime on two cores.
-func defaultBudget(m *model) int {
+func defaultBudget(m *space.Space) int {
 	uses := 1
-	for v := range m.analysis.Values.All() {
+	for v := range m.Analysis.Values.All() {
 		uses += len(v.Uses)
 	}
 	const least, perKnob, work = 400, 4, 14_000_000
-	return max(least, min(least+perKnob*len(m.knobs), work/uses)/50*50)
+	return max(least, min(least+perKnob*len(m.Knobs), work/uses)/50*50)
 }
 
 // within runs f with a time limit on its renders.

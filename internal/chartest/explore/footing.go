@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -10,15 +11,10 @@ import (
 // for the least that lets it go on. It reports whether the chart then renders.
 func (s *search) findFooting() bool {
 	const maxSteps = 25
-	bare := s.render(s.model.newTrial(), nil)
+	bare := s.render(s.solver.NewTrial(), nil)
 	out := bare
 	if out.stop() != nil {
-		t := s.model.newTrial()
-		t.avoid(s.model.analysis.Refusals)
-		for _, n := range s.model.baseNeeds {
-			t.supply(n)
-		}
-		s.footing = s.model.complete(t.choices).choices
+		s.footing = s.solver.AskedFor()
 		out = s.observe(nil)
 	}
 	for step := 0; out.stop() != nil && step < maxSteps && s.left(0) > 0; step++ {
@@ -67,15 +63,15 @@ func (s *search) trimFooting(out *outcome) *outcome {
 }
 
 // getPast returns an option with which a render no longer stops where it did, and that render.
-func (s *search) getPast(out *outcome) (*option, *outcome) {
+func (s *search) getPast(out *outcome) (*space.Option, *outcome) {
 	const maxTries = 24
 	stuck, tries := signatureOf(*out.stop()), 0
-	for _, k := range s.model.implicated(*out.stop()) {
-		for _, o := range k.options {
+	for _, k := range s.solver.Implicated(*out.stop()) {
+		for _, o := range k.Options {
 			if tries++; tries > maxTries {
 				return nil, nil
 			}
-			next := s.render(s.model.complete(append(without(s.footing, o), o)), nil)
+			next := s.render(s.solver.Complete(append(without(s.footing, o), o)), nil)
 			if !next.has(stuck) && !slices.Contains(s.footing, o) {
 				return o, next
 			}
@@ -92,7 +88,7 @@ func (s *search) noteStop(f finding.Finding, gotPast bool) {
 	case isRefusal(f):
 		f.Severity = finding.Warning
 		s.stopHint = "The chart needs values that it was not given. It was explored with these; give your own with -f or --set."
-		f.Values = s.model.complete(s.footing).values()
+		f.Values = s.solver.Complete(s.footing).Values()
 	}
 	s.stop = &f
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -13,21 +15,21 @@ import (
 
 // An outcome is what came of rendering some options. It is empty if the time ran out first.
 type outcome struct {
-	choices []*option
+	choices []*space.Option
 	// trial holds the choices with the footing and all that they need.
-	trial     *trial
+	trial     *solve.Trial
 	findings  []finding.Finding
 	manifests []manifest.Manifest
 	hits      []bool
 }
 
 // observe renders the options together with what they need.
-func (s *search) observe(choices []*option) *outcome {
+func (s *search) observe(choices []*space.Option) *outcome {
 	return s.render(s.trialOf(choices), choices)
 }
 
 // validate is observe for the schema alone. It renders nothing, and so spends none of the budget.
-func (s *search) validate(choices []*option) *outcome {
+func (s *search) validate(choices []*space.Option) *outcome {
 	out := &outcome{choices: choices, trial: s.trialOf(choices)}
 	if s.ctx.Err() == nil {
 		out.findings = s.inspector.Renderer.Chart().Validate(s.request(out.trial).Values)
@@ -36,36 +38,36 @@ func (s *search) validate(choices []*option) *outcome {
 }
 
 // observerFor returns the cheapest way to see whether a finding is still there.
-func (s *search) observerFor(f finding.Finding) func([]*option) *outcome {
+func (s *search) observerFor(f finding.Finding) func([]*space.Option) *outcome {
 	if f.Check == finding.ValuesSchema {
 		return s.validate
 	}
 	return s.observe
 }
 
-func (s *search) trialOf(choices []*option) *trial {
-	footing := slices.DeleteFunc(slices.Clone(s.footing), func(o *option) bool {
-		return slices.ContainsFunc(choices, func(other *option) bool { return other.knob == o.knob })
+func (s *search) trialOf(choices []*space.Option) *solve.Trial {
+	footing := slices.DeleteFunc(slices.Clone(s.footing), func(o *space.Option) bool {
+		return slices.ContainsFunc(choices, func(other *space.Option) bool { return other.Knob == o.Knob })
 	})
 	all := append(footing, choices...)
-	t := s.model.complete(all)
+	t := s.solver.Complete(all)
 	for _, c := range s.cured {
-		if t.chosen[c.cure.knob.id] == nil && c.completedBy(t, nil) {
+		if t.Chosen(c.cure.Knob) == nil && c.completedBy(t, nil) {
 			all = append(all, c.cure)
-			t = s.model.complete(all)
+			t = s.solver.Complete(all)
 		}
 	}
 	return t
 }
 
-func (s *search) request(t *trial) inspect.Request {
+func (s *search) request(t *solve.Trial) inspect.Request {
 	request := s.base
-	request.Values = request.Values.With(valueset.Of(t.values()))
-	request.Target, _ = t.target()
+	request.Values = request.Values.With(valueset.Of(t.Values()))
+	request.Target, _ = t.Target()
 	return request
 }
 
-func (s *search) render(t *trial, choices []*option) *outcome {
+func (s *search) render(t *solve.Trial, choices []*space.Option) *outcome {
 	out := &outcome{choices: choices, trial: t}
 	request := s.request(t)
 	inspected, err := s.inspector.Inspect(s.ctx, request)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/scaffold"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/data/yamlfile"
@@ -59,7 +60,7 @@ func (r *Result) Save() (written []string, err error) {
 		}
 		f, subject := found.finding, "release"
 		if len(found.keys) > 0 {
-			subject = strings.Join(wordsOf(found.keys[len(found.keys)-1].String()), "-")
+			subject = strings.Join(space.WordsOf(found.keys[len(found.keys)-1].String()), "-")
 		}
 		remark := fmt.Sprintf("%s in %s, found by chartest explore.", f.Check, strconv.Quote(f.File))
 		if err := w.write(foundPrefix+subject[:min(len(subject), 80)], remark, *found.own); err != nil {
@@ -127,7 +128,7 @@ func settingsFor(want, have render.Target) (own layout.Shared, differs bool) {
 		own.APIVersions, differs = want.APIVersions, true
 	}
 	if want.ReleaseName != have.ReleaseName || want.Namespace != have.Namespace || want.Upgrade != have.Upgrade {
-		own.Release, differs = (*layout.Release)(releaseOf(want)), true
+		own.Release, differs = (*layout.Release)(space.ReleaseOf(want)), true
 	}
 	return own, differs
 }

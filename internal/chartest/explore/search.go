@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
@@ -32,7 +34,7 @@ type search struct {
 	opts      Options
 	inspector *inspect.Inspector
 	base      inspect.Request
-	model     *model
+	solver    *solve.Solver
 	// ctx ends at the time limit. It is kept here because every step renders.
 	ctx     context.Context
 	renders atomic.Int64
@@ -44,7 +46,7 @@ type search struct {
 	sources  map[string]string   // from the name of a template's output to that of its file
 
 	// footing is what the chart needs before it renders at all.
-	footing []*option
+	footing []*space.Option
 	// stop is what stops the chart without the footing, and stopHint what became of that.
 	stop     *finding.Finding
 	stopHint string
@@ -52,15 +54,15 @@ type search struct {
 	inBase map[signature]bool
 	causes []*cause
 	// hazards are the causes to steer around, by their culprits, and cured those that need one more option instead.
-	hazards map[*knob][]*cause
+	hazards map[*space.Knob][]*cause
 	cured   []*cause
 	shrinks map[signature]int
 	// deferred are sightings that can be no more than warnings.
 	deferred []sighting
 
-	queues    [lanes][]*goal
-	byKnob    [][]*goal
-	unreached []*goal
+	queues    [lanes][]*solve.Goal
+	byKnob    [][]*solve.Goal
+	unreached []*solve.Goal
 	// hits are the branches that ran, and judged those that ran in a render whose output could be checked.
 	hits, judged []bool
 	// cleanOnly makes the search look for renders without any error, which are then kept in clean.
@@ -69,24 +71,24 @@ type search struct {
 }
 
 type landed struct {
-	knob *knob
+	knob *space.Knob
 	use  usage.Use
 }
 
-func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request, m *model) *search {
+func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request, m *solve.Solver) *search {
 	branches := len(inspector.Renderer.Branches())
 	s := &search{
-		opts: opts, inspector: inspector, base: base, model: m,
+		opts: opts, inspector: inspector, base: base, solver: m,
 		landings: map[string][]landed{}, sources: map[string]string{},
-		inBase: map[signature]bool{}, hazards: map[*knob][]*cause{}, shrinks: map[signature]int{},
+		inBase: map[signature]bool{}, hazards: map[*space.Knob][]*cause{}, shrinks: map[signature]int{},
 		hits: make([]bool, branches), judged: make([]bool, branches),
 	}
 	s.noteSources(inspector.Renderer.Chart(), "")
-	for _, k := range m.knobs {
-		if k.value == nil {
+	for _, k := range m.Knobs {
+		if k.Value == nil {
 			continue
 		}
-		for _, use := range k.value.Uses {
+		for _, use := range k.Value.Uses {
 			if use.Landing != nil {
 				s.landings[use.Template] = append(s.landings[use.Template], landed{k, use})
 			}
@@ -127,12 +129,12 @@ func inParallel[In, Out any](workers int, inputs []In, f func(In) Out) []Out {
 // run spends the budget: first on every branch and option, then on random mixes, and last on warnings.
 func (s *search) run() {
 	const forWarnings = 0.15
-	branchGoals, optionGoals := s.model.branchGoals(s.inspector.Renderer.Branches()), s.model.optionGoals()
+	branchGoals, optionGoals := s.solver.BranchGoals(s.inspector.Renderer.Branches()), s.solver.OptionGoals()
 	s.queues[ordinary] = slices.Concat(branchGoals, optionGoals)
 	s.drain(forWarnings)
 
-	s.byKnob = data.GroupBy(optionGoals, func(g *goal) *knob { return g.option.knob })
-	s.unreached = slices.DeleteFunc(branchGoals, func(g *goal) bool { return s.hits[g.branch] })
+	s.byKnob = data.GroupBy(optionGoals, func(g *solve.Goal) *space.Knob { return g.Option.Knob })
+	s.unreached = slices.DeleteFunc(branchGoals, func(g *solve.Goal) bool { return s.hits[g.Branch] })
 	rng := rand.New(rand.NewPCG(s.opts.Seed, 0))
 	// The longer the budget, the longer it is worth going on without news.
 	patience := max(s.opts.Budget/(8*roundSize), 12)
@@ -241,19 +243,19 @@ func (s *search) requeue(b batch, out *outcome, learned []*cause) {
 	}
 	willDiffer := slices.ContainsFunc(learned, func(c *cause) bool { return c.completedBy(out.trial, nil) })
 	branches := s.inspector.Renderer.Branches()
-	var again []*goal
+	var again []*solve.Goal
 	for _, g := range b.goals {
-		template := g.template
-		if g.branch >= 0 {
-			template = branches[g.branch].File
+		template := g.Template
+		if g.Branch >= 0 {
+			template = branches[g.Branch].File
 		}
 		if _, isRendered := s.landings[template]; !hidden[""] && !hidden[template] && isRendered {
 			continue
 		}
 		if !willDiffer {
-			g.misses++
+			g.Misses++
 		}
-		if g.misses <= maxMisses {
+		if g.Misses <= maxMisses {
 			again = append(again, g)
 		}
 	}
@@ -274,7 +276,7 @@ func (s *search) isExplained(seen sighting) bool {
 	}
 	return slices.ContainsFunc(s.causes, func(c *cause) bool {
 		// A refusal that comes although its cure was set, or could not be, has another cause.
-		isCureSpent := c.cure != nil && seen.trial.chosen[c.cure.knob.id] != nil
+		isCureSpent := c.cure != nil && seen.trial.Chosen(c.cure.Knob) != nil
 		return !isCureSpent && c.explains(seen.trial, seen.signature) && (!s.cleanOnly || c.completedBy(seen.trial, nil))
 	})
 }
@@ -327,7 +329,7 @@ func (s *search) learn(c *cause) {
 
 func (s *search) steerAround(c *cause) {
 	for _, o := range c.culprits {
-		s.hazards[o.knob] = append(s.hazards[o.knob], c)
+		s.hazards[o.Knob] = append(s.hazards[o.Knob], c)
 	}
 }
 
@@ -335,11 +337,11 @@ func (s *search) steerAround(c *cause) {
 // there each time, or nil. Many flags may lead to one fail, and each way costs a search of its own.
 func (s *search) coreOf(c *cause) *cause {
 	core, times := *c, 1
-	core.culprits = slices.DeleteFunc(slices.Clone(c.culprits), func(o *option) bool { return data.ShapeOf(o.data) == data.Boolean })
+	core.culprits = slices.DeleteFunc(slices.Clone(c.culprits), func(o *space.Option) bool { return data.ShapeOf(o.Data) == data.Boolean })
 	for _, before := range s.causes {
 		if isRefusal(before.finding) && before.signatures[0] == c.signatures[0] {
 			times++
-			core.culprits = slices.DeleteFunc(core.culprits, func(o *option) bool { return !slices.Contains(before.culprits, o) })
+			core.culprits = slices.DeleteFunc(core.culprits, func(o *space.Option) bool { return !slices.Contains(before.culprits, o) })
 		}
 	}
 	if times < 3 || len(core.culprits) == 0 {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -26,7 +26,7 @@ type shrinker struct {
 // shrink returns the cause of a sighting, or nil if a cure that was learned since has done away with it. It only reads the search, so several may run at once.
 func (s *search) shrink(first sighting) *cause {
 	k := &shrinker{search: s, best: first, tried: map[string]bool{}}
-	narrows := func(suspects []*option) bool { return len(suspects) < len(first.choices) && k.keeps(suspects) }
+	narrows := func(suspects []*space.Option) bool { return len(suspects) < len(first.choices) && k.keeps(suspects) }
 	if !slices.ContainsFunc(s.suspects(first), narrows) && !k.keeps(first.choices) {
 		return nil
 	}
@@ -37,10 +37,10 @@ func (s *search) shrink(first sighting) *cause {
 		}
 	}
 	for _, o := range k.best.choices {
-		plainer := slices.Clone(o.knob.options[:min(o.rank, 3)])
+		plainer := slices.Clone(o.Knob.Options[:min(o.Rank, 3)])
 		// A mount brings its volume along, which may be all that matters.
-		if volumes := o.knob.volumes; volumes != nil && k.best.trial.chosen[volumes.id] != nil {
-			plainer = slices.Insert(plainer, 0, k.best.trial.chosen[volumes.id])
+		if volumes := o.Knob.Volumes; volumes != nil && k.best.trial.Chosen(volumes) != nil {
+			plainer = slices.Insert(plainer, 0, k.best.trial.Chosen(volumes))
 		}
 		for _, other := range plainer {
 			if k.keeps(append(without(without(k.best.choices, o), other), other)) {
@@ -67,33 +67,33 @@ func (s *search) shrink(first sighting) *cause {
 }
 
 // cureFor looks for one more value with which the chart no longer refuses, so that what lies behind a refusal is not lost.
-func (s *search) cureFor(seen sighting) *option {
+func (s *search) cureFor(seen sighting) *space.Option {
 	tries := 8
-	for _, k := range s.model.implicated(seen.finding) {
-		at := slices.IndexFunc(k.options, func(o *option) bool { return o.style != emptied })
-		if at < 0 || tries == 0 || seen.trial.chosen[k.id] != nil || !seen.trial.isEmpty(k) {
+	for _, k := range s.solver.Implicated(seen.finding) {
+		at := slices.IndexFunc(k.Options, func(o *space.Option) bool { return o.Style != space.Emptied })
+		if at < 0 || tries == 0 || seen.trial.Chosen(k) != nil || !seen.trial.IsEmpty(k) {
 			continue
 		}
 		tries--
-		stop := s.observerFor(seen.finding)(append(slices.Clip(seen.choices), k.options[at])).stop()
+		stop := s.observerFor(seen.finding)(append(slices.Clip(seen.choices), k.Options[at])).stop()
 		// A schema names all its faults at once, so one that comes first is no sign of progress.
 		if stop == nil || stop.Check != finding.ValuesSchema && signatureOf(*stop) != seen.signature {
-			return k.options[at]
+			return k.Options[at]
 		}
 	}
 	return nil
 }
 
-func without(options []*option, o *option) []*option {
-	return slices.DeleteFunc(slices.Clone(options), func(other *option) bool { return other.knob == o.knob })
+func without(options []*space.Option, o *space.Option) []*space.Option {
+	return slices.DeleteFunc(slices.Clone(options), func(other *space.Option) bool { return other.Knob == o.Knob })
 }
 
 // keeps reports whether the finding is there with just these options, and remembers the smallest such set.
-func (k *shrinker) keeps(options []*option) bool {
-	options = slices.SortedFunc(slices.Values(options), func(a, b *option) int { return a.knob.id - b.knob.id })
+func (k *shrinker) keeps(options []*space.Option) bool {
+	options = slices.SortedFunc(slices.Values(options), func(a, b *space.Option) int { return a.Knob.ID - b.Knob.ID })
 	var key []byte
 	for _, o := range options {
-		key = fmt.Appendf(key, "%d.%d ", o.knob.id, o.rank)
+		key = fmt.Appendf(key, "%d.%d ", o.Knob.ID, o.Rank)
 	}
 	kept, tried := k.tried[string(key)]
 	if tried {
@@ -112,7 +112,7 @@ func (k *shrinker) keeps(options []*option) bool {
 
 // needed returns those of the candidates that the finding needs besides the
 // background, by halving them. It is Junker's QuickXplain.
-func (k *shrinker) needed(background, candidates []*option, backgroundIsNew bool) []*option {
+func (k *shrinker) needed(background, candidates []*space.Option, backgroundIsNew bool) []*space.Option {
 	if backgroundIsNew && k.keeps(background) {
 		return nil
 	}
@@ -126,12 +126,12 @@ func (k *shrinker) needed(background, candidates []*option, backgroundIsNew bool
 }
 
 // suspects returns ever wider guesses at which of a sighting's options matter.
-func (s *search) suspects(seen sighting) [][]*option {
+func (s *search) suspects(seen sighting) [][]*space.Option {
 	f := seen.finding
-	near := map[*knob]bool{}
+	near := map[*space.Knob]bool{}
 	include := func(values ...*usage.Value) {
 		for _, v := range values {
-			for k := s.model.byValue[v]; k != nil; k = k.parent {
+			for k := s.solver.ByValue[v]; k != nil; k = k.Parent {
 				near[k] = true
 			}
 		}
@@ -139,63 +139,27 @@ func (s *search) suspects(seen sighting) [][]*option {
 	for _, c := range s.causes {
 		if slices.Contains(c.signatures, seen.signature) {
 			for _, o := range c.culprits {
-				include(o.knob.value)
+				include(o.Knob.Value)
 			}
 		}
 	}
 	for _, feed := range s.feeds(seen) {
 		if feed.option != nil && feed.found {
-			include(append(feed.use.Guard.Values(), feed.knob.value)...)
+			include(append(feed.use.Guard.Values(), feed.knob.Value)...)
 		}
 	}
 	if stopsRender(f) {
-		for _, k := range s.model.implicated(f) {
-			include(k.value)
+		for _, k := range s.solver.Implicated(f) {
+			include(k.Value)
 		}
 	}
-	pick := func(keep func(*knob) bool) []*option {
-		return slices.DeleteFunc(slices.Clone(seen.choices), func(o *option) bool { return o.knob.value != nil && !keep(o.knob) })
+	pick := func(keep func(*space.Knob) bool) []*space.Option {
+		return slices.DeleteFunc(slices.Clone(seen.choices), func(o *space.Option) bool { return o.Knob.Value != nil && !keep(o.Knob) })
 	}
 	template := s.sourceOf(f)
-	guesses := [][]*option{pick(func(k *knob) bool { return k.templates[template] || near[k] })}
+	guesses := [][]*space.Option{pick(func(k *space.Knob) bool { return k.Templates[template] || near[k] })}
 	if len(near) > 0 {
-		guesses = slices.Insert(guesses, 0, pick(func(k *knob) bool { return near[k] }))
+		guesses = slices.Insert(guesses, 0, pick(func(k *space.Knob) bool { return near[k] }))
 	}
 	return guesses
-}
-
-// implicated returns the knobs that are read on, or guard, the line that stopped a render, or that a schema names.
-func (m *model) implicated(f finding.Finding) []*knob {
-	var values []*usage.Value
-	if f.Check == finding.ValuesSchema {
-		k := m.root
-		for _, step := range f.Path {
-			if step.Kind == data.Field && k.field(step.Name) != nil {
-				k = k.field(step.Name)
-			} else if k.elem != nil {
-				k = k.elem
-			}
-		}
-		if k != m.root {
-			values = slices.Collect(k.value.All())
-		}
-	}
-	onLine := func(at usage.Position) bool { return at.File == f.File && at.Line == f.Line }
-	for _, refusal := range m.analysis.Refusals {
-		if onLine(refusal.At) {
-			values = append(values, refusal.Guard.Values()...)
-		}
-	}
-	for v := range m.analysis.Values.All() {
-		if at := slices.IndexFunc(v.Uses, func(use usage.Use) bool { return onLine(use.At) }); at >= 0 {
-			values = slices.Concat([]*usage.Value{v}, values, v.Uses[at].Guard.Values())
-		}
-	}
-	var knobs []*knob
-	for _, v := range values {
-		if k := m.byValue[v]; k != nil && !slices.Contains(knobs, k) {
-			knobs = append(knobs, k)
-		}
-	}
-	return knobs
 }

@@ -10,25 +10,21 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/kube/kubefield"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
-// zeroMatters reports whether the value fills a field in which 0 or false means something else than nothing does.
-func (k *knob) zeroMatters() bool {
-	return k.typ != nil && kubefield.Named(lastStep(k.landing)).ZeroMatters
-}
-
 // swallower returns the use that would take a 0 or false for "not set", if that makes a difference.
-func (k *knob) swallower() *usage.Use {
-	for i, use := range k.value.Uses {
-		hasFallback := use.How == usage.Defaulted && use.Func != "dig" && !isEmpty(use.Const) && data.ShapeOf(use.Const).Has(data.Boolean|data.Number)
+func swallower(k *space.Knob) *usage.Use {
+	for i, use := range k.Value.Uses {
+		hasFallback := use.How == usage.Defaulted && use.Func != "dig" && !space.IsEmpty(use.Const) && data.ShapeOf(use.Const).Has(data.Boolean|data.Number)
 		// In most numeric fields of Kubernetes, and in any port, 0 is no value that a user means.
-		meansSomething := k.typ == nil && !mentions(k.name, "port") || k.typ != nil && kindOf(k.typ) == reflect.String || use.Const == true
-		if hasFallback && (meansSomething || k.zeroMatters()) || isEmptinessTest(use) && k.zeroMatters() {
-			return &k.value.Uses[i]
+		meansSomething := k.Type == nil && !space.Mentions(k.Name, "port") || k.Type != nil && space.KindOf(k.Type) == reflect.String || use.Const == true
+		if hasFallback && (meansSomething || k.ZeroMatters()) || space.IsEmptinessTest(use) && k.ZeroMatters() {
+			return &k.Value.Uses[i]
 		}
 	}
 	return nil
@@ -37,9 +33,9 @@ func (k *knob) swallower() *usage.Use {
 // findSwallowed looks for values whose 0 or false renders just as null does, though other values show.
 func (s *search) findSwallowed() {
 	const rendersEach = 3
-	var suspects []*knob
-	for _, k := range s.model.knobs {
-		if k.value != nil && k.isField() && k.swallower() != nil && len(suspects) < s.left(0.07)/rendersEach {
+	var suspects []*space.Knob
+	for _, k := range s.solver.Knobs {
+		if k.Value != nil && k.IsField() && swallower(k) != nil && len(suspects) < s.left(0.07)/rendersEach {
 			suspects = append(suspects, k)
 		}
 	}
@@ -50,23 +46,23 @@ func (s *search) findSwallowed() {
 	}
 }
 
-func (s *search) swallowed(k *knob) *cause {
-	use := k.swallower()
+func (s *search) swallowed(k *space.Knob) *cause {
+	use := swallower(k)
 	var zero, other any = 0.0, 7.0
-	switch k.scalarShape() {
+	switch k.ScalarShape() {
 	case data.Boolean:
 		zero, other = false, true
 	case data.String:
 		return nil
 	}
 	t := s.start(ordinary)
-	set := &option{knob: k, data: zero, style: emptied}
-	if !k.schema.allows(zero) || !t.add(&goal{option: set, guard: use.Guard}) {
+	set := &space.Option{Knob: k, Data: zero, Style: space.Emptied}
+	if !k.Schema.Allows(zero) || !t.Add(&solve.Goal{Option: set, Guard: use.Guard}) {
 		return nil
 	}
-	culprits := t.choices[len(s.footing):]
+	culprits := t.Choices[len(s.footing):]
 	with := func(value any) *outcome {
-		return s.observe(append(without(culprits, set), &option{knob: k, data: value}))
+		return s.observe(append(without(culprits, set), &space.Option{Knob: k, Data: value}))
 	}
 	withZero := s.observe(culprits)
 	if withZero.stop() != nil || !sameOutput(withZero, with(nil)) {
@@ -77,7 +73,7 @@ func (s *search) swallowed(k *knob) *cause {
 		return nil
 	}
 	f := finding.Finding{
-		Severity: finding.Warning, Check: check.SwallowedValue, File: use.At.File, Line: use.At.Line, Path: k.value.Path(),
+		Severity: finding.Warning, Check: check.SwallowedValue, File: use.At.File, Line: use.At.Line, Path: k.Value.Path(),
 		Message: fmt.Sprintf("%v is taken for not set, and left out", zero),
 		Hint:    `default, if and with take 0 and false for empty. Test with kindIs "invalid" or hasKey, or keep the default in values.yaml.`,
 	}
@@ -106,11 +102,11 @@ type gluedString struct {
 }
 
 // findGlued reports the strings in which one of the trial's values has run into its neighbour.
-func findGlued(t *trial, manifests []manifest.Manifest) (found []finding.Finding) {
+func findGlued(t *solve.Trial, manifests []manifest.Manifest) (found []finding.Finding) {
 	for _, m := range manifests {
 		for _, object := range m.Objects {
 			for _, glued := range manifest.Memo(object, gluedKey{}, func() []gluedString { return gluedStrings(object) }) {
-				if slices.ContainsFunc(t.choices, func(o *option) bool { return o.knob.value != nil && isGluedIn(o.data, glued.text) }) {
+				if slices.ContainsFunc(t.Choices, func(o *space.Option) bool { return o.Knob.Value != nil && isGluedIn(o.Data, glued.text) }) {
 					found = append(found, finding.Finding{
 						Severity: finding.Warning, Check: check.GluedValue, File: m.Template, Object: object.Label(), Path: glued.path,
 						RenderedLine: m.RenderedLine(object.Line(glued.path)),

@@ -1,4 +1,4 @@
-package explore
+package space
 
 import "testing"
 
@@ -18,7 +18,7 @@ func TestSchemaHintAllows(t *testing.T) {
 		{`{"if": {"const": ""}, "else": {"type": "integer"}}`, "", true},
 		{`{"if": {"minimum": 5}, "then": {"type": "integer"}}`, 0.5, true},
 	} {
-		if got := parseSchema([]byte(test.schema)).allows(test.value); got != test.want {
+		if got := parseSchema([]byte(test.schema)).Allows(test.value); got != test.want {
 			t.Errorf("%s allows %v: got %v", test.schema, test.value, got)
 		}
 	}

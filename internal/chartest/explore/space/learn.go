@@ -1,4 +1,4 @@
-package explore
+package space
 
 import (
 	"maps"
@@ -13,7 +13,7 @@ import (
 )
 
 // learnFrom takes examples and types from the values.yaml and the schema of a chart and its subcharts.
-func (m *model) learnFrom(chart *chart.Chart, top *knob) {
+func (m *Space) learnFrom(chart *chart.Chart, top *Knob) {
 	text, _ := chart.File("values.yaml")
 	top.learnComments(valuesdoc.Parse(text, func(path []string) bool { return top.find(path) != nil }))
 	top.learnSchema(parseSchema(chart.Schema()))
@@ -25,36 +25,36 @@ func (m *model) learnFrom(chart *chart.Chart, top *knob) {
 }
 
 // learn takes data as an example of the value, and its parts as examples of the value's parts.
-func (k *knob) learn(data any) {
+func (k *Knob) learn(data any) {
 	if data == nil || slices.ContainsFunc(k.examples, func(known any) bool { return reflect.DeepEqual(known, data) }) {
 		return
 	}
 	k.examples = append(k.examples, data)
 	entries, _ := data.(map[string]any)
-	for _, field := range k.fields {
-		field.learn(entries[field.name])
+	for _, field := range k.Fields {
+		field.learn(entries[field.Name])
 	}
-	if k.elem == nil {
+	if k.Elem == nil {
 		return
 	}
 	items, _ := data.([]any)
 	for _, item := range items {
-		k.elem.learn(item)
+		k.Elem.learn(item)
 	}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		k.elem.learn(entries[name])
-		if k.key != nil {
-			k.key.learn(name)
+		k.Elem.learn(entries[name])
+		if k.Key != nil {
+			k.Key.learn(name)
 		}
 	}
 }
 
 // find returns the knob at a path in which "[]" leads to an item, or nil.
-func (k *knob) find(path []string) *knob {
+func (k *Knob) find(path []string) *Knob {
 	for _, step := range path {
 		next := k.field(step)
-		if next == nil && (step == "[]" || k.collectionShape() == data.Object) {
-			next = k.elem
+		if next == nil && (step == "[]" || k.CollectionShape() == data.Object) {
+			next = k.Elem
 		}
 		if k = next; k == nil {
 			return nil
@@ -63,7 +63,7 @@ func (k *knob) find(path []string) *knob {
 	return k
 }
 
-func (k *knob) learnComments(doc *valuesdoc.Key) {
+func (k *Knob) learnComments(doc *valuesdoc.Key) {
 	if k == nil || doc == nil {
 		return
 	}
@@ -74,14 +74,14 @@ func (k *knob) learnComments(doc *valuesdoc.Key) {
 	for _, key := range doc.Keys {
 		k.find([]string{key.Name}).learnComments(key)
 	}
-	k.elem.learnComments(doc.Items)
+	k.Elem.learnComments(doc.Items)
 }
 
 // findType settles what Kubernetes takes where the value lands, or where the value above it does.
-func (k *knob) findType() {
+func (k *Knob) findType() {
 	// If templates disagree, most of them are taken to be right.
 	votes := map[reflect.Type]int{}
-	for _, l := range k.value.Landings() {
+	for _, l := range k.Value.Landings() {
 		if !l.Verbatim() && l.Form != usage.Source {
 			continue
 		}
@@ -89,63 +89,63 @@ func (k *knob) findType() {
 			votes[l.Type]++
 		}
 		// In quotes any scalar makes a string, so a bare number elsewhere says more.
-		isStricter := k.landing != nil && k.landing.Quoted && !l.Quoted && shapeOfType(l.Type) == data.Number
+		isStricter := k.Landing != nil && k.Landing.Quoted && !l.Quoted && ShapeOfType(l.Type) == data.Number
 		// A helper that takes both text and data tells more by the data.
-		isRicher := k.landing != nil && k.landing.Form == usage.Source && l.Form == usage.Structure && l.Type == k.landing.Type
-		if k.landing == nil || isStricter || isRicher || votes[l.Type] > votes[k.typ] && (k.typ == nil || l.Form == usage.Structure) {
-			k.landing, k.typ = l, l.Type
+		isRicher := k.Landing != nil && k.Landing.Form == usage.Source && l.Form == usage.Structure && l.Type == k.Landing.Type
+		if k.Landing == nil || isStricter || isRicher || votes[l.Type] > votes[k.Type] && (k.Type == nil || l.Form == usage.Structure) {
+			k.Landing, k.Type = l, l.Type
 		}
 	}
-	if k.typ == nil && k.parent != nil && k.parent.landing != nil && k.parent.landing.Form == usage.Structure && k.value.Step.Kind != data.Keys {
-		step := data.Step{Name: k.name}
-		if !k.isField() && kindOf(k.parent.typ) == reflect.Slice {
+	if k.Type == nil && k.Parent != nil && k.Parent.Landing != nil && k.Parent.Landing.Form == usage.Structure && k.Value.Step.Kind != data.Keys {
+		step := data.Step{Name: k.Name}
+		if !k.IsField() && KindOf(k.Parent.Type) == reflect.Slice {
 			step = data.Step{Kind: data.Each}
 		}
-		l := *k.parent.landing
+		l := *k.Parent.Landing
 		l.Path, l.Partial, l.Beside = l.Path.With(step), false, nil
-		if l.Owner, l.Type = usage.Descend(k.parent.typ, step); l.Type != nil && !slices.Contains(l.Omitted, step.Name) {
-			k.landing, k.typ = &l, l.Type
+		if l.Owner, l.Type = usage.Descend(k.Parent.Type, step); l.Type != nil && !slices.Contains(l.Omitted, step.Name) {
+			k.Landing, k.Type = &l, l.Type
 		}
 	}
-	for k.typ != nil && k.typ.Kind() == reflect.Pointer {
-		k.typ = k.typ.Elem()
+	for k.Type != nil && k.Type.Kind() == reflect.Pointer {
+		k.Type = k.Type.Elem()
 	}
-	if k.misplaced = k.landsAmiss(); k.misplaced {
-		k.typ = nil
+	if k.Misplaced = k.landsAmiss(); k.Misplaced {
+		k.Type = nil
 	}
 }
 
 // landsAmiss reports whether the value's name says what it is, and a template writes it where that does not fit.
-func (k *knob) landsAmiss() bool {
+func (k *Knob) landsAmiss() bool {
 	sample, exact := k.sampleByName()
 	shape := data.ShapeOf(sample)
-	if sample == nil || k.typ == nil || k.landing.Form != usage.Structure || !isUnset(k.base) || k.base != nil && data.ShapeOf(k.base) != shape {
+	if sample == nil || k.Type == nil || k.Landing.Form != usage.Structure || !IsUnset(k.Base) || k.Base != nil && data.ShapeOf(k.Base) != shape {
 		return false
 	}
-	if shape != shapeOfType(k.typ) {
-		return k.base != nil && (exact || k.landing.Partial) || k.landing.Partial && k.typ.Kind() == reflect.Struct
+	if shape != ShapeOfType(k.Type) {
+		return k.Base != nil && (exact || k.Landing.Partial) || k.Landing.Partial && k.Type.Kind() == reflect.Struct
 	}
-	isAmongLabels := endsIn(k.name, "annotations") && !mentions(k.name, "labels") && endsIn(lastStep(k.landing), "labels")
-	return k.landing.Partial && (isAmongLabels || !hasKeysOf(k.typ, sample))
+	isAmongLabels := endsIn(k.Name, "annotations") && !Mentions(k.Name, "labels") && endsIn(LastStep(k.Landing), "labels")
+	return k.Landing.Partial && (isAmongLabels || !hasKeysOf(k.Type, sample))
 }
 
-// landsIn returns a use by which the value, or its items' names, land in a list such as "volumes".
-func (k *knob) landsIn(list string) *usage.Use {
-	candidates := []*knob{k}
-	if k.elem != nil {
-		candidates = append(candidates, k.elem, k.elem.field("name"))
+// LandsIn returns a use by which the value, or its items' names, land in a list such as "volumes".
+func (k *Knob) LandsIn(list string) *usage.Use {
+	candidates := []*Knob{k}
+	if k.Elem != nil {
+		candidates = append(candidates, k.Elem, k.Elem.field("name"))
 	}
 	for _, c := range candidates {
 		if c == nil {
 			continue
 		}
-		for i, use := range c.value.Uses {
+		for i, use := range c.Value.Uses {
 			if use.Landing == nil || use.Landing.Form == usage.Fragment || c == k && use.Landing.Form == usage.Scalar {
 				continue
 			}
 			path := strings.TrimSuffix(strings.TrimSuffix(use.Landing.Path.String(), ".name"), "[]")
-			if strings.HasSuffix(path, "."+list) || c.misplaced && endsIn(c.name, strings.ToLower(list)) {
-				return &c.value.Uses[i]
+			if strings.HasSuffix(path, "."+list) || c.Misplaced && endsIn(c.Name, strings.ToLower(list)) {
+				return &c.Value.Uses[i]
 			}
 		}
 	}
@@ -153,17 +153,17 @@ func (k *knob) landsIn(list string) *usage.Use {
 }
 
 // volumesFor finds, for a list of mounts, the list of volumes in the same pod whose path is most like its own.
-func (m *model) volumesFor(mounts *knob) (best *knob) {
-	use := mounts.landsIn("volumeMounts")
-	if use == nil || !mounts.isField() || mounts.landsIn("volumes") != nil {
+func (m *Space) volumesFor(mounts *Knob) (best *Knob) {
+	use := mounts.LandsIn("volumeMounts")
+	if use == nil || !mounts.IsField() || mounts.LandsIn("volumes") != nil {
 		return nil
 	}
 	bestScore := -1
-	for _, k := range m.knobs {
-		if !k.isField() || k.inItem || !k.templates[use.Template] || k.landsIn("volumes") == nil || k.landsIn("volumeMounts") != nil {
+	for _, k := range m.Knobs {
+		if !k.IsField() || k.InItem || !k.Templates[use.Template] || k.LandsIn("volumes") == nil || k.LandsIn("volumeMounts") != nil {
 			continue
 		}
-		a, b, score := k.value.String(), mounts.value.String(), 0
+		a, b, score := k.Value.String(), mounts.Value.String(), 0
 		for score < min(len(a), len(b)) && a[score] == b[score] {
 			score++
 		}

@@ -1,4 +1,4 @@
-package explore
+package space
 
 import (
 	"slices"
@@ -7,40 +7,40 @@ import (
 	"github.com/chartest/chartest/internal/jsonschema"
 )
 
-// A schemaHint is what values.schema.json says of one value. It only guides the choice of values, which the real
+// A Schema is what values.schema.json says of one value. It only guides the choice of values, which the real
 // validator judges when they are rendered.
-type schemaHint struct {
+type Schema struct {
 	parts jsonschema.View
 	// hasExceptions says that values pass which the parts do not describe.
 	hasExceptions bool
 }
 
-func parseSchema(text []byte) schemaHint {
+func parseSchema(text []byte) Schema {
 	top, _ := jsonschema.Parse("", text) // A render reports a schema that is broken.
 	return hintOf(top)
 }
 
-func hintOf(v jsonschema.View) schemaHint {
-	return schemaHint{parts: v.Described(), hasExceptions: len(v.Only(jsonschema.Exception)) > 0}
+func hintOf(v jsonschema.View) Schema {
+	return Schema{parts: v.Described(), hasExceptions: len(v.Only(jsonschema.Exception)) > 0}
 }
 
-func (h schemaHint) property(name string) schemaHint { return hintOf(h.parts.Named(name)) }
+func (h Schema) property(name string) Schema { return hintOf(h.parts.Named(name)) }
 
-func (h schemaHint) member() schemaHint { return hintOf(append(h.parts.Item(0), h.parts.Entries()...)) }
+func (h Schema) member() Schema { return hintOf(append(h.parts.Item(0), h.parts.Entries()...)) }
 
 // isScalar reports whether the schema names types, and no list or map among them.
-func (h schemaHint) isScalar() bool {
+func (h Schema) isScalar() bool {
 	shapes := h.shapes()
 	return len(shapes) > 0 && slices.Max(shapes) < data.Array
 }
 
 // isClosed reports whether a map can have no keys but those that the schema lists.
-func (h schemaHint) isClosed() bool {
+func (h Schema) isClosed() bool {
 	return h.parts.IsClosed() && !h.parts.Any(func(n *jsonschema.Node) bool { return len(n.PatternProperties) > 0 })
 }
 
 // required returns keys that are enough: those that are always required, and those of the first alternative with any.
-func (h schemaHint) required() []string {
+func (h Schema) required() []string {
 	var keys, first []string
 	for _, part := range h.parts {
 		if part.Role == jsonschema.Always {
@@ -52,13 +52,13 @@ func (h schemaHint) required() []string {
 	return append(keys, first...)
 }
 
-func (h schemaHint) requires(name string) bool { return slices.Contains(h.required(), name) }
+func (h Schema) Requires(name string) bool { return slices.Contains(h.required(), name) }
 
-func (h schemaHint) constants() []any {
+func (h Schema) constants() []any {
 	return slices.DeleteFunc(h.parts.Choices(), func(value any) bool { return value == nil })
 }
 
-func (h schemaHint) shapes() []data.Shape {
+func (h Schema) shapes() []data.Shape {
 	var shapes []data.Shape
 	for _, name := range h.parts.Types() {
 		switch shape := data.ShapeNamed(name); shape {
@@ -72,8 +72,8 @@ func (h schemaHint) shapes() []data.Shape {
 	return shapes
 }
 
-// allows reports whether a value suits all parts that always apply, and one of the alternatives that name a type.
-func (h schemaHint) allows(value any) bool {
+// Allows reports whether a value suits all parts that always apply, and one of the alternatives that name a type.
+func (h Schema) Allows(value any) bool {
 	if value == nil {
 		return true
 	}
@@ -92,7 +92,7 @@ func (h schemaHint) allows(value any) bool {
 // suits reports whether a value is of a node's type, among its choices and within its bounds.
 func suits(n *jsonschema.Node, value any) bool {
 	shape := data.ShapeOf(value)
-	if number, isNumber := numberOf(value); isNumber {
+	if number, isNumber := NumberOf(value); isNumber {
 		if low, err := n.Minimum.Float64(); err == nil && number < low {
 			return false
 		}
@@ -108,7 +108,7 @@ func suits(n *jsonschema.Node, value any) bool {
 }
 
 // sample returns the least that a list or map needs to meet the schema, or nil if the schema says too little.
-func (h schemaHint) sample(k *knob, name string, depth int) any {
+func (h Schema) sample(k *Knob, name string, depth int) any {
 	if constants := h.constants(); len(constants) > 0 {
 		return constants[0]
 	}
@@ -130,7 +130,7 @@ func (h schemaHint) sample(k *knob, name string, depth int) any {
 			return entries
 		}
 		if entry := h.member().sample(k, name, depth-1); entry != nil {
-			return map[string]any{k.label: entry}
+			return map[string]any{k.Label: entry}
 		}
 	default:
 		return k.scalar(shapes[0], name)
@@ -138,44 +138,44 @@ func (h schemaHint) sample(k *knob, name string, depth int) any {
 	return nil
 }
 
-// isForbidden reports whether the schema refuses the key, or one above it, as it does those that templates set for their helpers.
-func (k *knob) isForbidden() bool {
-	for ; k.parent != nil; k = k.parent {
-		if k.isField() && !k.declared && k.parent.schema.parts.IsClosed() && !k.parent.schema.parts.Declares(k.name) {
+// IsForbidden reports whether the schema refuses the key, or one above it, as it does those that templates set for their helpers.
+func (k *Knob) IsForbidden() bool {
+	for ; k.Parent != nil; k = k.Parent {
+		if k.IsField() && !k.Declared && k.Parent.Schema.parts.IsClosed() && !k.Parent.Schema.parts.Declares(k.Name) {
 			return true
 		}
 	}
 	return false
 }
 
-func (k *knob) learnSchema(h schemaHint) {
+func (k *Knob) learnSchema(h Schema) {
 	if len(h.parts) == 0 {
 		return
 	}
-	k.schema = h
+	k.Schema = h
 	for _, part := range h.parts {
 		for _, example := range part.Examples {
 			k.learn(example)
 		}
 	}
-	for _, field := range k.fields {
-		field.learnSchema(h.property(field.name))
+	for _, field := range k.Fields {
+		field.learnSchema(h.property(field.Name))
 	}
-	if k.elem == nil {
+	if k.Elem == nil {
 		return
 	}
 	// The first entry of a map stands for all, so what the schema says of its key goes for the item.
-	name, _, _ := firstMember(k.base)
+	name, _, _ := FirstMember(k.Base)
 	if keys := h.parts.Keys(); name == "" && h.isClosed() && len(keys) > 0 {
 		name = slices.Min(keys)
 	}
 	own := h.property(name)
 	if len(own.parts) == 0 {
-		k.elem.learnSchema(h.member())
+		k.Elem.learnSchema(h.member())
 		return
 	}
-	k.elem.learnSchema(own)
-	if k.key != nil {
-		k.key.learnSchema(hintOf(jsonschema.ViewOf(&jsonschema.Node{Enum: []any{name}})))
+	k.Elem.learnSchema(own)
+	if k.Key != nil {
+		k.Key.learnSchema(hintOf(jsonschema.ViewOf(&jsonschema.Node{Enum: []any{name}})))
 	}
 }

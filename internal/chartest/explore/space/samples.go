@@ -1,4 +1,4 @@
-package explore
+package space
 
 import (
 	_ "embed"
@@ -37,23 +37,23 @@ var samples = sync.OnceValue(func() (book sampleBook) {
 })
 
 // thingName returns what to call a thing that the knob makes. A mount takes the name of its volume.
-func (k *knob) thingName() string {
-	for above := k; above != nil; above = above.parent {
-		if above.volumes != nil && above.label == k.label {
-			return above.volumes.label
+func (k *Knob) thingName() string {
+	for above := k; above != nil; above = above.Parent {
+		if above.Volumes != nil && above.Label == k.Label {
+			return above.Volumes.Label
 		}
 	}
-	return k.label
+	return k.Label
 }
 
 // port returns a port that no other knob has, and whose successor is free too.
-func (k *knob) port() int { return 10000 + 2*(k.id%10000) }
+func (k *Knob) port() int { return 10000 + 2*(k.ID%10000) }
 
 func envName(label string) string { return strings.ToUpper(strings.ReplaceAll(label, "-", "_")) }
 
 // fill returns a copy of a sample with the knob's own names in it.
-func (k *knob) fill(sample any) any {
-	names := strings.NewReplacer("$name", k.thingName(), "$NAME", envName(k.label), "$port", strconv.Itoa(k.port()))
+func (k *Knob) fill(sample any) any {
+	names := strings.NewReplacer("$name", k.thingName(), "$NAME", envName(k.Label), "$port", strconv.Itoa(k.port()))
 	switch sample := sample.(type) {
 	case string:
 		if sample == "$port" {
@@ -77,9 +77,9 @@ func (k *knob) fill(sample any) any {
 }
 
 // sampleByName returns what a key of this name usually holds, and whether the name is just Kubernetes' own.
-func (k *knob) sampleByName() (sample any, exact bool) {
+func (k *Knob) sampleByName() (sample any, exact bool) {
 	for _, entry := range samples().Names {
-		if !endsIn(k.name, entry.Words) {
+		if !endsIn(k.Name, entry.Words) {
 			continue
 		}
 		sample = entry.Sample
@@ -88,11 +88,11 @@ func (k *knob) sampleByName() (sample any, exact bool) {
 			if sample = samples().Types[name]; isList {
 				sample = []any{sample}
 			}
-			exact = slices.Contains(strings.Fields(entry.Words), strings.ToLower(k.name))
+			exact = slices.Contains(strings.Fields(entry.Words), strings.ToLower(k.Name))
 		}
-		if items, isList := sample.([]any); !k.isField() && isList {
+		if items, isList := sample.([]any); !k.IsField() && isList {
 			sample = items[0]
-		} else if !k.isField() {
+		} else if !k.IsField() {
 			return nil, false
 		}
 		return k.fill(sample), exact
@@ -100,13 +100,13 @@ func (k *knob) sampleByName() (sample any, exact bool) {
 	return nil, false
 }
 
-// shapeOfType returns the shape that a Kubernetes type has in JSON.
-func shapeOfType(t reflect.Type) data.Shape {
+// ShapeOfType returns the shape that a Kubernetes type has in JSON.
+func ShapeOfType(t reflect.Type) data.Shape {
 	switch {
 	case t == nil:
 		return data.Unknown
 	case t.Kind() == reflect.Pointer:
-		return shapeOfType(t.Elem())
+		return ShapeOfType(t.Elem())
 	case kubefield.FormOf(t) == kubefield.IntOrString || t.Kind() >= reflect.Int && t.Kind() <= reflect.Float64:
 		return data.Number
 	case t.Kind() == reflect.String || kubefield.FormOf(t) == kubefield.Quantity || t == reflect.TypeFor[[]byte]():
@@ -120,14 +120,14 @@ func shapeOfType(t reflect.Type) data.Shape {
 }
 
 // sampleOfType returns a small valid value for a field of a Kubernetes type, or nil if none is known.
-func (k *knob) sampleOfType(t reflect.Type, field string, depth int) any {
+func (k *Knob) sampleOfType(t reflect.Type, field string, depth int) any {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
 	if sample := samples().Types[t.Name()]; sample != nil {
 		return k.fill(sample)
 	}
-	switch shape := shapeOfType(t); {
+	switch shape := ShapeOfType(t); {
 	case depth == 0:
 		return nil
 	case shape == data.Array:
@@ -137,7 +137,7 @@ func (k *knob) sampleOfType(t reflect.Type, field string, depth int) any {
 		return nil
 	case t.Kind() == reflect.Map:
 		if entry := k.sampleOfType(t.Elem(), "value", depth-1); entry != nil {
-			return map[string]any{k.keyFor(field): entry}
+			return map[string]any{k.KeyFor(field): entry}
 		}
 		return nil
 	case shape != data.Object:
@@ -156,7 +156,7 @@ func (k *knob) sampleOfType(t reflect.Type, field string, depth int) any {
 	return entries
 }
 
-func (k *knob) scalarOfType(t reflect.Type, field string) any {
+func (k *Knob) scalarOfType(t reflect.Type, field string) any {
 	switch enum := k.enumOf(t); {
 	case len(enum) > 0:
 		return enum[0]
@@ -167,15 +167,15 @@ func (k *knob) scalarOfType(t reflect.Type, field string) any {
 	case t == reflect.TypeFor[[]byte]():
 		return "dGV4dA=="
 	}
-	return k.scalar(shapeOfType(t), field)
+	return k.scalar(ShapeOfType(t), field)
 }
 
 // enumOf returns the values of an enum, less those that make a different kind of thing and so need the chart's help.
-func (k *knob) enumOf(t reflect.Type) []string {
+func (k *Knob) enumOf(t reflect.Type) []string {
 	if t == nil {
 		return nil
 	}
-	isJob := k.landing != nil && strings.HasSuffix(k.landing.Kind, "Job")
+	isJob := k.Landing != nil && strings.HasSuffix(k.Landing.Kind, "Job")
 	return slices.DeleteFunc(kubetypes.Enum(t), func(value string) bool {
 		switch t.Name() {
 		case "ServiceType":
@@ -191,35 +191,35 @@ func (k *knob) enumOf(t reflect.Type) []string {
 	})
 }
 
-// keyFor returns a key for an entry of the map in a field.
-func (k *knob) keyFor(field string) string {
+// KeyFor returns a key for an entry of the map in a field.
+func (k *Knob) KeyFor(field string) string {
 	switch {
 	case endsIn(field, "labels annotations selector"):
-		return "example.com/" + k.label
+		return "example.com/" + k.Label
 	case endsIn(field, "env envs envvars"):
-		return envName(k.label)
+		return envName(k.Label)
 	}
-	return k.label
+	return k.Label
 }
 
 // typedSample returns a value that fits where the knob lands, beside what the chart and its defaults put there.
-func (k *knob) typedSample() any {
+func (k *Knob) typedSample() any {
 	const depth = 5
-	l := k.landing
-	field := k.name
+	l := k.Landing
+	field := k.Name
 	for _, step := range l.Path {
 		if step.Kind == data.Field && step.Name != "*" {
 			field = step.Name
 		}
 	}
-	sample := k.sampleOfType(k.typ, field, depth)
+	sample := k.sampleOfType(k.Type, field, depth)
 	entries, isMap := sample.(map[string]any)
-	if !isMap || k.typ.Kind() != reflect.Struct {
+	if !isMap || k.Type.Kind() != reflect.Struct {
 		return sample
 	}
-	additions, _ := k.fill(samples().Additions[k.typ.Name()]).(map[string]any)
+	additions, _ := k.fill(samples().Additions[k.Type.Name()]).(map[string]any)
 	begun := len(l.Beside) > 0 && additions != nil
-	if begun || !isEmpty(k.base) {
+	if begun || !IsEmpty(k.Base) {
 		entries = additions
 	}
 	entries = maps.Clone(entries)
@@ -234,45 +234,45 @@ func (k *knob) typedSample() any {
 
 // doubled returns a list or map of one member with a second one, or nil.
 func doubled(data any) any {
-	key, member, found := firstMember(data)
+	key, member, found := FirstMember(data)
 	switch data := data.(type) {
 	case []any:
 		if len(data) == 1 {
-			return []any{member, twin(nil, member, "", 0)}
+			return []any{member, Twin(nil, member, "", 0)}
 		}
 	case map[string]any:
 		if found && len(data) == 1 {
-			return map[string]any{key: member, secondName(key): twin(nil, member, "", 0)}
+			return map[string]any{key: member, SecondName(key): Twin(nil, member, "", 0)}
 		}
 	}
 	return nil
 }
 
-// twin returns a copy of an item that can stand beside it: what identifies the item differs. The knob may be nil.
-func twin(k *knob, data any, key string, depth int) any {
+// Twin returns a copy of an item that can stand beside it: what identifies the item differs. The knob may be nil.
+func Twin(k *Knob, data any, key string, depth int) any {
 	identifies := depth == 0 || endsIn(key, "name key host hostname path ip regex") || k != nil && k.namesSomething()
 	switch data := data.(type) {
 	case string:
 		if !identifies || k != nil && key != "name" && len(k.constants()) > 0 {
 			return data
 		}
-		return secondName(data)
+		return SecondName(data)
 	case float64:
 		if identifies || endsIn(key, "port") {
 			return data + 1
 		}
 	case map[string]any:
-		if depth > 0 && key != "metadata" && (k == nil || len(k.fields) == 0) {
+		if depth > 0 && key != "metadata" && (k == nil || len(k.Fields) == 0) {
 			return data
 		}
 		entries := map[string]any{}
 		for name, entry := range data {
-			var field *knob
+			var field *Knob
 			if k != nil {
 				field = k.field(name)
 			}
-			if field == nil || !field.optional() || !isUnset(entry) {
-				entries[name] = twin(field, entry, name, depth+1)
+			if field == nil || !field.Optional() || !IsUnset(entry) {
+				entries[name] = Twin(field, entry, name, depth+1)
 			}
 		}
 		return entries
@@ -281,23 +281,23 @@ func twin(k *knob, data any, key string, depth int) any {
 }
 
 // namesSomething reports whether the value is part of a name or a key.
-func (k *knob) namesSomething() bool {
-	return slices.ContainsFunc(k.value.Landings(), func(l *usage.Landing) bool {
-		last := lastStep(l)
+func (k *Knob) namesSomething() bool {
+	return slices.ContainsFunc(k.Value.Landings(), func(l *usage.Landing) bool {
+		last := LastStep(l)
 		return last == "name" || l.Form == usage.Name || last == "*" && l.Form == usage.Fragment && !l.Quoted
 	})
 }
 
-// lastStep returns the key at which a value lands, or "" for an item or a whole object.
-func lastStep(l *usage.Landing) string {
+// LastStep returns the key at which a value lands, or "" for an item or a whole object.
+func LastStep(l *usage.Landing) string {
 	if len(l.Path) == 0 {
 		return ""
 	}
 	return l.Path[len(l.Path)-1].Name
 }
 
-// secondName returns a string of the same kind as s that differs from it.
-func secondName(s string) string {
+// SecondName returns a string of the same kind as s that differs from it.
+func SecondName(s string) string {
 	switch {
 	case strings.Contains(s, "\n"):
 		return strings.Replace(s, "name: ", "name: second-", 1)

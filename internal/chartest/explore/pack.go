@@ -1,0 +1,97 @@
+package explore
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
+)
+
+// A lane is a class of goals that can share renders. Each allows more than the one before.
+type lane int
+
+const (
+	// ordinary goals avoid all that is known to fail.
+	ordinary lane = iota
+	// otherKube goals need another version of Kubernetes.
+	otherKube
+	// tainted goals need values that are known to break some template's output.
+	tainted
+	// doomed goals stop the render, so each has its own.
+	doomed
+	lanes
+)
+
+// A batch is one render's trial and the goals that it pursues.
+type batch struct {
+	choices []*space.Option
+	goals   []*solve.Goal
+	lane    lane
+}
+
+// start returns a trial that holds what the chart needs to render at all, and keeps to a lane.
+func (s *search) start(l lane) *solve.Trial {
+	t := s.solver.NewTrial(s.footing...)
+	t.Footing = len(s.footing)
+	t.Allows = func(t *solve.Trial, o *space.Option) bool {
+		if o.Knob == s.solver.Settings.Kube && l < otherKube {
+			return false
+		}
+		return l == doomed || !slices.ContainsFunc(s.hazards[o.Knob], func(c *cause) bool {
+			return (l < tainted || c.fatal) && (c.masks || s.cleanOnly) && c.completedBy(t, o)
+		})
+	}
+	return t
+}
+
+// pack takes from the first lane that has goals as many as fit one render. It
+// moves to the next lane those that would not fit even an empty one.
+func (s *search) pack() (b batch, found bool) {
+	for l := range lanes {
+		if len(s.queues[l]) == 0 {
+			continue
+		}
+		t, empty := s.start(l), s.start(l)
+		start := empty.Mark()
+		var left []*solve.Goal
+		for _, g := range s.queues[l] {
+			switch {
+			case g.Branch >= 0 && (s.judged[g.Branch] || l >= tainted && s.hits[g.Branch]):
+			case l == doomed && len(b.goals) > 0:
+				left = append(left, g)
+			case l == doomed && g.Option == nil && t.Pursue(g), l < doomed && t.Add(g):
+				b.goals = append(b.goals, g)
+			case l < doomed && empty.Add(g):
+				empty.Undo(start)
+				left = append(left, g)
+			case l < doomed && (!s.cleanOnly || l == ordinary):
+				s.queues[l+1] = append(s.queues[l+1], g)
+			}
+		}
+		s.queues[l] = left
+		if len(b.goals) > 0 {
+			b.choices, b.lane = t.Choices[len(s.footing):], l
+			return b, true
+		}
+	}
+	return b, false
+}
+
+// mix returns a random share of the goals as one render. Packed renders have
+// nearly everything set; mixed ones find what breaks when a neighbour is not.
+func (s *search) mix(rng *rand.Rand) batch {
+	t := s.start(ordinary)
+	t.Random = rng
+	share := []float64{0.04, 0.1, 0.2, 0.35, 0.6}[rng.IntN(5)]
+	for _, i := range rng.Perm(len(s.byKnob)) {
+		goals := s.byKnob[i]
+		if rng.Float64() < share {
+			t.Add(goals[rng.IntN(len(goals))])
+		}
+	}
+	for range int(share * float64(len(s.unreached))) {
+		t.Add(s.unreached[rng.IntN(len(s.unreached))])
+	}
+	return batch{choices: t.Choices[len(s.footing):]}
+}
