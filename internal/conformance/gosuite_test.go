@@ -50,7 +50,7 @@ func compareSuiteWithCommand(s terminal) {
 		go mod edit -require="$product@v0.0.0" -replace="$product=$CHECKOUT"
 		go test -c -o suite.test && go build -mod=mod -o ginkgo github.com/onsi/ginkgo/v2/ginkgo
 		CHARTEST_UPDATE=1 ./suite.test && cp -r charts recorded`, "Wrote charts/application/tests/cases/typed.yaml")
-	s.run(`helm-3.19 template charts/application -f charts/application/tests/cases/typed.yaml`, "name: typed", "9000")
+	s.run(`helm-3.19 template charts/application -f charts/application/tests/cases/typed.yaml`, `name: "typed"`, "9000")
 
 	for _, change := range []struct{ script, fails string }{
 		{`true`, ""},
