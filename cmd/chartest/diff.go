@@ -181,16 +181,28 @@ func (s *diffSide) readPlan(ctx context.Context, opts suite.PlanOptions) (err er
 		}
 	}
 	opts.Tests = filepath.Join(s.past.Dir, layout.TestsDir)
-	opts.Fetch = func(name string) (string, error) {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(layout.TestsDir, name)
-		}
-		return s.past.Fetch(ctx, name)
-	}
+	opts.Revision = pastTests{ctx, s.past}
 	if s.plan, err = suite.ReadPlan(s.chart, opts); err != nil {
 		return fmt.Errorf("%s\n    To render both sides with the tests of the work tree, name them with --tests", s.spell(err.Error()))
 	}
 	return nil
+}
+
+// pastTests is a revision as its chart's tests folder sees it.
+type pastTests struct {
+	ctx  context.Context
+	past *source.Past
+}
+
+func (p pastTests) Top() string                        { return filepath.Join("..", p.past.Top()) }
+func (p pastTests) Fetch(name string) (string, error)  { return p.past.Fetch(p.ctx, fromChart(name)) }
+func (p pastTests) List(name string) ([]string, error) { return p.past.List(p.ctx, fromChart(name)) }
+
+func fromChart(fromTests string) string {
+	if filepath.IsAbs(fromTests) {
+		return fromTests
+	}
+	return filepath.Join(layout.TestsDir, fromTests)
 }
 
 // borrowsFrom reports whether the side takes the other's cases. Packaging leaves tests out, and often ci/, so an

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,8 +14,11 @@ import (
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/program"
 	"github.com/chartest/chartest/internal/report"
@@ -20,7 +26,9 @@ import (
 
 type renderCommand struct {
 	values      chart.ValueFlags
-	target      render.Target
+	plan        suite.PlanOptions
+	caseName    string
+	showOnly    []string
 	helm        string
 	includeCRDs bool
 	source      source.Options
@@ -35,13 +43,19 @@ func newRender() *cobra.Command {
 		Long: `Print a chart's manifests in Helm's order, with no checks. A render that fails is reported
 at the template's line, on standard error. Passwords and certificates are random, as in Helm.
 
+With --case it renders a case of the chart's tests, with its values and settings. Values flags are
+laid over those, and flags such as --namespace replace the suite's settings, not the case's own.
+
 ` + source.Help,
-		Example: `  chartest render ./mychart -f prod.yaml --set image.tag=1.4.2`,
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    c.execute,
+		Example: `  chartest render ./mychart -f prod.yaml --set image.tag=1.4.2
+  chartest render ./mychart --case orders-prod --show-only templates/deployment.yaml`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: c.execute,
 	}
 	cli.BindValues(cmd, &c.values)
-	bindTarget(cmd, &c.target)
+	bindPlan(cmd, &c.plan)
+	cmd.Flags().StringVar(&c.caseName, "case", "", "render this case of the chart's tests")
+	cmd.Flags().StringArrayVarP(&c.showOnly, "show-only", "s", nil, "print only what this template, folder or pattern renders (repeatable)")
 	cmd.Flags().BoolVar(&c.includeCRDs, "include-crds", false, "print the files of crds/ first")
 	bindHelm(cmd, &c.helm)
 	c.source.Bind(cmd)
@@ -58,20 +72,24 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	inspector, err := inspect.New(chart, render.Options{Program: program.At(c.helm)})
+	request, opts, err := c.request(chart)
+	if err != nil {
+		return err
+	}
+	request.Values, request.Random = request.Values.With(values), true
+	inspector, err := inspect.New(chart, opts)
 	if err != nil {
 		return err
 	}
 	defer inspector.Renderer.Close()
 
-	request := inspect.Request{Request: render.Request{Target: c.target, Values: values, Random: true}}
 	result, err := inspector.Renderer.Render(cmd.Context(), request.Request)
 	if err != nil {
 		return err
 	}
 	// Helm renders such values and hooks, and this command judges no more than that.
 	lenient := check.Rules{Levels: layout.Levels{Warning: []string{finding.ValuesFile, finding.UnknownHook}}}
-	findings := slices.Concat(lenient.Apply(result.Findings), lenient.Apply(chart.Pitfalls(values, c.helm == "")), chart.Faults())
+	findings := slices.Concat(lenient.Apply(result.Findings), lenient.Apply(chart.Pitfalls(request.Values, c.helm == "")), chart.Faults())
 	for _, m := range result.Manifests {
 		if m.Err != nil {
 			findings = append(findings, m.SyntaxFinding())
@@ -83,6 +101,9 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if !finding.HasError(findings) {
 		if !c.includeCRDs {
 			result.CRDs = nil
+		}
+		if err := c.narrow(chart, result); err != nil {
+			return err
 		}
 		stream, err := inspector.Renderer.Stream(result.CRDs, result.Manifests)
 		if err != nil {
@@ -96,4 +117,51 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 		cmd.SetOut(cmd.ErrOrStderr())
 	}
 	return c.output.Print(cmd, report.Report{Findings: chart.Claim(findings)})
+}
+
+// request returns the render that the flags ask for, without their values.
+func (c *renderCommand) request(tested *chart.Chart) (inspect.Request, render.Options, error) {
+	request, opts := inspect.Request{Request: render.Request{Target: c.plan.Target}}, render.Options{Program: program.At(c.helm)}
+	if c.caseName == "" {
+		if c.plan.Tests != "" {
+			return request, opts, errors.New("--tests needs --case; the case default has the suite's settings")
+		}
+		return request, opts, nil
+	}
+	plan, err := suite.ReadPlan(tested, c.plan)
+	if err != nil {
+		return request, opts, err
+	}
+	one, err := plan.Case(c.caseName)
+	if err != nil {
+		return request, opts, err
+	}
+	request.Request, opts.Timeout = one.Request.Request, plan.Timeout
+	return request, opts, opts.Check(request.Request)
+}
+
+// narrow keeps what --show-only names. As in Helm, a name that leaves nothing is an error.
+func (c *renderCommand) narrow(tested *chart.Chart, result *render.Result) error {
+	if len(c.showOnly) == 0 {
+		return nil
+	}
+	var rendered []string
+	for _, m := range slices.Concat(result.CRDs, result.Manifests) {
+		rendered = append(rendered, m.Template)
+	}
+	for _, pattern := range c.showOnly {
+		selected := func(template string) bool { return suite.Selects(filepath.ToSlash(pattern), template) }
+		switch outputs := tested.Outputs(); {
+		case slices.ContainsFunc(rendered, selected):
+		case slices.ContainsFunc(outputs, selected):
+			return fmt.Errorf("--show-only: %s renders nothing with these values and flags", pattern)
+		default:
+			return fmt.Errorf("--show-only: the chart has no template %q%s", pattern, suggest.DidYouMean(pattern, outputs))
+		}
+	}
+	isOther := func(m manifest.Manifest) bool {
+		return !slices.ContainsFunc(c.showOnly, func(pattern string) bool { return suite.Selects(filepath.ToSlash(pattern), m.Template) })
+	}
+	result.CRDs, result.Manifests = slices.DeleteFunc(result.CRDs, isOther), slices.DeleteFunc(result.Manifests, isOther)
+	return nil
 }

@@ -72,7 +72,7 @@ func (c *runCommand) execute(cmd *cobra.Command, args []string) error {
 		return errors.New("--cover-min cannot judge one shard: write each shard's --cover-profile, and gate with `chartest cover`")
 	}
 	c.suite.Cover = c.suite.Cover || c.coverage.wanted()
-	c.suite.Accept = acceptCommand(cmd, args)
+	c.suite.Accept, c.suite.RenderFlags = acceptCommand(cmd, args), givenFlags(cmd, renderFlags...)
 	c.run.Progress = cli.Progress(cmd)
 
 	charts, err := c.openCharts(cmd.Context(), cli.ChartArgs(args))
@@ -138,20 +138,32 @@ func (c *runCommand) open(ctx context.Context, ref string) ([]*chart.Chart, erro
 	return []*chart.Chart{named}, err
 }
 
+// renderFlags bear on what is rendered.
+var renderFlags = []string{
+	"version", "plain-http", "kube-version", "capabilities", "api-versions", "namespace", "release-name", "is-upgrade",
+}
+
 // acceptCommand is this command again, as an update, with the flags that bear on what is rendered.
 func acceptCommand(cmd *cobra.Command, args []string) string {
-	words := slices.Concat([]string{"chartest", "run"}, args)
+	flags := givenFlags(cmd, append([]string{"tests", "run", "label"}, renderFlags...)...)
+	return shell.Join(slices.Concat([]string{"chartest", "run"}, args, flags, []string{"--update"})...)
+}
+
+// givenFlags returns the words that give again those of the named flags that were given.
+func givenFlags(cmd *cobra.Command, names ...string) (words []string) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		switch flag.Name {
-		case "tests", "run", "version", "kube-version", "capabilities", "namespace", "release-name":
-			words = append(words, "--"+flag.Name, flag.Value.String())
-		case "api-versions", "label":
-			for _, value := range flag.Value.(pflag.SliceValue).GetSlice() {
+		list, isList := flag.Value.(pflag.SliceValue)
+		switch {
+		case !slices.Contains(names, flag.Name):
+		case isList:
+			for _, value := range list.GetSlice() {
 				words = append(words, "--"+flag.Name, value)
 			}
-		case "is-upgrade", "plain-http":
+		case flag.NoOptDefVal != "":
 			words = append(words, "--"+flag.Name+"="+flag.Value.String())
+		default:
+			words = append(words, "--"+flag.Name, flag.Value.String())
 		}
 	})
-	return shell.Join(append(words, "--update")...)
+	return words
 }

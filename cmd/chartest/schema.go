@@ -9,7 +9,8 @@ import (
 )
 
 func newSchema() *cobra.Command {
-	return &cobra.Command{
+	var shared bool
+	cmd := &cobra.Command{
 		Use:   "schema",
 		Short: "Print the JSON Schema of chartest.yaml, for editors",
 		Example: `  chartest schema > tests/chartest.schema.json
@@ -17,8 +18,14 @@ func newSchema() *cobra.Command {
   # yaml-language-server: $schema=chartest.schema.json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := io.WriteString(cmd.OutOrStdout(), layout.Schema)
+			schema := layout.Schema
+			if shared {
+				schema = layout.SharedSchema
+			}
+			_, err := io.WriteString(cmd.OutOrStdout(), schema)
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&shared, "shared", false, "print the schema of .chartest.yaml, which lies above the charts")
+	return cmd
 }

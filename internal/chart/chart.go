@@ -173,6 +173,11 @@ func (c *Chart) Claim(findings []finding.Finding) []finding.Finding {
 		if name, within := c.Relative(f.File); f.Outside && within {
 			f.File, f.Outside = name, false
 		}
+		for j, place := range f.Related {
+			if name, within := c.Relative(place.File); place.Outside && within {
+				f.Related[j].File, f.Related[j].Outside = name, false
+			}
+		}
 	}
 	return findings
 }

@@ -35,7 +35,9 @@ type Finding struct {
 	Outside bool `json:"-"`
 	// Line counts in File itself, never in rendered text.
 	Line int `json:"line,omitempty"`
-	// Template is set when File is a helper: it is the template whose output holds the fault.
+	// Related lists the fault's other places. File and Line are the likeliest.
+	Related []Place `json:"related,omitempty"`
+	// Template is set when File is a helper or holds values: it is the template whose output holds the fault.
 	Template string `json:"template,omitempty"`
 	// RenderedLine counts in the text that the template rendered.
 	RenderedLine int `json:"renderedLine,omitempty"`
@@ -53,12 +55,28 @@ type Finding struct {
 	Diff string `json:"diff,omitempty"`
 
 	Cases []string `json:"cases,omitempty"`
+	// Description is that of the first of Cases.
+	Description string `json:"-"`
 	// Values and Settings reproduce the finding when laid over those given.
 	Values   map[string]any `json:"values,omitempty"`
 	Settings *Settings      `json:"settings,omitempty"`
 	// Command reproduces the finding or, for a golden, accepts the change.
 	Command string `json:"command,omitempty"`
+	// Show is a command that prints the output of the first of Cases, where that differs from its golden.
+	Show string `json:"show,omitempty"`
 }
+
+// A Place is a line of a file, spelt as those of a Finding are.
+type Place struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Outside bool   `json:"-"`
+	// Role says what the place has to do with the fault, in words that its position completes.
+	Role string `json:"-"`
+}
+
+// Position is "file:line" or "file".
+func (p Place) Position() string { return Finding{File: p.File, Line: p.Line}.Position() }
 
 // An ExcerptLine is one line of rendered text.
 type ExcerptLine struct {

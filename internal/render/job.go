@@ -76,7 +76,7 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 		return j, nil
 	}
 	// Only values that have passed are rendered with pins.
-	if request.pins == (pins{}) {
+	if request.pins == (pins{}) && !request.Unvalidated {
 		j.findings = j.Release.Validate(request.Values)
 	}
 	if wanted := j.Release.Tree.Metadata.KubeVersion; wanted != "" && !request.isWithin(wanted) {
@@ -97,8 +97,13 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 			}
 		}
 	})
+	j.setAppVersion(j.Release.Tree)
 	slices.SortFunc(j.templates, func(a, b template) int { return helmOrder(a.name, b.name) })
 	return j, nil
+}
+
+func (j *Job) setAppVersion(root *helmchart.Chart) {
+	root.Metadata.AppVersion = cmp.Or(j.AppVersion, root.Metadata.AppVersion)
 }
 
 // helmOrder is deepest first, then backwards by name. It decides which definition of a name wins,

@@ -95,6 +95,7 @@ func (j *Job) PinnedTree() *helmchart.Chart {
 			c.Templates = j.renderer.withLF(c.Templates)
 		}
 	}
+	j.setAppVersion(tree)
 	return tree
 }
 

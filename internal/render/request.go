@@ -89,6 +89,10 @@ func (t Target) isWithin(versions string) bool {
 type Request struct {
 	Target
 	Values valueset.Set
+	// Unvalidated leaves the schemas out, for values that stand in for others.
+	Unvalidated bool
+	// AppVersion, if it is set, replaces that of the root chart. It is never pinned.
+	AppVersion string
 	// Lookup holds the objects that the lookup function finds.
 	Lookup []*manifest.Object
 	// PinVersion and PinAppVersion make Renderer.Pin give every chart of the release the PinnedVersion.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -32,6 +33,10 @@ func Merge(findings []finding.Finding) []finding.Finding {
 	}) {
 		first := same[0]
 		first.Cases = casesOf(same)
+		// An update may refuse one of the cases and take another.
+		for _, f := range same {
+			first.Command = cmp.Or(first.Command, f.Command)
+		}
 		merged = append(merged, first)
 	}
 	return merged

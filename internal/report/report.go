@@ -45,10 +45,11 @@ type Report struct {
 
 // A Case is the verdict on one case.
 type Case struct {
-	Chart  string `json:"chart,omitempty"`
-	Name   string `json:"name"`
-	File   string `json:"file,omitempty"`
-	Status Status `json:"status"`
+	Chart       string `json:"chart,omitempty"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	File        string `json:"file,omitempty"`
+	Status      Status `json:"status"`
 }
 
 // A Status is the verdict on a case.

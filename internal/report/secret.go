@@ -71,6 +71,7 @@ func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer)
 		f.Message = secrets.HidePieces(f.Message)
 	}
 	f.Values = secrets.Replace(f.Values, func(any) any { return hidden })
+	f.Show = addresses.Replace(f.Show)
 	if f.Command = addresses.Replace(f.Command); !isAboutGolden(f) {
 		f.Command = secrets.HideInCommand(f.Command)
 	}

@@ -166,6 +166,9 @@ func (p *page) details(e entry, prefix string) {
 	if _, rest, found := strings.Cut(strings.TrimRight(e.Message, "\n"), "\n"); found {
 		p.block(prefix, rest, func(string) style { return plain })
 	}
+	for _, place := range e.Related {
+		p.line(prefix, plain, place.Role+" "+place.Position())
+	}
 	p.excerpt(e.Finding, prefix)
 	p.block(prefix+"| ", e.Diff, func(line string) style {
 		return map[byte]style{'-': red, '+': green}[(line + " ")[0]]
@@ -182,6 +185,9 @@ func (p *page) details(e entry, prefix string) {
 	}
 	if e.Hint != "" {
 		p.line(prefix, plain, e.Hint)
+	}
+	if e.Show != "" {
+		p.line(prefix, faint, "To see it: "+e.Show)
 	}
 	if e.Command != "" && !isAboutGolden(e.Finding) {
 		p.WriteString(prefix + "$ " + p.paint(bold, e.Command) + "\n")
@@ -231,7 +237,9 @@ func (e entry) scopes() []string {
 	if e.objects != nil {
 		scopes = append(scopes, "in "+listed("object", e.objects))
 	}
-	if len(e.Cases) > 0 {
+	if len(e.Cases) == 1 && e.Description != "" {
+		scopes = append(scopes, "in case "+e.Cases[0]+": "+strings.Join(strings.Fields(e.Description), " "))
+	} else if len(e.Cases) > 0 {
 		scopes = append(scopes, "in "+listed("case", e.Cases))
 	}
 	return scopes

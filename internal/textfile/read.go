@@ -47,3 +47,19 @@ func cause(err error) error {
 	}
 	return err
 }
+
+// List returns the names in a folder, sorted. There are none if the path is missing, or no folder.
+func List(dir string) ([]string, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		if errors.Is(err, fs.ErrPermission) {
+			return nil, err
+		}
+		return nil, nil
+	}
+	entries, err := os.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, err
+}

@@ -5,6 +5,8 @@ import "github.com/chartest/chartest/internal/chart/layout"
 // Settings are those of a case that is written in Go. Each field is the setting of the same name under `cases` in
 // chartest.yaml, which docs/reference/settings.md describes. One that is zero leaves the suite's in force.
 type Settings struct {
+	// Description says what the case is for.
+	Description string `json:"description,omitzero"`
 	// Labels select the case.
 	Labels []string `json:"labels,omitzero"`
 	// Error makes the case pass only if it fails with a finding that contains this text. It then has no golden.
@@ -14,6 +16,7 @@ type Settings struct {
 	Capabilities string           `json:"capabilities,omitzero"`
 	APIVersions  []string         `json:"apiVersions,omitzero"`
 	Release      *ReleaseSettings `json:"release,omitzero"`
+	AppVersion   string           `json:"appVersion,omitzero"`
 	// Lookup lists the objects that the lookup function finds, as maps or as Kubernetes types with their TypeMeta.
 	Lookup []any   `json:"lookup,omitzero"`
 	Matrix *Matrix `json:"matrix,omitzero"`
@@ -57,7 +60,7 @@ type (
 	Matrix = layout.Matrix
 	// A Mask hides the field at Path, in all objects or in those that Object names.
 	Mask = layout.Mask
-	// An Assert is a rule in CEL, with Select, Where, Count, Expr and Message.
+	// An Assert is a rule in CEL, with Select, Where, Count, Expr, Message, Labels and Optional.
 	Assert = layout.Assert
 	// A Selector picks objects by Kind, Name and Template.
 	Selector = layout.Selector

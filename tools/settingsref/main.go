@@ -1,4 +1,5 @@
-// Command settingsref writes the schema of chartest.yaml, and its reference page. It runs in the folder of package layout.
+// Command settingsref writes the schemas of chartest.yaml and .chartest.yaml, and their reference page.
+// It runs in the folder of package layout.
 package main
 
 import (
@@ -17,11 +18,22 @@ const introduction = `# chartest.yaml
 
 <!-- Generated from internal/chart/layout by ` + "`go generate`" + `. -->
 
-[Goldens](../goldens.md#settings) has examples. Each key below may stand at the top, for the whole suite, or under
-` + "`cases.NAME`" + `, for one case. Only a case may have ` + "`error` and `without`" + `. Only the top may have ` + "`cases`" + `, and ` + "`timeout`" + `:
-how long one render may take, by default ` + "`20s`" + `.
+[Goldens](../goldens.md#settings) has examples. The keys of the first table may stand under ` + "`cases.NAME`" + `, in an entry of
+` + "`discover`" + ` and, apart from ` + "`description` and `error`" + `, at the top of ` + "`chartest.yaml` or `.chartest.yaml`" + `.
 
 `
+
+const ending = `
+These stand in fewer places:
+
+| Key | Where | Description |
+|---|---|---|
+` + "| `timeout` | The top of either file | How long one render may take. The default is `20s`. |\n" +
+	"| `cases` | The top of `chartest.yaml` | The settings of cases, by name. |\n" +
+	"| `discover` | The top of `chartest.yaml` | A list of entries, each of which [makes cases of files](../services.md). |\n" +
+	"| `files` | An entry of `discover` | The pattern. It is required. |\n" +
+	"| `name` | An entry of `discover` | The name of each case. |\n" +
+	"| `exclude` | The top of `.chartest.yaml` | The charts that [a run of a folder leaves out](../goldens.md#settings-for-many-charts). |\n"
 
 func main() {
 	if err := write(); err != nil {
@@ -32,6 +44,13 @@ func main() {
 func write() error {
 	whole, err := schemaOf[layout.File]()
 	if err != nil {
+		return err
+	}
+	shared, err := schemaOf[layout.SharedFile]()
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile("shared.schema.json", shared, 0o666); err != nil {
 		return err
 	}
 	oneCase, err := schemaOf[layout.CaseSettings]()
@@ -45,7 +64,7 @@ func write() error {
 	if err := os.WriteFile("chartest.schema.json", whole, 0o666); err != nil {
 		return err
 	}
-	return os.WriteFile("../../../docs/reference/settings.md", []byte(introduction+table), 0o666)
+	return os.WriteFile("../../../docs/reference/settings.md", []byte(introduction+table+ending), 0o666)
 }
 
 // schemaOf leaves out the keys that Helm adds to a chart's values.

@@ -32,7 +32,8 @@ func ChartsIn(dir string) ([]*chart.Chart, error) {
 		return charts, err
 	}
 	if !chart.IsChartDir(dir) {
-		return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application", dir)
+		return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application "+
+			"that is not excluded", dir)
 	}
 	library, err := chart.Load(dir)
 	if err != nil {
@@ -41,8 +42,9 @@ func ChartsIn(dir string) ([]*chart.Chart, error) {
 	return []*chart.Chart{library}, nil
 }
 
-// FindCharts loads the application charts in the folders under dir, hidden ones aside. What lies within an application
-// is part of it. A library renders nothing, and often keeps the charts that test it, so it is searched like any folder.
+// FindCharts loads the application charts in the folders under dir, hidden and excluded ones aside. What lies within
+// an application is part of it. A library renders nothing, and often keeps the charts that test it, so it is searched
+// like any folder.
 func FindCharts(dir string) ([]*chart.Chart, error) { return findCharts(dir, nil) }
 
 // findCharts takes the libraries that dir lies within, so that a link back to one of them ends the search.
@@ -58,7 +60,16 @@ func findCharts(dir string, libraries []string) ([]*chart.Chart, error) {
 			return fs.SkipDir
 		case entry.IsDir() && entry.Name() == "charts" && chart.IsChartDir(filepath.Dir(path)):
 			return fs.SkipDir // These are the library's dependencies.
-		case entry.Type().IsRegular() || !chart.IsChartDir(path):
+		case entry.Type().IsRegular():
+			return nil
+		}
+		excluded, err := isExcluded(path)
+		switch {
+		case err != nil:
+			return err
+		case excluded && entry.IsDir():
+			return fs.SkipDir
+		case excluded || !chart.IsChartDir(path):
 			return nil
 		case slices.ContainsFunc(libraries, func(library string) bool { return isSameFolder(library, path) }):
 			return nil

@@ -1,161 +1,184 @@
 package layout
 
 import (
-	"fmt"
-	"io/fs"
+	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chart"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
+	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
-// ciPrefix starts the names of the cases in ci/.
-const ciPrefix = "ci-"
-
-// findSettings returns the path of the settings file in dir, or "".
-func findSettings(dir string) (string, error) {
-	paths, err := yamlfile.List(dir)
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		stem, _ := yamlfile.Stem(path)
-		return stem != "chartest"
-	})
-	switch {
-	case err != nil || len(paths) == 0:
-		return "", err
-	case len(paths) > 1:
-		return "", fmt.Errorf("%s and %s are both settings files; keep one", paths[0], paths[1])
-	}
-	return paths[0], nil
+// A match is a file that fits the pattern of a Discovery.
+type match struct {
+	// name is absolute or starts from the tests folder, and path is where to read it.
+	name, path string
+	readings   []reading
 }
 
-// caseFiles returns the file of each case in tests/cases and ci/.
-func (t *Tests) caseFiles() (map[string]string, error) {
-	files := map[string]string{}
-	if t.Dir == "" {
-		return files, nil
-	}
-	add := func(dir string, nameOf func(path string) (string, bool)) error {
-		paths, err := yamlfile.List(dir)
-		for _, path := range paths {
-			name, isCase := nameOf(path)
-			if !isCase {
-				continue
+// addDiscovered puts the cases of Discover among the files, and returns their settings by name.
+func (t *Tests) addDiscovered(files map[string]string) (map[string]Block, error) {
+	blocks := map[string]Block{}
+	for i, rule := range t.own.Discover {
+		at := t.own.at("discover", i)
+		if err := checkWords(rule, at); err != nil {
+			return nil, err
+		}
+		matches, err := t.discover(rule, at)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range matches {
+			r := m.readings[0]
+			stem, _ := yamlfile.Stem(m.name)
+			name := norm.NFC.String(cmp.Or(r.fill(rule.Name), strings.Join(r.parts, "-"), stem))
+			if name == Default {
+				return nil, at.Below("name").Errorf("%s would be the case %s, which always exists; give it another name", m.path, name)
 			}
 			if other, taken := files[name]; taken {
-				return fmt.Errorf("%s and %s both give the case %q; rename one", other, path, name)
+				return nil, at.Below("name").Errorf("%s and %s both give the case %q", other, m.path, name)
 			}
-			files[name] = path
-		}
-		return err
-	}
-	ci := t.ciDir()
-	if err := add(filepath.Join(t.Dir, CasesDir), yamlfile.Stem); err != nil || ci == "" {
-		return files, err
-	}
-	return files, add(ci, ciCase)
-}
-
-// ciCase returns the case that a file in ci/ gives, if it is one of chart-testing's.
-func ciCase(path string) (name string, isCase bool) {
-	stem, _ := yamlfile.Stem(path)
-	name, isCase = strings.CutSuffix(stem, "-values")
-	return ciPrefix + name, isCase
-}
-
-// OtherCIValues returns the files in a chart's ci/ that are no cases, yet hold values: their name says so, or most
-// of their top-level keys are among the chart's defaults.
-func OtherCIValues(chartDir string, defaults map[string]any) ([]map[string]any, error) {
-	paths, err := yamlfile.List(filepath.Join(chartDir, CIDir))
-	var sets []map[string]any
-	for _, path := range paths {
-		if _, isCase := ciCase(path); isCase {
-			continue
-		}
-		file, err := yamlfile.Read(path)
-		if err != nil || file.Data["apiVersion"] != nil {
-			continue
-		}
-		known := 0
-		for key := range file.Data {
-			if _, ok := defaults[key]; ok {
-				known++
+			files[name] = m.path
+			if blocks[name], err = filledBlock(r, at); err != nil {
+				return nil, err
 			}
 		}
-		if strings.Contains(filepath.Base(path), "values") || 2*known > len(file.Data) {
-			sets = append(sets, file.Data)
+	}
+	return blocks, nil
+}
+
+// checkWords fails for a <word> that the pattern lacks, in the settings where such text can be nothing else.
+func checkWords(rule Discovery, at Place) error {
+	known := word.FindAllString(rule.Files, -1)
+	for _, key := range []string{"name", "values", "release", "labels", "crds", "appVersion", "apiVersions", "templates"} {
+		for path, value := range data.Leaves(at.Below(key).value()) {
+			text, _ := value.(string)
+			for _, mark := range word.FindAllString(text, -1) {
+				if !slices.Contains(known, mark) {
+					place := Place{at.document, slices.Concat(at.Below(key).keys, path.Names())}
+					return place.Errorf("`files` has no %s%s", mark, suggest.DidYouMean(mark, known))
+				}
+			}
 		}
 	}
-	return sets, err
+	return nil
 }
 
-// ciDir returns the ci folder that goes with the tests, or "" if they are no chart's own.
-func (t *Tests) ciDir() string {
-	absolute, _ := filepath.Abs(t.Dir)
-	linked, _ := filepath.EvalSymlinks(absolute)
-	for _, dir := range []string{t.chartDir, filepath.Join(t.Dir, ".."), filepath.Dir(linked)} {
-		if dir != "" && chart.IsChartDir(dir) && isSameFolder(filepath.Join(dir, TestsDir), t.Dir) {
-			return filepath.Join(dir, CIDir)
+// discover returns the files that are cases, each with the reading that counts first. Finding none is an error.
+func (t *Tests) discover(rule Discovery, at Place) ([]match, error) {
+	if strings.Contains(rule.Files, "**") {
+		return nil, at.Below("files").Errorf("** is not supported; write one entry for each depth")
+	}
+	p := parsePattern(at.fromTests(rule.Files))
+	t.patterns = append(t.patterns, p)
+	base, found, err := t.search(p)
+	if err != nil {
+		return nil, at.Below("files").Errorf("%v", err)
+	}
+	if len(found) == 0 {
+		return nil, at.Below("files").Errorf("no file matches %s", filepath.Join(base, filepath.Join(p.steps...)))
+	}
+
+	var layers []string
+	for _, block := range t.suite {
+		layers = append(layers, layersOf(block.Shared, block.At, reading{})...)
+	}
+	paths := make([]string, len(found))
+	for i, m := range found {
+		// In orders-eu-prod.yaml, only the files that the words select tell where <service> ends.
+		isWhole := func(r reading) bool { return !slices.ContainsFunc(layersOf(rule.Shared, at, r), t.lacks) }
+		if len(m.readings) > 1 {
+			found[i].readings = m.readings[max(slices.IndexFunc(m.readings, isWhole), 0):]
 		}
+		layers = append(layers, layersOf(rule.Shared, at, found[i].readings[0])...)
+		paths[i] = m.path
 	}
-	return ""
+	ignored := t.ignoredAmong(paths)
+	found = slices.DeleteFunc(found, func(m match) bool { return ignored[m.path] || slices.Contains(layers, m.name) })
+	if len(found) == 0 {
+		return nil, at.Below("files").Errorf("each file that matches is named under `values` or ignored by git, so none is a case")
+	}
+	return found, nil
 }
 
-// isSameFolder also holds for two spellings of a folder that is yet to be made.
-func isSameFolder(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	a, errA = filepath.Abs(a)
-	b, errB = filepath.Abs(b)
-	return errA == nil && errB == nil && a == b
-}
-
-// NotOwnTests says why no ci/ was read with a tests folder.
-func NotOwnTests(tests string) string {
-	return "ci/ is read only with a chart's own tests folder, which " + tests + " is not"
-}
-
-// GoldensOfCI names the goldens that belong to none of the cases, and may belong to a ci/ that was not read.
-func (t *Tests) GoldensOfCI(cases []*Case) []string {
-	if t.Dir == "" || t.ciDir() != "" {
-		return nil
-	}
-	var names []string
-	paths, _ := yamlfile.List(filepath.Join(t.Dir, GoldenDir)) // Comparing reports a folder that cannot be read.
-	for _, path := range paths {
-		name, _ := yamlfile.Stem(path)
-		plain, _, _ := strings.Cut(name, "@")
-		owns := func(c *Case) bool { return c.entry.name == name || c.entry.name == plain }
-		if strings.HasPrefix(name, ciPrefix) && !slices.ContainsFunc(cases, owns) {
-			names = append(names, name)
-		}
+// layersOf returns the values files that settings name.
+func layersOf(settings Shared, at Place, r reading) []string {
+	names := slices.Concat(settings.Values, cmp.Or(settings.Matrix, &Matrix{}).Values)
+	for i, name := range names {
+		names[i] = at.fromTests(r.fill(name))
 	}
 	return names
 }
 
-// RefuseStrays fails for a values file that its author takes for a case, and that none of the cases uses.
-func (t *Tests) RefuseStrays(cases []*Case) error {
-	if t.Dir == "" {
-		return nil
+func (t *Tests) lacks(name string) bool {
+	entries, _ := t.list(filepath.Dir(name)) // Reading the file reports a folder that cannot be read.
+	return !slices.Contains(entries, filepath.Base(name))
+}
+
+// search returns the folder that a pattern starts in, and the values files that fit it, by name.
+func (t *Tests) search(p pattern) (base string, files []match, err error) {
+	if base = p.base; !filepath.IsAbs(base) {
+		base = filepath.Join(t.Dir, base)
 	}
-	if filepath.Base(t.Dir) == CasesDir && t.Settings.YAML.Name == "" && len(cases) == 1 {
-		if loose, _ := yamlfile.List(t.Dir); len(loose) > 0 {
-			return fmt.Errorf("%s: this is a folder of cases; the tests are the folder above it", t.Dir)
+	t.Consulted = append(t.Consulted, base)
+	found := []match{{name: p.base, readings: []reading{{}}}}
+	for step := range p.steps {
+		var deeper []match
+		for _, folder := range found {
+			entries, err := t.list(folder.name)
+			if err != nil {
+				return base, nil, err
+			}
+			for _, entry := range entries {
+				if readings := p.fit(step, entry, folder.readings); len(readings) > 0 {
+					deeper = append(deeper, match{name: filepath.Join(folder.name, entry), readings: readings})
+				}
+			}
+		}
+		found = deeper
+	}
+	// A pattern that spells an extension out may have any.
+	extension := filepath.Ext(p.steps[len(p.steps)-1])
+	takesAny := extension != "" && !wildcard.MatchString(extension)
+	for _, m := range found {
+		if _, isValues := yamlfile.Stem(m.name); !isValues && !takesAny {
+			continue
+		}
+		if m.path, err = t.path(m.name); err != nil {
+			return base, nil, err
+		}
+		if info, err := os.Stat(m.path); err == nil && info.IsDir() {
+			continue
+		}
+		if m.path != t.Settings {
+			files = append(files, m)
 		}
 	}
-	root := filepath.Join(t.Dir, CasesDir)
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil //nolint:nilerr // caseFiles has reported a folder that cannot be read.
-		}
-		if _, isYAML := yamlfile.Stem(path); isYAML && filepath.Dir(path) != root && !slices.Contains(t.Inputs, path) {
-			return fmt.Errorf("%s: not a case, and no setting uses it: cases lie directly in %s", path, root)
-		}
-		return nil
-	})
+	return base, files, nil
+}
+
+// filledBlock returns the settings of a Discovery for one file. They are held to the schema of any case.
+func filledBlock(r reading, at Place) (Block, error) {
+	fields, _ := r.fillAll(at.value()).(map[string]any)
+	maps.DeleteFunc(fields, func(key string, _ any) bool { return key == "files" || key == "name" })
+	schema, err := compiledSchema()
+	if err != nil {
+		return Block{}, err
+	}
+	within := []string{"cases", "case"}
+	if violations := schema.Check(map[string]any{within[0]: map[string]any{within[1]: fields}}); len(violations) > 0 {
+		place := Place{at.document, slices.Concat(at.keys, violations[0].Path[len(within):])}
+		return Block{}, place.Errorf("%s", violations[0].Message)
+	}
+	var settings CaseSettings
+	if err := convert(fields, &settings); err != nil {
+		return Block{}, at.Errorf("%v", err)
+	}
+	return newBlock(settings, at), nil
 }

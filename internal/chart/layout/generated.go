@@ -93,7 +93,7 @@ func readHeader(raw []byte) (h header) {
 // addGoCases puts the declared cases among the files, in place of what their package generated earlier,
 // and reads the settings of the other generated files.
 func (t *Tests) addGoCases(files map[string]string) error {
-	t.generated, t.goSettings, t.Abandoned = map[string]*Generated{}, map[string]*Document{}, nil
+	t.generated, t.goSettings, t.Abandoned = map[string]*Generated{}, map[string]*document{}, nil
 	if t.goSuite != nil {
 		for _, c := range t.goSuite.Cases {
 			if err := t.declare(c); err != nil {
@@ -184,12 +184,12 @@ func PathFrom(dir, path string) (string, error) {
 }
 
 // document returns the settings as a settings file with one case, all of which is written at one line.
-func (h header) document(name, file string, line int) (*Document, error) {
+func (h header) document(name, file string, line int) (*document, error) {
 	own, err := yamlfile.Parse(file, []byte(strings.Repeat("\n", line-1)+h.settings))
 	if err != nil {
 		return nil, err
 	}
 	whole := map[string]any{"cases": map[string]any{name: own.Data}}
-	d := &Document{YAML: &yamlfile.File{Name: file, Data: whole}, line: line}
+	d := &document{yaml: &yamlfile.File{Name: file, Data: whole}, line: line}
 	return d, d.decode()
 }

@@ -18,25 +18,25 @@ func (t *Tests) refuseGhosts(files map[string]string) error {
 	const remedy = "If this is a case of its own, give it `set: {}`."
 	withoutEntry := maps.Clone(files)
 	withoutEntry[Default] = ""
-	for key := range t.Settings.Cases {
+	for key := range t.own.Cases {
 		delete(withoutEntry, norm.NFC.String(key))
 	}
-	for _, key := range slices.Sorted(maps.Keys(t.Settings.Cases)) {
-		name, own, at := norm.NFC.String(key), t.Settings.Cases[key], []string{"cases", key}
+	for _, key := range slices.Sorted(maps.Keys(t.own.Cases)) {
+		name, own, at := norm.NFC.String(key), t.own.Cases[key], t.own.at("cases", key)
 		if files[name] != "" || name == Default {
 			continue
 		}
 		if stem, hasExtension := yamlfile.Stem(name); hasExtension && files[stem] != "" {
-			return t.Settings.Errorf(at, "a case is named without its file's extension; did you mean %q?", stem)
+			return at.Errorf("a case is named without its file's extension; did you mean %q?", stem)
 		}
 		if own != nil && (own.Values != nil || own.Set != nil) {
 			continue
 		}
 		if meant := nearlyNamed(name, slices.Collect(maps.Keys(withoutEntry))); meant != "" {
-			return t.Settings.Errorf(at, "no case file has this name; did you mean %q? %s", meant, remedy)
+			return at.Errorf("no case file has this name; did you mean %q? %s", meant, remedy)
 		}
 		if strings.HasPrefix(name, ciPrefix) && t.ciDir() == "" {
-			return t.Settings.Errorf(at, "no case file has this name: %s. %s", NotOwnTests(t.Dir), remedy)
+			return at.Errorf("no case file has this name: %s. %s", NotOwnTests(t.Dir), remedy)
 		}
 	}
 	return nil

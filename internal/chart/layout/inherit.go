@@ -22,6 +22,7 @@ func overlay(lower, upper Shared) Shared {
 		Capabilities:  cmp.Or(upper.Capabilities, lower.Capabilities),
 		APIVersions:   listOr(upper.APIVersions, lower.APIVersions),
 		Release:       cmp.Or(upper.Release, lower.Release),
+		AppVersion:    cmp.Or(upper.AppVersion, lower.AppVersion),
 		Lookup:        listOr(upper.Lookup, lower.Lookup),
 		Golden:        cmp.Or(upper.Golden, lower.Golden),
 		PinVersion:    cmp.Or(upper.PinVersion, lower.PinVersion),
@@ -58,9 +59,35 @@ func overlayRules(lower, upper *Rules) *Rules {
 	}
 }
 
-// inherited returns the suite's settings, less what a case lists under without.
-func (t *Tests) inherited(e entry) (Shared, error) {
-	suite, without := t.Settings.Shared, e.own.Without
+// settingsOf lays the blocks of a case over one another, with the flags between the suite's and its own.
+func (t *Tests) settingsOf(e entry) (Shared, error) {
+	settings, err := overlayAll(defaults(), t.suite, "the shared")
+	if err != nil {
+		return settings, err
+	}
+	settings.applyFlags(t.flags)
+	if settings, err = overlayAll(settings, e.own, "the suite's"); err != nil {
+		return settings, err
+	}
+	settings.Assert = slices.DeleteFunc(settings.Assert, func(a Assert) bool { return !a.appliesTo(settings.Labels) })
+	return settings, nil
+}
+
+// overlayAll lays blocks over settings. Whose is how errors speak of what lies beneath a block.
+func overlayAll(settings Shared, blocks []Block, whose string) (Shared, error) {
+	for _, block := range blocks {
+		kept, err := block.inherited(settings, whose)
+		if err != nil {
+			return settings, err
+		}
+		settings = overlay(kept, block.Shared)
+	}
+	return settings, nil
+}
+
+// inherited returns the settings beneath a block, less what it lists under without.
+func (b Block) inherited(suite Shared, whose string) (Shared, error) {
+	without := b.Without
 	var asserts, masks []string
 	kept := suite
 	kept.Assert, kept.Mask = nil, nil
@@ -84,17 +111,38 @@ func (t *Tests) inherited(e entry) (Shared, error) {
 		kept.Checks.Objects = append(kept.Checks.Objects, ObjectRules{Select: o.Select, Levels: o.without(without.Checks)})
 	}
 	return kept, cmp.Or(
-		t.checkWithout(e, "checks", "name", without.Checks, checks),
-		t.checkWithout(e, "assert", "message or expr", without.Assert, asserts),
-		t.checkWithout(e, "mask", "path", without.Mask, masks))
+		b.checkWithout(whose, "checks", "name", without.Checks, checks),
+		b.checkWithout(whose, "assert", "message or expr", without.Assert, asserts),
+		b.checkWithout(whose, "mask", "path", without.Mask, masks))
 }
 
-// checkWithout fails if a case leaves out something under key that is not among the suite's names.
-func (t *Tests) checkWithout(e entry, key, namedBy string, leftOut, names []string) error {
+// checkWithout fails if the block leaves out something under key that is not among the names beneath it.
+func (b Block) checkWithout(whose, key, namedBy string, leftOut, names []string) error {
 	for i, name := range leftOut {
 		if name == "" || !slices.Contains(names, name) {
-			return t.Errorf(Below(e.at("without", key), i),
-				"the suite's `%s` has nothing with the %s %q%s", key, namedBy, name, suggest.DidYouMean(name, names))
+			return b.At.Below("without", key, i).Errorf(
+				"%s `%s` has nothing with the %s %q%s", whose, key, namedBy, name, suggest.DidYouMean(name, names))
+		}
+	}
+	return nil
+}
+
+// checkAssertLabels fails for a label of a rule that no case has. Shared rules may be meant for other charts.
+func checkAssertLabels(cases []*Case) error {
+	var labels []string
+	for _, c := range cases {
+		labels = append(labels, c.Settings.Labels...)
+	}
+	labels = slices.Compact(slices.Sorted(slices.Values(labels)))
+	for _, c := range cases {
+		for _, block := range c.Blocks() {
+			for _, assert := range block.Assert {
+				i := slices.IndexFunc(assert.Labels, func(label string) bool { return !slices.Contains(labels, label) })
+				if i >= 0 && !block.At.IsShared() {
+					label := assert.Labels[i]
+					return assert.at.Below("labels", i).Errorf("no case has the label %q%s", label, suggest.DidYouMean(label, labels))
+				}
+			}
 		}
 	}
 	return nil

@@ -1,6 +1,6 @@
-// Package layout reads a chart's tests, for both products: the settings, the values files in tests/cases and ci/, and
-// the cases that these add up to. What only a render can judge, such as CEL or the name of a check, it hands on as
-// written.
+// Package layout reads a chart's tests, for both products: its own and shared settings, the values files in tests/cases
+// and ci/ and those that the settings discover, and the cases that these add up to. What only a render can judge, such
+// as CEL or the name of a check, it hands on as written.
 package layout
 
 import (
@@ -21,6 +21,8 @@ const (
 	CasesDir     = "cases"
 	GoldenDir    = "golden"
 	SettingsFile = "chartest.yaml"
+	// SharedSettingsFile lies above the charts.
+	SharedSettingsFile = ".chartest.yaml"
 	// CIDir holds values for chart-testing.
 	CIDir = "ci"
 )
@@ -35,55 +37,64 @@ type Options struct {
 	// Flags holds the cluster and the release that a command line gives. Its fields, where not zero, replace those of
 	// the suite's settings, and its APIs add to theirs. A case's own settings still win.
 	Flags Shared
-	// Fetch, if it is set, returns where to read a file or folder that the settings name.
-	Fetch func(name string) (path string, err error)
+	// Revision is set if Tests is a copy from a git revision.
+	Revision Revision
 	// Go is set when a Go package runs the tests. Otherwise its cases are read from the files that it generated.
 	Go *GoSuite
+}
+
+// A Revision holds the files around a tests folder as git had them. A name is absolute, or starts from that folder.
+type Revision interface {
+	// Top returns the name of the repository's top folder.
+	Top() string
+	// Fetch returns where to read a file or folder.
+	Fetch(name string) (path string, err error)
+	// List returns the entries of a folder, which may be missing.
+	List(name string) ([]string, error)
 }
 
 // Tests is a chart's tests folder, with its settings read.
 type Tests struct {
 	// Dir is the folder, which need not exist. It is empty for an archive without one.
 	Dir string
-	// Settings is the settings file. If there is none it is empty, and so is its YAML's name.
-	Settings *Document
+	// Settings is the path of the chart's own settings file, if there is one.
+	Settings string
 	// Timeout is zero unless the settings give one.
 	Timeout time.Duration
 	// Inputs lists the files and folders that have been used so far.
 	Inputs []string
+	// Consulted lists the paths at which a new file would count: folders that Discover searched, and shared settings.
+	Consulted []string
+	// Unsure is set, once Cases has run, if git could not tell which of the values files it ignores.
+	Unsure error
 	// Abandoned lists, once Cases has run, the files that Options.Go generated for cases that it no longer has.
 	Abandoned []string
 
 	chartDir string
-	fetch    func(name string) (path string, err error)
+	flags    Shared
+	revision Revision
 	files    map[string]*yamlfile.File
+	// own is the chart's settings file, or an empty one.
+	own *document
+	// suite holds the top of each shared file, the farthest first, and then that of own.
+	suite []Block
+	// patterns are those of Discover.
+	patterns []pattern
 
 	goSuite *GoSuite
 	// generated holds the files that goSuite should have, and goSettings the settings of any case written in Go.
 	generated  map[string]*Generated
-	goSettings map[string]*Document
-}
-
-// Holding returns the document in which the setting at a path is written.
-func (t *Tests) Holding(path []string) *Document {
-	if len(path) > 1 && path[0] == "cases" && t.goSettings[path[1]] != nil {
-		return t.goSettings[path[1]]
-	}
-	return t.Settings
-}
-
-// Errorf returns an error at the setting that path leads to, wherever that is written.
-func (t *Tests) Errorf(path []string, format string, args ...any) error {
-	return t.Holding(path).Errorf(path, format, args...)
+	goSettings map[string]*document
 }
 
 // Open reads the settings of the chart in a folder, which is empty for an archive.
 func Open(chartDir string, opts Options) (*Tests, error) {
 	t := &Tests{
 		Dir:      opts.Tests,
-		Settings: &Document{YAML: &yamlfile.File{}},
+		own:      &document{yaml: &yamlfile.File{}},
 		chartDir: chartDir,
-		fetch:    opts.Fetch,
+		flags:    opts.Flags,
+		revision: opts.Revision,
 		goSuite:  opts.Go,
 		files:    map[string]*yamlfile.File{},
 	}
@@ -93,7 +104,6 @@ func Open(chartDir string, opts Options) (*Tests, error) {
 	if err := t.readSettings(); err != nil {
 		return nil, err
 	}
-	t.Settings.applyFlags(opts.Flags)
 	return t, nil
 }
 
@@ -104,17 +114,27 @@ func (t *Tests) readSettings() error {
 	if info, err := os.Stat(t.Dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s: the tests are a folder, and this is a file", t.Dir)
 	}
-	path, err := findSettings(t.Dir)
-	if path == "" {
+	documents, err := t.readShared()
+	if err != nil {
 		return err
 	}
-	if t.Settings, err = readDocument(path); err != nil {
+	if t.Settings, err = findSettings(t.Dir); err != nil {
 		return err
 	}
-	t.Inputs = append(t.Inputs, path)
-	if text := t.Settings.Timeout; text != "" {
-		if t.Timeout, err = time.ParseDuration(text); err != nil || t.Timeout <= 0 {
-			return t.Settings.Errorf([]string{"timeout"}, "got %q, want a duration such as 45s", text)
+	if t.Settings != "" {
+		if t.own, err = readDocument(t.Settings, false); err != nil {
+			return err
+		}
+		documents = append(documents, t.own)
+	}
+	for _, d := range documents {
+		t.use(d.yaml.Name)
+		t.suite = append(t.suite, newBlock(CaseSettings{Shared: d.Shared, Without: d.Without}, d.at()))
+		if d.Timeout == "" {
+			continue
+		}
+		if t.Timeout, err = time.ParseDuration(d.Timeout); err != nil || t.Timeout <= 0 {
+			return d.at("timeout").Errorf("got %q, want a duration such as 45s", d.Timeout)
 		}
 	}
 	return nil

@@ -62,7 +62,7 @@ cases:
 	}, Options{Flags: Shared{KubeVersion: "1.31", APIVersions: []string{"b/v1"}}})
 	for i, want := range []string{"1.31 a/v1,b/v1 kubeVersion", "1.32  cases.own.kubeVersion"} {
 		c := cases[i]
-		apis, at := strings.Join(c.Settings.APIVersions, ","), strings.Join(c.At("kubeVersion"), ".")
+		apis, at := strings.Join(c.Settings.APIVersions, ","), c.At("kubeVersion").String()
 		if got := c.Settings.KubeVersion + " " + apis + " " + at; got != want {
 			t.Errorf("%s: got %q, want %q", c.Name, got, want)
 		}

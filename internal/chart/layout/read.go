@@ -20,21 +20,37 @@ import (
 //go:embed chartest.schema.json
 var Schema string
 
-var compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
-	return jsonschema.Compile("chartest.schema.json", []byte(Schema))
-})
+// SharedSchema does the same for .chartest.yaml.
+//
+//go:embed shared.schema.json
+var SharedSchema string
 
-// A Document is a settings file together with its lines.
-type Document struct {
+var (
+	compiledSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
+		return jsonschema.Compile("chartest.schema.json", []byte(Schema))
+	})
+	compiledSharedSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
+		return jsonschema.Compile("shared.schema.json", []byte(SharedSchema))
+	})
+)
+
+// A document is a settings file together with its lines.
+type document struct {
 	File
-	YAML *yamlfile.File
+	Exclude []string `json:"exclude"`
 
+	yaml     *yamlfile.File
+	isShared bool
+	// dir leads from the tests folder to the one that the document's paths start from.
+	dir string
 	// line, if it is set, is that of all the settings.
 	line int
 }
 
+func (d *document) at(steps ...any) Place { return Place{document: d}.Below(steps...) }
+
 // readDocument reads a settings file. Anything that it cannot take as written is an error with the line.
-func readDocument(path string) (*Document, error) {
+func readDocument(path string, isShared bool) (*document, error) {
 	source, err := yamlfile.ReadOwn(path)
 	if err != nil {
 		return nil, err
@@ -42,7 +58,7 @@ func readDocument(path string) (*Document, error) {
 	if len(source.Pitfalls) > 0 {
 		return nil, source.Pitfalls[0]
 	}
-	d := &Document{YAML: source}
+	d := &document{yaml: source, isShared: isShared}
 	if len(source.Data) == 0 {
 		return d, nil
 	}
@@ -50,51 +66,53 @@ func readDocument(path string) (*Document, error) {
 	return d, d.decode()
 }
 
-// decode fills in File from YAML.
-func (d *Document) decode() error {
-	schema, err := compiledSchema()
+// decode fills in the settings from the YAML.
+func (d *document) decode() error {
+	compile, foreign, home := compiledSchema, []string{"exclude"}, SharedSettingsFile+", above the charts"
+	if d.isShared {
+		compile, foreign, home = compiledSharedSchema, []string{"cases", "discover"}, "a chart's own "+SettingsFile
+	}
+	for _, key := range foreign {
+		if d.at(key).value() != nil {
+			return d.at(key).Errorf("this setting belongs in %s", home)
+		}
+	}
+	schema, err := compile()
 	if err != nil {
 		return err
 	}
-	if violations := schema.Check(d.YAML.Data); len(violations) > 0 {
-		return d.Errorf(violations[0].Path, "%s", violations[0].Message)
+	if violations := schema.Check(d.yaml.Data); len(violations) > 0 {
+		return Place{d, violations[0].Path}.Errorf("%s", violations[0].Message)
 	}
-	asJSON, err := json.Marshal(d.YAML.Data)
-	if err == nil {
-		err = json.Unmarshal(asJSON, &d.File)
+	if err := convert(d.yaml.Data, d); err != nil {
+		return fmt.Errorf("%s: %w", d.yaml.Name, err)
 	}
+	return d.checkExclude()
+}
+
+// convert fills in one value from the JSON of another.
+func convert(from, to any) error {
+	asJSON, err := json.Marshal(from)
 	if err != nil {
-		return fmt.Errorf("%s: %w", d.YAML.Name, err)
+		return err
 	}
-	return nil
-}
-
-// Line returns the line of the setting that path leads to.
-func (d *Document) Line(path []string) int {
-	if d.line > 0 {
-		return d.line
-	}
-	line, _ := d.YAML.Line(path)
-	return line
-}
-
-// Errorf returns an error at the setting that path leads to.
-func (d *Document) Errorf(path []string, format string, args ...any) error {
-	return &yamlfile.Error{File: d.YAML.Name, Line: d.Line(path),
-		Message: data.PathIn(d.YAML.Data, path...).String() + ": " + fmt.Sprintf(format, args...)}
+	return json.Unmarshal(asJSON, to)
 }
 
 // keepVersionsAsWritten undoes YAML's reading of an unquoted 1.30 as the number 1.3.
-func (d *Document) keepVersionsAsWritten() {
+func (d *document) keepVersionsAsWritten() {
 	blocks := [][]string{nil}
-	cases, _ := d.YAML.Data["cases"].(map[string]any)
-	for name := range cases {
-		blocks = append(blocks, []string{"cases", name})
+	for _, key := range []string{"cases", "discover"} {
+		for step := range data.Children(d.yaml.Data[key]) {
+			blocks = append(blocks, []string{key, step.Name})
+		}
 	}
 	for _, block := range blocks {
-		fields := data.At[map[string]any](d.YAML.Data, block...)
-		if version, found := fields["kubeVersion"]; found {
-			fields["kubeVersion"] = d.asWritten(version, slices.Concat(block, []string{"kubeVersion"}))
+		fields := data.At[map[string]any](d.yaml.Data, block...)
+		for _, key := range []string{"kubeVersion", "appVersion"} {
+			if version, found := fields[key]; found {
+				fields[key] = d.asWritten(version, slices.Concat(block, []string{key}))
+			}
 		}
 		versions := data.At[[]any](fields, "matrix", "kubeVersion")
 		for i, version := range versions {
@@ -103,8 +121,8 @@ func (d *Document) keepVersionsAsWritten() {
 	}
 }
 
-func (d *Document) asWritten(value any, path []string) any {
-	entry, steps := yamlfile.Find(d.YAML.Root, path)
+func (d *document) asWritten(value any, path []string) any {
+	entry, steps := yamlfile.Find(d.yaml.Root, path)
 	if _, isNumber := value.(float64); !isNumber || steps < len(path) {
 		return value
 	}

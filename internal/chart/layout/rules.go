@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/data"
@@ -21,6 +22,20 @@ type Assert struct {
 	Expr string `json:"expr,omitempty"`
 	// Message says what must hold, and is shown when it does not. The default is the expression.
 	Message string `json:"message,omitempty"`
+	// Labels limits the rule to the cases that have one of these labels.
+	Labels []string `json:"labels,omitempty"`
+	// Optional lets the selection be empty in a case, as long as it is not in all of them.
+	Optional bool `json:"optional,omitempty"`
+
+	at Place
+}
+
+// WrittenAt returns the place of a rule that was read from settings. The cases of one Discovery share it.
+func WrittenAt(a Assert) Place { return a.at }
+
+func (a Assert) appliesTo(labels []string) bool {
+	isWanted := func(label string) bool { return slices.Contains(a.Labels, label) }
+	return len(a.Labels) == 0 || slices.ContainsFunc(labels, isWanted)
 }
 
 // Rules turns checks off or changes their severity.

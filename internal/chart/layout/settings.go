@@ -2,12 +2,43 @@ package layout
 
 // A File is the settings of a chart's tests. Paths in it are relative to it.
 type File struct {
+	SuiteSettings
+
+	// Cases holds settings for the files in cases/ and ci/ and those of discover, and cases of their own.
+	Cases map[string]*CaseSettings `json:"cases,omitempty"`
+	// Discover makes cases of values files that lie anywhere.
+	Discover []Discovery `json:"discover,omitempty"`
+}
+
+// A SharedFile is the settings of all charts beneath a folder. Paths in it are relative to it.
+type SharedFile struct {
+	SuiteSettings
+
+	// Exclude lists the charts that a run of a folder leaves out: paths or patterns such as charts/legacy-*.
+	Exclude []string `json:"exclude,omitempty"`
+}
+
+// SuiteSettings are what both a chart's own settings and shared ones have at the top.
+type SuiteSettings struct {
 	Shared
 
 	// Timeout is how long one render may take, such as 45s. The default is 20s.
 	Timeout string `json:"timeout,omitempty"`
-	// Cases holds settings for the files in cases/ and ci/, and cases of their own.
-	Cases map[string]*CaseSettings `json:"cases,omitempty"`
+	// Without lists what is left out of the assert, checks and mask of the shared settings above.
+	Without Without `json:"without,omitempty"`
+}
+
+// A Discovery makes a case of each file that a pattern matches. In all its settings, <word> stands for what the
+// pattern's <word> matched.
+type Discovery struct {
+	// Files is the pattern, as in ../services/<service>/<env>.yaml. A <word> or a * matches any text without a slash.
+	Files string `json:"files" jsonschema:"required,minLength=1"`
+	// Name is the name of the case. The default is what the pattern's words and stars matched, joined by hyphens.
+	Name string `json:"name,omitempty"`
+	// Labels select cases: with --label, or with Ginkgo's label filter.
+	Labels []string `json:"labels,omitempty"`
+
+	CaseSettings
 }
 
 // CaseSettings are the settings of one case. Its values and set are laid over the suite's, and its assert, checks and
@@ -15,6 +46,8 @@ type File struct {
 type CaseSettings struct {
 	Shared
 
+	// Description says what the case is for. It is shown with the case's findings.
+	Description string `json:"description,omitempty"`
 	// Error makes the case pass only if it fails with a finding that contains this text. It then has no golden.
 	Error string `json:"error,omitempty" jsonschema:"minLength=1"`
 	// Without lists what the case leaves out of the suite's assert, checks and mask.
@@ -47,6 +80,8 @@ type Shared struct {
 	APIVersions []string `json:"apiVersions,omitempty"`
 	// Release describes the release.
 	Release *Release `json:"release,omitempty"`
+	// AppVersion is what templates find in the chart's .Chart.AppVersion. The default is that of Chart.yaml.
+	AppVersion string `json:"appVersion,omitempty"`
 	// Lookup lists the objects that the lookup function finds. Each needs apiVersion, kind and metadata.name.
 	Lookup []map[string]any `json:"lookup,omitempty"`
 

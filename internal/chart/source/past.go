@@ -6,9 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // A Past is a copy of the repository around a chart as a git revision had it. It starts empty, and holds the files
@@ -57,12 +60,9 @@ func (p *Past) Close() { _ = os.RemoveAll(p.root) }
 // Fetch adds a file or folder of the revision to the copy, and returns its path there. The name is absolute, or
 // relative to Dir. What the revision lacks, such as a file that git ignores, is taken from the work tree.
 func (p *Past) Fetch(ctx context.Context, name string) (string, error) {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(p.tree.top, p.folder, name)
-	}
-	fromTop, err := filepath.Rel(p.tree.top, name)
-	if err != nil || !filepath.IsLocal(fromTop) {
-		return name, nil //nolint:nilerr // It lies outside the repository.
+	name, fromTop, within := p.locate(name)
+	if !within {
+		return name, nil
 	}
 	local := filepath.Join(p.root, fromTop)
 	if _, err := os.Stat(local); err == nil && !isDir(local) {
@@ -82,6 +82,45 @@ func (p *Past) Fetch(ctx context.Context, name string) (string, error) {
 		return name, nil //nolint:nilerr // The revision lacks it.
 	}
 	return local, nil
+}
+
+// locate returns a name's path in the work tree and, if that is within the repository, the way from its top.
+func (p *Past) locate(name string) (inWorkTree, fromTop string, within bool) {
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(p.tree.top, p.folder, name)
+	}
+	fromTop, err := filepath.Rel(p.tree.top, name)
+	return name, fromTop, err == nil && filepath.IsLocal(fromTop)
+}
+
+// Top returns the way from Dir to the top of the repository.
+func (p *Past) Top() string {
+	top, _ := filepath.Rel(p.Dir, p.root) // Both are absolute.
+	return top
+}
+
+// List returns the entries that a folder, named as for Fetch, had in the revision.
+func (p *Past) List(ctx context.Context, name string) ([]string, error) {
+	inWorkTree, fromTop, within := p.locate(name)
+	if !within {
+		return textfile.List(inWorkTree)
+	}
+	folder := filepath.ToSlash(fromTop)
+	for above := folder; above != "."; above = path.Dir(above) {
+		if p.tree.blobs[above].mode != symlinkMode {
+			continue
+		}
+		if _, err := p.Fetch(ctx, name); err != nil {
+			return nil, err
+		}
+		return textfile.List(filepath.Join(p.root, fromTop))
+	}
+	var entries []string
+	for _, below := range p.tree.beneath(folder) {
+		entry, _, _ := strings.Cut(below, "/")
+		entries = append(entries, entry)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(entries))), nil
 }
 
 // Spell returns text with the paths of the copy written as REVISION:PATH.

@@ -52,6 +52,21 @@ func (t *tree) has(name string) bool {
 	return found
 }
 
+// beneath returns the files in a folder, at any depth, by their paths from it.
+func (t *tree) beneath(folder string) []string {
+	var files []string
+	prefix := strings.TrimPrefix(folder+"/", "./")
+	first, _ := slices.BinarySearch(t.names, prefix)
+	for _, name := range t.names[first:] {
+		below, inside := strings.CutPrefix(name, prefix)
+		if !inside {
+			break
+		}
+		files = append(files, below)
+	}
+	return files
+}
+
 // A checkout copies parts of a tree into a folder, just as they were committed. `git archive` would not do:
 // it obeys export-ignore and export-subst, and leaves out what a link points to.
 type checkout struct {
@@ -106,14 +121,8 @@ func (c *checkout) copy(from, to string, links int) error {
 		}
 		return c.copy(path.Join(path.Dir(from), string(data)), to, links+1)
 	}
-	prefix := strings.TrimPrefix(from+"/", "./")
-	first, _ := slices.BinarySearch(c.names, prefix)
-	for _, name := range c.names[first:] {
-		below, inside := strings.CutPrefix(name, prefix)
-		if !inside {
-			break
-		}
-		if err := c.copy(name, path.Join(to, below), links); err != nil {
+	for _, below := range c.beneath(from) {
+		if err := c.copy(path.Join(from, below), path.Join(to, below), links); err != nil {
 			return err
 		}
 	}

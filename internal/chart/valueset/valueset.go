@@ -74,6 +74,22 @@ func (s Set) Layers() []Source {
 	return s.sources
 }
 
+// Replacing returns s with each leaf of the named sources replaced. It must be made of files alone.
+func (s Set) Replacing(names []string, replace func(leaf any) any) Set {
+	if len(names) == 0 {
+		return s
+	}
+	var replaced Set
+	for _, source := range s.sources {
+		if slices.Contains(names, source.Name) {
+			values := data.MapLeaves(nil, source.Data, func(_ data.Path, leaf any) any { return replace(leaf) })
+			source = Source{Name: source.Name, Outside: source.Outside, Data: values.(map[string]any)}
+		}
+		replaced = replaced.With(From(source))
+	}
+	return replaced
+}
+
 // Locate returns the topmost source that sets path, in which list indexes are decimal, and the line in it.
 func (s Set) Locate(path []string) (source Source, line int, found bool) {
 	for _, source := range slices.Backward(s.sources) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart/layout"
@@ -19,6 +20,10 @@ func ValidateAssert(a layout.Assert) error {
 	switch {
 	case a.Select == nil && (a.Where != "" || a.Count != nil):
 		return errors.New("where and count need a select; select: {} picks every object")
+	case a.Select == nil && a.Optional:
+		return errors.New("optional needs a select")
+	case a.Optional && a.Count != nil && *a.Count == 0:
+		return errors.New("optional means nothing with a count of 0")
 	case a.Select == nil && a.Expr == "":
 		return errors.New("nothing is asserted: give an expr, a select or both")
 	case a.Count != nil && *a.Count < 0:
@@ -50,8 +55,16 @@ func (r *release) assert() {
 	}
 }
 
+// Selects reports whether a rule's select and where pick any object of a release.
+func Selects(a layout.Assert, manifests []manifest.Manifest, values map[string]any) bool {
+	picking := layout.Assert{Select: a.Select, Where: a.Where}
+	result := new(Checker).Release(manifests, Options{Asserts: []layout.Assert{picking}, Values: values})
+	isUnmatched := func(f finding.Finding) bool { return f.Check == AssertUnmatched }
+	return len(manifests) > 0 && !slices.ContainsFunc(result.Findings, isUnmatched)
+}
+
 func (r *release) assertEach(a layout.Assert, rule string) {
-	count := 0
+	var selected []string
 	for i := range r.members {
 		m := &r.members[i]
 		if !a.Select.Matches(m.Label(), m.source.Template) {
@@ -63,7 +76,7 @@ func (r *release) assertEach(a layout.Assert, rule string) {
 				continue
 			}
 		}
-		count++
+		selected = append(selected, m.Label().String())
 		if o.holds && a.Expr != "" {
 			o = r.evaluate(a.Expr, m)
 		}
@@ -81,11 +94,25 @@ func (r *release) assertEach(a layout.Assert, rule string) {
 		}
 		return text
 	}
-	if a.Count != nil && count != *a.Count {
-		r.add(finding.Finding{Check: AssertFailed, Message: fmt.Sprintf("%s: got %d, want %d", selection(), count, *a.Count)})
-	} else if a.Count == nil && count == 0 {
+	switch count := len(selected); {
+	case count == 0 && a.Optional:
+	case a.Count != nil && count != *a.Count:
+		message := fmt.Sprintf("%s: got %d, want %d", selection(), count, *a.Count)
+		if count > 0 {
+			message += ": " + someOf(selected)
+		}
+		r.add(finding.Finding{Check: AssertFailed, Message: message})
+	case a.Count == nil && count == 0:
 		r.add(finding.Finding{Check: AssertUnmatched, Message: selection() + " matches no object"})
 	}
+}
+
+func someOf(names []string) string {
+	const most = 20
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }
 
 // evaluate runs an expression that is known to compile, on one member or, given nil, on the release.

@@ -105,7 +105,7 @@ var (
 		Remedy: "Mend the chart, or the assert if the chart is right."})
 	AssertUnmatched = usersOwn.Add(finding.Check{Name: "assert-unmatched", Severity: finding.Error,
 		Doc:    "An assert's select matches no object, so it would test nothing.",
-		Remedy: "Correct the select, or move the assert to the cases that render such an object."})
+		Remedy: "Correct the select. If only some cases render such an object, give the assert their `labels`, or `optional: true`."})
 )
 
 var (

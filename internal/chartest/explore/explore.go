@@ -101,7 +101,7 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	var cases []map[string]any
 	for _, c := range plan.Cases {
 		if c.Error == "" && !isSaved(c.Name) {
-			cases = append(cases, c.Request.Values.Data)
+			cases = append(cases, c.PublicValues(chart).Data)
 		}
 	}
 	m := space.New(chart, base.Values.Data, cases, base.Target)

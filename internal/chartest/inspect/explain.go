@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chartest/inspect/origin"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
@@ -18,7 +19,12 @@ import (
 // rendered lines around it and the value behind it, and template errors in Helm's own words. That takes another
 // render, so it does nothing until there is a finding to explain.
 func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outcome, findings []finding.Finding) ([]finding.Finding, error) {
-	e := explainer{Inspector: i, request: request, outcome: outcome, outputs: map[string]*origin.Output{}}
+	return explainer{Inspector: i, request: request, outcome: outcome}.explain(ctx, findings)
+}
+
+func (e explainer) explain(ctx context.Context, findings []finding.Finding) ([]finding.Finding, error) {
+	i, request, outcome := e.Inspector, e.request, e.outcome
+	e.outputs, e.probes = map[string]*origin.Output{}, map[string]*Outcome{}
 	e.frames = sync.OnceValues(func() (map[string]*rewrite.Frame, error) { return i.Renderer.Trace(ctx, request.Request) })
 	findings = slices.Clone(findings)
 	for n, f := range findings {
@@ -29,7 +35,7 @@ func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outco
 		case f.Check == finding.TemplateError:
 			findings[n], err = e.inHelmsWords(ctx, f)
 		case f.Line == 0 && !f.Outside && (f.RenderedLine > 0 || !f.Object.IsZero()):
-			findings[n], err = e.trace(f)
+			findings[n], err = e.trace(ctx, f)
 		}
 		if err != nil {
 			return nil, err
@@ -56,6 +62,10 @@ type explainer struct {
 	outcome *Outcome
 	frames  func() (map[string]*rewrite.Frame, error)
 	outputs map[string]*origin.Output
+	// blamesValues moves a finding to the line of the value that is at fault.
+	blamesValues bool
+	// probes holds renders with one value changed, by its path.
+	probes map[string]*Outcome
 }
 
 func (e *explainer) inHelmsWords(ctx context.Context, f finding.Finding) (finding.Finding, error) {
@@ -98,7 +108,7 @@ func objectNamed(m manifest.Manifest, name finding.Object) *manifest.Object {
 }
 
 // trace places a finding for each case by itself: two cases may print one text from different lines and values.
-func (e *explainer) trace(f finding.Finding) (finding.Finding, error) {
+func (e *explainer) trace(ctx context.Context, f finding.Finding) (finding.Finding, error) {
 	m, object := e.manifestOf(f)
 	line := f.RenderedLine
 	if line == 0 && object != nil {
@@ -128,14 +138,21 @@ func (e *explainer) trace(f finding.Finding) (finding.Finding, error) {
 	}
 	f.RenderedLine, f.Excerpt = line, excerpt(output, m, line)
 	f.Secret = chartsecret.InDocument(m.Document)
-	if from.Printed && object != nil {
-		f = e.withValue(f, object, from)
-	}
 	if len(from.Callers) > 0 {
 		caller := from.Callers[len(from.Callers)-1]
 		f.Hint = strings.TrimSpace(fmt.Sprintf("%s Included from %s:%d.", f.Hint, caller.File, caller.Line))
 	}
-	return f, nil
+	if object == nil {
+		return f, nil
+	}
+	var named data.Path
+	if from.Printed {
+		named = e.namedValue(f, object, from)
+	}
+	if e.blamesValues {
+		return e.blameValue(ctx, f, field{m.Template, object, f.Path}, named, from.Printed)
+	}
+	return withValue(f, named), nil
 }
 
 func (e *explainer) output(template string) (*origin.Output, error) {

@@ -131,7 +131,8 @@ func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []fi
 	if err != nil {
 		return nil, nil, err
 	}
-	findings, err := i.Explain(ctx, request, outcome, outcome.Findings)
+	e := explainer{Inspector: i, request: request, outcome: outcome, blamesValues: true}
+	findings, err := e.explain(ctx, outcome.Findings)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,12 +13,12 @@ import (
 	"github.com/chartest/chartest/internal/render/rewrite"
 )
 
-// withValue names the value behind a faulty field, where one value alone fits: it has the field's text, and the
+// namedValue returns the value behind a faulty field, where one value alone fits: it has the field's text, and the
 // template line or the field names its key.
-func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from origin.Origin) finding.Finding {
+func (e *explainer) namedValue(f finding.Finding, object *manifest.Object, from origin.Origin) data.Path {
 	text, isScalar := object.Scalar(f.Path)
 	if !isScalar || text == "" {
-		return f
+		return nil
 	}
 	clues := f.Path.String() + " " + e.sourceAround(from.At)
 	var best data.Path
@@ -40,10 +40,17 @@ func (e *explainer) withValue(f finding.Finding, object *manifest.Object, from o
 			best, bestScore, tied = slices.Clone(path), score, false
 		}
 	}
-	if best == nil || tied {
-		return f
+	if tied {
+		return nil
 	}
-	f.Message += " (from .Values." + best.String() + ")"
+	return best
+}
+
+// withValue names a value, if there is one, in a finding's message.
+func withValue(f finding.Finding, value data.Path) finding.Finding {
+	if value != nil {
+		f.Message += " (from .Values." + value.String() + ")"
+	}
 	return f
 }
 

@@ -25,14 +25,14 @@ type Case struct {
 	Request inspect.Request
 	// Error is the text of the finding that the case expects, if it expects one.
 	Error string
+	// Written is the case as it was read.
+	Written *layout.Case
 
 	generated                 *layout.Generated
 	hasGolden                 bool
 	form                      golden.Form
 	includeCRDs, includeNotes bool
 	templates                 []string
-	templatesFile             string
-	templatesLine             int
 	masks                     []change.Mask
 }
 
@@ -55,7 +55,7 @@ func (c *Case) Recorded(result *render.Result) []manifest.Manifest {
 	}
 	if len(c.templates) > 0 {
 		manifests = slices.DeleteFunc(slices.Clone(manifests), func(m manifest.Manifest) bool {
-			return !slices.ContainsFunc(c.templates, func(pattern string) bool { return selects(pattern, m.Template) })
+			return !slices.ContainsFunc(c.templates, func(pattern string) bool { return Selects(pattern, m.Template) })
 		})
 	}
 	return change.Hide(manifests, c.masks)
@@ -68,8 +68,8 @@ func (c *Case) AlsoHiding(other *Case) *Case {
 	return &both
 }
 
-// selects reports whether a pattern names a template or a folder above it. "templates/" may be left out.
-func selects(pattern, template string) bool {
+// Selects reports whether a pattern names a template or a folder above it. "templates/" may be left out.
+func Selects(pattern, template string) bool {
 	for _, pattern := range []string{path.Clean(pattern), path.Join("templates", pattern)} {
 		for name := template; name != "."; name = path.Dir(name) {
 			if matches, _ := path.Match(pattern, name); matches {

@@ -38,6 +38,14 @@ func meets(f finding.Finding, expected string) bool {
 	if f.Severity != finding.Error {
 		return false
 	}
+	// A fault in a value is also that of the template which passed it on.
+	for _, place := range f.Related {
+		there := f
+		there.File, there.Line, there.Outside, there.Related = place.File, place.Line, place.Outside, nil
+		if meets(there, expected) {
+			return true
+		}
+	}
 	// The name of the case's own file proves nothing, and neither does a line's number without its file.
 	if f.Outside {
 		f.File = ""

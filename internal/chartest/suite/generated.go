@@ -39,7 +39,7 @@ func (s *Suite) holdCurrent(file *layout.Generated, result *Result) error {
 func (s *Suite) reportAbandoned() (findings []finding.Finding) {
 	for _, path := range s.Plan.abandoned {
 		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenOrphan,
-			File: path, Outside: true, Message: "the Go case that generated this file is gone", Command: s.opts.Accept,
+			File: path, Outside: true, Message: "the Go case that generated this file is gone",
 			Hint: "Bring the case back, or update the whole suite to remove the file."})
 	}
 	return findings

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -42,7 +43,7 @@ func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]f
 	}
 	records := func(other *Case, result *render.Result) bool {
 		return other.hasGolden && slices.ContainsFunc(other.Recorded(result), func(m manifest.Manifest) bool {
-			return len(m.Objects) > 0 && slices.ContainsFunc(c.templates, func(pattern string) bool { return selects(pattern, m.Template) })
+			return len(m.Objects) > 0 && slices.ContainsFunc(c.templates, func(pattern string) bool { return Selects(pattern, m.Template) })
 		})
 	}
 	if records(c, rendered) {
@@ -52,10 +53,39 @@ func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]f
 	if found, err := s.anyCase(ctx, filter, records); found || err != nil {
 		return nil, err
 	}
-	f.File, f.Outside, f.Line = c.templatesFile, true, c.templatesLine
+	f.File, f.Line = c.Written.At("templates").Position()
+	f.Outside = true
 	f.Message = "`templates: " + filter + "` leaves no object in any golden"
 	f.Hint = "Give a case the values that switch these templates on. To show that an object is absent, use `assert` with `count: 0`."
 	return []finding.Finding{f}, nil
+}
+
+// idleAsserts returns a finding for each optional assert of a case that matches no object in any case that has it.
+// One from shared settings may well be meant for other charts.
+func (s *Suite) idleAsserts(ctx context.Context, c *Case) ([]finding.Finding, error) {
+	var findings []finding.Finding
+	for _, assert := range c.Request.Asserts {
+		at := layout.WrittenAt(assert)
+		if !assert.Optional || at.IsShared() || namesPinnedVersion(assert) {
+			continue
+		}
+		matches := func(other *Case, result *render.Result) bool {
+			return slices.ContainsFunc(other.Request.Asserts, func(same layout.Assert) bool {
+				return layout.WrittenAt(same).Equal(at) && check.Selects(same, result.Manifests, result.Values)
+			})
+		}
+		if found, err := s.anyCase(ctx, at.String(), matches); err != nil {
+			return nil, err
+		} else if found {
+			continue
+		}
+		f := finding.Finding{Severity: finding.Error, Check: check.AssertUnmatched, Outside: true,
+			Message: at.String() + ": the optional assert matches no object in any case",
+			Hint:    "Correct the select, or add a case that renders such an object."}
+		f.File, f.Line = at.Position()
+		findings = append(findings, f)
+	}
+	return c.Request.Enforce(c.Request.Rules.Apply(findings)), nil
 }
 
 // anyCase renders cases until one satisfies holds, and remembers the answer under the name of the question.

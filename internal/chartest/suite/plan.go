@@ -1,24 +1,29 @@
 package suite
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/golden"
 	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 )
 
 // PlanOptions are what a command line says about a chart's tests.
 type PlanOptions struct {
-	// Tests, Fetch and Go are those of layout.Options.
-	Tests string
-	Fetch func(name string) (path string, err error)
-	Go    *layout.GoSuite
+	// Tests, Revision and Go are those of layout.Options.
+	Tests    string
+	Revision layout.Revision
+	Go       *layout.GoSuite
 	// Target's fields, where not zero, replace those of the suite's settings. A case's own settings still win.
 	Target render.Target
 	// Strict makes warnings errors.
@@ -36,10 +41,12 @@ type Plan struct {
 	Base inspect.Request
 	// Cases holds default, then the others by name.
 	Cases []*Case
-	// Inputs lists the files that were read.
+	// Inputs lists the files that were read, and the paths at which a new one would be.
 	Inputs []string
 
 	base *Case
+	// unsure is layout.Tests.Unsure.
+	unsure error
 	// goldensOfCI names the goldens that may belong to a ci/ that was not read. They are no orphans.
 	goldensOfCI []string
 	// abandoned lists the generated files whose Go case is gone.
@@ -52,6 +59,18 @@ func (p *Plan) CaseWith(name string, values valueset.Set) *Case {
 	c.Name, c.Request = name, p.Base
 	c.Request.Values = values
 	return &c
+}
+
+// Case returns the case of a name.
+func (p *Plan) Case(name string) (*Case, error) {
+	var names []string
+	for _, c := range p.Cases {
+		if c.Name == norm.NFC.String(name) {
+			return c, nil
+		}
+		names = append(names, c.Name)
+	}
+	return nil, fmt.Errorf("%s: no case %q%s", cmp.Or(p.Dir, "the chart"), name, suggest.DidYouMean(name, names))
 }
 
 // A planner turns what package layout reads into requests.
@@ -77,7 +96,7 @@ func startPlan(tested *chart.Chart, opts PlanOptions) (*planner, *Plan, error) {
 		dir = tested.Dir
 	}
 	tests, err := layout.Open(dir, layout.Options{
-		Tests: opts.Tests, Flags: SettingsOf(opts.Target), Fetch: opts.Fetch, Go: opts.Go,
+		Tests: opts.Tests, Flags: SettingsOf(opts.Target), Revision: opts.Revision, Go: opts.Go,
 	})
 	if err != nil {
 		return nil, nil, err
@@ -91,7 +110,7 @@ func startPlan(tested *chart.Chart, opts PlanOptions) (*planner, *Plan, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	plan := &Plan{Dir: tests.Dir, Settings: tests.Settings.YAML.Name, Base: base.Request, base: base}
+	plan := &Plan{Dir: tests.Dir, Settings: tests.Settings, Base: base.Request, base: base}
 	plan.Timeout = tests.Timeout
 	plan.Base.PinVersion, plan.Base.PinAppVersion = false, false
 	return p, plan, nil
@@ -118,7 +137,8 @@ func ReadPlan(tested *chart.Chart, opts PlanOptions) (*Plan, error) {
 			c.form = golden.Full
 		}
 	}
-	plan.Inputs, plan.goldensOfCI = p.tests.Inputs, p.tests.GoldensOfCI(cases)
+	plan.Inputs, plan.unsure = slices.Concat(p.tests.Inputs, p.tests.Consulted), p.tests.Unsure
+	plan.goldensOfCI = p.tests.GoldensOfCI(cases)
 	plan.abandoned = p.tests.Abandoned
 	return plan, p.tests.RefuseStrays(cases)
 }

@@ -44,6 +44,7 @@ func (p *planner) resolve(written *layout.Case) (*Case, error) {
 	settings := written.Settings
 	c := &Case{
 		Name: written.Name, File: written.File, Line: written.Line, Error: written.Error, Labels: settings.Labels,
+		Written:     written,
 		generated:   written.Generated,
 		hasGolden:   written.Error == "" && settings.Golden != layout.GoldenNone,
 		includeCRDs: *settings.IncludeCRDs, includeNotes: *settings.IncludeNotes, templates: settings.Templates,
@@ -53,7 +54,7 @@ func (p *planner) resolve(written *layout.Case) (*Case, error) {
 	}
 	for _, block := range written.Blocks() {
 		if at, err := firstFault(block); err != nil {
-			return nil, p.tests.Errorf(at, "%v", err)
+			return nil, at.Errorf("%v", err)
 		}
 	}
 	for _, m := range settings.Mask {
@@ -62,6 +63,7 @@ func (p *planner) resolve(written *layout.Case) (*Case, error) {
 	}
 	request := &c.Request
 	request.Target, request.Values = targetOf(settings), written.Values
+	request.AppVersion = settings.AppVersion
 	request.PinVersion, request.PinAppVersion = *settings.PinVersion, *settings.PinAppVersion
 	request.Rules, request.Asserts, request.Strict = check.Rules(*settings.Checks), settings.Assert, p.strict
 	var err error
@@ -71,35 +73,33 @@ func (p *planner) resolve(written *layout.Case) (*Case, error) {
 	if request.CRDs, err = p.readCRDs(written); err != nil {
 		return nil, err
 	}
-	at := written.At("templates")
-	c.templatesFile, c.templatesLine = p.tests.Holding(at).YAML.Name, p.tests.Holding(at).Line(at)
 	return c, p.checkTemplates(written)
 }
 
-// firstFault returns a setting that has the right shape and no meaning, with its path in the settings file.
-func firstFault(block layout.Block) (at []string, err error) {
+// firstFault returns a setting that has the right shape and no meaning, with its place.
+func firstFault(block layout.Block) (at layout.Place, err error) {
 	if err := (render.Target{ReleaseName: targetOf(block.Shared).ReleaseName}).Check(); err != nil {
-		return layout.Below(block.At, "release", "name"), err
+		return block.At.Below("release", "name"), err
 	}
 	if err := (render.Target{KubeVersion: block.KubeVersion}).Check(); err != nil {
-		return layout.Below(block.At, "kubeVersion"), err
+		return block.At.Below("kubeVersion"), err
 	}
 	if block.Checks != nil {
 		if err := check.Rules(*block.Checks).Validate(); err != nil {
-			return layout.Below(block.At, "checks"), err
+			return block.At.Below("checks"), err
 		}
 	}
 	for i, assert := range block.Assert {
 		if err := check.ValidateAssert(assert); err != nil {
-			return layout.Below(block.At, "assert", i), err
+			return block.At.Below("assert", i), err
 		}
 	}
 	for i, mask := range block.Mask {
 		if _, err := change.ParseMask(mask.Object, mask.Path); err != nil {
-			return layout.Below(block.At, "mask", i), err
+			return block.At.Below("mask", i), err
 		}
 	}
-	return nil, nil
+	return at, nil
 }
 
 func (p *planner) lookup(c *layout.Case) ([]*manifest.Object, error) {
@@ -113,8 +113,7 @@ func (p *planner) lookup(c *layout.Case) ([]*manifest.Object, error) {
 		}
 		object := manifest.NewObject(asServed)
 		if err != nil || object.APIVersion == "" || object.Kind == "" || object.Name == "" {
-			at := layout.Below(c.At("lookup"), i)
-			return nil, p.tests.Errorf(at, "want an object with apiVersion, kind and metadata.name")
+			return nil, c.At("lookup").Below(i).Errorf("want an object with apiVersion, kind and metadata.name")
 		}
 		objects = append(objects, object)
 	}
@@ -128,9 +127,8 @@ func (p *planner) checkTemplates(c *layout.Case) error {
 	}
 	outputs, at := p.chart.Outputs(), c.At("templates")
 	for i, pattern := range c.Settings.Templates {
-		if !slices.ContainsFunc(outputs, func(name string) bool { return selects(pattern, name) }) {
-			return p.tests.Errorf(layout.Below(at, i),
-				"the chart has no template %q%s", pattern, suggest.DidYouMean(pattern, outputs))
+		if !slices.ContainsFunc(outputs, func(name string) bool { return Selects(pattern, name) }) {
+			return at.Below(i).Errorf("the chart has no template %q%s", pattern, suggest.DidYouMean(pattern, outputs))
 		}
 	}
 	return nil
@@ -140,7 +138,7 @@ func (p *planner) readCRDs(c *layout.Case) (crds []*manifest.Object, err error) 
 	for i, path := range c.Settings.CRDs {
 		if p.crds[path] == nil {
 			if p.crds[path], err = ReadCRDs(path); err != nil {
-				return nil, p.tests.Errorf(layout.Below(c.At("crds"), i), "%v", err)
+				return nil, c.At("crds").Below(i).Errorf("%v", err)
 			}
 		}
 		crds = append(crds, p.crds[path]...)

@@ -121,7 +121,9 @@ func (r *Run) addCase(s *Suite, c *Case, status report.Status) {
 	if !within {
 		file = c.File
 	}
-	r.report.Cases = append(r.report.Cases, report.Case{Chart: s.Chart().Path, Name: c.Name, File: file, Status: status})
+	r.report.Cases = append(r.report.Cases, report.Case{
+		Chart: s.Chart().Path, Name: c.Name, Description: c.Written.Description, File: file, Status: status,
+	})
 }
 
 // finish deals with the goldens that have no case. Of several shards, the first reports them.

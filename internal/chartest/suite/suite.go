@@ -2,6 +2,7 @@ package suite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,6 +36,8 @@ type Options struct {
 	Helm string
 	// Accept is the command that findings name as the way to accept a change.
 	Accept string
+	// RenderFlags are what `chartest render` needs, besides --tests, to render the cases as this run does.
+	RenderFlags []string
 }
 
 // A Suite is a chart with its cases and goldens. It is safe for concurrent use, and must be closed.
@@ -67,6 +70,9 @@ func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 	plan, err := ReadPlan(chart, opts.PlanOptions)
 	if err != nil {
 		return nil, err
+	}
+	if opts.Update && plan.unsure != nil {
+		return nil, fmt.Errorf("goldens must hold no values from files that git ignores, and git does not say which those are: %w", plan.unsure)
 	}
 	how := render.Options{Timeout: plan.Timeout, Program: program.At(opts.Helm)}
 	for _, c := range plan.Cases {
@@ -137,7 +143,11 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 		if err != nil {
 			return result, err
 		}
-		result.Findings = append(result.Findings, idle...)
+		unmatched, err := s.idleAsserts(ctx, c)
+		if err != nil {
+			return result, err
+		}
+		result.Findings = slices.Concat(result.Findings, idle, unmatched)
 	}
 	switch updates := s.updates(c); {
 	case !c.hasGolden:
@@ -145,8 +155,13 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 		result.Updated, err = s.update(ctx, c, outcome)
 	case !updates && outcome.Rendered:
 		var changes []finding.Finding
-		changes, err = s.compare(ctx, c, outcome)
+		if changes, err = s.compare(ctx, c, outcome); err == nil {
+			err = s.advise(ctx, changes, result.Failed())
+		}
 		result.Findings = append(result.Findings, changes...)
+	}
+	if refusal, refused := errors.AsType[needsSecrets](err); refused {
+		result.Findings, err = append(result.Findings, refusal.finding()), nil
 	}
 	if result.Updated {
 		result.Written = append(result.Written, s.goldens.Path(c.Name))
@@ -155,7 +170,7 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 		err = s.holdCurrent(c.generated, &result)
 	}
 	for i := range result.Findings {
-		result.Findings[i].Cases = []string{c.Name}
+		result.Findings[i].Cases, result.Findings[i].Description = []string{c.Name}, c.Written.Description
 	}
 	s.Chart().Claim(s.Inspector.Mark(c.Request, outcome, result.Findings))
 	return result, err
@@ -182,8 +197,10 @@ func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) 
 	}
 	request := inspect.Request{Request: pinned.Request}
 	changes, err = s.Inspector.Explain(ctx, request, &inspect.Outcome{Result: *pinned.Result, Rendered: true}, changes)
-	for i := range changes {
-		changes[i].Command = s.opts.Accept
+	for i, f := range changes {
+		if f.Check == finding.GoldenMismatch {
+			changes[i].Show = s.showCommand(c, f, pinned.Manifests)
+		}
 	}
 	return chartsecret.Stored(func() ([]*manifest.Object, error) { return s.goldens.Objects(c.Name) }).Mark(changes), err
 }
@@ -200,6 +217,9 @@ func (s *Suite) update(ctx context.Context, c *Case, outcome *inspect.Outcome) (
 }
 
 func (s *Suite) pin(ctx context.Context, c *Case, outcome *inspect.Outcome) (render.Pinned, error) {
+	if len(c.Written.Ignored) > 0 && outcome.IsWhole() {
+		return s.pinPublic(ctx, c)
+	}
 	actual := outcome.Result
 	// The outcome holds the checks' findings too, which do not stop a render.
 	actual.Findings = nil
@@ -235,10 +255,10 @@ func (s *Suite) Finish(ctx context.Context, mayPrune bool) (findings []finding.F
 		orphans, err := s.goldens.Orphans(owners)
 		for _, path := range orphans {
 			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenOrphan,
-				File: path, Outside: true, Message: "no case has this golden", Command: s.opts.Accept,
+				File: path, Outside: true, Message: "no case has this golden",
 				Hint: "Bring the case back, or update the whole suite to remove the file."})
 		}
-		return s.Chart().Claim(findings), nil, err
+		return s.Chart().Claim(findings), nil, errors.Join(err, s.advise(ctx, findings, false))
 	}
 	if findings, err = s.Frozen(ctx); len(findings) > 0 || err != nil || !mayPrune {
 		return findings, nil, err

@@ -1,0 +1,110 @@
+package layout
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/kube"
+)
+
+// A variant is one combination of a matrix. The zero variant changes nothing.
+type variant struct {
+	labels      []string
+	kubeVersion string
+	values      valueset.Set
+}
+
+func (v variant) with(over variant) variant {
+	return variant{
+		labels:      slices.Concat(v.labels, over.labels),
+		kubeVersion: cmp.Or(over.kubeVersion, v.kubeVersion),
+		values:      v.values.With(over.values),
+	}
+}
+
+// variants returns the combinations in which a case runs. Default always runs plainly too, as the base of changes.
+func (t *Tests) variants(e entry) ([]variant, error) {
+	var matrix Matrix
+	var at Place
+	for _, block := range slices.Concat(t.suite, e.own) {
+		if block.Matrix != nil {
+			matrix, at = *block.Matrix, block.At.Below("matrix")
+		}
+	}
+	var versions, files, sets []variant
+	for i, version := range matrix.KubeVersion {
+		if _, err := kube.ParseVersion(version); err != nil {
+			return nil, at.Below("kubeVersion", i).Errorf("%v", err)
+		}
+		versions = append(versions, variant{labels: []string{version}, kubeVersion: version})
+	}
+	for i, name := range matrix.Values {
+		values, err := t.valuesFile(name, at.Below("values", i))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, variant{values: values})
+	}
+	for i, name := range distinctNames(matrix.Values) {
+		files[i].labels = []string{name}
+	}
+	for _, name := range slices.Sorted(maps.Keys(matrix.Set)) {
+		sets = append(sets, variant{labels: []string{name}, values: inline(matrix.Set[name], at.Below("set", name))})
+	}
+	variants := []variant{{}}
+	for _, axis := range [][]variant{versions, files, sets} {
+		if len(axis) == 0 {
+			continue
+		}
+		var product []variant
+		for _, a := range variants {
+			for _, b := range axis {
+				product = append(product, a.with(b))
+			}
+		}
+		variants = product
+	}
+	if e.name == Default && variants[0].labels != nil {
+		variants = append([]variant{{}}, variants...)
+	}
+	return variants, nil
+}
+
+// distinctNames names each file by the shortest end of its path that is no other's, so that dev/values.yaml and
+// prod/values.yaml are dev-values and prod-values. The extension is kept only where nothing else tells two apart.
+func distinctNames(files []string) []string {
+	spellings := make([][]string, len(files))
+	for i, file := range files {
+		file = norm.NFC.String(filepath.ToSlash(filepath.Clean(file)))
+		steps := slices.DeleteFunc(strings.Split(file, "/"), func(step string) bool { return step == "" })
+		for _, extension := range []string{path.Ext(file), ""} {
+			for from := range slices.Backward(steps) {
+				name := strings.ReplaceAll(strings.Join(steps[from:], "-"), "..", "up")
+				spellings[i] = append(spellings[i], strings.TrimSuffix(name, extension))
+			}
+		}
+	}
+	names := make([]string, len(files))
+	for pending := len(files); pending > 0; {
+		count := map[string]int{}
+		for i := range files {
+			names[i] = spellings[i][0]
+			count[strings.ToLower(names[i])]++
+		}
+		pending = 0
+		for i, name := range names {
+			if count[strings.ToLower(name)] > 1 && len(spellings[i]) > 1 {
+				spellings[i] = spellings[i][1:]
+				pending++
+			}
+		}
+	}
+	return names
+}
