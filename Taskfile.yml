@@ -46,6 +46,7 @@ tasks:
     desc: Check the fixtures against their goldens; 'task goldens -- --update' accepts changes
     cmds:
       - go run ./cmd/chartest run fixtures {{.CLI_ARGS}}
+      - go run ./cmd/chartest run fixtures/application --tests fixtures/services/tests {{.CLI_ARGS}}
 
   bench:
     desc: Run the Go benchmarks

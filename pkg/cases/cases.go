@@ -15,7 +15,6 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/suite"
-	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/pkg/cases/internal/gotest"
 )
@@ -154,23 +153,12 @@ func (s *Suite) defaultFile() string {
 	return values
 }
 
-func (s *Suite) named(name string) (*suite.Case, error) {
-	var names []string
-	for _, c := range s.suite.Plan.Cases {
-		if c.Name == name {
-			return c, nil
-		}
-		names = append(names, c.Name)
-	}
-	return nil, fmt.Errorf("%s: no case %q%s", s.suite.Plan.Dir, name, suggest.DidYouMean(name, names))
-}
-
 // Run renders the named case, checks the output as a cluster would, and compares it with the case's golden.
 // A fault in the chart is a finding in the Result; an error means that there is no verdict.
 //
 // Under Options.Update, run default first: the other goldens are stored as changes to its.
 func (s *Suite) Run(ctx context.Context, name string) (Result, error) {
-	c, err := s.named(name)
+	c, err := s.suite.Plan.Case(name)
 	if err != nil {
 		return Result{}, err
 	}

@@ -36,7 +36,7 @@ func (s *Suite) Render(ctx context.Context, values ...any) (*Release, error) {
 // RenderCase is Render with the values and settings of the named case, over which any further values are laid.
 // The Release of a case that expects an error has that error.
 func (s *Suite) RenderCase(ctx context.Context, name string, values ...any) (*Release, error) {
-	c, err := s.named(name)
+	c, err := s.suite.Plan.Case(name)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 func defaults() Shared {
 	return Shared{
 		Golden: GoldenChanges, PinVersion: new(true), PinAppVersion: new(false),
-		IncludeCRDs: new(false), IncludeNotes: new(false), Release: &Release{},
+		IncludeCRDs: new(false), IncludeNotes: new(false), Release: &Release{}, Checks: &Rules{},
 	}
 }
 

@@ -80,31 +80,35 @@ func (t *Tests) variants(e entry) ([]variant, error) {
 // distinctNames names each file by the shortest end of its path that is no other's, so that dev/values.yaml and
 // prod/values.yaml are dev-values and prod-values. The extension is kept only where nothing else tells two apart.
 func distinctNames(files []string) []string {
-	spellings := make([][]string, len(files))
-	for i, file := range files {
-		file = norm.NFC.String(filepath.ToSlash(filepath.Clean(file)))
-		steps := slices.DeleteFunc(strings.Split(file, "/"), func(step string) bool { return step == "" })
-		for _, extension := range []string{path.Ext(file), ""} {
-			for from := range slices.Backward(steps) {
-				name := strings.ReplaceAll(strings.Join(steps[from:], "-"), "..", "up")
-				spellings[i] = append(spellings[i], strings.TrimSuffix(name, extension))
-			}
-		}
-	}
 	names := make([]string, len(files))
-	for pending := len(files); pending > 0; {
+	for depth, settled := 1, false; !settled; depth++ {
 		count := map[string]int{}
-		for i := range files {
-			names[i] = spellings[i][0]
-			count[strings.ToLower(names[i])]++
+		for _, file := range files {
+			count[strings.ToLower(endOf(file, depth, false))]++
 		}
-		pending = 0
-		for i, name := range names {
-			if count[strings.ToLower(name)] > 1 && len(spellings[i]) > 1 {
-				spellings[i] = spellings[i][1:]
-				pending++
+		settled = true
+		for i, file := range files {
+			name := endOf(file, depth, false)
+			switch {
+			case names[i] != "":
+			case count[strings.ToLower(name)] == 1:
+				names[i] = name
+			case slices.ContainsFunc(files, func(other string) bool { return endOf(other, depth+1, false) != endOf(other, depth, false) }):
+				settled = false
+			default:
+				names[i] = endOf(file, depth, true)
 			}
 		}
 	}
 	return names
+}
+
+// endOf joins the last steps of a path with hyphens.
+func endOf(file string, steps int, withExtension bool) string {
+	file = norm.NFC.String(filepath.ToSlash(filepath.Clean(file)))
+	if !withExtension {
+		file = strings.TrimSuffix(file, path.Ext(file))
+	}
+	all := strings.Split(strings.ReplaceAll(file, "../", "up/"), "/")
+	return strings.Join(all[max(len(all)-steps, 0):], "-")
 }
