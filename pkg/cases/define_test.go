@@ -21,6 +21,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/chartest/chartest/internal/chart/layout"
+	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/pkg/cases"
 )
@@ -219,5 +220,22 @@ func TestARefusedValueIsLocatedWhereItIsWritten(t *testing.T) {
 	must(t, err)
 	if f := release.Findings[0]; f.File != "" || f.Line != 0 {
 		t.Errorf("got %s:%d for values that are in no file", f.File, f.Line)
+	}
+}
+
+func TestGoCaseTakesSharedSettingsAndItsOwn(t *testing.T) {
+	dir := testchart.Dir(t, map[string]string{
+		"templates/map.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: '{{ .Release.Name }}-{{ .Chart.AppVersion }}'}}",
+		".chartest.yaml":     "{release: {name: shared}, golden: none, assert: [{labels: [next], select: {}, count: 0}]}",
+	})
+	next := cases.Define("next", cases.Settings{Description: "The next release", AppVersion: "2.5", Labels: []string{"next"}})
+	suite, err := cases.Open(dir, cases.Options{Cases: []cases.Definition{next}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer suite.Close()
+	result, err := suite.Run(t.Context(), "next")
+	if err != nil || !result.FailedWith("ConfigMap/shared-2.5") || !strings.Contains(result.String(), "next: The next release") {
+		t.Errorf("got %v, %v; want the shared assert to name the object, in the described case", result, err)
 	}
 }

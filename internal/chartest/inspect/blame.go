@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart/valueset"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
@@ -47,8 +48,9 @@ func (e *explainer) blameValue(ctx context.Context, f finding.Finding, at field,
 	if line == 0 {
 		return f, nil // A flag gave it.
 	}
-	// A default of the wrong type is likelier to lack a quote or a toYaml in the template that was written for it.
-	if _, isGiven := data.Get(e.request.Values.Data, value.Names()...); !isGiven && f.Check == fault.WrongType {
+	// Templates are written for the defaults, so one that mangles its default likelier lacks a quote, toYaml or tpl.
+	_, isGiven := data.Get(e.request.Values.Data, value.Names()...)
+	if isMangled := f.Check == fault.WrongType || f.Check == check.TemplateLeftover; isMangled && !isGiven {
 		isAtFault = false
 	}
 	if !isAtFault {
