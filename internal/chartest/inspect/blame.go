@@ -96,18 +96,24 @@ func (e *explainer) printedValue(ctx context.Context, f finding.Finding, at fiel
 	return nil, false, nil
 }
 
-// suspects returns the named value, and then the given ones that a text holds, the longest first.
+// suspects returns the named value, the given ones that a text holds, longest first, and the defaults that equal it.
 func (e *explainer) suspects(text string, named data.Path) []data.Path {
 	var paths []data.Path
-	lengths := map[string]int{}
-	for path, value := range data.Leaves(e.request.Values.Data) {
-		for _, own := range textsOf(value) {
-			if own != "" && strings.Contains(text, own) && lengths[path.String()] == 0 && !slices.Equal(path, named) {
-				paths, lengths[path.String()] = append(paths, slices.Clone(path)), len(own)
-			}
+	weights := map[string]int{}
+	for path, value := range data.Leaves(e.outcome.Values) {
+		texts := textsOf(value)
+		i := slices.IndexFunc(texts, func(own string) bool { return own != "" && strings.Contains(text, own) })
+		if i < 0 || slices.Equal(path, named) {
+			continue
 		}
+		if _, isGiven := data.Get(e.request.Values.Data, path.Names()...); isGiven {
+			weights[path.String()] = len(texts[i])
+		} else if texts[i] != text {
+			continue
+		}
+		paths = append(paths, slices.Clone(path))
 	}
-	slices.SortStableFunc(paths, func(a, b data.Path) int { return cmp.Compare(lengths[b.String()], lengths[a.String()]) })
+	slices.SortStableFunc(paths, func(a, b data.Path) int { return cmp.Compare(weights[b.String()], weights[a.String()]) })
 	if named != nil {
 		paths = slices.Insert(paths, 0, named)
 	}
