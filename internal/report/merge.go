@@ -47,6 +47,8 @@ type entry struct {
 	finding.Finding
 	// objects is set, and Object is not, when there are several.
 	objects []string
+	// paths lists the paths that Path stands for, if it stands for several.
+	paths []string
 	// first has a place to point to even then.
 	first finding.Finding
 }
@@ -70,7 +72,8 @@ func entries(findings []finding.Finding) []entry {
 		e := entry{Finding: same[0], first: same[0]}
 		e.Cases = casesOf(same)
 		if objects := distinct(same, func(f finding.Finding) []string { return []string{f.Object.String()} }); len(objects) > 1 {
-			e.objects, e.Object, e.Template, e.RenderedLine, e.Excerpt = objects, finding.Object{}, "", 0, nil
+			e.objects = objects
+			e.withoutObject()
 			// One line of a helper may have written them all.
 			if slices.ContainsFunc(same, func(f finding.Finding) bool { return f.Position() != e.Position() }) {
 				e.File, e.Line = "", 0
@@ -78,7 +81,11 @@ func entries(findings []finding.Finding) []entry {
 		}
 		grouped[i] = e
 	}
-	return grouped
+	return acrossNames(grouped)
+}
+
+func (e *entry) withoutObject() {
+	e.Object, e.Template, e.RenderedLine, e.Excerpt = finding.Object{}, "", 0, nil
 }
 
 func casesOf(findings []finding.Finding) []string {
@@ -88,13 +95,8 @@ func casesOf(findings []finding.Finding) []string {
 // distinct returns each of the texts that the findings yield once, in order of appearance.
 func distinct(findings []finding.Finding, textsOf func(finding.Finding) []string) []string {
 	var texts []string
-	seen := map[string]bool{}
 	for _, f := range findings {
-		for _, text := range textsOf(f) {
-			if !seen[text] {
-				seen[text], texts = true, append(texts, text)
-			}
-		}
+		texts = append(texts, textsOf(f)...)
 	}
-	return slices.Clip(texts)
+	return slices.Clip(once(texts))
 }

@@ -170,7 +170,7 @@ func (p *page) details(e entry, prefix string) {
 		p.line(prefix, plain, place.Role+" "+place.Position())
 	}
 	p.excerpt(e.Finding, prefix)
-	p.block(prefix+"| ", e.Diff, func(line string) style {
+	p.block(prefix+"| ", withWhiteSpace(e.Diff), func(line string) style {
 		return map[byte]style{'-': red, '+': green}[(line + " ")[0]]
 	})
 	for _, scope := range e.scopes() {
@@ -192,6 +192,18 @@ func (p *page) details(e entry, prefix string) {
 	if e.Command != "" && !isAboutGolden(e.Finding) {
 		p.WriteString(prefix + "$ " + p.paint(bold, e.Command) + "\n")
 	}
+}
+
+// withWhiteSpace shows the tabs of changed lines as arrows, and the spaces at their ends as dots.
+func withWhiteSpace(diff string) string {
+	lines := strings.Split(diff, "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "-") || strings.HasPrefix(line, "+") {
+			text := strings.TrimRight(line, " \t")
+			lines[i] = strings.ReplaceAll(text+strings.ReplaceAll(line[len(text):], " ", "·"), "\t", "→")
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (p *page) block(prefix, text string, styleOf func(line string) style) {
@@ -234,6 +246,9 @@ func (p *page) excerpt(f finding.Finding, prefix string) {
 // scopes says in which objects and cases an entry holds.
 func (e entry) scopes() []string {
 	var scopes []string
+	if len(e.paths) > 1 {
+		scopes = append(scopes, "at "+listed("path", e.paths))
+	}
 	if e.objects != nil {
 		scopes = append(scopes, "in "+listed("object", e.objects))
 	}

@@ -2,6 +2,7 @@ package change
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -142,7 +143,11 @@ func (f Field) describe(secret bool) (message, diff string) {
 		before, _ := f.Old.(string)
 		after, _ := f.New.(string)
 		patch := strings.TrimPrefix(Patch(before, after, contextLines), hunkStart+"\n")
-		return "lines changed", strings.ReplaceAll(patch, "\n"+hunkStart+"\n", "\n ...\n")
+		message = "lines changed"
+		if slices.Equal(strings.Fields(before), strings.Fields(after)) {
+			message += ", only in white space"
+		}
+		return message, strings.ReplaceAll(patch, "\n"+hunkStart+"\n", "\n ...\n")
 	}
 	return "changed", marked("-", f.Old) + marked("+", f.New)
 }

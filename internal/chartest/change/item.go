@@ -60,3 +60,38 @@ func findItem(list []any, s data.Step) int {
 		return ok && found == s
 	})
 }
+
+// Find returns what a path leads to, or nil.
+func Find(value any, path data.Path) any {
+	for _, step := range path {
+		if step.Kind == data.Field {
+			entries, _ := value.(map[string]any)
+			value = entries[step.Name]
+			continue
+		}
+		items, _ := value.([]any)
+		at := findItem(items, step)
+		if at < 0 {
+			return nil
+		}
+		value = items[at]
+	}
+	return value
+}
+
+// Walk visits all that lies within a value, in order, with the path that a change would give it.
+// The path is good only during the visit.
+func Walk(value any, visit func(data.Path, any)) { walk(nil, value, visit) }
+
+func walk(path data.Path, value any, visit func(data.Path, any)) {
+	items, _ := value.([]any)
+	steps := itemSteps(items)
+	for step, child := range data.Children(value) {
+		if step.Kind == data.Item {
+			step = steps[step.Index()]
+		}
+		below := append(path, step)
+		visit(below, child)
+		walk(below, child, visit)
+	}
+}

@@ -17,8 +17,10 @@ import (
 const (
 	// formatKey marks the first document of a golden as its changes, and gives their version.
 	formatKey     = "chartest"
-	changesFormat = "changes/v1"
-	changesIntro  = "# How this case differs from default.yaml. Recorded by chartest run --update.\n"
+	changesFormat = "changes/v2"
+	// firstFormat is still read. It has only the keys removed and changed.
+	firstFormat  = "changes/v1"
+	changesIntro = "# How this case differs from default.yaml. Recorded by chartest run --update.\n"
 )
 
 // errUnknownFormat stops an update too: a later release may have written the file.
@@ -29,6 +31,16 @@ var errUnknownFormat = errors.New("unknown golden format")
 type changes struct {
 	removed []string
 	changed map[string][]change.Field
+	// renames apply to default first, and all else speaks of the result.
+	renames renames
+	// pointers says what each placeholder stands for.
+	pointers map[string]pointer
+	// whole leaves out all of default's objects.
+	whole bool
+	// pinned says that some checksums are those of Render.Steady.
+	pinned bool
+	// outdated is set for the first format.
+	outdated bool
 }
 
 // A section groups the changes of one kind to an object.
@@ -42,9 +54,12 @@ func sections() []section {
 		{"append", change.Append}, {"order", change.Reorder}, {"lines", change.EditLines}}
 }
 
-// diff returns the changes from base to objects, and the objects that base lacks.
-func diff(base *file, objects []*manifest.Object) (c *changes, own []*manifest.Object, err error) {
-	c = &changes{changed: map[string][]change.Field{}}
+// diff returns c with the changes from base to objects, and the objects that base lacks.
+func (c changes) diff(base *file, objects []*manifest.Object) (_ *changes, own []*manifest.Object, err error) {
+	if c.whole {
+		return &c, objects, nil
+	}
+	c.changed = map[string][]change.Field{}
 	sources, removed := change.Pair(heads(base.documents, objects...), objects)
 	for _, from := range removed {
 		c.removed = append(c.removed, base.names[from])
@@ -62,13 +77,50 @@ func diff(base *file, objects []*manifest.Object) (c *changes, own []*manifest.O
 			c.changed[base.names[from]] = append(c.changed[base.names[from]], f.Leaves()...)
 		}
 	}
-	return c, own, nil
+	return &c, own, nil
 }
 
 // A misfit is an object whose changes cannot be made to default.yaml as it now is.
 type misfit struct {
 	object string
 	cause  error
+}
+
+// expected returns the documents that a golden stands for beside default's, and the misfits for which that cannot be told.
+func (f *file) expected(base *file) (expected []*document, misfits []misfit, err error) {
+	c, own := f.changes, f.documents
+	if !f.needsDefault() {
+		return own, nil, f.err
+	}
+	if base, err = base.renamed(c.renames); err != nil {
+		return nil, nil, err
+	}
+	if len(c.pointers) > 0 {
+		expand, misfits, err := expansion(c.pointers, base)
+		if err != nil || misfits != nil {
+			return nil, misfits, err
+		}
+		objects, err := f.objects()
+		if err != nil {
+			return nil, nil, err
+		}
+		c, own = expand.changes(c), nil
+		for _, o := range objects {
+			own = append(own, documentOf(f.path, expand.object(o)))
+		}
+	}
+	if !c.whole {
+		expected, misfits, err = c.apply(base, f.path)
+	}
+	return append(expected, own...), misfits, err
+}
+
+// needsDefault reports whether the golden means nothing without default's.
+func (f *file) needsDefault() bool {
+	if f.changes == nil {
+		return false
+	}
+	return !f.changes.whole || len(f.changes.pointers) > 0
 }
 
 // apply returns what is expected of base's objects, and the changed objects for which that cannot be told.
@@ -109,6 +161,25 @@ func (c *changes) object(base *file, name string) (*manifest.Object, error) {
 // text returns the whole golden.
 func (c *changes) text(own []*manifest.Object) string {
 	top := yamltext.Map{{Key: formatKey, Value: changesFormat}}
+	if c.whole {
+		top = append(top, yamltext.Entry{Key: "whole", Value: true})
+	}
+	if c.pinned {
+		top = append(top, yamltext.Entry{Key: "pinnedChecksums", Value: true})
+	}
+	renamed, pointers := map[string]any{}, map[string]any{}
+	for s, to := range c.renames {
+		renamed[s.String()] = to
+	}
+	for name, p := range c.pointers {
+		pointers[name] = p.String()
+	}
+	if len(renamed) > 0 {
+		top = append(top, yamltext.Entry{Key: "renamed", Value: renamed})
+	}
+	if len(pointers) > 0 {
+		top = append(top, yamltext.Entry{Key: "fromDefault", Value: pointers})
+	}
 	var removed []any
 	for _, name := range slices.Sorted(slices.Values(c.removed)) {
 		removed = append(removed, name)
@@ -125,7 +196,13 @@ func (c *changes) text(own []*manifest.Object) string {
 	}
 	var b strings.Builder
 	b.WriteString(changesIntro + yamltext.Encode(top))
-	writeObjects(&b, own)
+	for _, o := range slices.SortedStableFunc(slices.Values(own), change.Order) {
+		fields := make(map[string]any, len(o.Fields))
+		for key, value := range o.Fields {
+			fields[key] = yamltext.Fold(value)
+		}
+		b.WriteString("---\n" + yamltext.Encode(fields))
+	}
 	return b.String()
 }
 
@@ -142,7 +219,7 @@ func encodeFields(fields []change.Field) yamltext.Map {
 		if byOp[f.Op] == nil {
 			byOp[f.Op] = map[string]any{}
 		}
-		byOp[f.Op][f.Path.String()] = value
+		byOp[f.Op][f.Path.String()] = yamltext.Fold(value)
 	}
 	var encoded yamltext.Map
 	for _, s := range sections() {
@@ -164,14 +241,39 @@ func encodeFields(fields []change.Field) yamltext.Map {
 
 // decodeChanges reads the first document of a golden. It refuses whatever it does not know.
 func decodeChanges(top map[string]any) (*changes, error) {
-	if format := top[formatKey]; format != changesFormat {
-		return nil, fmt.Errorf("%w %q: this release of chartest reads %s", errUnknownFormat, fmt.Sprint(format), changesFormat)
+	format := top[formatKey]
+	if format != changesFormat && format != firstFormat {
+		return nil, fmt.Errorf("%w %q: this release of chartest reads %s and %s",
+			errUnknownFormat, fmt.Sprint(format), firstFormat, changesFormat)
 	}
-	c := &changes{changed: map[string][]change.Field{}}
+	c := &changes{changed: map[string][]change.Field{}, renames: renames{}, pointers: map[string]pointer{},
+		outdated: format == firstFormat}
 	for _, key := range slices.Sorted(maps.Keys(top)) {
 		var err error
 		switch key {
 		case formatKey:
+		case "whole":
+			c.whole, err = decodeBool(top[key])
+		case "pinnedChecksums":
+			c.pinned, err = decodeBool(top[key])
+		case "renamed":
+			err = eachEntry(top[key], func(from string, value any) error {
+				name, key, _ := strings.Cut(from, scopeSeparator)
+				to, isText := value.(string)
+				if name == "" || !isText {
+					return errors.New("want an old name and a new one")
+				}
+				c.renames[scope{name, key}] = to
+				return nil
+			})
+		case "fromDefault":
+			err = eachEntry(top[key], func(name string, value any) (err error) {
+				if !strings.HasPrefix(name, "<") || !strings.HasSuffix(name, ">") {
+					return errors.New("want a placeholder such as <version>")
+				}
+				c.pointers[name], err = parsePointer(value)
+				return err
+			})
 		case "removed":
 			c.removed, err = decodeStrings(top[key])
 		case "changed":
@@ -186,7 +288,18 @@ func decodeChanges(top map[string]any) (*changes, error) {
 			return nil, fmt.Errorf("%s: %w", key, err)
 		}
 	}
+	if c.whole && len(c.changed)+len(c.removed) > 0 {
+		return nil, errors.New("a whole golden has no changed or removed objects")
+	}
 	return c, nil
+}
+
+func decodeBool(value any) (bool, error) {
+	flag, ok := value.(bool)
+	if !ok {
+		return false, errors.New("want true or false")
+	}
+	return flag, nil
 }
 
 func decodeFields(value any) (fields []change.Field, err error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/change"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/textfile"
 )
@@ -66,8 +67,10 @@ var signature = regexp.MustCompile(`(?m)^(#.* Recorded by chartest run --update\
 
 func parseFile(path string, text []byte) (*file, error) {
 	f := &file{path: path, text: string(text)}
-	if before, _, conflicted := strings.Cut(f.text, "\n<<<<<<< "); conflicted {
-		return nil, malformed(path, 2+strings.Count(before, "\n"), "it holds a merge conflict")
+	if before, _, conflicted := strings.Cut("\n"+f.text, "\n<<<<<<< "); conflicted {
+		return nil, &yamlfile.Error{File: path, Line: 1 + strings.Count(before, "\n"),
+			Message: "malformed golden: it holds a merge conflict",
+			Hint:    "Settle the conflicts in the chart and its cases. Then record all goldens again with --update."}
 	}
 	for line, part := range manifest.Documents(f.text) {
 		documents, err := readDocuments(path, line, part)
@@ -84,11 +87,15 @@ func parseFile(path string, text []byte) (*file, error) {
 			return nil, malformed(path, line, err.Error())
 		}
 	}
+	f.nameDocuments()
+	return f, nil
+}
+
+func (f *file) nameDocuments() {
 	for _, name := range change.Names(heads(f.documents)) {
 		// An object with neither kind nor name needs a key too.
 		f.names = append(f.names, cmp.Or(name.String(), "/"))
 	}
-	return f, nil
 }
 
 func isHeader(o *manifest.Object) bool {
@@ -130,5 +137,5 @@ func (f *file) says(text string) bool {
 	case f.changes == nil:
 		return fullText(objects) == text
 	}
-	return f.changes.text(objects) == text
+	return !f.changes.outdated && f.changes.text(objects) == text
 }

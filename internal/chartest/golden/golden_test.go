@@ -43,14 +43,14 @@ metadata:
   name: app
 `
 
-// render returns app with pairs of old and new text replaced.
-func render(replacements ...string) []manifest.Manifest {
+// renderApp returns app with pairs of old and new text replaced.
+func renderApp(replacements ...string) []manifest.Manifest {
 	return manifest.Split("templates/app.yaml", strings.NewReplacer(replacements...).Replace(app))
 }
 
 func update(t testing.TB, s *Store, name string, rendered []manifest.Manifest) (written bool) {
 	t.Helper()
-	written, err := s.Update(name, Changes, rendered)
+	written, _, err := s.Update(name, Changes, Render{Manifests: rendered})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +60,7 @@ func update(t testing.TB, s *Store, name string, rendered []manifest.Manifest) (
 // verdict compares as a later run would, with a store of its own.
 func verdict(t testing.TB, dir, name string, rendered []manifest.Manifest) string {
 	t.Helper()
-	findings, err := Open(dir).Compare(name, rendered)
+	findings, err := Open(dir).Compare(name, Render{Manifests: rendered})
 	if err != nil {
 		return strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), "")
 	}
@@ -109,21 +109,22 @@ func save(t testing.TB, dir, name, text string) {
 // The format is frozen: goldens that users have recorded must read, and be written, just so.
 func TestFormat(t *testing.T) {
 	dir := t.TempDir()
-	busy := render("replicas: 1", "replicas: 3\n  selector: {a.b/c: d}", "  paused: false\n", "",
+	busy := renderApp("replicas: 1", "replicas: 3\n  selector: {a.b/c: d}", "  paused: false\n", "",
 		"level=info", "level=debug", "[{name: A}, {name: B}]", "[{name: B}, {name: X}, {name: A}, {name: Z}]", "Service", "Secret")
-	update(t, Open(dir), layout.Default, render())
+	update(t, Open(dir), layout.Default, renderApp())
 	update(t, Open(dir), "très busy@1.30,tier=small", busy)
-	for name, file := range map[string]string{layout.Default: "default.yaml", "très busy@1.30,tier=small": "changes.yaml"} {
+	for name, file := range map[string]string{layout.Default: "default.yaml", "très busy@1.30,tier=small": "changes-v2.yaml"} {
 		if diff := cmp.Diff(strings.ReplaceAll(contents(t, "testdata")[file], "\r", ""), contents(t, dir)[name+".yaml"]); diff != "" {
 			t.Errorf("%s: %s", file, diff)
 		}
 	}
 	wantVerdict(t, "testdata", "changes", busy, "")
-	wantVerdict(t, "testdata", layout.Default, render(), "")
-	wantVerdict(t, "testdata", layout.Default, render("replicas: 1", "replicas: 2"), "golden-mismatch app.yaml: Deployment/app: spec.replicas: changed: old 1, new 2")
-	wantVerdict(t, "testdata", "changes", render(), "spec.replicas: changed: old 3, new 1")
+	wantVerdict(t, "testdata", "changes-v2", busy, "")
+	wantVerdict(t, "testdata", layout.Default, renderApp(), "")
+	wantVerdict(t, "testdata", layout.Default, renderApp("replicas: 1", "replicas: 2"), "golden-mismatch app.yaml: Deployment/app: spec.replicas: changed: old 1, new 2")
+	wantVerdict(t, "testdata", "changes", renderApp(), "spec.replicas: changed: old 3, new 1")
 	wantVerdict(t, "testdata", layout.Default, nil, "default.yaml: Service/app: the object is no longer rendered")
-	wantVerdict(t, "testdata", "other", render(), "golden-missing other.yaml")
+	wantVerdict(t, "testdata", "other", renderApp(), "golden-missing other.yaml")
 }
 
 func randomRender(random changetest.Source, from []manifest.Manifest) []manifest.Manifest {
@@ -156,19 +157,19 @@ func TestChangesAreLossless(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		c, own, err := diff(base, manifest.Objects(rendered))
+		text, err := record(base, []Form{Changes, Changes, Changes, Whole}[seed%4], Render{Manifests: rendered})
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		stored, err := parseFile("case.yaml", []byte(c.text(own)))
+		stored, err := parseFile("case.yaml", []byte(text))
 		if err != nil {
-			t.Fatalf("seed %d: %v", seed, err)
+			t.Fatalf("seed %d: %v\n%s", seed, err, text)
 		}
-		expected, misfits, err := stored.changes.apply(base, stored.path)
+		expected, misfits, err := stored.expected(base)
 		if err != nil || misfits != nil {
 			t.Fatalf("seed %d: %v %v", seed, err, misfits)
 		}
-		stored.documents = append(expected, stored.documents...)
+		stored.documents = expected
 		restored, err := stored.objects()
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
@@ -219,9 +220,9 @@ func TestAChangeToEveryObjectStaysInDefault(t *testing.T) {
 	}
 	dir := t.TempDir()
 	s := Open(dir)
-	update(t, s, layout.Default, render())
+	update(t, s, layout.Default, renderApp())
 	for name, replacements := range cases {
-		update(t, s, name, render(replacements...))
+		update(t, s, name, renderApp(replacements...))
 	}
 	for name := range cases {
 		wantVerdict(t, dir, name, later(name), `Deployment/app: metadata.labels.team: added: "x"`)
@@ -252,25 +253,25 @@ func TestMalformedGoldens(t *testing.T) {
 	}
 	for _, tt := range tests {
 		dir := t.TempDir()
-		update(t, Open(dir), layout.Default, render())
+		update(t, Open(dir), layout.Default, renderApp())
 		save(t, dir, "case.yaml", tt.text)
-		wantVerdict(t, dir, "case", render(), tt.want)
+		wantVerdict(t, dir, "case", renderApp(), tt.want)
 		if tt.text != "" && !strings.HasPrefix(tt.text, header) {
-			if _, err := Open(dir).Update("case", Changes, render()); err == nil || contents(t, dir)["case.yaml"] != tt.text {
+			if _, _, err := Open(dir).Update("case", Changes, Render{Manifests: renderApp()}); err == nil || contents(t, dir)["case.yaml"] != tt.text {
 				t.Errorf("%q, which we did not write, was replaced", tt.text)
 			}
 			save(t, dir, "case.yaml", fullIntro+strings.ToValidUTF8(strings.ReplaceAll(tt.text, "\x00", ""), ""))
 		}
-		update(t, Open(dir), "case", render())
-		wantVerdict(t, dir, "case", render(), "")
+		update(t, Open(dir), "case", renderApp())
+		wantVerdict(t, dir, "case", renderApp(), "")
 	}
 }
 
 func TestUnknownFormatIsNeitherReadNorReplaced(t *testing.T) {
 	dir := t.TempDir()
-	save(t, dir, "case.yaml", "chartest: changes/v2\n")
-	wantVerdict(t, dir, "case", render(), `case.yaml: unknown golden format "changes/v2"`)
-	if _, err := Open(dir).Update("case", Full, render()); err == nil || contents(t, dir)["case.yaml"] != "chartest: changes/v2\n" {
+	save(t, dir, "case.yaml", "chartest: changes/v3\n")
+	wantVerdict(t, dir, "case", renderApp(), `case.yaml: unknown golden format "changes/v3"`)
+	if _, _, err := Open(dir).Update("case", Full, Render{Manifests: renderApp()}); err == nil || contents(t, dir)["case.yaml"] != "chartest: changes/v3\n" {
 		t.Errorf("got error %v and %q", err, contents(t, dir))
 	}
 }
@@ -279,8 +280,8 @@ func TestChangesNeedDefault(t *testing.T) {
 	dir := t.TempDir()
 	save(t, dir, "case.yaml", "chartest: changes/v1\n")
 	wantVerdict(t, dir, "case", nil, "golden-missing default.yaml")
-	update(t, Open(dir), "case", render())
-	wantVerdict(t, dir, "case", render(), "")
+	update(t, Open(dir), "case", renderApp())
+	wantVerdict(t, dir, "case", renderApp(), "")
 	save(t, dir, "default.yaml", "chartest: changes/v1\n")
 	wantVerdict(t, dir, layout.Default, nil, "it holds changes")
 }
@@ -301,13 +302,11 @@ func FuzzGolden(f *testing.F) {
 			}
 			return
 		}
-		var expected []*document
-		if parsed.changes != nil {
-			if expected, _, err = parsed.changes.apply(base, parsed.path); err != nil {
-				t.Errorf("default.yaml is blamed: %v", err)
-			}
+		expected, _, err := parsed.expected(base)
+		if err != nil && !strings.HasPrefix(err.Error(), "case.yaml") {
+			t.Errorf("default.yaml is blamed: %v", err)
 		}
-		_, _ = compare(append(expected, parsed.documents...), render())
+		_, _ = compare(expected, renderApp())
 	})
 }
 
@@ -321,7 +320,7 @@ func BenchmarkCompare100Cases(b *testing.B) {
 	renders := func() (all [][]manifest.Manifest) {
 		shared := manifest.Manifest{Document: &manifest.Document{Objects: []*manifest.Object{manifest.NewObject(large.Fields)}}}
 		for i := range 100 {
-			all = append(all, append(render("replicas: 1", fmt.Sprint("replicas: ", i)), shared))
+			all = append(all, append(renderApp("replicas: 1", fmt.Sprint("replicas: ", i)), shared))
 		}
 		return all
 	}
@@ -334,7 +333,7 @@ func BenchmarkCompare100Cases(b *testing.B) {
 	for b.Loop() {
 		s := Open(dir)
 		for i, rendered := range renders() {
-			if findings, err := s.Compare(fmt.Sprint(i), rendered); findings != nil || err != nil {
+			if findings, err := s.Compare(fmt.Sprint(i), Render{Manifests: rendered}); findings != nil || err != nil {
 				b.Fatal(findings, err)
 			}
 		}

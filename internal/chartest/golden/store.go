@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/change"
@@ -27,6 +28,8 @@ type Store struct {
 
 	baseMu sync.Mutex
 	cached *file
+	// replaced is default's golden as it was before this Store first wrote it, if it has.
+	replaced atomic.Pointer[file]
 
 	writeMu sync.Mutex
 	swept   func() error
@@ -42,17 +45,29 @@ func Open(dir string) *Store {
 // Compare returns how a case's render differs from its golden, or a finding that it has none. A finding about a
 // rendered object has its template as File. Any other has a golden as File, under the folder as Open was given
 // it, and Outside set. A golden that cannot be read or understood is an error.
-func (s *Store) Compare(name string, rendered []manifest.Manifest) ([]finding.Finding, error) {
-	expected, faults, err := s.expected(name)
+func (s *Store) Compare(name string, r Render) ([]finding.Finding, error) {
+	f, err := s.read(name)
+	if err != nil {
+		return nil, err
+	}
+	expected, faults, err := s.expected(name, f)
 	if err != nil || faults != nil {
 		return faults, err
+	}
+	rendered, err := r.asHeldBy(f)
+	if err != nil {
+		return nil, err
 	}
 	return compare(expected, rendered)
 }
 
 // Objects returns the whole output that a case's golden stands for, in either form.
 func (s *Store) Objects(name string) ([]*manifest.Object, error) {
-	expected, faults, err := s.expected(name)
+	f, err := s.read(name)
+	if err != nil {
+		return nil, err
+	}
+	expected, faults, err := s.expected(name, f)
 	if err != nil {
 		return nil, err
 	}
@@ -63,14 +78,11 @@ func (s *Store) Objects(name string) ([]*manifest.Object, error) {
 }
 
 // expected returns the documents that a case's golden stands for, or the findings for which they cannot be told.
-func (s *Store) expected(name string) ([]*document, []finding.Finding, error) {
-	f, err := s.read(name)
+func (s *Store) expected(name string, f *file) ([]*document, []finding.Finding, error) {
 	switch {
-	case err != nil:
-		return nil, nil, err
 	case f == nil:
 		return nil, s.missing(name, "the case has no golden"), nil
-	case f.changes == nil:
+	case !f.needsDefault():
 		return f.documents, nil, f.err
 	}
 	base, err := s.read(layout.Default)
@@ -82,7 +94,7 @@ func (s *Store) expected(name string) ([]*document, []finding.Finding, error) {
 	case base.err != nil:
 		return nil, nil, base.err
 	}
-	expected, misfits, err := f.changes.apply(base, f.path)
+	expected, misfits, err := f.expected(base)
 	var findings []finding.Finding
 	for _, m := range misfits {
 		findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenMismatch,
@@ -90,7 +102,7 @@ func (s *Store) expected(name string) ([]*document, []finding.Finding, error) {
 			Message: fmt.Sprintf("the stored changes do not fit %s: %v", filepath.Base(base.path), m.cause),
 			Hint:    "The two were recorded from different versions of the chart, as after a merge."})
 	}
-	return append(expected, f.documents...), findings, err
+	return expected, findings, err
 }
 
 func (s *Store) missing(name, message string) []finding.Finding {
@@ -179,7 +191,7 @@ func (s *Store) Orphans(cases []string) ([]string, error) {
 	if base := s.Path(layout.Default); !owned[base] && slices.Contains(paths, base) {
 		owned[base] = slices.ContainsFunc(cases, func(name string) bool {
 			f, _ := s.read(name)
-			return f != nil && f.changes != nil
+			return f != nil && f.needsDefault()
 		})
 	}
 	orphans := slices.DeleteFunc(paths, func(path string) bool {

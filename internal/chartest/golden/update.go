@@ -1,12 +1,15 @@
 package golden
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/packaging"
@@ -22,6 +25,24 @@ const (
 	Changes Form = iota
 	// Full stores the whole output.
 	Full
+	// Whole stores every object, but leaves the labels and versions that default has too in default's golden.
+	Whole
+)
+
+// An Effect is what an update meant for a case whose golden was there before.
+type Effect int
+
+const (
+	// None is the effect on a case that renders as before and keeps its golden, or that had none.
+	None Effect = iota
+	// Differs says that the case renders differently, whether or not its own golden had to change.
+	Differs
+	// Rebased says that the case renders as before, and that its golden changed because default's did.
+	Rebased
+	// Respelt says that the case renders as before, and that its golden changed in form.
+	Respelt
+	// Mended says that what the case rendered before is unknown, as after a merge conflict.
+	Mended
 )
 
 // Update makes a render the golden of a case, and reports whether that took a write. It replaces a malformed
@@ -29,15 +50,54 @@ const (
 //
 // Whatever the order of updates, each golden then stands for exactly the render that it was given. But to keep
 // the others small, a process that updates default must do so first. Their changes carry over to the new default.
-func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (written bool, err error) {
+func (s *Store) Update(name string, form Form, r Render) (written bool, effect Effect, err error) {
 	if err := s.swept(); err != nil {
-		return false, err
+		return false, None, err
 	}
-	objects := manifest.Objects(rendered)
-	p, err := s.plan(name, form, objects)
-	if err != nil || p.old.says(p.text) {
-		return false, err
+	if r.Steady != nil {
+		r.Steady = sync.OnceValues(r.Steady)
 	}
+	p, err := s.plan(name, form, r)
+	if err == nil && !p.stays {
+		written, err = s.carryOut(name, form, r, p)
+	}
+	if err != nil {
+		return false, None, err
+	}
+	effect, err = s.effect(p, r, written)
+	return written, effect, err
+}
+
+// effect compares a render with what its golden stood for before any update by this Store.
+func (s *Store) effect(p plan, r Render, written bool) (Effect, error) {
+	base := cmp.Or(s.replaced.Load(), p.base)
+	unmoved := !written && base == p.base
+	if p.old == nil || unmoved {
+		return None, nil
+	}
+	if lacksBase := base == nil || base.err != nil; lacksBase && p.old.needsDefault() {
+		if !written {
+			return None, nil
+		}
+		return Mended, nil
+	}
+	rendered, err := r.asHeldBy(p.old)
+	switch {
+	case err != nil:
+		return None, err
+	case p.old.err != nil:
+		return Mended, nil
+	case !p.old.standsFor(base, rendered):
+		return Differs, nil
+	case !written:
+		return None, nil
+	case base != p.base && p.old.changes != nil && !p.old.changes.outdated:
+		return Rebased, nil
+	}
+	return Respelt, nil
+}
+
+func (s *Store) carryOut(name string, form Form, r Render, p plan) (written bool, err error) {
 	unlock, err := s.lock()
 	if err != nil {
 		return false, err
@@ -47,7 +107,7 @@ func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (wr
 	if base, err := s.read(layout.Default); err != nil {
 		return false, err
 	} else if base != p.base {
-		if p, err = s.plan(name, form, objects); err != nil || p.old.says(p.text) {
+		if p, err = s.plan(name, form, r); err != nil || p.stays {
 			return false, err
 		}
 	}
@@ -59,6 +119,7 @@ func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (wr
 		if err := s.detachMisfits(p.old, p.text); err != nil {
 			return false, err
 		}
+		s.replaced.CompareAndSwap(nil, p.old)
 	}
 	return true, write(s.Path(name), p.text)
 }
@@ -67,9 +128,11 @@ func (s *Store) Update(name string, form Form, rendered []manifest.Manifest) (wr
 type plan struct {
 	old, base *file
 	text      string
+	// stays says that the old file is as good as the text.
+	stays bool
 }
 
-func (s *Store) plan(name string, form Form, objects []*manifest.Object) (p plan, err error) {
+func (s *Store) plan(name string, form Form, r Render) (p plan, err error) {
 	if p.old, err = s.read(name); err != nil {
 		return p, err
 	}
@@ -80,23 +143,32 @@ func (s *Store) plan(name string, form Form, objects []*manifest.Object) (p plan
 		return p, err
 	}
 	if name == layout.Default || form == Full || p.base == nil {
-		p.text = fullText(objects)
+		p.text = fullText(manifest.Objects(r.Manifests))
+		p.stays = p.old.says(p.text)
 		return p, nil
 	}
 	if p.base.err != nil {
 		return p, p.base.err
 	}
-	c, own, err := diff(p.base, objects)
-	if err != nil {
+	if p.text, err = record(p.base, form, r); err != nil {
 		return p, err
 	}
-	p.text = c.text(own)
-	return p, nil
+	if p.stays = p.old.says(p.text); p.stays || p.old == nil || p.old.changes == nil {
+		return p, nil
+	}
+	// A render has many spellings, and which is found depends on default. One that still holds is kept unless it is longer.
+	old := p.old.changes
+	if old.outdated || old.whole != (form == Whole) || strings.Count(p.old.text, "\n") > strings.Count(p.text, "\n") {
+		return p, nil
+	}
+	rendered, err := r.asHeldBy(p.old)
+	p.stays = err == nil && p.old.standsFor(p.base, rendered)
+	return p, err
 }
 
 // detachMisfits readies the other goldens for a new default.yaml, since not every case need be updated after it:
-// one may be filtered out or fail to render, or the update be killed. Where a golden's changes to an object will no
-// longer fit, it gets the whole object as its own. That means the same under the old default.yaml and the new.
+// one may be filtered out or fail to render, or the update be killed. Where a golden's changes will no
+// longer fit, it gets all its objects as its own. That means the same under the old default.yaml and the new.
 func (s *Store) detachMisfits(old *file, text string) error {
 	if old == nil || old.err != nil {
 		return nil
@@ -112,7 +184,7 @@ func (s *Store) detachMisfits(old *file, text string) error {
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return path == old.path }) {
 		// A golden that is unreadable or broken already is its own case's to report.
 		f, _ := readFile(path)
-		if f == nil || f.changes == nil {
+		if f == nil || !f.needsDefault() {
 			continue
 		}
 		if text, ok := detach(f, old, next); ok {
@@ -124,26 +196,17 @@ func (s *Store) detachMisfits(old *file, text string) error {
 	return nil
 }
 
-// detach returns the text of f with its misfits under next made whole from old, if there are any that can be.
+// detach returns the whole of what f stands for beside old, if it does not fit next.
 func detach(f, old, next *file) (text string, ok bool) {
-	_, misfits, err := f.changes.apply(next, f.path)
-	if err != nil || misfits == nil {
+	if _, misfits, err := f.expected(next); err != nil || misfits == nil {
 		return "", false
 	}
-	own, err := f.objects()
-	if err != nil {
+	expected, misfits, err := f.expected(old)
+	if err != nil || misfits != nil {
 		return "", false
 	}
-	for _, m := range misfits {
-		o, err := f.changes.object(old, m.object)
-		if err != nil {
-			return "", false
-		}
-		own = append(own, o)
-		f.changes.removed = append(f.changes.removed, m.object)
-		delete(f.changes.changed, m.object)
-	}
-	return f.changes.text(own), true
+	objects, err := (&file{documents: expected}).objects()
+	return (&changes{whole: true, pinned: f.changes.pinned}).text(objects), err == nil
 }
 
 func write(path, text string) error {

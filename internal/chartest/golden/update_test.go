@@ -34,13 +34,13 @@ func TestUpdateWritesUTF8AndKeepsLineEndings(t *testing.T) {
 		"UTF-16 LE": func(text string) string { return "\xff\xfe" + utf16("%c\x00")(text) },
 		"UTF-16 BE": func(text string) string { return "\xfe\xff" + utf16("\x00%c")(text) },
 	}
-	changed := render("replicas: 1", "replicas: 2")
+	changed := renderApp("replicas: 1", "replicas: 2")
 	for name, saved := range styles {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			save(t, dir, "default.yml", saved(fullText(manifest.Objects(render()))))
-			wantVerdict(t, dir, layout.Default, render(), "")
-			if update(t, Open(dir), layout.Default, render()) {
+			save(t, dir, "default.yml", saved(fullText(manifest.Objects(renderApp()))))
+			wantVerdict(t, dir, layout.Default, renderApp(), "")
+			if update(t, Open(dir), layout.Default, renderApp()) {
 				t.Error("an equal golden was written")
 			}
 			update(t, Open(dir), layout.Default, changed)
@@ -57,8 +57,8 @@ func TestUpdateWritesUTF8AndKeepsLineEndings(t *testing.T) {
 func TestUpdateLeavesAHandWrittenGoldenThatPasses(t *testing.T) {
 	dir := t.TempDir()
 	save(t, dir, "default.yaml", "# Mine.\n"+strings.TrimSpace(app))
-	save(t, dir, "case.yaml", "{changed: {Deployment/app: {set: {spec.replicas: 2}}}, chartest: changes/v1} # Why.")
-	for name, rendered := range map[string][]manifest.Manifest{layout.Default: render(), "case": render("replicas: 1", "replicas: 2")} {
+	save(t, dir, "case.yaml", "{changed: {Deployment/app: {set: {spec.replicas: 2}}}, chartest: changes/v2} # Why.")
+	for name, rendered := range map[string][]manifest.Manifest{layout.Default: renderApp(), "case": renderApp("replicas: 1", "replicas: 2")} {
 		wantVerdict(t, dir, name, rendered, "")
 		if update(t, Open(dir), name, rendered) {
 			t.Errorf("%s was written", name)
@@ -69,20 +69,20 @@ func TestUpdateLeavesAHandWrittenGoldenThatPasses(t *testing.T) {
 func TestUpdateOfDefaultAloneKeepsOtherGoldensUsable(t *testing.T) {
 	dir := t.TempDir()
 	s := Open(dir)
-	fits, misfits := render("replicas: 1", "replicas: 2"), render("--port=80", "--port=81")
-	update(t, s, layout.Default, render())
+	fits, misfits := renderApp("replicas: 1", "replicas: 2"), renderApp("--port=80", "--port=81")
+	update(t, s, layout.Default, renderApp())
 	update(t, s, "fits", fits)
 	update(t, s, "misfits", misfits)
 	before := contents(t, dir)
 
-	update(t, s, layout.Default, render("--port=80", "--listen=80"))
+	update(t, s, layout.Default, renderApp("--port=80", "--listen=80"))
 	if contents(t, dir)["fits.yaml"] != before["fits.yaml"] {
 		t.Error("a golden that still fits was rewritten")
 	}
-	wantVerdict(t, dir, "fits", render("--port=80", "--listen=80", "replicas: 1", "replicas: 2"), "")
+	wantVerdict(t, dir, "fits", renderApp("--port=80", "--listen=80", "replicas: 1", "replicas: 2"), "")
 	wantVerdict(t, dir, "fits", fits, `old "--listen=80", new "--port=80"`)
 	wantVerdict(t, dir, "misfits", misfits, "")
-	wantVerdict(t, dir, "misfits", render("--port=80", "--listen=80"), `old "--port=81", new "--listen=80"`)
+	wantVerdict(t, dir, "misfits", renderApp("--port=80", "--listen=80"), `old "--port=81", new "--listen=80"`)
 
 	// This is how the folder looks if the update dies just before it writes default.yaml.
 	save(t, dir, "default.yaml", before["default.yaml"])
@@ -93,7 +93,7 @@ func TestPrune(t *testing.T) {
 	dir := t.TempDir()
 	s := Open(dir)
 	for _, name := range []string{layout.Default, "kept", "gone"} {
-		update(t, s, name, render())
+		update(t, s, name, renderApp())
 	}
 	for _, name := range []string{"README.md", ".hidden.yaml", "kept.yml"} {
 		save(t, dir, name, fullIntro)
@@ -103,7 +103,7 @@ func TestPrune(t *testing.T) {
 	if want := []string{filepath.Join(dir, "gone.yaml"), filepath.Join(dir, "kept.yml")}; err != nil || !slices.Equal(removed, want) {
 		t.Errorf("got %q, %v; want %q", removed, err, want)
 	}
-	if _, err := s.Update("kept", Full, render()); err != nil {
+	if _, _, err := s.Update("kept", Full, Render{Manifests: renderApp()}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := s.Prune([]string{"kept"}); err != nil {
@@ -117,10 +117,10 @@ func TestPrune(t *testing.T) {
 func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 	root, outside := t.TempDir(), t.TempDir()
 	dir := filepath.Join(root, "golden")
-	update(t, Open(dir), layout.Default, render())
+	update(t, Open(dir), layout.Default, renderApp())
 	save(t, outside, "precious.yaml", "a: 1\n")
 	for _, name := range []string{"", "..", "../x", "a/b", `a\b`, filepath.Join(outside, "precious")} {
-		if _, err := Open(dir).Update(name, Full, render()); err == nil {
+		if _, _, err := Open(dir).Update(name, Full, Render{Manifests: renderApp()}); err == nil {
 			t.Errorf("the name %q was accepted", name)
 		}
 	}
@@ -130,14 +130,14 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 			t.Skip("no symbolic links here:", err)
 		}
 	}
-	if _, err := Open(dir).Update("case", Full, render()); err == nil {
+	if _, _, err := Open(dir).Update("case", Full, Render{Manifests: renderApp()}); err == nil {
 		t.Error("Update replaced a file that it had not written")
 	}
 	if _, err := Open(dir).Prune([]string{layout.Default, "case"}); err != nil {
 		t.Error(err)
 	}
 	linked := Open(filepath.Join(root, "linked"))
-	if _, err := linked.Update("precious", Full, render()); err == nil {
+	if _, _, err := linked.Update("precious", Full, Render{Manifests: renderApp()}); err == nil {
 		t.Error("Update replaced a file that it had not written")
 	}
 	if _, err := linked.Prune(nil); err != nil {
@@ -150,19 +150,19 @@ func TestNothingOutsideTheFolderIsTouched(t *testing.T) {
 
 func TestUpdateFollowsALinkUnlessToAnotherGolden(t *testing.T) {
 	dir, shared := t.TempDir(), t.TempDir()
-	update(t, Open(dir), layout.Default, render())
-	update(t, Open(shared), "far", render())
-	changed := render("replicas: 1", "replicas: 2")
+	update(t, Open(dir), layout.Default, renderApp())
+	update(t, Open(shared), "far", renderApp())
+	changed := renderApp("replicas: 1", "replicas: 2")
 	for name, target := range map[string]string{"near": "default.yaml", "far": filepath.Join(shared, "far.yaml")} {
 		if err := os.Symlink(target, filepath.Join(dir, name+".yaml")); err != nil {
 			t.Skip("no symbolic links here:", err)
 		}
-		if _, err := Open(dir).Update(name, Full, changed); err != nil {
+		if _, _, err := Open(dir).Update(name, Full, Render{Manifests: changed}); err != nil {
 			t.Fatal(err)
 		}
 		wantVerdict(t, dir, name, changed, "")
 	}
-	wantVerdict(t, dir, layout.Default, render(), "")
+	wantVerdict(t, dir, layout.Default, renderApp(), "")
 	wantVerdict(t, shared, "far", changed, "")
 }
 
@@ -170,7 +170,7 @@ const caseCount = 20
 
 // version is a case's render from one version of a chart. Changes to one version's default misfit another's.
 func version(v, i int) []manifest.Manifest {
-	return render("--port=80", fmt.Sprintf("--v%d=%d", v, i))
+	return renderApp("--port=80", fmt.Sprintf("--v%d=%d", v, i))
 }
 
 func updateAll(s *Store, v int, done func()) error {
@@ -179,7 +179,7 @@ func updateAll(s *Store, v int, done func()) error {
 		if i == 0 {
 			name = layout.Default
 		}
-		if _, err := s.Update(name, Changes, version(v, i)); err != nil {
+		if _, _, err := s.Update(name, Changes, Render{Manifests: version(v, i)}); err != nil {
 			return err
 		}
 		done()

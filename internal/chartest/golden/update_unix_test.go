@@ -16,7 +16,7 @@ import (
 func TestAFailedWriteLosesNothing(t *testing.T) {
 	const dirVariable = "GOLDEN_TEST_FAILING_UPDATE"
 	if dir := os.Getenv(dirVariable); dir != "" {
-		update(t, Open(dir), layout.Default, render("level=info", strings.Repeat("long", 1000)))
+		update(t, Open(dir), layout.Default, renderApp("level=info", strings.Repeat("long", 1000)))
 		return
 	}
 	// A limit on the size of files fails a write halfway, as a full disk does.
@@ -27,7 +27,7 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 			}
 			dir := t.TempDir()
 			defer os.Chmod(dir, 0o755) //nolint:errcheck // TempDir reports a folder that it cannot remove.
-			update(t, Open(dir), layout.Default, render())
+			update(t, Open(dir), layout.Default, renderApp())
 			before := contents(t, dir)
 
 			child := exec.Command("sh", "-c", prepare+` && exec "$0" '-test.run=^TestAFailedWriteLosesNothing$'`, os.Args[0])

@@ -133,8 +133,10 @@ func ReadPlan(tested *chart.Chart, opts PlanOptions) (*Plan, error) {
 		}
 		plan.Cases = append(plan.Cases, c)
 		// Changes need a default to start from, and one that holds the same templates.
-		if base := plan.Cases[0]; !base.hasGolden || !slices.Equal(c.templates, base.templates) {
+		if base := plan.Cases[0]; !base.hasGolden {
 			c.form = golden.Full
+		} else if c.form == golden.Changes && !slices.Equal(c.templates, base.templates) {
+			c.form = golden.Whole
 		}
 	}
 	plan.Inputs, plan.unsure = slices.Concat(p.tests.Inputs, p.tests.Consulted), p.tests.Unsure

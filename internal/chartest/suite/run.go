@@ -54,6 +54,7 @@ func (r *Run) Add(ctx context.Context, s *Suite) error {
 			r.addResult(s, c, result)
 		}
 	}
+	r.notes = append(r.notes, updateNotes(s.Chart().Name(), cases, results)...)
 	notes, err := s.Notes()
 	if err != nil {
 		return err

@@ -112,6 +112,8 @@ type Result struct {
 	Written []string
 	// Unchecked counts the objects that have no known schema.
 	Unchecked map[string]int
+
+	effect golden.Effect
 }
 
 // Failed reports whether the case has an error.
@@ -152,7 +154,7 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 	switch updates := s.updates(c); {
 	case !c.hasGolden:
 	case updates && !result.Failed():
-		result.Updated, err = s.update(ctx, c, outcome)
+		result.Updated, result.effect, err = s.update(ctx, c, outcome)
 	case !updates && outcome.Rendered:
 		var changes []finding.Finding
 		if changes, err = s.compare(ctx, c, outcome); err == nil {
@@ -191,7 +193,7 @@ func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) 
 		// Objects are missing for a reason that has been reported.
 		return nil, err
 	}
-	changes, err := s.goldens.Compare(c.Name, c.Recorded(pinned.Result))
+	changes, err := s.goldens.Compare(c.Name, s.renderOf(ctx, c, pinned))
 	if err != nil {
 		return nil, err
 	}
@@ -205,15 +207,25 @@ func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) 
 	return chartsecret.Stored(func() ([]*manifest.Object, error) { return s.goldens.Objects(c.Name) }).Mark(changes), err
 }
 
-func (s *Suite) update(ctx context.Context, c *Case, outcome *inspect.Outcome) (written bool, err error) {
+func (s *Suite) update(ctx context.Context, c *Case, outcome *inspect.Outcome) (written bool, _ golden.Effect, _ error) {
 	if frozen, err := s.defaultFails(ctx); frozen || err != nil {
-		return false, err
+		return false, golden.None, err
 	}
 	pinned, err := s.pin(ctx, c, outcome)
 	if err != nil {
-		return false, err
+		return false, golden.None, err
 	}
-	return s.goldens.Update(c.Name, c.form, c.Recorded(pinned.Result))
+	return s.goldens.Update(c.Name, c.form, s.renderOf(ctx, c, pinned))
+}
+
+func (s *Suite) renderOf(ctx context.Context, c *Case, pinned render.Pinned) golden.Render {
+	return golden.Render{Manifests: c.Recorded(pinned.Result), Steady: func() ([]manifest.Manifest, error) {
+		steady, err := s.Inspector.Renderer.Steady(ctx, pinned)
+		if err != nil || steady == nil {
+			return nil, err
+		}
+		return c.Recorded(steady), nil
+	}}
 }
 
 func (s *Suite) pin(ctx context.Context, c *Case, outcome *inspect.Outcome) (render.Pinned, error) {
