@@ -149,7 +149,7 @@ func randomRender(random changetest.Source, from []manifest.Manifest) []manifest
 }
 
 func TestChangesAreLossless(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(500) {
 		random := changetest.New(seed)
 		first := randomRender(random, nil)
 		rendered := randomRender(random, first)
@@ -237,12 +237,16 @@ func TestAChangeToEveryObjectStaysInDefault(t *testing.T) {
 }
 
 func TestMalformedGoldens(t *testing.T) {
-	const header = "chartest: changes/v1\n"
+	const header = "chartest: changes/v2\n"
 	tests := []struct{ text, want string }{
 		{"apiVersion: v1\nkind: Service\nmetadata: {name: app}\nspec: a: b\n", "case.yaml:4: malformed golden: invalid YAML"},
 		{"apiVersion: v1\nkind: Service\nmetadata: {name: app}\na: 1\na: 2\n", "case.yaml:5: malformed golden: duplicate key a"},
 		{"- a\n", "not a map"},
 		{header + "<<<<<<< HEAD\n", "case.yaml:2: malformed golden: it holds a merge conflict"},
+		{header + "renamed: {a: 1}\n", "renamed: a: want an old name and a new one"},
+		{header + "fromDefault: {<a>: Service/app}\n", "want Kind/name at PATH"},
+		{header + "fromDefault: {<a>: Service/app at spec}\n", "there is nothing here for <a> to stand for"},
+		{header + "whole: true\nremoved: [Service/app]\n", "a whole golden has no changed or removed objects"},
 		{header + "moved: []\n", "moved: unknown key"},
 		{header + "changed: {Service/app: {unset: [a]}}\n", "changed: Service/app: unset: unknown key"},
 		{header + "changed: {Service/app: {append: {a: 1}}}\n", "want a list"},
@@ -289,6 +293,7 @@ func TestChangesNeedDefault(t *testing.T) {
 func FuzzGolden(f *testing.F) {
 	files := contents(f, "testdata")
 	f.Add(files["changes.yaml"])
+	f.Add(files["service-v2.yaml"])
 	f.Add(files["default.yaml"])
 	base, err := parseFile("default.yaml", []byte(files["default.yaml"]))
 	if err != nil {

@@ -13,11 +13,11 @@ const maxFolded = 96
 // A folded value is written as it stands.
 type folded string
 
-// Fold returns a value that Encode writes with each small map of several entries on one line, in braces.
+// Fold returns a value that Encode writes with each small map on one line, in braces, where that saves a line.
 func Fold(value any) any {
 	switch value := value.(type) {
 	case map[string]any:
-		if text, fits := flow(value); fits && len(value) > 1 {
+		if text, fits := flow(value); fits && strings.Count(Encode(value), "\n") > 1 {
 			return folded(text)
 		}
 		entries := make(map[string]any, len(value))
