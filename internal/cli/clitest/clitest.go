@@ -81,7 +81,9 @@ func unpackReleased(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 1 {
 		ts.Fatalf("usage: released DIR")
 	}
-	archive, err := txtar.ParseFile("../../fixtures/released.txtar")
-	ts.Check(err)
-	ts.Check(txtar.Write(archive, ts.MkAbs(args[0])))
+	for _, name := range []string{"released.txtar", "released-changes-v2.txtar"} {
+		archive, err := txtar.ParseFile("../../fixtures/" + name)
+		ts.Check(err)
+		ts.Check(txtar.Write(archive, ts.MkAbs(args[0])))
+	}
 }

@@ -11,7 +11,7 @@ fromDefault:
 ---
 apiVersion: v1
 kind: Pod
-metadata: {name: orders-worker, namespace: prod, labels: {<labels>: all, part: "-worker"}}
+metadata: {name: orders-worker, namespace: prod, labels: {<labels>: all, part: -worker}}
 spec:
   account: default
   containers:
