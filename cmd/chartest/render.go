@@ -55,7 +55,8 @@ laid over those, and flags such as --namespace replace the suite's settings, not
 	cli.BindValues(cmd, &c.values)
 	bindPlan(cmd, &c.plan)
 	cmd.Flags().StringVar(&c.caseName, "case", "", "render this case of the chart's tests")
-	cmd.Flags().StringArrayVarP(&c.showOnly, "show-only", "s", nil, "print only what this template, folder or pattern renders (repeatable)")
+	cmd.Flags().StringArrayVarP(&c.showOnly, "show-only", "s", nil,
+		"print only what this template, folder or pattern renders (repeatable)")
 	cmd.Flags().BoolVar(&c.includeCRDs, "include-crds", false, "print the files of crds/ first")
 	bindHelm(cmd, &c.helm)
 	c.source.Bind(cmd)
@@ -64,10 +65,6 @@ laid over those, and flags such as --namespace replace the suite's settings, not
 }
 
 func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
-	values, err := c.values.Read(cmd.InOrStdin())
-	if err != nil {
-		return err
-	}
 	chart, err := source.Open(cmd.Context(), cli.ChartArgs(args)[0], c.source)
 	if err != nil {
 		return err
@@ -76,7 +73,10 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	request.Values, request.Random = request.Values.With(values), true
+	if request.Values, err = c.values.ReadOver(request.Values, cmd.InOrStdin()); err != nil {
+		return err
+	}
+	request.Random = true
 	inspector, err := inspect.New(chart, opts)
 	if err != nil {
 		return err
@@ -121,7 +121,8 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 
 // request returns the render that the flags ask for, without their values.
 func (c *renderCommand) request(tested *chart.Chart) (inspect.Request, render.Options, error) {
-	request, opts := inspect.Request{Request: render.Request{Target: c.plan.Target}}, render.Options{Program: program.At(c.helm)}
+	request := inspect.Request{Request: render.Request{Target: c.plan.Target}}
+	opts := render.Options{Program: program.At(c.helm)}
 	if c.caseName == "" {
 		if c.plan.Tests != "" {
 			return request, opts, errors.New("--tests needs --case; the case default has the suite's settings")
@@ -149,8 +150,9 @@ func (c *renderCommand) narrow(tested *chart.Chart, result *render.Result) error
 	for _, m := range slices.Concat(result.CRDs, result.Manifests) {
 		rendered = append(rendered, m.Template)
 	}
-	for _, pattern := range c.showOnly {
-		selected := func(template string) bool { return suite.Selects(filepath.ToSlash(pattern), template) }
+	for i, pattern := range c.showOnly {
+		c.showOnly[i] = filepath.ToSlash(pattern)
+		selected := func(template string) bool { return suite.Selects(c.showOnly[i], template) }
 		switch outputs := tested.Outputs(); {
 		case slices.ContainsFunc(rendered, selected):
 		case slices.ContainsFunc(outputs, selected):
@@ -160,7 +162,7 @@ func (c *renderCommand) narrow(tested *chart.Chart, result *render.Result) error
 		}
 	}
 	isOther := func(m manifest.Manifest) bool {
-		return !slices.ContainsFunc(c.showOnly, func(pattern string) bool { return suite.Selects(filepath.ToSlash(pattern), m.Template) })
+		return !slices.ContainsFunc(c.showOnly, func(pattern string) bool { return suite.Selects(pattern, m.Template) })
 	}
 	result.CRDs, result.Manifests = slices.DeleteFunc(result.CRDs, isOther), slices.DeleteFunc(result.Manifests, isOther)
 	return nil

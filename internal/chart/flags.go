@@ -21,13 +21,17 @@ type ValueFlags struct {
 
 // Read merges the flags in Helm's order, which is that of the fields. The file "-" is stdin.
 func (v ValueFlags) Read(stdin io.Reader) (valueset.Set, error) {
+	return v.ReadOver(valueset.Set{}, stdin)
+}
+
+// ReadOver is Read after the files that gave a set.
+func (v ValueFlags) ReadOver(set valueset.Set, stdin io.Reader) (valueset.Set, error) {
 	read := func(path string) ([]byte, error) {
 		if strings.TrimSpace(path) == "-" {
 			path = "-"
 		}
 		return textfile.ReadArgument(path, stdin, textfile.MaxSize)
 	}
-	var set valueset.Set
 	for _, path := range v.Files {
 		raw, err := read(path)
 		if err != nil {

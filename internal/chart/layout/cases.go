@@ -110,7 +110,8 @@ func (t *Tests) entries() ([]entry, error) {
 			return nil, block.At.Errorf("%s", noValues)
 		}
 		if d := t.goSettings[name]; d != nil {
-			return nil, block.At.Errorf("the case has settings in Go too (%s:%d); keep them in one place", d.yaml.Name, d.line)
+			return nil, block.At.Errorf("the case has settings in Go too (%s:%d); keep them in one place",
+				d.yaml.Name, d.line)
 		}
 		entries[name] = entry{name: name, file: files[name], own: append(entries[name].own, block)}
 	}

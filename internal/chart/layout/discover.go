@@ -39,7 +39,8 @@ func (t *Tests) addDiscovered(files map[string]string) (map[string]Block, error)
 			stem, _ := yamlfile.Stem(m.name)
 			name := norm.NFC.String(cmp.Or(r.fill(rule.Name), strings.Join(r.parts, "-"), stem))
 			if name == Default {
-				return nil, at.Below("name").Errorf("%s would be the case %s, which always exists; give it another name", m.path, name)
+				return nil, at.Below("name").Errorf(
+					"%s would be the case %s, which always exists; give it another name", m.path, name)
 			}
 			if other, taken := files[name]; taken {
 				return nil, at.Below("name").Errorf("%s and %s both give the case %q", other, m.path, name)
@@ -102,7 +103,8 @@ func (t *Tests) discover(rule Discovery, at Place) ([]match, error) {
 	ignored := t.ignoredAmong(paths)
 	found = slices.DeleteFunc(found, func(m match) bool { return ignored[m.path] || slices.Contains(layers, m.name) })
 	if len(found) == 0 {
-		return nil, at.Below("files").Errorf("each file that matches is named under `values` or ignored by git, so none is a case")
+		return nil, at.Below("files").Errorf(
+			"each file that matches is named under `values` or ignored by git, so none is a case")
 	}
 	return found, nil
 }

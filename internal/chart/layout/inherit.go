@@ -140,7 +140,8 @@ func checkAssertLabels(cases []*Case) error {
 				i := slices.IndexFunc(assert.Labels, func(label string) bool { return !slices.Contains(labels, label) })
 				if i >= 0 && !block.At.IsShared() {
 					label := assert.Labels[i]
-					return assert.at.Below("labels", i).Errorf("no case has the label %q%s", label, suggest.DidYouMean(label, labels))
+					return assert.at.Below("labels", i).Errorf(
+						"no case has the label %q%s", label, suggest.DidYouMean(label, labels))
 				}
 			}
 		}

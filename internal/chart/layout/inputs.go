@@ -64,7 +64,8 @@ func (in *Inputs) Include(file string) bool {
 			return err == nil && p.matches(below)
 		}
 		holds := func(place string) bool { return isWithin(path, place) }
-		if slices.Contains(in.Files, path) || slices.ContainsFunc(in.places, holds) || slices.ContainsFunc(in.patterns, fits) {
+		isNamed := slices.Contains(in.Files, path) || slices.ContainsFunc(in.places, holds)
+		if isNamed || slices.ContainsFunc(in.patterns, fits) {
 			return true
 		}
 	}

@@ -86,6 +86,7 @@ func distinctNames(files []string) []string {
 		for _, file := range files {
 			count[strings.ToLower(endOf(file, depth, false))]++
 		}
+		isDeeper := func(file string) bool { return endOf(file, depth+1, false) != endOf(file, depth, false) }
 		settled = true
 		for i, file := range files {
 			name := endOf(file, depth, false)
@@ -93,7 +94,7 @@ func distinctNames(files []string) []string {
 			case names[i] != "":
 			case count[strings.ToLower(name)] == 1:
 				names[i] = name
-			case slices.ContainsFunc(files, func(other string) bool { return endOf(other, depth+1, false) != endOf(other, depth, false) }):
+			case slices.ContainsFunc(files, isDeeper):
 				settled = false
 			default:
 				names[i] = endOf(file, depth, true)

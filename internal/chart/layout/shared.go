@@ -68,7 +68,8 @@ func (t *Tests) readSharedIn(dir string) (*document, error) {
 func (d *document) checkExclude() error {
 	for i, pattern := range d.Exclude {
 		if _, err := path.Match(pattern, ""); err != nil || !filepath.IsLocal(pattern) {
-			return d.at("exclude", i).Errorf("got %q, want a path or pattern within this folder, such as charts/legacy-*", pattern)
+			return d.at("exclude", i).Errorf(
+				"got %q, want a path or pattern within this folder, such as charts/legacy-*", pattern)
 		}
 	}
 	return nil

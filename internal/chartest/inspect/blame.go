@@ -28,7 +28,9 @@ type field struct {
 
 // blameValue ties a finding at a template's line to the line of the value behind it. The value comes first if the
 // template only passed it on. Named is the value that the template's text suggests, and may be nil.
-func (e *explainer) blameValue(ctx context.Context, f finding.Finding, at field, named data.Path, printed bool) (finding.Finding, error) {
+func (e *explainer) blameValue(
+	ctx context.Context, f finding.Finding, at field, named data.Path, printed bool,
+) (finding.Finding, error) {
 	var value data.Path
 	var isAtFault bool
 	if _, isScalar := at.object.Scalar(at.path); !isScalar {
@@ -42,6 +44,12 @@ func (e *explainer) blameValue(ctx context.Context, f finding.Finding, at field,
 	}
 	if value == nil {
 		return f, nil
+	}
+	if f.Check == fault.UnknownField {
+		// The fault is the key. It is the user's if the template copied the whole map that holds it.
+		rendered, _ := data.Get(at.object.Fields, at.path[:len(at.path)-1].Names()...)
+		given, _ := data.Get(e.outcome.Values, value[:len(value)-1].Names()...)
+		isAtFault = asJSON(rendered) == asJSON(given)
 	}
 	f = withValue(f, value)
 	source, line := e.Renderer.Chart().Locate(e.request.Values, value.Names())
@@ -64,7 +72,9 @@ func (e *explainer) blameValue(ctx context.Context, f finding.Finding, at field,
 
 // printedValue returns the value that gave a scalar field its text or a part of it. A render with that value
 // changed is the evidence.
-func (e *explainer) printedValue(ctx context.Context, f finding.Finding, at field, named data.Path) (value data.Path, isAtFault bool, err error) {
+func (e *explainer) printedValue(
+	ctx context.Context, f finding.Finding, at field, named data.Path,
+) (value data.Path, isAtFault bool, err error) {
 	text, _ := at.object.Scalar(at.path)
 	rendered, _ := data.Get(at.object.Fields, at.path.Names()...)
 	for _, candidate := range e.suspects(text, named) {
@@ -77,10 +87,6 @@ func (e *explainer) printedValue(ctx context.Context, f finding.Finding, at fiel
 			continue
 		} else if !found && !slices.Equal(candidate, named) {
 			continue
-		}
-		if f.Check == fault.UnknownField {
-			// The fault is the key, which is the user's only if the template copied it too.
-			return candidate, candidate[len(candidate)-1].Name == at.path[len(at.path)-1].Name, nil
 		}
 		if slices.Contains(textsOf(given), text) {
 			// A text that became a number lacks its quotes in the template.

@@ -52,7 +52,8 @@ func (s *Suite) pinPublic(ctx context.Context, c *Case) (render.Pinned, error) {
 type needsSecrets struct{ files []string }
 
 func (e needsSecrets) Error() string {
-	return fmt.Sprintf("git ignores %s, so a golden gets stand-ins for the values there, and the chart does not render with those",
+	return fmt.Sprintf("git ignores %s, so a golden gets stand-ins for the values there, "+
+		"and the chart does not render with those",
 		strings.Join(e.files, " and "))
 }
 

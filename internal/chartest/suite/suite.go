@@ -72,7 +72,8 @@ func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 		return nil, err
 	}
 	if opts.Update && plan.unsure != nil {
-		return nil, fmt.Errorf("goldens must hold no values from files that git ignores, and git does not say which those are: %w", plan.unsure)
+		return nil, fmt.Errorf("goldens must hold no values from files that git ignores, "+
+			"and git does not say which those are: %w", plan.unsure)
 	}
 	how := render.Options{Timeout: plan.Timeout, Program: program.At(opts.Helm)}
 	for _, c := range plan.Cases {
