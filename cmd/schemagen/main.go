@@ -22,6 +22,7 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
   schemagen validate ./mychart -f prod.yaml`,
 	}
 	root.AddCommand(
+		newNew(),
 		newGenerate(),
 		newValidate(),
 		newImport(),

@@ -30,8 +30,8 @@ func newValidate() *cobra.Command {
 		Use:   "validate [CHART]",
 		Short: "List every value that the chart's schema refuses",
 		Long: `Validate merges values as Helm does, and lists all that the schemas of the chart and its
-subcharts refuse, each at the line that set it. It warns of each deprecated key that is set,
-and renders no template.
+subcharts refuse, each at the line that set it. It warns of each deprecated key that is set, and
+of a placeholder such as {{ .Values.a }} that the chart does not pass to tpl. It renders no template.
 
 ` + source.Help,
 		Example: `  schemagen validate ./mychart -f prod.yaml
@@ -57,7 +57,8 @@ func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	findings := slices.Concat(chart.Validate(values), chart.Faults(), lint.Deprecated(chart, values))
+	refusals := chart.Validate(values)
+	findings := slices.Concat(refusals, chart.Faults(), lint.Deprecated(chart, values), lint.Placeholders(chart, values, refusals))
 	result := report.Report{Findings: inChart(chart.Path, findings)}
 	finding.Sort(chartsecret.Of(chart, values.Data, nil).Mark(result.Findings))
 	switch {

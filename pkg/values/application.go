@@ -22,34 +22,36 @@ type Application struct {
 	// Image of the main container.
 	Image Image `json:"image,omitzero"`
 	// Secrets that hold credentials for the image's registry.
-	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty" jsonschema:"literal"`
 	// Command that replaces the image's entry point.
-	Command []string `json:"command,omitempty"`
+	Command []string `json:"command,omitempty" jsonschema:"literal"`
 	// Arguments of the main container.
-	Args []string `json:"args,omitempty"`
+	Args []string `json:"args,omitempty" jsonschema:"literal"`
 	// Environment variables of the main container.
-	Env []corev1.EnvVar `json:"env,omitempty"`
+	Env []corev1.EnvVar `json:"env,omitempty" jsonschema:"literal"`
 	// ConfigMaps and Secrets whose keys become environment variables.
-	EnvFrom []corev1.EnvFromSource `json:"envFrom,omitempty"`
+	EnvFrom []corev1.EnvFromSource `json:"envFrom,omitempty" jsonschema:"literal"`
 	// Requests and limits of the main container.
-	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
+	Resources corev1.ResourceRequirements `json:"resources,omitzero" jsonschema:"literal"`
 	// Security settings of the main container.
-	SecurityContext *corev1.SecurityContext `json:"securityContext,omitempty"`
-	// Readiness and liveness probes.
+	SecurityContext *corev1.SecurityContext `json:"securityContext,omitempty" jsonschema:"literal"`
+	// The check that serves as readiness and liveness probe, and that fills in what the three probes leave out.
 	Healthcheck Healthcheck `json:"healthcheck,omitzero"`
+	Probes
+	Storage
 	// A properties file for the application.
 	Properties Properties `json:"properties,omitzero"`
 
 	// Existing service account that the pods run as.
 	ServiceAccountName string `json:"serviceAccountName,omitempty" jsonschema:"empty,is=dnsSubdomain"`
 	// Annotations of the pods.
-	PodAnnotations map[string]string `json:"podAnnotations,omitempty" jsonschema:"keys=qualifiedName"`
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty" jsonschema:"keys=qualifiedName,literal"`
 	// Labels that a node must have to run the pods.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty" jsonschema:"keys=qualifiedName,is=labelValue"`
 	// Tolerations of the pods. They replace those at the top, even when the list is empty.
-	Tolerations []corev1.Toleration `json:"tolerations,omitzero"`
+	Tolerations []corev1.Toleration `json:"tolerations,omitzero" jsonschema:"literal"`
 	// Rules that draw the pods to some nodes and pods, or keep them away.
-	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+	Affinity *corev1.Affinity `json:"affinity,omitempty" jsonschema:"literal"`
 
 	// The Service in front of the pods.
 	Service Service `json:"service,omitzero"`
@@ -57,8 +59,15 @@ type Application struct {
 	Ingress Ingress `json:"ingress,omitzero"`
 	// Scaling by CPU and memory. For other metrics, use hpa.
 	Autoscaling Autoscaling `json:"autoscaling,omitzero"`
+	// Scaling by events, in place of autoscaling.
+	KEDA KEDA `json:"keda,omitzero" jsonschema:"switch=enabled,excludes=autoscaling.enabled"`
 	// How many pods a node drain may take away at once.
 	PodDisruptionBudget PodDisruptionBudget `json:"podDisruptionBudget,omitzero"`
+
+	// More Deployments of the same image, which the Service does not reach, by name.
+	Workers map[string]Worker `json:"workers,omitempty" jsonschema:"keys=dnsLabel"`
+	// Jobs of the same image that run on a schedule, by name.
+	CronJobs map[string]CronJob `json:"cronJobs,omitempty" jsonschema:"keys=dnsLabel"`
 }
 
 // Image names a container image.
@@ -74,7 +83,7 @@ type Image struct {
 // Healthcheck is an HTTP probe of the application's port.
 type Healthcheck struct {
 	// Path to request. Without one, the probes only open a connection.
-	Path string `json:"path,omitempty" jsonschema:"is=urlPath"`
+	Path string `json:"path,omitempty" jsonschema:"is=urlPath,literal"`
 	// Timing of the probes.
 	Interval Interval `json:"interval,omitzero"`
 }
@@ -96,7 +105,7 @@ type Properties struct {
 	// Whether to create and mount the file.
 	Enabled *bool `json:"enabled,omitempty"`
 	// The lines of the file, by key.
-	Data map[string]string `json:"data,omitempty"`
+	Data map[string]string `json:"data,omitempty" jsonschema:"literal"`
 }
 
 // Service is how the pods are reached inside the cluster.
@@ -106,7 +115,7 @@ type Service struct {
 	// Port of the Service. The default is the application's port.
 	Port int32 `json:"port,omitempty" jsonschema:"is=port"`
 	// Annotations of the Service.
-	Annotations map[string]string `json:"annotations,omitempty" jsonschema:"keys=qualifiedName"`
+	Annotations map[string]string `json:"annotations,omitempty" jsonschema:"keys=qualifiedName,literal"`
 }
 
 // Ingress routes hosts and paths to the Service.
@@ -116,11 +125,11 @@ type Ingress struct {
 	// Name of the IngressClass. The default is the cluster's.
 	ClassName string `json:"className,omitempty" jsonschema:"empty,is=dnsSubdomain"`
 	// Annotations of the Ingress.
-	Annotations map[string]string `json:"annotations,omitempty" jsonschema:"keys=qualifiedName"`
+	Annotations map[string]string `json:"annotations,omitempty" jsonschema:"keys=qualifiedName,literal"`
 	// Hosts to serve.
 	Hosts []IngressHost `json:"hosts,omitempty" jsonschema:"requiredIf=enabled:true"`
 	// Certificates for the hosts.
-	TLS []networkingv1.IngressTLS `json:"tls,omitempty"`
+	TLS []networkingv1.IngressTLS `json:"tls,omitempty" jsonschema:"literal"`
 }
 
 // IngressHost is one host of an Ingress.
@@ -134,7 +143,7 @@ type IngressHost struct {
 // IngressPath is one path of a host.
 type IngressPath struct {
 	// Path to match.
-	Path string `json:"path,omitempty" jsonschema:"is=urlPath,default=/"`
+	Path string `json:"path,omitempty" jsonschema:"is=urlPath,default=/,literal"`
 	// How the path is matched.
 	PathType networkingv1.PathType `json:"pathType,omitempty" jsonschema:"default=Prefix"`
 }

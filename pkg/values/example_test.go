@@ -36,5 +36,13 @@ func ExampleEither() {
 
 func ExampleSource() {
 	fmt.Println(fs.Glob(values.Source(), "*.go"))
-	// Output: [application.go autoscaling.go either.go metrics.go values.go] <nil>
+	// Output: [application.go autoscaling.go either.go keda.go metrics.go scalers.go values.go workloads.go] <nil>
+}
+
+func ExampleMetadata() {
+	trigger := values.Trigger{Type: "redis", Metadata: values.Metadata(values.RedisMetadata{
+		Address: "redis:6379", ListName: "mail", ListLength: "20",
+	})}
+	fmt.Println(trigger.Metadata)
+	// Output: map[address:redis:6379 listLength:20 listName:mail]
 }

@@ -79,7 +79,7 @@ type MetricIdentifier struct {
 	// Name of the metric.
 	Name string `json:"name" jsonschema:"required,is=pathSegment"`
 	// Labels that narrow the metric down.
-	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+	Selector *metav1.LabelSelector `json:"selector,omitempty" jsonschema:"literal"`
 }
 
 // ResourceTarget is what to aim for with CPU or memory.

@@ -9,6 +9,7 @@
 //
 // The comments on the types and fields become the schema's descriptions. A field
 // that is not set is left out of a type's JSON, so that the chart's default applies.
+// No string may hold a placeholder of Helm's, such as {{ .Values.a }}.
 package values
 
 import (
@@ -25,10 +26,10 @@ type ApplicationChart struct {
 	// Autoscalers in the full autoscaling/v2 form, by name.
 	HPA map[string]HPA `json:"hpa,omitempty" jsonschema:"keys=dnsLabel"`
 	// Tolerations that apply unless application.tolerations is set.
-	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty" jsonschema:"literal"`
 }
 
-//go:embed values.go application.go autoscaling.go metrics.go either.go
+//go:embed values.go application.go autoscaling.go metrics.go keda.go scalers.go workloads.go either.go
 var source embed.FS
 
 // Source returns this package's Go files. They let schemagen read the comments

@@ -58,6 +58,16 @@ var (
 		Doc:    "A ContainerResource metric names a container that the target lacks.",
 		Remedy: "Name one of the target's containers."},
 		run{kind: "HorizontalPodAutoscaler", reference: (*release).autoscalerContainers})
+	HPARequests = define(suspicious, finding.Check{Name: "hpa-requests", Severity: finding.Warning,
+		Doc: "An autoscaler, or KEDA's ScaledObject, scales by utilization, which is a share of the requests, " +
+			"and a container requests none of that resource. It then cannot scale by it.",
+		Remedy: "Give every container a request, or aim for an AverageValue. If a LimitRange of the cluster adds " +
+			"requests, disable this check."},
+		run{kind: "HorizontalPodAutoscaler", customKind: scaledObject, reference: (*release).autoscalerRequests})
+	Millibytes = define(suspicious, finding.Check{Name: "millibytes", Severity: finding.Warning,
+		Doc:    "An amount of memory or storage has the suffix m, which means thousandths of a byte.",
+		Remedy: "Write Mi or M, as in 512Mi."},
+		run{object: millibytes})
 	ServiceSelector = define(suspicious, finding.Check{Name: "service-selector", Severity: finding.Warning,
 		Doc:    "A Service selects none of the release's pods.",
 		Remedy: "Build the selector and the pods' labels from the same helper."},

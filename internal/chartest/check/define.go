@@ -13,9 +13,17 @@ import (
 type run struct {
 	// object judges an object alone. Its result is kept with the object.
 	object func(*facts) []fault.Fault
-	// reference judges a built-in object of one kind by the rest of the release, if no document was lost.
+	// reference judges an object of one kind by the rest of the release, if no document was lost.
 	reference func(*release, *member) []fault.Fault
-	kind      string
+	// kind is a built-in kind, and customKind an apiVersion and a kind with a space between them.
+	kind, customKind string
+}
+
+func (r run) judges(m *member) bool {
+	if m.builtIn {
+		return m.Kind == r.kind
+	}
+	return r.customKind != "" && m.APIVersion+" "+m.Kind == r.customKind
 }
 
 type runnable struct {

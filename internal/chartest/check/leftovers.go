@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -61,8 +62,7 @@ func suspectsIn(o *manifest.Object) []suspect {
 	if o.Kind == "CustomResourceDefinition" {
 		return nil
 	}
-	// Such an object passes values to another chart, which may expand templates in them.
-	forHelm := slices.Contains([]string{"Application", "ApplicationSet", "HelmRelease", "HelmChart", "HelmChartConfig"}, o.Kind)
+	forHelm := kube.InstallsChart(o.Kind)
 	var found []suspect
 	for path, value := range data.Leaves(o.Fields) {
 		text, _ := value.(string)

@@ -20,6 +20,7 @@ import (
 type facts struct {
 	// identified is true of an object that has an apiVersion and a kind.
 	identified bool
+	fields     map[string]any
 	builtIn    bool
 	api        kube.API
 	hook       bool
@@ -33,7 +34,7 @@ type factsKey struct{ version kube.Version }
 
 func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 	return manifest.Memo(o, factsKey{v}, func() *facts {
-		f := &facts{faults: missingType(o)}
+		f := &facts{fields: o.Fields, faults: missingType(o)}
 		if f.identified = len(f.faults) == 0; !f.identified {
 			return f
 		}

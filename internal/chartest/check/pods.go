@@ -53,6 +53,11 @@ func podsOf(o *manifest.Object) *pods {
 	return p
 }
 
+// keepsRunning tells a container or a sidecar from an init container that ends before the others start.
+func (c container) keepsRunning() bool {
+	return c.path[len(c.path)-2].Name == "containers" || c.fields["restartPolicy"] == "Always"
+}
+
 func (p *pods) hasContainer(name string) bool {
 	return slices.ContainsFunc(p.containers, func(c container) bool { return c.name == name })
 }

@@ -13,7 +13,7 @@ func (r *release) references() {
 	for i := range r.members {
 		m := &r.members[i]
 		for _, c := range runnables {
-			if c.reference != nil && m.builtIn && m.Kind == c.kind {
+			if c.reference != nil && c.judges(m) {
 				r.reportAll(m, c.claim(c.reference(r, m)))
 			}
 		}
@@ -34,6 +34,9 @@ func (r *release) find(beside *member, matches func(*member) bool) *member {
 func (r *release) targetOf(hpa *member) (kind, name string, target *member) {
 	ref := data.At[any](hpa.Fields, "spec", "scaleTargetRef")
 	kind, name = data.At[string](ref, "kind"), data.At[string](ref, "name")
+	if kind == "" && !hpa.builtIn {
+		kind = "Deployment" // KEDA's default
+	}
 	return kind, name, r.find(hpa, func(m *member) bool { return m.Kind == kind && m.Name == name })
 }
 

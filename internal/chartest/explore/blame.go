@@ -106,6 +106,9 @@ func (s *search) rule(seen sighting) ruling {
 	switch {
 	case isRefusal(f) || f.Check == check.AssertUnmatched || f.Check == finding.ValuesFile:
 		return ruling{}
+	case f.Check == check.HPARequests && len(seen.choices) > 0:
+		// Whoever switches an autoscaler on also sets the requests, which charts rightly leave to their users.
+		return ruling{}
 	case t.Chosen(s.solver.Settings.Kube) != nil && !masks(f):
 		// Objects for another Kubernetes are judged by its rules, which the chart need not meet.
 		return ruling{}

@@ -30,7 +30,11 @@ func (g *generator) collection(t *gotype.Type, tg *tag, m mode) node {
 func (g *generator) mapping(t *gotype.Type, tg *tag, m mode) node {
 	n := reflected(standIn(t), nil)
 	g.constrain(n, types{"object"}, tg)
-	if keys := g.keys(t.Key, tg); len(keys) > 0 {
+	keys := g.keys(t.Key, tg)
+	if m.isLiteral() && g.takesBraces(keys) {
+		keys = conjoin(g.literalText(), keys)
+	}
+	if len(keys) > 0 {
 		n["propertyNames"] = keys
 	}
 	tg.descend()

@@ -15,7 +15,7 @@ import (
 
 const definitionsPrefix = "#/definitions/"
 
-// A mode is a set of ways in which a tag loosens a type and the types within it.
+// A mode is a set of ways in which a tag loosens or tightens a type and the types within it.
 type mode uint8
 
 const (
@@ -27,6 +27,8 @@ const (
 	open
 	// shared takes unknown keys in nested objects too, because other charts write there.
 	shared
+	// literal refuses Helm's placeholders in every string.
+	literal
 )
 
 // A variant is a type in a mode. Each one has a definition of its own.
@@ -60,6 +62,9 @@ func (d *definition) ref(nullable bool) node {
 
 // define returns the definition of a variant, and builds it at first use.
 func (g *generator) define(t *gotype.Type, m mode, of types, build func(mode) node) *definition {
+	if !m.isLiteral() {
+		m &^= literal
+	}
 	for _, loosening := range []mode{partial, templated} {
 		if m&loosening != 0 && !loosens(t, loosening, map[*gotype.Type]bool{}) {
 			m &^= loosening
@@ -151,7 +156,7 @@ func constrains(m mode, text string, markers []gotype.Marker) bool {
 	if m == partial {
 		return strings.Contains(text, "required")
 	}
-	return strings.Contains(text, "=")
+	return strings.Contains(text, "=") || strings.Contains(text, "literal")
 }
 
 var (
@@ -177,7 +182,7 @@ func (g *generator) definitionName(t *gotype.Type, m mode) string {
 		}
 		name = strings.Join(word().FindAllString(qualifier, -1), "") + "." + name
 	}
-	for bit, suffix := range []string{".partial", ".tpl", ".open", ".shared"} {
+	for bit, suffix := range []string{".partial", ".tpl", ".open", ".shared", ".literal"} {
 		if m&(1<<bit) != 0 {
 			name += suffix
 		}

@@ -61,9 +61,24 @@ var sorts = sync.OnceValue(func() map[string]node {
 		"pathSegment":      matching(`[^/%{}]+`, `a name that is not empty and has no "/", "%" or braces`),
 		"urlPath":          matching(`/\S*`, `a path that starts with "/" and has no spaces`),
 		"apiVersion":       matching(`(`+subdomainPattern+`/)?[a-z][a-z0-9]*`, "an API version such as v1 or apps/v1"),
+		"schedule":         matching(schedulePattern(), `a cron schedule such as "30 2 * * 1-5" or @hourly`),
+		"timeZone":         matching(`[A-Z][\w+-]*(/[\w+-]+)*`, "a time zone such as Europe/Berlin"),
 		"kind":             matching(`[A-Za-z][A-Za-z0-9]*`, "a kind such as Deployment"),
 	}
 })
+
+// schedulePattern matches what Kubernetes reads as a schedule: five fields, or a name that starts with @.
+func schedulePattern() string {
+	var fields []string
+	for _, value := range []string{
+		`[0-5]?[0-9]`, `[01]?[0-9]|2[0-3]`, `0?[1-9]|[12][0-9]|3[01]`, `0?[1-9]|1[0-2]|[A-Za-z]{3}`, `0?[0-6]|[A-Za-z]{3}`,
+	} {
+		span := fmt.Sprintf(`([*?]|(%s)(-(%[1]s))?)(/0*[1-9][0-9]*)?`, value)
+		fields = append(fields, span+`(,`+span+`)*`)
+	}
+	named := `@(yearly|annually|monthly|weekly|daily|midnight|hourly|every ` + durationPattern + `)`
+	return `(` + strings.Join(fields, ` +`) + `|` + named + `)`
+}
 
 // A form is the JSON form of a type whose Go fields do not tell it.
 type form string

@@ -56,6 +56,9 @@ func (g *generator) members(t *gotype.Type) []member {
 // flatten lists the fields of t and of what it embeds. The path holds the structs that led to t.
 func (g *generator) flatten(t *gotype.Type, inherited mode, path []*gotype.Type) []member {
 	var all []member
+	if declaresLiteral(t) {
+		inherited |= literal
+	}
 	if markers := g.typeMarkers(t); len(markers) > 0 {
 		all = append(all, member{where: place(t.Pos, t.Name), tag: &tag{markers}, mode: inherited})
 	}
@@ -67,12 +70,20 @@ func (g *generator) flatten(t *gotype.Type, inherited mode, path []*gotype.Type)
 				return
 			}
 			m.where, m.depth, m.mode = where, len(path), inherited
+			if m.tag.takeFlag("literal") {
+				if m.mode |= literal; m.tag.has("tpl") {
+					g.failf("literal and tpl cannot be combined")
+				}
+			}
 			if !inline {
 				all = append(all, m)
 				return
 			}
 			if m.tag.takeFlag("partial") {
 				m.mode |= partial
+			}
+			if m.tag.takeFlag("tpl") {
+				m.mode |= templated
 			}
 			// An embedded struct has no key to be required.
 			m.tag.takeIf(func(k keyword) bool { return k.loan != nil && k.name == "required" })

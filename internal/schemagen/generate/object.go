@@ -26,10 +26,15 @@ func (g *generator) object(t *gotype.Type, m mode, sharedKeys []string) node {
 	var declared properties
 	var required []string
 	var ofStruct []keyword
+	var narrowing []member
 	for _, mb := range g.members(t) {
 		mb.mode |= m &^ open
 		if slices.Contains(sharedKeys, mb.key) {
 			mb.mode |= shared | partial
+		}
+		if mb.Name == "_" && mb.tag.has("narrows") {
+			narrowing = append(narrowing, mb)
+			continue
 		}
 		g.at(mb.where, func() {
 			before := len(g.climbing)
@@ -56,6 +61,9 @@ func (g *generator) object(t *gotype.Type, m mode, sharedKeys []string) node {
 	if m&(open|shared) != 0 {
 		delete(n, "additionalProperties")
 	}
+	if n["additionalProperties"] == nil && m&shared == 0 {
+		g.keepLiteral(n, t, m)
+	}
 	if declared != nil {
 		n["properties"] = declared
 	}
@@ -64,6 +72,9 @@ func (g *generator) object(t *gotype.Type, m mode, sharedKeys []string) node {
 	}
 	g.fields[t] = fields
 	g.addRules(n, fields, ofStruct, m)
+	for _, mb := range narrowing {
+		g.at(mb.where, func() { n.require(g.narrow(mb, fields)...) })
+	}
 	g.extend(n, t, &tag{}, m, false)
 	return n
 }
@@ -129,6 +140,9 @@ func (g *generator) field(mb member, nullable bool) field {
 	f.schema = widen(f.schema, unsized, empty)
 	for _, exception := range exceptions {
 		f.schema = f.schema.unless(exception)
+	}
+	if otherTypes != nil && m.isLiteral() {
+		f.schema.require(g.literalData())
 	}
 	g.annotate(f.schema, mb, notes, f.types.with(otherTypes...), itemTypes)
 	return f

@@ -18,7 +18,8 @@ const (
 )
 
 func isRule(name string) bool {
-	return slices.Contains([]string{"atMost", atLeast, "requiredIf", "excludes", "oneof_required", "anyof_required"}, name)
+	names := []string{"atMost", atLeast, "requiredIf", "excludes", "switch", "oneof_required", "anyof_required"}
+	return slices.Contains(names, name)
 }
 
 func countsKeys(k keyword) bool { return k.name == atMostOneOf || k.name == atLeastOneOf }
@@ -42,10 +43,13 @@ type rule struct {
 	problem string
 }
 
-func rulesOf(f field) []rule {
+func (g *generator) rulesOf(f field) []rule {
 	var rules []rule
-	subject := operand{f, []string{f.key}}
 	for _, name := range []string{"atMost", atLeast, "requiredIf", "excludes"} {
+		subject := operand{f, []string{f.key}}
+		if name == "excludes" {
+			g.at(f.where, func() { subject = g.switchOf(subject) })
+		}
 		for _, k := range f.rules.takeIf(func(k keyword) bool { return k.name == name }) {
 			keys, values := strings.Split(k.value, ";"), ""
 			if name == "requiredIf" {
@@ -58,12 +62,27 @@ func rulesOf(f field) []rule {
 	return rules
 }
 
+// switchOf returns the key that tells whether a block is in use, if its tag names one, and else the block.
+func (g *generator) switchOf(block operand) operand {
+	keys := block.rules.take("switch")
+	if keys == nil {
+		return block
+	}
+	if !block.rules.has("excludes") {
+		g.failf("switch has no effect without excludes")
+	}
+	if inner, ok := g.need([]field{block.field}, block.key+"."+keys[0]); ok {
+		return inner
+	}
+	return block
+}
+
 // addRules adds to an object the rules between its fields, and those of nested fields that name a key further out.
 // A rule whose key is not found here climbs on to the object that holds this one.
 func (g *generator) addRules(n node, fields []field, ofStruct []keyword, m mode) {
 	var schemas []node
 	for _, f := range fields {
-		for _, r := range append(rulesOf(f), f.climbing...) {
+		for _, r := range append(g.rulesOf(f), f.climbing...) {
 			schemas = append(schemas, g.applyRule(r, fields)...)
 		}
 	}
@@ -155,6 +174,15 @@ func (g *generator) find(fields []field, key string) (operand, bool) {
 	return operand{}, false
 }
 
+// need is find for a key that has to be there.
+func (g *generator) need(fields []field, key string) (operand, bool) {
+	o, ok := g.find(fields, key)
+	if !ok {
+		g.failf("the struct has no key %q%s", key, suggest.DidYouMean(key, g.keysBelow(fields, key)))
+	}
+	return o, ok
+}
+
 // blockOf returns the struct that is the value of a field, or nil.
 func blockOf(f field) *gotype.Type {
 	if t := f.Type.Target(); isPlainStruct(t) {
@@ -228,6 +256,24 @@ func defaultsTo(o operand, values []any) bool {
 	return slices.ContainsFunc(values, func(value any) bool { return sameValue(value, o.schema["default"]) })
 }
 
+// isOneOf returns the condition that a field has one of the values that a keyword lists, or nil if it cannot.
+func (g *generator) isOneOf(o operand, keyword, values string) node {
+	allowed, _ := o.schema["enum"].([]any)
+	var enum []any
+	for _, text := range (types{}).with(strings.Split(values, ";")...) {
+		value, ok := parseScalar(text, o.types)
+		if !ok || allowed != nil && !slices.Contains(allowed, value) {
+			g.failf("%s: %s cannot be %q", keyword, o.name(), text)
+			return nil
+		}
+		enum = append(enum, value)
+	}
+	if defaultsTo(o, enum) {
+		return ifAny(o.path, node{"enum": append(enum, nil)})
+	}
+	return when(o.path, node{"enum": enum})
+}
+
 // requiredIf demands f when other has one of the values, or without any, when it is set.
 // The default of either stands in for a key that is missing or null.
 func (g *generator) requiredIf(f, other operand, values string) []node {
@@ -236,21 +282,10 @@ func (g *generator) requiredIf(f, other operand, values string) []node {
 		condition = ifAny(other.path, node{"not": node{"enum": unset()[1:]}})
 	}
 	if values != "" {
-		allowed, _ := other.schema["enum"].([]any)
-		var enum []any
-		for _, text := range (types{}).with(strings.Split(values, ";")...) {
-			value, ok := parseScalar(text, other.types)
-			if !ok || allowed != nil && !slices.Contains(allowed, value) {
-				g.failf("requiredIf: %s cannot be %q", other.name(), text)
-				return nil
-			}
-			enum = append(enum, value)
+		if condition = g.isOneOf(other, "requiredIf", values); condition == nil {
+			return nil
 		}
-		condition = when(other.path, node{"enum": enum})
 		why = "when " + other.name() + " is " + finding.Either(strings.Split(values, ";"))
-		if defaultsTo(other, enum) {
-			condition = ifAny(other.path, node{"enum": append(enum, nil)})
-		}
 	}
 	// A values.yaml often holds the key already, with "" or [] for its value.
 	blanks := []any{nil, "", []any{}}
@@ -287,9 +322,8 @@ func (g *generator) oneOf(k keyword, fields []field, m mode) []node {
 	var operands []operand
 	var schemas, alternatives []node
 	for _, key := range (types{}).with(strings.Split(k.value, ";")...) {
-		o, ok := g.find(fields, key)
+		o, ok := g.need(fields, key)
 		if !ok {
-			g.failf("the struct has no key %q%s", key, suggest.DidYouMean(key, g.keysBelow(fields, key)))
 			return nil
 		}
 		if operands != nil {

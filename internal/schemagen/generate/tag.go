@@ -58,8 +58,8 @@ var keywordSpecs = sync.OnceValue(func() map[string]keywordSpec {
 
 		"atMost": texts, "requiredIf": texts, "excludes": texts, "or": typeList,
 		"is": {check: checkSort}, "keys": {check: checkSort},
-		"tpl": flag, "open": flag, "partial": flag, "empty": flag, "quoted": flag,
-		"library": texts,
+		"tpl": flag, "open": flag, "partial": flag, "empty": flag, "quoted": flag, "literal": flag,
+		"switch": text, "narrows": text, "when": text, "library": texts,
 	}
 })
 

@@ -65,6 +65,7 @@ func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 	ls = ls.without(own)
 
 	n := g.restated(t, tg, ls, nullable)
+	isWhole := n != nil || !isComposed(t)
 	switch {
 	case n != nil:
 	case hasOwnSchema(t):
@@ -76,6 +77,9 @@ func (g *generator) shape(t *gotype.Type, tg *tag, m mode, nullable bool) node {
 		}
 	}
 	g.applyLimits(n, t, ls, nullable)
+	if isWhole && m.isLiteral() {
+		g.refusePlaceholders(n)
+	}
 	return n
 }
 

@@ -148,7 +148,7 @@ func (l *loader) field(from *types.Var, tag string) gotype.Field {
 		Embedded: from.Embedded(),
 		Exported: from.Exported(),
 	}
-	if field.Exported || field.Embedded {
+	if field.NeedsType() {
 		field.Type = l.convert(from.Type(), from.Pos())
 	}
 	return field

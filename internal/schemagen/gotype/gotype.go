@@ -59,7 +59,7 @@ type Marker struct {
 // A Stray is a constant that is left out of an enum.
 type Stray struct{ Name, Pos, Why string }
 
-// A Field is a field of a struct. Its Type is nil if it is neither exported nor embedded.
+// A Field is a field of a struct. Its Type is nil unless NeedsType.
 type Field struct {
 	Name               string
 	Pos, Doc           string
@@ -67,6 +67,11 @@ type Field struct {
 	Markers            []Marker
 	Embedded, Exported bool
 	Type               *Type `json:"-"`
+}
+
+// NeedsType reports whether the field's type bears on the schema. That of a blank field does if it narrows another.
+func (f Field) NeedsType() bool {
+	return f.Exported || f.Embedded || (f.Name == "_" && strings.Contains(f.Tag.Get("jsonschema"), "narrows="))
 }
 
 // JSONMethods lists the methods by which a type takes its JSON form, or its
@@ -120,7 +125,7 @@ func (c Compiled) Of(from reflect.Type) *Type {
 		for i := range from.NumField() {
 			f := from.Field(i)
 			field := Field{Name: f.Name, Tag: f.Tag, Embedded: f.Anonymous, Exported: f.IsExported()}
-			if field.Exported || field.Embedded {
+			if field.NeedsType() {
 				field.Type = c.Of(f.Type)
 			}
 			t.Fields = append(t.Fields, field)

@@ -28,6 +28,9 @@ var (
 	WeakSchema = Checks.Add(finding.Check{Name: "weak-schema", Severity: finding.Error, Fixed: true,
 		Doc:    "The share of keys at which a wrong type is refused is below --min.",
 		Remedy: "Give types to the keys that schemagen cover lists."})
+	Placeholder = Checks.Add(finding.Check{Name: "placeholder", Severity: finding.Warning,
+		Doc:    "A value holds a Helm template, such as {{ .Values.x }}, and the chart does not pass it to tpl.",
+		Remedy: "Write the value itself, or lay shared values files under this one with -f."})
 	StaleSchema = Checks.Add(finding.Check{Name: "stale-schema", Severity: finding.Error, Fixed: true,
 		Doc:    "values.schema.json is missing, or is not what the Go types give.",
 		Remedy: "Run schemagen generate."})

@@ -148,3 +148,56 @@
 - name: "hpa: a negative tolerance"
   refused: tolerance
   values: {hpa: {main: {behavior: {scaleUp: {tolerance: -0.1}}}}}
+
+- name: "placeholder in an argument"
+  refused: free of Helm placeholders
+  values: {application: {args: ["{{ .Values.heap.xms }}"]}}
+- name: "placeholder deep in a Kubernetes type"
+  refused: secretName
+  values: {application: {workers: {a: {volumes: [{name: a, secret: {secretName: "{{ .Release.Name }}-tls"}}]}}}}
+- name: "other programs' templates"
+  values: {application: {args: ["{{ $labels.pod }}", "{{ .Values.B }}"], podAnnotations: {vault: "{{ .Data.password }}"}}}
+- name: "keda: typed and open metadata"
+  values: {application: {keda: {enabled: true, minReplicaCount: 0, triggers: [{type: kafka, metadata: {bootstrapServersFromEnv: BROKERS, consumerGroup: a}}, {type: etcd, metadata: {watchKey: a}}]}}}
+- name: "keda: switched off beside autoscaling"
+  values: {application: {autoscaling: {enabled: true}, keda: {enabled: false, maxReplicaCount: 5}}}
+- name: "keda: beside autoscaling"
+  refused: left out when autoscaling.enabled is set
+  values: {application: {autoscaling: {enabled: true}, keda: {enabled: true, triggers: [{type: etcd, metadata: {}}]}}}
+- name: "keda: beside a worker's autoscaling"
+  refused: left out when autoscaling.enabled is set
+  values: {application: {workers: {a: {autoscaling: {enabled: true}, keda: {enabled: true, triggers: [{type: etcd, metadata: {}}]}}}}}
+- name: "keda: on a worker, with autoscaling on the application"
+  values: {application: {autoscaling: {enabled: true}, workers: {a: {keda: {enabled: true, triggers: [{type: etcd, metadata: {}}]}}}}}
+- name: "keda: no trigger"
+  refused: triggers
+  values: {application: {keda: {enabled: true}}}
+- name: "keda: min above max"
+  refused: at most maxReplicaCount
+  values: {application: {keda: {minReplicaCount: 5, maxReplicaCount: 4}}}
+- name: "keda: fallback without replicas"
+  refused: replicas
+  values: {application: {keda: {fallback: {failureThreshold: 3}}}}
+- name: "keda: a misspelt key of typed metadata"
+  refused: lagTreshold
+  values: {application: {keda: {triggers: [{type: kafka, metadata: {bootstrapServers: "a:1", consumerGroup: a, lagTreshold: "5"}}]}}}
+- name: "keda: a threshold that is no number"
+  refused: threshold
+  values: {application: {keda: {triggers: [{type: prometheus, metadata: {serverAddress: "http://a", query: up, threshold: many}}]}}}
+- name: "keda: a bare number in open metadata"
+  refused: value
+  values: {application: {keda: {triggers: [{type: etcd, metadata: {value: 5}}]}}}
+- name: "keda: cpu without a metric type"
+  refused: metricType
+  values: {application: {keda: {triggers: [{type: cpu, metadata: {value: "70"}}]}}}
+- name: "cron job: schedules"
+  values: {application: {cronJobs: {a: {schedule: "*/5 0-6,22 1 JAN-jun mon"}, b: {schedule: "@every 90m"}, c: {enabled: false}}}}
+- name: "cron job: no schedule"
+  refused: schedule
+  values: {application: {cronJobs: {a: {args: [a]}}}}
+- name: "cron job: the hour 24"
+  refused: schedule
+  values: {application: {cronJobs: {a: {schedule: "0 24 * * *"}}}}
+- name: "a probe with two actions"
+  refused: httpGet
+  values: {application: {startupProbe: {httpGet: {port: http}, tcpSocket: {port: http}}}}
