@@ -142,7 +142,7 @@ func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *chart.Chart) (*
 		return nil, err
 	}
 	given, err := c.values.Read(cmd.InOrStdin())
-	plan.Cases = []*suite.Case{plan.CaseWith(givenValues, given)}
+	plan.Cases = []*suite.Case{plan.CaseWith(givenValues, plan.Base.Engine.Reads(given))}
 	return plan, err
 }
 

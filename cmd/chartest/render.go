@@ -77,6 +77,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	request.Random = true
+	chart, request.Values = chart.As(request.Engine), request.Engine.Reads(request.Values)
 	inspector, err := inspect.New(chart, opts)
 	if err != nil {
 		return err
@@ -105,7 +106,7 @@ func (c *renderCommand) execute(cmd *cobra.Command, args []string) error {
 		if err := c.narrow(chart, result); err != nil {
 			return err
 		}
-		stream, err := inspector.Renderer.Stream(result.CRDs, result.Manifests)
+		stream, err := inspector.Renderer.Stream(request.Engine, result.CRDs, result.Manifests)
 		if err != nil {
 			findings = append(findings, finding.Finding{Severity: finding.Error, Check: finding.YAMLSyntax, Message: err.Error()})
 		} else if _, err := io.WriteString(cmd.OutOrStdout(), stream); err != nil || len(findings) == 0 {

@@ -140,7 +140,8 @@ func (c *runCommand) open(ctx context.Context, ref string) ([]*chart.Chart, erro
 
 // renderFlags bear on what is rendered.
 var renderFlags = []string{
-	"version", "plain-http", "kube-version", "capabilities", "api-versions", "namespace", "release-name", "is-upgrade",
+	"version", "plain-http", "engine", "kube-version", "capabilities", "api-versions",
+	"namespace", "release-name", "is-upgrade",
 }
 
 // acceptCommand is this command again, as an update, with the flags that bear on what is rendered.

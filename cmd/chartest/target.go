@@ -3,11 +3,13 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/render"
 )
 
-// bindTarget adds the flags for the release and the cluster to cmd. A flag that is not given leaves its field zero.
+// bindTarget adds the flags for the Helm, the release and the cluster to cmd. A flag that is not given leaves its field zero.
 func bindTarget(cmd *cobra.Command, t *render.Target) {
+	cli.BindEngine(cmd, &t.Engine)
 	flags := cmd.Flags()
 	flags.StringVar(&t.KubeVersion, "kube-version", "", "version of Kubernetes (default "+render.DefaultKubeVersion+")")
 	flags.StringSliceVarP(&t.APIVersions, "api-versions", "a", nil, "further APIs that the cluster serves")

@@ -20,6 +20,7 @@ import (
 
 type validateCommand struct {
 	values chart.ValueFlags
+	engine chart.Engine
 	source source.Options
 	output cli.Output
 }
@@ -29,7 +30,7 @@ func newValidate() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "validate [CHART]",
 		Short: "List every value that the chart's schema refuses",
-		Long: `Validate merges values as Helm does, and lists all that the schemas of the chart and its
+		Long: `Validate merges values as Helm 3 or Helm 4 does, and lists all that the schemas of the chart and its
 subcharts refuse, each at the line that set it. It warns of each deprecated key that is set, and
 of a placeholder such as {{ .Values.a }} that the chart does not pass to tpl. It renders no template.
 
@@ -40,6 +41,7 @@ of a placeholder such as {{ .Values.a }} that the chart does not pass to tpl. It
 		RunE: c.run,
 	}
 	cli.BindValues(cmd, &c.values)
+	cli.BindEngine(cmd, &c.engine)
 	c.source.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
@@ -57,6 +59,7 @@ func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	chart, values = chart.As(c.engine), c.engine.Reads(values)
 	refusals := chart.Validate(values)
 	findings := slices.Concat(refusals, chart.Faults(), lint.Deprecated(chart, values), lint.Placeholders(chart, values, refusals))
 	result := report.Report{Findings: inChart(chart.Path, findings)}

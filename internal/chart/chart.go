@@ -35,6 +35,11 @@ type Chart struct {
 	Keys []string
 
 	helm *helmchart.Chart
+	// engine is the Helm that reads and merges the values, and twin the same chart for the other one.
+	engine Engine
+	twin   func() *Chart
+	// unreadable is set if that Helm cannot read values.yaml.
+	unreadable error
 	// linked lists the folders of file:// dependencies that were read.
 	linked     []string
 	faults     []finding.Finding
@@ -66,6 +71,7 @@ func (d Dependency) Key() string { return cmp.Or(d.Alias, d.Name) }
 // wrap completes a chart that knows its place.
 func wrap(c *Chart) *Chart {
 	c.valuesFile = sync.OnceValue(c.surveyValues)
+	c.twin = sync.OnceValue(c.twinInHelm4)
 	c.crdFiles = sync.OnceValue(c.readCRDs)
 	c.schema = sync.OnceValues(c.compileSchema)
 	for _, sub := range c.helm.Dependencies() {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -55,12 +56,13 @@ func (v ValueFlags) ReadOver(set valueset.Set, stdin io.Reader) (valueset.Set, e
 			return string(raw), err
 		})
 	}
+	inHelm4 := set.InHelm4()
 	for _, flag := range []struct {
 		name  string
 		args  []string
 		parse func(string, map[string]any) error
 	}{
-		{"--set-json", v.SetJSON, strvals.ParseJSON},
+		{"--set-json", v.SetJSON, parseJSON},
 		{"--set", v.Set, strvals.ParseInto},
 		{"--set-string", v.SetString, strvals.ParseIntoString},
 		{"--set-file", v.SetFile, parseFile},
@@ -68,8 +70,8 @@ func (v ValueFlags) ReadOver(set valueset.Set, stdin io.Reader) (valueset.Set, e
 	} {
 		for _, arg := range flag.args {
 			// A flag edits what the files gave, down to one item of a list, so it is no layer of its own.
-			edited, alone := data.Clone(set.Data), map[string]any{}
-			for _, into := range []map[string]any{edited, alone} {
+			edited, editedInHelm4, alone := data.Clone(set.Data), data.Clone(inHelm4.Data), map[string]any{}
+			for _, into := range []map[string]any{edited, editedInHelm4, alone} {
 				if err := flag.parse(arg, into); err != nil {
 					return set, fmt.Errorf("%s %s: %w", flag.name, arg, err)
 				}
@@ -78,8 +80,26 @@ func (v ValueFlags) ReadOver(set valueset.Set, stdin io.Reader) (valueset.Set, e
 			if flag.name == "--set-file" {
 				written.Files = maps.Clone(contents)
 			}
-			set = set.Edited(edited, valueset.Source{Name: flag.name, Outside: true, Data: alone, Flag: written})
+			layer := valueset.Source{Name: flag.name, Outside: true, Data: alone, Flag: written}
+			inHelm4 = inHelm4.Edited(editedInHelm4, layer)
+			if flag.name == "--set-json" && isWholeObject(arg) {
+				layer.Refusal = &yamlfile.Error{File: flag.name, Message: "only Helm 4 takes a whole object",
+					Hint: "Write KEY=JSON, or add --engine helm4."}
+			}
+			set = set.Edited(edited, layer)
 		}
 	}
-	return set, nil
+	return set.Or(inHelm4), nil
+}
+
+func isWholeObject(arg string) bool { return strings.HasPrefix(strings.TrimSpace(arg), "{") }
+
+func parseJSON(arg string, into map[string]any) error {
+	if !isWholeObject(arg) {
+		return strvals.ParseJSON(arg, into)
+	}
+	var object map[string]any
+	err := json.Unmarshal([]byte(arg), &object)
+	maps.Copy(into, data.Merge(into, object))
+	return err
 }

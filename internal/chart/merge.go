@@ -7,6 +7,7 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
 )
 
@@ -42,17 +43,28 @@ func (c *Chart) visit(tree *helmchart.Chart, keys []string, f func(c *Chart, res
 // Merge returns the values that templates would see: values over the defaults of the chart and its enabled subcharts.
 // The caller owns them.
 func (c *Chart) Merge(values map[string]any) (map[string]any, error) {
-	resolved, err := c.Resolve(values)
+	resolved, err := c.Resolve(valueset.Of(values))
 	if err != nil {
 		return nil, err
 	}
 	return data.Clone(resolved.Values), nil
 }
 
-// Resolve merges as Helm 3 does, with its own functions. They copy all defaults several times, by reflection, which
-// takes longer than rendering. So of the root chart's defaults they get only those that meet another layer, or that
-// they read.
-func (c *Chart) Resolve(values map[string]any) (*Release, error) {
+// Resolve switches subcharts on or off, and merges values over the defaults, as the chart's Helm does: see As.
+func (c *Chart) Resolve(values valueset.Set) (*Release, error) {
+	values = c.engine.Reads(values)
+	if err := values.Refusal(); err != nil {
+		return nil, err
+	}
+	if c.engine == Helm4 {
+		return c.resolveInHelm4(values.Data)
+	}
+	return c.resolveInHelm3(values.Data)
+}
+
+// resolveInHelm3 merges with Helm 3's own functions. They copy all defaults several times, by reflection, which takes
+// longer than rendering. So of the root chart's defaults they get only those that meet another layer, or that they read.
+func (c *Chart) resolveInHelm3(values map[string]any) (*Release, error) {
 	tree := copyTree(c.helm)
 	var aside map[string]any
 	if read := keysThatHelmReads(tree); read != nil {

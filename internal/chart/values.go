@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,22 +13,23 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
 
 // WithSchema returns the chart as it would be with another values.schema.json.
 func (c *Chart) WithSchema(schema []byte) *Chart {
-	tree := copyTree(c.helm)
+	tree := c.As(Helm3).Tree()
 	tree.Schema = schema
-	return newChart(tree, c.Path, c.Dir)
+	return newChart(tree, c.Path, c.Dir).As(c.engine)
 }
 
 // Validate merges values as Helm does, and returns all that the schemas of the chart and its subcharts refuse,
 // each at the line that set the value. It also reports pitfalls in the files.
 func (c *Chart) Validate(values valueset.Set) []finding.Finding {
 	findings := c.Pitfalls(values, true)
-	resolved, err := c.Resolve(values.Data)
+	resolved, err := c.Resolve(values)
 	if err != nil {
 		return append(findings, MergeFinding(values, err))
 	}
@@ -35,16 +37,16 @@ func (c *Chart) Validate(values valueset.Set) []finding.Finding {
 }
 
 // Pitfalls reports the places where values.yaml or the files of values lose data.
-// AsHelm3 is false where the user's own Helm reads them, which may be Helm 4.
-func (c *Chart) Pitfalls(values valueset.Set, asHelm3 bool) []finding.Finding {
-	ofDefaults := valueset.From(c.defaultsSource()).Pitfalls(asHelm3)
+// IsCertain is false where the user's own Helm reads them, which may be another than the chart's.
+func (c *Chart) Pitfalls(values valueset.Set, isCertain bool) []finding.Finding {
+	ofDefaults := valueset.From(c.defaultsSource()).Pitfalls(isCertain)
 	if c.Dir == "" {
 		// Whoever tests a published chart cannot change it.
 		for i := range ofDefaults {
 			ofDefaults[i].Severity = finding.Warning
 		}
 	}
-	return append(ofDefaults, values.Pitfalls(asHelm3)...)
+	return append(ofDefaults, c.engine.Reads(values).Pitfalls(isCertain)...)
 }
 
 func (c *Chart) defaultsSource() valueset.Source {
@@ -54,6 +56,10 @@ func (c *Chart) defaultsSource() valueset.Source {
 // MergeFinding reports the error with which merging the values failed.
 func MergeFinding(values valueset.Set, err error) finding.Finding {
 	f := finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: err.Error()}
+	if unread, ok := errors.AsType[*yamlfile.Error](err); ok {
+		f.File, f.Line, f.Message, f.Hint = unread.File, unread.Line, unread.Message, unread.Hint
+		f.Outside = slices.ContainsFunc(values.Layers(), func(s valueset.Source) bool { return s.Name == f.File })
+	}
 	if rest, found := strings.CutPrefix(err.Error(), "type mismatch on "); found {
 		key, _, _ := strings.Cut(rest, ":")
 		f.Path = data.PathOf(key)
@@ -165,6 +171,7 @@ func (c *Chart) schemaFinding(err error) finding.Finding {
 
 // Locate returns the file and line that set a path of the merged values or, if none does, the nearest path above.
 func (c *Chart) Locate(given valueset.Set, path []string) (source valueset.Source, line int) {
+	given = c.engine.Reads(given)
 	for ; len(path) > 0; path = path[:len(path)-1] {
 		if source, line, found := given.Locate(path); found {
 			return source, line

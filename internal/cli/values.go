@@ -16,3 +16,20 @@ func BindValues(cmd *cobra.Command, v *chart.ValueFlags) {
 	flags.StringArrayVar(&v.SetFile, "set-file", nil, "set values to the content of files: key1=path1,key2=path2")
 	flags.StringArrayVar(&v.SetLiteral, "set-literal", nil, "set one string value, taken literally: key=val")
 }
+
+// BindEngine adds --engine to cmd. Without the flag, engine stays zero.
+func BindEngine(cmd *cobra.Command, engine *chart.Engine) {
+	cmd.Flags().Var((*engineFlag)(engine), "engine", "version of Helm to act as: helm3 (default) or helm4")
+	_ = cmd.RegisterFlagCompletionFunc("engine",
+		cobra.FixedCompletions([]string{string(chart.Helm3), string(chart.Helm4)}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+type engineFlag chart.Engine
+
+func (e *engineFlag) String() string { return string(*e) }
+func (e *engineFlag) Type() string   { return "name" }
+
+func (e *engineFlag) Set(name string) error {
+	*e = engineFlag(name)
+	return chart.Engine(name).Check()
+}

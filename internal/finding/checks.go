@@ -29,7 +29,7 @@ var (
 		Remedy: "Use the value in a template, correct the key, or take it out."})
 	ChartRefusal = templates.Add(Check{Name: "chart-refusal", Severity: Error, Fixed: true,
 		Class:  Refusal | Stops | Masks,
-		Doc:    "The chart's own fail, required or kubeVersion refuses the release.",
+		Doc:    "The chart's own fail, required or kubeVersion refuses the release, or Helm 4 its apiVersion.",
 		Remedy: "Give the values that the chart asks for, or expect the refusal with the case's error setting."})
 	TemplateError = templates.Add(Check{Name: "template-error", Severity: Error, Fixed: true,
 		Class:  Stops | Masks | Text,
@@ -46,6 +46,10 @@ var (
 	IgnoredFile = templates.Add(Check{Name: "ignored-file", Severity: Error,
 		Doc:    "A template reads a file that .helmignore hides, and gets nothing.",
 		Remedy: "Narrow the pattern in .helmignore; a leading / ties it to the top of the chart."})
+	Helm4Refusal = templates.Add(Check{Name: "helm4-refusal", Severity: Warning,
+		Doc: "Helm 3 installs the chart, and Helm 4 does not: it refuses Chart.yaml, or the server refuses the " +
+			"server-side apply by which Helm 4 installs. Under `engine: helm4` it is an error.",
+		Remedy: "Correct it before the chart meets Helm 4, Argo CD or Flux."})
 	EmptyCRDFile = templates.Add(Check{Name: "empty-crd-file", Severity: Error,
 		Doc:    "A file of crds/ holds no object, so that the install fails.",
 		Remedy: "Delete the file, or list it in .helmignore."})

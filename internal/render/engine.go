@@ -5,17 +5,13 @@ import (
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
-	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
-// An Engine is one major version of Helm, linked in. It holds just what the versions do differently. Seeding, limits,
-// probes and traces come from rewritten source, which needs nothing of an Engine but that it passes lookup on.
-// It must be safe for concurrent use.
+// An Engine is one major version of Helm, linked in. It holds just what the versions do differently once the values
+// are merged. Seeding, limits, probes and traces come from rewritten source, which needs nothing of an Engine but that
+// it passes lookup on. It must be safe for concurrent use.
 type Engine interface {
-	// Resolve switches subcharts on or off, and merges values over the defaults.
-	Resolve(c *chart.Chart, values valueset.Set) (*chart.Release, error)
 	// Scope returns .Release and .Capabilities, under those keys, for a target that has its defaults.
 	Scope(target Target) (map[string]any, error)
 	// Dict gives a map, without copying it, the type that Helm gives to the dot, .Values and .Template.
@@ -25,6 +21,8 @@ type Engine interface {
 	Render(tree *helmchart.Chart, scope map[string]any, lookup Lookup) (map[string]string, error)
 	// Explain reads an error of Render.
 	Explain(err error) TemplateError
+	// Split cuts the outputs of templates into documents, and parses them.
+	Split(cache *manifest.Cache, outputs []manifest.Output) []manifest.Manifest
 	// Sort returns the documents in the texts of Render as `helm template` prints them: by kind, hooks last.
 	Sort(texts map[string]string) ([]manifest.Output, error)
 }

@@ -5,6 +5,7 @@ import (
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -30,7 +31,7 @@ func (e *countingEngine) Render(tree *helmchart.Chart, scope map[string]any, loo
 func TestTemplatesAreParsedOnceForManyRenders(t *testing.T) {
 	engine := &countingEngine{}
 	loaded := testchart.Load(t, map[string]string{notes: "{{ .Values.a }}"})
-	r, err := render.NewRenderer(loaded, render.Options{Engine: engine})
+	r, err := render.NewRenderer(loaded, render.Options{Engines: map[chart.Engine]render.Engine{chart.Helm3: engine}})
 	if err != nil {
 		t.Fatal(err)
 	}

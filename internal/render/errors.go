@@ -77,14 +77,22 @@ func (j *Job) findingOf(e TemplateError, current template, sourceLine func(templ
 	return f
 }
 
-// causeOfDriver takes off what the driver's include adds to an error.
-func causeOfDriver(err error) error {
-	for cause := err; cause != nil && strings.HasPrefix(cause.Error(), "template: chartest/driver"); cause = errors.Unwrap(cause) {
-		if inner := errors.Unwrap(cause); inner != nil {
-			err = inner
-		}
+// spreadStep matches one link of an error as Helm 4 spreads it over lines.
+var spreadStep = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(\S.*:\d+(?::\d+)?)\n  (executing .*>:)\n    `)
+})
+
+// OnOneLine returns the message of an error of Helm 4 in the words of text/template.
+func OnOneLine(text string) string {
+	return strings.ReplaceAll(spreadStep().ReplaceAllString(text, "template: $1: $2 "), ":\ntemplate: ", ": template: ")
+}
+
+// withoutDriver takes off what the driver's include adds to the text of an error.
+func withoutDriver(text string) string {
+	if _, cause, found := strings.Cut(text, "error calling include: "); found && strings.HasPrefix(text, "template: chartest/driver") {
+		return cause
 	}
-	return err
+	return text
 }
 
 // shortened drops the middle of the error of a deep recursion.
@@ -96,8 +104,16 @@ func shortened(text string) string {
 	return text[:kept] + " … " + text[len(text)-kept:]
 }
 
+// laterFunctions are those of Helm 4.3 that no Engine has.
+var laterFunctions = strings.Fields(`mustToDuration durationNanoseconds durationMicroseconds durationMilliseconds
+	durationSeconds durationMinutes durationHours durationDays durationWeeks durationRoundTo durationTruncateTo`)
+
 func errorHint(cause string) string {
+	isOfLaterHelm := func(function string) bool { return strings.Contains(cause, `function "`+function+`" not defined`) }
 	switch {
+	case slices.ContainsFunc(laterFunctions, isOfLaterHelm):
+		return "The function came with Helm 4.3, and the built-in engines are older. " +
+			"Render with your own Helm: --engine helm4 --helm PATH --capabilities helm."
 	case strings.Contains(cause, "can't evaluate field Values"),
 		strings.Contains(cause, "nil pointer") && strings.Contains(cause, "}.Values"):
 		return "Inside with and range the dot is no longer the chart's scope; write $.Values."

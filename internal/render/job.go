@@ -69,9 +69,10 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Job{Request: request, Chart: r.chart, Time: cmp.Or(r.opts.Timeout, rewrite.DefaultTime),
+	request.Values = request.Engine.Reads(request.Values)
+	j := &Job{Request: request, Chart: r.chart.As(request.Engine), Time: cmp.Or(r.opts.Timeout, rewrite.DefaultTime),
 		renderer: r, scope: scope}
-	if j.Release, err = r.opts.Engine.Resolve(r.chart, request.Values); err != nil {
+	if j.Release, err = j.Chart.Resolve(request.Values); err != nil {
 		j.findings = []finding.Finding{chart.MergeFinding(request.Values, err)}
 		return j, nil
 	}
@@ -79,6 +80,7 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 	if request.pins == (pins{}) && !request.Unvalidated {
 		j.findings = j.Release.Validate(request.Values)
 	}
+	j.findings = append(j.findings, apiVersionFindings(j.Chart, request.Engine)...)
 	if wanted := j.Release.Tree.Metadata.KubeVersion; wanted != "" && !request.isWithin(wanted) {
 		j.findings = append(j.findings, finding.Finding{Severity: finding.Error, Check: finding.ChartRefusal,
 			File:    chartutil.ChartfileName,
@@ -106,6 +108,20 @@ func (j *Job) setAppVersion(root *helmchart.Chart) {
 	root.Metadata.AppVersion = cmp.Or(j.AppVersion, root.Metadata.AppVersion)
 }
 
+// apiVersionFindings stops Helm 4 at a Chart.yaml that it refuses, and warns under Helm 3.
+func apiVersionFindings(c *chart.Chart, engine chart.Engine) []finding.Finding {
+	message, line := c.APIVersionFault()
+	if message == "" {
+		return nil
+	}
+	f := finding.Finding{Severity: finding.Warning, Check: finding.Helm4Refusal, File: chartutil.ChartfileName, Line: line,
+		Message: message, Hint: "Write apiVersion: v2. It is the format of Chart.yaml, and not the version of the chart."}
+	if engine == chart.Helm4 {
+		f.Severity, f.Check = finding.Error, finding.ChartRefusal
+	}
+	return []finding.Finding{f}
+}
+
 // helmOrder is deepest first, then backwards by name. It decides which definition of a name wins,
 // and which template sees what another has set.
 func helmOrder(a, b string) int {
@@ -120,7 +136,7 @@ func (r *Renderer) scopeOf(t Target) (map[string]any, error) {
 	if err := t.Check(); err != nil {
 		return nil, err
 	}
-	scope, err := r.opts.Engine.Scope(t)
+	scope, err := r.engine.Scope(t)
 	if err == nil {
 		const roughSize = 16 << 10
 		r.scopes.Store(key, roughSize, scope)
@@ -138,7 +154,7 @@ func (j *Job) Collect(outputs []manifest.Output, result *Result) {
 		return strings.HasSuffix(output.Template, notes)
 	})
 	slices.SortStableFunc(outputs, func(a, b manifest.Output) int { return strings.Compare(a.Template, b.Template) })
-	for _, m := range j.renderer.documents.Split(outputs...) {
+	for _, m := range j.renderer.engine.Split(&j.renderer.documents, outputs) {
 		findings, dropped := hookFindings(m)
 		if result.Findings = append(result.Findings, findings...); !dropped {
 			result.Manifests = append(result.Manifests, m)

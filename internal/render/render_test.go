@@ -11,10 +11,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/helm3"
+	"github.com/chartest/chartest/internal/render/helm4"
 )
 
 func mustRender(t *testing.T, r *render.Renderer, request render.Request) *render.Result {
@@ -176,7 +178,9 @@ func TestKubeVersionOfTheChartIsEnforced(t *testing.T) {
 // newRenderer returns a renderer for testchart.Load, which is closed when the test ends.
 func newRenderer(t testing.TB, files map[string]string) *render.Renderer {
 	t.Helper()
-	renderer, err := render.NewRenderer(testchart.Load(t, files), render.Options{Engine: helm3.Engine{}})
+	renderer, err := render.NewRenderer(testchart.Load(t, files), render.Options{Engines: map[chart.Engine]render.Engine{
+		chart.Helm3: helm3.Engine{}, chart.Helm4: helm4.Engine{},
+	}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,8 @@ import (
 type Options struct {
 	// Timeout bounds one render. The default is rewrite.DefaultTime.
 	Timeout time.Duration
-	Engine  Engine
+	// Engines must hold each one that a request names, and that of chart.Helm3.
+	Engines map[chart.Engine]Engine
 	// Program may be nil.
 	Program Program
 }
@@ -36,16 +38,21 @@ func (o Options) Check(request Request) error {
 }
 
 // A Renderer renders one chart many times. It is safe for concurrent use, and must be closed.
+//
+// Each engine has a Renderer of its own, so that nothing that one has parsed or rendered can reach the other.
+// Any of them takes any request, and hands it to the peer that it is for.
 type Renderer struct {
-	chart *chart.Chart
-	opts  Options
+	chart  *chart.Chart
+	opts   Options
+	engine Engine
+	peers  map[chart.Engine]*Renderer
 
 	program     *rewrite.Program
 	sourceIndex map[*helmchart.File]int
 	workers     workerPool
 	documents   manifest.Cache
 	// alone is held for writing by a render that must have the heap to itself.
-	alone sync.RWMutex
+	alone *sync.RWMutex
 
 	renders atomic.Int64
 	// ballast is never touched, so it takes no memory. It makes a small heap look large enough for the garbage
@@ -67,19 +74,29 @@ func NewRenderer(c *chart.Chart, opts Options) (*Renderer, error) {
 	if err := c.CheckDependencies(); err != nil {
 		return nil, err
 	}
-	r := &Renderer{chart: c, opts: opts, sourceIndex: map[*helmchart.File]int{},
-		hidden: sync.OnceValue(c.HiddenFiles), hasCRLF: sync.OnceValue(func() bool { return hasCRLF(c.Tree()) })}
-	r.program = rewrite.NewProgram(r.parseTemplates())
-	return r, nil
+	sources, sourceIndex := parseTemplates(c)
+	peers, alone := map[chart.Engine]*Renderer{}, new(sync.RWMutex)
+	for name, engine := range opts.Engines {
+		peers[name] = &Renderer{chart: c, opts: opts, engine: engine, peers: peers, alone: alone,
+			program: rewrite.NewProgram(sources), sourceIndex: sourceIndex,
+			hidden: sync.OnceValue(c.HiddenFiles), hasCRLF: sync.OnceValue(func() bool { return hasCRLF(c.Tree()) })}
+	}
+	return peers[chart.Helm3], nil
 }
 
-func (r *Renderer) parseTemplates() []*rewrite.Source {
+// of returns the Renderer of an engine. A name that none has is left for Target.Check to refuse.
+func (r *Renderer) of(engine chart.Engine) *Renderer {
+	return cmp.Or(r.peers[engine], r.peers[chart.Helm3])
+}
+
+func parseTemplates(root *chart.Chart) ([]*rewrite.Source, map[*helmchart.File]int) {
+	sourceIndex := map[*helmchart.File]int{}
 	var files []*helmchart.File
 	var names []string
-	for _, c := range r.chart.All() {
+	for _, c := range root.All() {
 		for _, file := range c.Tree().Templates {
-			if _, seen := r.sourceIndex[file]; !seen && uses(c, file) {
-				r.sourceIndex[file] = len(files)
+			if _, seen := sourceIndex[file]; !seen && uses(c, file) {
+				sourceIndex[file] = len(files)
 				files, names = append(files, file), append(names, c.Prefix+file.Name)
 			}
 		}
@@ -91,7 +108,7 @@ func (r *Renderer) parseTemplates() []*rewrite.Source {
 		parsing.Go(func() { sources[i] = rewrite.Parse(names[i], string(file.Data)) })
 	}
 	parsing.Wait()
-	return sources
+	return sources, sourceIndex
 }
 
 // uses reports whether Helm parses a template: of a library it takes only the helpers.
@@ -122,17 +139,23 @@ func (r *Renderer) Branches() []rewrite.Branch { return r.program.Branches() }
 func (r *Renderer) IsBuiltIn() bool { return r.opts.Program == nil }
 
 // Close stops the workers that wait for another render.
-func (r *Renderer) Close() { r.workers.close() }
+func (r *Renderer) Close() {
+	for _, peer := range r.peers {
+		peer.workers.close()
+	}
+}
 
 // Render merges, validates and renders. A fault of the chart or the values is a finding; an error means that the
 // request is bad or ctx is done. A template error has its file and line, but see Confirm for Helm's own words.
 func (r *Renderer) Render(ctx context.Context, request Request) (*Result, error) {
+	r = r.of(request.Engine)
 	return r.render(ctx, request, r.runRewritten)
 }
 
 // Confirm renders the untouched chart, as Helm itself would, with its random functions. That parses the templates
 // anew, and has no limits: call it only for a request that Render has finished without a template-limit finding.
 func (r *Renderer) Confirm(ctx context.Context, request Request) (*Result, error) {
+	r = r.of(request.Engine)
 	return r.render(ctx, request, r.runUntouched)
 }
 
@@ -158,13 +181,15 @@ func (r *Renderer) render(ctx context.Context, request Request, run runFunc) (*R
 }
 
 // Stream returns manifests as `helm template` prints them, each under its source. They must be free of syntax errors.
-func (r *Renderer) Stream(crds, manifests []manifest.Manifest) (string, error) {
+func (r *Renderer) Stream(engine chart.Engine, crds, manifests []manifest.Manifest) (string, error) {
 	home := r.chart.Name() + "/"
 	texts := map[string]string{}
 	for _, m := range manifests {
-		texts[home+m.Template] += "\n---\n" + m.Text
+		name := home + m.Template
+		// Helm 4 would keep a second newline.
+		texts[name] = strings.TrimSuffix(texts[name], "\n") + "\n---\n" + m.Written
 	}
-	sorted, err := r.opts.Engine.Sort(texts)
+	sorted, err := r.of(engine).engine.Sort(texts)
 	if err != nil {
 		return "", errors.New(strings.Replace(err.Error(), home, "", 1))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
@@ -34,8 +35,9 @@ const (
 	HelmAPIs Capabilities = "helm"
 )
 
-// A Target is the release and the cluster that a chart is rendered for. Each zero field has its default.
+// A Target is the Helm, the release and the cluster of a render. Each zero field has its default.
 type Target struct {
+	Engine                 chart.Engine
 	ReleaseName, Namespace string
 	Upgrade                bool
 	KubeVersion            string
@@ -46,6 +48,7 @@ type Target struct {
 
 // WithDefaults returns t with its zero fields filled in.
 func (t Target) WithDefaults() Target {
+	t.Engine = cmp.Or(t.Engine, chart.Helm3)
 	t.ReleaseName = cmp.Or(t.ReleaseName, DefaultReleaseName)
 	t.Namespace = cmp.Or(t.Namespace, DefaultNamespace)
 	t.KubeVersion = cmp.Or(t.KubeVersion, DefaultKubeVersion)
@@ -66,7 +69,7 @@ func (t Target) Check() error {
 		return fmt.Errorf("capabilities %q: want %s or %s", t.Capabilities, ClusterAPIs, HelmAPIs)
 	}
 	_, err := kube.ParseVersion(t.KubeVersion)
-	return err
+	return cmp.Or(t.Engine.Check(), err)
 }
 
 // ServedAPIs returns what templates find in .Capabilities.APIVersions. The target must have its defaults.
@@ -75,7 +78,7 @@ func (t Target) ServedAPIs() []string {
 		version, _ := kube.ParseVersion(t.KubeVersion)
 		return append(kube.APIVersions(version), t.APIVersions...)
 	}
-	// Helm builds its list from a map.
+	// Both Helms list what client-go knows, in the order of a map.
 	return append(slices.Sorted(slices.Values(chartutil.DefaultVersionSet)), t.APIVersions...)
 }
 

@@ -42,9 +42,9 @@ func (r *Renderer) runRewritten(ctx context.Context, j *Job, result *Result) err
 
 func (r *Renderer) runUntouched(_ context.Context, j *Job, result *Result) error {
 	objects := &cluster{objects: j.Lookup}
-	texts, err := r.opts.Engine.Render(j.Release.Tree, j.isolate(j.Release.Tree), objects.lookup)
+	texts, err := r.engine.Render(j.Release.Tree, j.isolate(j.Release.Tree), objects.lookup)
 	if err != nil {
-		result.Findings = append(result.Findings, j.TemplateFinding(r.opts.Engine.Explain(err)))
+		result.Findings = append(result.Findings, j.TemplateFinding(r.engine.Explain(err)))
 		return nil
 	}
 	var outputs []manifest.Output
@@ -73,7 +73,7 @@ func (r *Renderer) run(ctx context.Context, j *Job, mode rewrite.Mode) (*run, er
 			mode.Guarded = true
 		case isLimit && limit.Memory && !alone:
 			// All renders share the heap. Only one that outgrows it on its own is to blame.
-			alone, lock = true, collectingLock{&r.alone}
+			alone, lock = true, collectingLock{r.alone}
 		case isLimit:
 			// The next render would measure its growth from on top of this one's garbage.
 			runtime.GC()
@@ -107,11 +107,11 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 					continue
 				}
 				dot := dots[i]
-				dot["Template"] = r.opts.Engine.Dict(current.about())
+				dot["Template"] = r.engine.Dict(current.about())
 				text, ok := pass.runtime.Render(
 					rewrite.Call{Template: current.output(), Source: current.source, Scope: dot, Setting: setting},
 					func() (string, bool) {
-						c := &call{Name: current.name, Scope: r.opts.Engine.Dict(dot)}
+						c := &call{Name: current.name, Scope: r.engine.Dict(dot)}
 						ok := yield(c)
 						// Helm blanks what text/template prints for a missing value.
 						return strings.ReplaceAll(c.text, "<no value>", ""), ok
@@ -137,7 +137,8 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 		pass.failure = oversized(pass.outputs)
 		return pass, nil
 	}
-	explained := r.opts.Engine.Explain(causeOfDriver(pass.err))
+	explained := r.engine.Explain(pass.err)
+	explained.Text = withoutDriver(explained.Text)
 	pass.failure = new(j.findingOf(explained, current, func(t template, line int) int {
 		return r.program.Rewrite(t.source, mode).SourceLine(line)
 	}))
@@ -156,6 +157,7 @@ func (r *Renderer) setting(j *Job) string {
 // Trace renders again, and returns for each template's output the pieces that it is made of.
 // It is slow, and serves to locate findings.
 func (r *Renderer) Trace(ctx context.Context, request Request) (map[string]*rewrite.Frame, error) {
+	r = r.of(request.Engine)
 	j, err := r.prepare(request)
 	if err != nil || j.Release == nil {
 		return nil, err

@@ -19,7 +19,7 @@ func (j *Job) isolate(tree *helmchart.Chart) map[string]any {
 		c.Metadata, c.Files = copyOf(copies, c.Metadata), copyOf(copies, c.Files)
 	}
 	scope := copyOf(copies, j.scope)
-	scope["Values"] = j.renderer.opts.Engine.Dict(copyOf(copies, j.Release.Values))
+	scope["Values"] = j.renderer.engine.Dict(copyOf(copies, j.Release.Values))
 	return scope
 }
 
@@ -35,7 +35,7 @@ func (j *Job) dots() ([]map[string]any, error) {
 		return ""
 	}
 	gateway := &cluster{own: keep}
-	if _, err := j.renderer.opts.Engine.Render(twin, scope, gateway.lookup); err != nil || root == nil {
+	if _, err := j.renderer.engine.Render(twin, scope, gateway.lookup); err != nil || root == nil {
 		return nil, errors.Join(errors.New("the engine gave no scope"), err)
 	}
 	delete(root, "Template")

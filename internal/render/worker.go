@@ -79,7 +79,7 @@ func startWorker(key workerKey, j *Job) *worker {
 			w.results <- nil
 		}
 	}
-	engine := j.renderer.opts.Engine
+	engine := j.renderer.engine
 	go func() {
 		_, err := engine.Render(host, map[string]any{}, w.cluster.lookup)
 		w.results <- err

@@ -40,9 +40,11 @@ type Options struct {
 	Target      Target
 }
 
-// A Target is the cluster and the release to render for. Its fields, where not zero, replace those of the suite's
+// A Target is the Helm, the cluster and the release. Its fields, where not zero, replace those of the suite's
 // settings, and its APIs add to theirs. A case's own settings still win.
 type Target struct {
+	// Engine is "helm3" or "helm4".
+	Engine      string
 	KubeVersion string
 	// Capabilities is "cluster" or "helm".
 	Capabilities           string
@@ -54,6 +56,7 @@ type Target struct {
 func (o Options) plan() suite.PlanOptions {
 	t := o.Target
 	return suite.PlanOptions{Tests: o.Tests, Strict: o.Strict, Target: render.Target{
+		Engine:      chart.Engine(t.Engine),
 		KubeVersion: t.KubeVersion, Capabilities: render.Capabilities(t.Capabilities), APIVersions: t.APIVersions,
 		ReleaseName: t.ReleaseName, Namespace: t.Namespace, Upgrade: t.Upgrade,
 	}}

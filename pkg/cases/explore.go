@@ -27,7 +27,7 @@ func (s *Suite) Explore(ctx context.Context, opts ExploreOptions) (Result, error
 	}
 	target := s.opts.Target
 	for _, flag := range [][2]string{
-		{"--kube-version", target.KubeVersion}, {"--capabilities", target.Capabilities},
+		{"--engine", target.Engine}, {"--kube-version", target.KubeVersion}, {"--capabilities", target.Capabilities},
 		{"--api-versions", strings.Join(target.APIVersions, ",")},
 		{"--release-name", target.ReleaseName}, {"--namespace", target.Namespace},
 	} {

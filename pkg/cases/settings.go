@@ -12,6 +12,7 @@ type Settings struct {
 	// Error makes the case pass only if it fails with a finding that contains this text. It then has no golden.
 	Error string `json:"error,omitzero"`
 
+	Engine       string           `json:"engine,omitzero"`
 	KubeVersion  string           `json:"kubeVersion,omitzero"`
 	Capabilities string           `json:"capabilities,omitzero"`
 	APIVersions  []string         `json:"apiVersions,omitzero"`
@@ -56,7 +57,7 @@ type ObjectChecks struct {
 type (
 	// ReleaseSettings has the Name and Namespace of a release, and whether it is an Upgrade.
 	ReleaseSettings = layout.Release
-	// A Matrix runs a case for each combination of KubeVersion, Values files and named Set values.
+	// A Matrix runs a case for each combination of Engine, KubeVersion, Values files and named Set values.
 	Matrix = layout.Matrix
 	// A Mask hides the field at Path, in all objects or in those that Object names.
 	Mask = layout.Mask

@@ -18,6 +18,7 @@ func defaults() Shared {
 // overlay lays settings over others: assert, checks and mask add up, and the rest replace. It leaves out the values.
 func overlay(lower, upper Shared) Shared {
 	return Shared{
+		Engine:        cmp.Or(upper.Engine, lower.Engine),
 		KubeVersion:   cmp.Or(upper.KubeVersion, lower.KubeVersion),
 		Capabilities:  cmp.Or(upper.Capabilities, lower.Capabilities),
 		APIVersions:   listOr(upper.APIVersions, lower.APIVersions),

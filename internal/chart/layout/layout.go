@@ -141,6 +141,7 @@ func (t *Tests) readSettings() error {
 }
 
 func (s *Shared) applyFlags(flags Shared) {
+	s.Engine = cmp.Or(flags.Engine, s.Engine)
 	s.KubeVersion = cmp.Or(flags.KubeVersion, s.KubeVersion)
 	s.Capabilities = cmp.Or(flags.Capabilities, s.Capabilities)
 	s.APIVersions = slices.Concat(s.APIVersions, flags.APIVersions)

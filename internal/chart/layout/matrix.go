@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/kube"
 )
@@ -17,6 +18,7 @@ import (
 // A variant is one combination of a matrix. The zero variant changes nothing.
 type variant struct {
 	labels      []string
+	engine      string
 	kubeVersion string
 	values      valueset.Set
 }
@@ -24,6 +26,7 @@ type variant struct {
 func (v variant) with(over variant) variant {
 	return variant{
 		labels:      slices.Concat(v.labels, over.labels),
+		engine:      cmp.Or(over.engine, v.engine),
 		kubeVersion: cmp.Or(over.kubeVersion, v.kubeVersion),
 		values:      v.values.With(over.values),
 	}
@@ -38,7 +41,13 @@ func (t *Tests) variants(e entry) ([]variant, error) {
 			matrix, at = *block.Matrix, block.At.Below("matrix")
 		}
 	}
-	var versions, files, sets []variant
+	var engines, versions, files, sets []variant
+	for i, engine := range matrix.Engine {
+		if err := chart.Engine(engine).Check(); err != nil {
+			return nil, at.Below("engine", i).Errorf("%v", err)
+		}
+		engines = append(engines, variant{labels: []string{engine}, engine: engine})
+	}
 	for i, version := range matrix.KubeVersion {
 		if _, err := kube.ParseVersion(version); err != nil {
 			return nil, at.Below("kubeVersion", i).Errorf("%v", err)
@@ -59,7 +68,7 @@ func (t *Tests) variants(e entry) ([]variant, error) {
 		sets = append(sets, variant{labels: []string{name}, values: inline(matrix.Set[name], at.Below("set", name))})
 	}
 	variants := []variant{{}}
-	for _, axis := range [][]variant{versions, files, sets} {
+	for _, axis := range [][]variant{engines, versions, files, sets} {
 		if len(axis) == 0 {
 			continue
 		}

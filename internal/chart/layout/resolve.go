@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/textfile"
@@ -67,6 +68,7 @@ func (t *Tests) resolve(e entry, v variant) (*Case, error) {
 	if c.Settings, err = t.settingsOf(e); err != nil {
 		return nil, err
 	}
+	c.Settings.Engine = cmp.Or(v.engine, c.Settings.Engine)
 	c.Settings.KubeVersion = cmp.Or(v.kubeVersion, c.Settings.KubeVersion)
 	c.Settings.CRDs = slices.Clone(c.Settings.CRDs)
 	for i, name := range c.Settings.CRDs {
@@ -75,7 +77,8 @@ func (t *Tests) resolve(e entry, v variant) (*Case, error) {
 		}
 		t.use(c.Settings.CRDs[i])
 	}
-	c.Values, err = t.values(e, v)
+	values, err := t.values(e, v)
+	c.Values = chart.Engine(c.Settings.Engine).Reads(values)
 	return c, err
 }
 

@@ -71,6 +71,8 @@ type Shared struct {
 	// Set holds values, laid over those files.
 	Set map[string]any `json:"set,omitempty"`
 
+	// Engine is the version of Helm that renders, and whose way to install is checked. The default is helm3.
+	Engine string `json:"engine,omitempty" jsonschema:"enum=helm3,enum=helm4"`
 	// KubeVersion is the version of Kubernetes to render and check for. The default is 1.34.0.
 	KubeVersion string `json:"kubeVersion,omitempty"`
 	// Capabilities says which APIs templates are told of: those that a cluster serves (the default),
@@ -140,6 +142,8 @@ type Mask struct {
 
 // A Matrix multiplies cases. Its values are laid over a case's own.
 type Matrix struct {
+	// Engine lists versions of Helm: helm3 and helm4.
+	Engine []string `json:"engine,omitempty"`
 	// KubeVersion lists versions of Kubernetes.
 	KubeVersion []string `json:"kubeVersion,omitempty"`
 	// Values lists values files, one for each variant.

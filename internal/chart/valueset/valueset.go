@@ -3,6 +3,7 @@ package valueset
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
@@ -16,6 +17,8 @@ type Set struct {
 	sources []Source
 	// untraced says that the sources do not add up to Data in the order in which Helm lays them.
 	untraced bool
+	// inHelm4 is set if Helm 4 may make other values of the same files and flags.
+	inHelm4 func() Set
 }
 
 // A Source is one layer of a Set.
@@ -32,6 +35,8 @@ type Source struct {
 	Line int
 	// Flag is set for an edit by a flag.
 	Flag *Flag
+	// Refusal is set if the Helm that the Set is for cannot read the layer.
+	Refusal error
 }
 
 // A Flag is the argument of a flag such as --set.
@@ -49,18 +54,53 @@ func From(source Source) Set { return Set{Data: source.Data, sources: []Source{s
 
 // FromFile returns the Set of a whole file that is not in the chart.
 func FromFile(file *yamlfile.File) Set {
-	return From(Source{Name: file.Name, Outside: true, File: file, Data: file.Data})
+	of := func(f *yamlfile.File) Set {
+		return From(Source{Name: f.Name, Outside: true, File: f, Data: f.Data, Refusal: f.Refusal})
+	}
+	set := of(file)
+	if yamlfile.MayDifferInHelm4(file.Raw) {
+		set.inHelm4 = sync.OnceValue(func() Set { return of(file.InHelm4(file.Raw)) })
+	}
+	return set
+}
+
+// InHelm4 returns the values that Helm 4 makes of the same files and flags. Any other Set is Helm 3's.
+func (s Set) InHelm4() Set {
+	if s.inHelm4 == nil {
+		return s
+	}
+	return s.inHelm4()
+}
+
+// Or returns s, whose values in Helm 4 are those of another Set.
+func (s Set) Or(inHelm4 Set) Set {
+	s.inHelm4 = func() Set { return inHelm4 }
+	return s
+}
+
+// Refusal returns why Helm cannot read one of the layers, or nil.
+func (s Set) Refusal() error {
+	for _, source := range s.sources {
+		if source.Refusal != nil {
+			return source.Refusal
+		}
+	}
+	return nil
 }
 
 // With returns s with over laid on top, as a later -f is: maps merge, and all else replaces.
 func (s Set) With(over Set) Set {
 	// Helm lays every flag over every file.
 	overFlags := len(over.sources) > 0 && slices.ContainsFunc(s.sources, func(source Source) bool { return source.Flag != nil })
-	return Set{Data: data.Merge(s.Data, over.Data), sources: slices.Concat(s.sources, over.sources),
+	both := Set{Data: data.Merge(s.Data, over.Data), sources: slices.Concat(s.sources, over.sources),
 		untraced: s.untraced || over.untraced || overFlags}
+	if s.inHelm4 != nil || over.inHelm4 != nil {
+		both.inHelm4 = sync.OnceValue(func() Set { return s.InHelm4().With(over.InHelm4()) })
+	}
+	return both
 }
 
-// Edited returns s with its values replaced by data, the result of an edit such as --set.
+// Edited returns s with its values replaced by data, the result of an edit such as --set, for either Helm.
 func (s Set) Edited(data map[string]any, edit Source) Set {
 	return Set{Data: data, sources: append(slices.Clip(s.sources), edit), untraced: s.untraced || edit.Flag == nil}
 }

@@ -3,6 +3,7 @@ package cover_test
 import (
 	"testing"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/render"
@@ -16,7 +17,7 @@ func TestUnusedHelpersCountUnlessInALibrary(t *testing.T) {
 		"charts/base/Chart.yaml": "{apiVersion: v2, name: base, version: 1.0.0, type: library}",
 		"charts/base/templates/_base.tpl": `{{ define "used" }}{{ if .Values.b }}{{ end }}{{ end }}` +
 			`{{ define "unused" }}{{ if .Values.c }}{{ else }}{{ end }}{{ end }}`,
-	}), render.Options{Engine: helm3.Engine{}})
+	}), render.Options{Engines: map[chart.Engine]render.Engine{chart.Helm3: helm3.Engine{}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -86,6 +86,7 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
+	chart, opts.Values = chart.As(plan.Base.Engine), plan.Base.Engine.Reads(opts.Values)
 	known, err := readKnown(plan.Dir)
 	if err != nil {
 		return nil, err

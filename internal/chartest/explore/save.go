@@ -118,6 +118,9 @@ func (w *caseWriter) hasTarget(name string, target render.Target) bool {
 // settingsFor returns the settings that turn one target into another.
 func settingsFor(want, have render.Target) (own layout.Shared, differs bool) {
 	want, have = want.WithDefaults(), have.WithDefaults()
+	if want.Engine != have.Engine {
+		own.Engine, differs = string(want.Engine), true
+	}
 	if want.KubeVersion != have.KubeVersion {
 		own.KubeVersion, differs = want.KubeVersion, true
 	}

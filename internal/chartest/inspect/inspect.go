@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/helm3"
+	"github.com/chartest/chartest/internal/render/helm4"
 )
 
 // An Inspector inspects the renders of one chart. It is safe for concurrent use, and its Renderer must be closed.
@@ -22,11 +23,13 @@ type Inspector struct {
 	readers  readers
 }
 
-// New fails as render.NewRenderer does. The default engine is Helm 3.
+func engines() map[chart.Engine]render.Engine {
+	return map[chart.Engine]render.Engine{chart.Helm3: helm3.Engine{}, chart.Helm4: helm4.Engine{}}
+}
+
+// New fails as render.NewRenderer does. It fills in opts.Engines.
 func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
-	if opts.Engine == nil {
-		opts.Engine = helm3.Engine{}
-	}
+	opts.Engines = engines()
 	renderer, err := render.NewRenderer(chart, opts)
 	if err != nil {
 		return nil, err
@@ -127,6 +130,7 @@ func (s Standard) Enforce(findings []finding.Finding) []finding.Finding {
 // Report gives the verdict on a render: its findings and the pitfalls of its values files, explained and sorted, and
 // then the keys that do nothing.
 func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []finding.Finding, error) {
+	request.Values = request.Engine.Reads(request.Values)
 	outcome, err := i.Inspect(ctx, request)
 	if err != nil {
 		return nil, nil, err
@@ -136,7 +140,7 @@ func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []fi
 	if err != nil {
 		return nil, nil, err
 	}
-	pitfalls := i.Renderer.Chart().Pitfalls(request.Values, i.Renderer.IsBuiltIn())
+	pitfalls := i.Renderer.Chart().As(request.Engine).Pitfalls(request.Values, i.Renderer.IsBuiltIn())
 	findings = append(findings, request.Rules.Apply(pitfalls)...)
 	finding.Sort(findings)
 	findings = i.Mark(request, outcome, findings)

@@ -33,21 +33,19 @@ func Write(chart *chart.Chart, plan *suite.Plan, target render.Target) (notes []
 	return append(notes, "Wrote "+file), packaging.Write(file, settings)
 }
 
-// settingsFile holds what the command line said, so that later runs agree with the first goldens.
-// It leaves other keys out, so that its user can append any.
+// settingsFile holds the engine, the version of Kubernetes and what the command line said, so that later runs agree
+// with the first goldens. It leaves other keys out, so that its user can append any.
 func settingsFile(target render.Target) ([]byte, error) {
 	text := []byte(`# Settings for chartest; all are optional. 'chartest schema' prints their schema, for editors.
 #
-# kubeVersion: 1.34.0
 # values: [required.yaml]   # laid under every case
 # cases:
 #   bad-port:
 #     set: {service: {port: http}}
 #     error: port           # passes only if it fails with this text
 `)
-	if !target.IsSet() {
-		return text, nil
-	}
+	inForce := target.WithDefaults()
+	target.Engine, target.KubeVersion = inForce.Engine, inForce.KubeVersion
 	given, err := yaml.Marshal(suite.SettingsOf(target))
 	return append(text, given...), err
 }

@@ -18,6 +18,7 @@ import (
 func (p *Plan) Describe(c *Case) (string, error) {
 	settings := layout.CaseSettings{Shared: c.Written.Settings, Description: c.Written.Description, Error: c.Error}
 	target := SettingsOf(c.Request.WithDefaults())
+	settings.Engine = target.Engine
 	settings.KubeVersion, settings.Capabilities, settings.Release = target.KubeVersion, target.Capabilities, target.Release
 	settings.Lookup = nil
 	for _, o := range c.Request.Lookup {

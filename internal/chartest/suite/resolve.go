@@ -9,6 +9,7 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/change"
 	"github.com/chartest/chartest/internal/chartest/check"
@@ -22,6 +23,7 @@ import (
 // SettingsOf returns a target as chartest.yaml spells it.
 func SettingsOf(target render.Target) layout.Shared {
 	settings := layout.Shared{
+		Engine:      string(target.Engine),
 		KubeVersion: target.KubeVersion, Capabilities: string(target.Capabilities), APIVersions: target.APIVersions,
 	}
 	release := layout.Release{Name: target.ReleaseName, Namespace: target.Namespace, Upgrade: target.Upgrade}
@@ -35,7 +37,7 @@ func targetOf(settings layout.Shared) render.Target {
 	release := cmp.Or(settings.Release, &layout.Release{})
 	return render.Target{
 		ReleaseName: release.Name, Namespace: release.Namespace, Upgrade: release.Upgrade,
-		KubeVersion: settings.KubeVersion, APIVersions: settings.APIVersions,
+		Engine: chart.Engine(settings.Engine), KubeVersion: settings.KubeVersion, APIVersions: settings.APIVersions,
 		Capabilities: render.Capabilities(settings.Capabilities),
 	}
 }

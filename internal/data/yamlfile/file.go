@@ -27,6 +27,11 @@ type File struct {
 	Root *yamlv3.Node
 	// Pitfalls are the places where Helm silently loses data, or where its versions disagree.
 	Pitfalls []*Error
+	// Refusal is set in the result of InHelm4, if Helm 4 cannot read the file.
+	Refusal error
+
+	// later holds the documents after the first, in the result of InHelm4.
+	later []*yamlv3.Node
 }
 
 // Read reads and parses a values file. A fault in its content is an *Error.
@@ -92,6 +97,11 @@ func CheckDepth(name string, data map[string]any) error {
 // Line returns the line of the entry at path or, with found false, of the nearest entry above it.
 func (f *File) Line(path []string) (line int, found bool) {
 	entry, steps := Find(f.Root, path)
+	for _, document := range f.later {
+		if over, overSteps := Find(document, path); overSteps >= max(steps, 1) {
+			entry, steps = over, overSteps
+		}
+	}
 	return entry.Line, steps == len(path)
 }
 
@@ -102,14 +112,7 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 	if decoder.Decode(root) != nil {
 		return nil, nil
 	}
-	if line := noBreakKeyLine(root); line > 0 {
-		pitfalls = append(pitfalls, noBreakError(name, line))
-	}
-	for _, d := range Duplicates(root) {
-		pitfalls = append(pitfalls, &Error{File: name, Line: d.Line, Lossy: !d.Harmless,
-			Message: fmt.Sprintf("duplicate key %s: it replaces all that line %d sets", quoted(d.Path), d.FirstLine),
-			Hint:    "Helm keeps the last one and does not merge them. Write the key once."})
-	}
+	pitfalls = pitfallsIn(name, root)
 	for {
 		var next yamlv3.Node
 		if decoder.Decode(&next) != nil {
@@ -121,6 +124,18 @@ func Survey(name string, text []byte) (root *yamlv3.Node, pitfalls []*Error) {
 				Hint:    "Helm 4 merges them all. Remove the --- line, or use one file for each."})
 		}
 	}
+}
+
+func pitfallsIn(name string, root *yamlv3.Node) (pitfalls []*Error) {
+	if line := noBreakKeyLine(root); line > 0 {
+		pitfalls = append(pitfalls, noBreakError(name, line))
+	}
+	for _, d := range Duplicates(root) {
+		pitfalls = append(pitfalls, &Error{File: name, Line: d.Line, Lossy: !d.Harmless,
+			Message: fmt.Sprintf("duplicate key %s: it replaces all that line %d sets", quoted(d.Path), d.FirstLine),
+			Hint:    "Helm keeps the last one and does not merge them. Write the key once."})
+	}
+	return pitfalls
 }
 
 // quoted sets a path apart in a message, unless it has quotes of its own.

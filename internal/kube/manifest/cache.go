@@ -1,9 +1,11 @@
 package manifest
 
 import (
+	"iter"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
 
 	"github.com/chartest/chartest/internal/data"
 )
@@ -24,13 +26,16 @@ type cached struct {
 }
 
 // Split parses the documents of all outputs, in order.
-func (c *Cache) Split(outputs ...Output) []Manifest {
+func (c *Cache) Split(outputs ...Output) []Manifest { return c.split(Documents, outputs) }
+
+func (c *Cache) split(cut func(string) iter.Seq2[int, string], outputs []Output) []Manifest {
 	var manifests []Manifest
 	var pending []*cached
 	for _, output := range outputs {
-		for line, text := range Documents(output.Text) {
-			entry := c.entry(text)
-			manifests = append(manifests, Manifest{Template: output.Template, Line: line, Document: &entry.document})
+		for line, text := range cut(output.Text) {
+			entry := c.entry(strings.TrimRightFunc(text, unicode.IsSpace))
+			manifests = append(manifests,
+				Manifest{Template: output.Template, Line: line, Written: text, Document: &entry.document})
 			// Workers that meet the same new documents share them out instead of queueing behind each.
 			if entry.claimed.Swap(true) {
 				pending = append(pending, entry)

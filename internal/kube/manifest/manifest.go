@@ -14,6 +14,8 @@ type Manifest struct {
 	Template string
 	// Line is the line of the template's output on which the document starts.
 	Line int
+	// Written is the document as Helm prints it, which in Helm 4 is with the white space at its end.
+	Written string
 	*Document
 }
 

@@ -19,7 +19,7 @@ type Output struct {
 func Split(template, text string) []Manifest {
 	var manifests []Manifest
 	for line, part := range Documents(text) {
-		manifests = append(manifests, Manifest{Template: template, Line: line, Document: Parse(part)})
+		manifests = append(manifests, Manifest{Template: template, Line: line, Written: part, Document: Parse(part)})
 	}
 	return manifests
 }

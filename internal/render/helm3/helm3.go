@@ -10,18 +10,12 @@ import (
 	"helm.sh/helm/v3/pkg/engine"
 	"helm.sh/helm/v3/pkg/releaseutil"
 
-	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 )
 
 // Engine implements render.Engine, which describes its methods.
 type Engine struct{}
-
-func (Engine) Resolve(c *chart.Chart, values valueset.Set) (*chart.Release, error) {
-	return c.Resolve(values.Data)
-}
 
 func (Engine) Scope(t render.Target) (map[string]any, error) {
 	version, err := chartutil.ParseKubeVersion(t.KubeVersion)
@@ -47,15 +41,16 @@ func (Engine) Render(tree *helmchart.Chart, scope map[string]any, lookup render.
 
 func (Engine) Explain(err error) render.TemplateError {
 	explained := render.TemplateError{Err: err, Text: err.Error()}
-	for _, function := range []string{"mustToYaml", "mustToToml", "mustToDuration", "durationSeconds",
-		"durationMilliseconds", "durationMicroseconds", "durationNanoseconds", "durationMinutes", "durationHours",
-		"durationDays", "durationWeeks", "durationRoundTo", "durationTruncateTo"} {
+	for _, function := range []string{"mustToYaml", "mustToToml"} {
 		if strings.Contains(explained.Text, fmt.Sprintf("function %q not defined", function)) {
-			explained.Hint = function + " is only in Helm 4, and the built-in engine is Helm 3's. " +
-				"Render with your own Helm 4: --helm PATH --capabilities helm."
+			explained.Hint = function + " is only in Helm 4. Add `engine: helm4` to tests/chartest.yaml, or --engine helm4."
 		}
 	}
 	return explained
+}
+
+func (Engine) Split(cache *manifest.Cache, outputs []manifest.Output) []manifest.Manifest {
+	return cache.Split(outputs...)
 }
 
 func (Engine) Sort(texts map[string]string) ([]manifest.Output, error) {

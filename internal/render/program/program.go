@@ -117,7 +117,9 @@ func withheldRefusals(j *render.Job) []finding.Finding {
 // splitStream reads the output of `helm template`. A template's documents become one text again, in Helm's order.
 func splitStream(stream string) []manifest.Output {
 	var outputs []manifest.Output
-	for _, text := range manifest.Documents(stream) {
+	for _, text := range manifest.DocumentsWithEnds(stream) {
+		// The program adds this newline to each document.
+		text = strings.TrimSuffix(text, "\n")
 		header, body, _ := strings.Cut(text, "\n")
 		name, found := strings.CutPrefix(strings.TrimSpace(header), "# Source: ")
 		switch {

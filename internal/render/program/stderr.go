@@ -46,9 +46,7 @@ func errorFinding(j *render.Job, stderr string) finding.Finding {
 	if strings.HasPrefix(text, "values don't meet the specifications") {
 		return finding.Finding{Severity: finding.Error, Check: finding.ValuesSchema, Message: sortedSchemaError(text)}
 	}
-	// Helm 4 spreads each link of a template error over lines.
-	link := regexp.MustCompile(`(?m)^\s*(\S+:\d+(?::\d+)?)\n\s+(executing .*>:)\n\s+`)
-	return j.TemplateFinding(render.TemplateError{Text: link.ReplaceAllString(text, "template: $1: $2 ")})
+	return j.TemplateFinding(render.TemplateError{Text: render.OnOneLine(text)})
 }
 
 // sortedSchemaError undoes the map order in which Helm lists charts, their violations, and the names in one.

@@ -18,7 +18,7 @@ var pureFunctions = strings.Fields(`
 	include tpl required fail
 	default empty coalesce all any ternary
 	typeOf typeIs typeIsLike kindOf kindIs deepEqual deepCopy mustDeepCopy
-	toYaml toYamlPretty fromYaml fromYamlArray toToml fromToml
+	toYaml toYamlPretty fromYaml fromYamlArray toToml fromToml mustToYaml mustToToml
 	toJson toPrettyJson toRawJson mustToJson mustToPrettyJson mustToRawJson fromJson mustFromJson fromJsonArray
 	abbrev abbrevboth trunc trim trimAll trimSuffix trimPrefix upper lower title untitle substr repeat nospace initials
 	swapcase snakecase camelcase kebabcase wrap wrapWith contains hasPrefix hasSuffix quote squote cat indent nindent

@@ -141,7 +141,8 @@ type RefusalError struct {
 	At Position
 }
 
-func (e *RefusalError) Error() string { return e.Message }
+// Error does not start with the message, because Helm 4 drops an error that starts as those of text/template do.
+func (e *RefusalError) Error() string { return "refused: " + e.Message }
 
 // Fail replaces fail.
 func (s standIns) Fail(message string) (string, error) {
