@@ -47,7 +47,8 @@ func run(file string) error {
 		}
 		out.add(pkg, in.markers)
 	}
-	source, err := format.Source(fmt.Appendf(nil, layout, &out.imports, &out.types, &out.aliases, &out.enums, &out.required))
+	source, err := format.Source(fmt.Appendf(nil, layout,
+		&out.imports, &out.types, &out.aliases, &out.enums, &out.required, &out.lists))
 	if err != nil {
 		return err
 	}
@@ -82,6 +83,11 @@ func requiredTable() map[reflect.Type]string {
 return map[reflect.Type]string{
 %s}
 }
+
+func mergedListTable() map[reflect.Type]string {
+return map[reflect.Type]string{
+%s}
+}
 `
 
 // typesPerLine keeps the longest table short.
@@ -89,7 +95,7 @@ const typesPerLine = 4
 
 // tables holds the text of each part of the layout.
 type tables struct {
-	imports, types, aliases, enums, required bytes.Buffer
+	imports, types, aliases, enums, required, lists bytes.Buffer
 }
 
 func (t *tables) add(pkg *types.Package, markers map[token.Pos][]string) {
@@ -114,6 +120,7 @@ func (t *tables) add(pkg *types.Package, markers map[token.Pos][]string) {
 			}
 		case *types.Struct:
 			writeRow(&t.required, key, requiredFields(name, underlying, markers))
+			writeRow(&t.lists, key, mergedLists(underlying, markers))
 		}
 		pointers = append(pointers, fmt.Sprintf("(*%s.%s)(nil)", alias, name))
 	}
@@ -235,4 +242,23 @@ func requiredFields(typeName string, fields *types.Struct, markers map[token.Pos
 		}
 	}
 	return names
+}
+
+// mergedLists returns Field=key,key for each list that is merged by the keys of its items, and Field= for each set.
+func mergedLists(fields *types.Struct, markers map[token.Pos][]string) []string {
+	var lists []string
+	for field := range fields.Fields() {
+		own := markers[field.Pos()]
+		if !slices.Contains(own, "listType=map") && !slices.Contains(own, "listType=set") {
+			continue
+		}
+		var keys []string
+		for _, marker := range own {
+			if key, ok := strings.CutPrefix(marker, "listMapKey="); ok && !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+		lists = append(lists, field.Name()+"="+strings.Join(keys, ","))
+	}
+	return lists
 }

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check/crd"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
@@ -19,6 +20,8 @@ import (
 // Options says where a release goes and what else is known of it. The zero value is a default cluster of version
 // kube.Default, and the namespace "default".
 type Options struct {
+	// Engine is the Helm that installs the release.
+	Engine      chart.Engine
 	KubeVersion kube.Version
 	// APIVersions are those that the user says the cluster serves besides its own, as group/version or
 	// group/version/Kind. They switch on alpha and beta APIs, but do not bring back removed ones.
@@ -127,6 +130,9 @@ func (r *release) report(m *member, f fault.Fault) {
 func (r *release) add(f finding.Finding) {
 	check, _ := Named(f.Check)
 	f.Severity, f.Hint = check.Severity, cmp.Or(f.Hint, check.Remedy)
+	if f.Check == finding.Helm4Refusal && r.Engine == chart.Helm4 {
+		f.Severity = finding.Error
+	}
 	r.Findings = append(r.Findings, f)
 }
 

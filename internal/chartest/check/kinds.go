@@ -150,7 +150,7 @@ func (r *release) customResource(m *member, d *crd.Definition) bool {
 	}
 	v := manifest.Memo(m.Object, resourceKey{version}, func() verdict {
 		faults, err := version.Validate(m.Fields)
-		return verdict{faults, err}
+		return verdict{append(faults, onlyInHelm4(version.ApplyFaults(m.Fields), faults)...), err}
 	})
 	r.reportAll(m, v.faults)
 	if v.err != nil {

@@ -50,6 +50,7 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		f.suspects = slices.DeleteFunc(suspectsIn(o), func(s suspect) bool {
 			return slices.ContainsFunc(f.faults, func(refused fault.Fault) bool { return slices.Equal(refused.Path, s.path) })
 		})
+		f.faults = append(f.faults, applyFaults(o, f)...)
 		f.pods = podsOf(o)
 		for _, c := range runnables {
 			if c.object != nil {

@@ -116,7 +116,7 @@ func (s Standard) Options(target render.Target) (check.Options, error) {
 	target = target.WithDefaults()
 	version, err := kube.ParseVersion(target.KubeVersion)
 	return check.Options{KubeVersion: version, APIVersions: target.APIVersions, Namespace: target.Namespace,
-		CRDs: s.CRDs, Rules: s.Rules, Asserts: s.Asserts}, err
+		Engine: target.Engine, CRDs: s.CRDs, Rules: s.Rules, Asserts: s.Asserts}, err
 }
 
 // Enforce turns warnings into errors, in place, if the standard is strict. It returns its argument.

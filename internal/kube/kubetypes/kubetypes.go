@@ -1,6 +1,6 @@
 // Package kubetypes tells what the source of k8s.io/api says and reflection
-// cannot: which type a name stands for, which strings an enum takes, and which
-// fields are required.
+// cannot: which type a name stands for, which strings an enum takes, which
+// fields are required, and how lists are merged.
 //
 // Where the source leaves doubt the tables say nothing, because refusing a
 // right value is worse than letting a wrong one in. They are built on first
@@ -21,8 +21,9 @@ import (
 //go:generate go run ../../../tools/kubetables tables_generated.go
 
 var (
-	enums    = sync.OnceValue(enumTable)
-	required = sync.OnceValue(requiredTable)
+	enums       = sync.OnceValue(enumTable)
+	required    = sync.OnceValue(requiredTable)
+	mergedLists = sync.OnceValue(mergedListTable)
 
 	// packages maps an import path and a name to a type.
 	packages = sync.OnceValue(func() map[string]map[string]reflect.Type {
@@ -84,6 +85,20 @@ func Required(t reflect.Type) []string {
 		}
 	}
 	return append(names, words(required()[t])...)
+}
+
+// ListKeys reports whether server-side apply merges a field of a struct, or of one inlined in it, item by item, and
+// returns the keys that tell the items apart. A set has none.
+func ListKeys(t reflect.Type, field reflect.StructField) (keys []string, isMerged bool) {
+	if above := field.Index[:len(field.Index)-1]; len(above) > 0 {
+		t = t.FieldByIndex(above).Type
+	}
+	for list := range strings.SplitSeq(mergedLists()[t], "|") {
+		if keys, found := strings.CutPrefix(list, field.Name+"="); found {
+			return strings.FieldsFunc(keys, func(r rune) bool { return r == ',' }), true
+		}
+	}
+	return nil, false
 }
 
 // JSONTypes returns what a field of type t holds, in the words of JSON Schema.

@@ -1,0 +1,39 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/check/server"
+	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube/manifest"
+)
+
+// Helm 3 installs by creating objects, and Helm 4 by server-side apply, which is stricter.
+
+// applyFaults returns what only Helm 4's install refuses in an object, without the schema of a custom resource.
+func applyFaults(o *manifest.Object, f *facts) []fault.Fault {
+	faults := server.ApplyFaults(o.Fields, f.api.Type)
+	if f.hook && o.Name == "" && data.At[string](o.Fields, "metadata", "generateName") != "" {
+		faults = append(faults, fault.Fault{Path: data.PathOf("metadata", "generateName"),
+			Message: "the hook has no name", Hint: "Give it a name; .Release.Revision makes that differ for each upgrade."})
+	}
+	return onlyInHelm4(faults, f.faults)
+}
+
+// onlyInHelm4 names the check of faults, and drops those at a place where a create is refused too.
+func onlyInHelm4(faults, ofCreate []fault.Fault) []fault.Fault {
+	var kept []fault.Fault
+	for _, f := range faults {
+		place := f.Path
+		if last := len(place) - 1; place[last].Kind == data.Item {
+			place = place[:last]
+		}
+		if !slices.ContainsFunc(ofCreate, func(other fault.Fault) bool { return other.Path.HasPrefix(place) }) {
+			f.Check, f.Message = finding.Helm4Refusal, f.Message+"; Helm 4 will refuse to install this"
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
