@@ -139,6 +139,9 @@ func (s *apiServer) send(method, path string, body []byte, reply any) error {
 	if body != nil && !json.Valid(body) {
 		request.Header.Set("Content-Type", "application/yaml")
 	}
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	response, err := s.client.Do(request)
 	if err != nil {
 		return err
@@ -206,6 +209,19 @@ func (s *apiServer) try(o *manifest.Object) error {
 		_, err = s.create(o, text, "&dryRun=All")
 	}
 	return err
+}
+
+// tryToApply is try by server-side apply, as Helm 4 installs.
+func (s *apiServer) tryToApply(o *manifest.Object) error {
+	path, err := s.collection(o)
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(o.Fields)
+	if err != nil {
+		return err
+	}
+	return s.send(http.MethodPatch, path+"/"+o.Name+"?fieldValidation=Strict&fieldManager=helm&dryRun=All", text, nil)
 }
 
 // install creates the documents of a release, as they are written, until the test ends. It stops at the first refusal.

@@ -28,6 +28,7 @@ func TestChecksAgreeWithAnAPIServer(t *testing.T) {
 	// Discovery goes first, while the server has no custom resources.
 	t.Run("discovery", s.servesWhatTheTableSays)
 	t.Run("examples", s.judgesExamplesAlike)
+	t.Run("server-side apply", s.refusesToApplyWhatHelm4CannotInstall)
 	t.Run("fixture goldens", s.judgesGoldensAlike)
 	t.Run("damaged objects", s.givesTheRecordedVerdicts)
 }
@@ -55,6 +56,30 @@ func (s *apiServer) servesWhatTheTableSays(t *testing.T) {
 	slices.Sort(served)
 	if diff := cmp.Diff(slices.Compact(served), kube.APIVersions(s.version)); diff != "" {
 		t.Errorf("the server (-) and the table (+) differ:\n%s", diff)
+	}
+}
+
+func (s *apiServer) refusesToApplyWhatHelm4CannotInstall(t *testing.T) {
+	for _, e := range checktest.Examples(t) {
+		if e.Check != finding.Helm4Refusal {
+			continue
+		}
+		t.Run(e.Name, func(t *testing.T) {
+			failing, passing := manifest.Split("", e.Failing), manifest.Split("", e.Passing)
+			last := len(failing) - 1
+			if err := s.install(t, failing[:last]); err != nil {
+				t.Fatal(err)
+			}
+			if err := s.try(failing[last].Objects[0]); err != nil {
+				t.Errorf("the server refuses a create too: %v", err)
+			}
+			if s.tryToApply(failing[last].Objects[0]) == nil {
+				t.Error("the server applies the failing object")
+			}
+			if err := s.tryToApply(passing[last].Objects[0]); err != nil {
+				t.Errorf("the server refuses the passing object: %v", err)
+			}
+		})
 	}
 }
 

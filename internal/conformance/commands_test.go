@@ -59,7 +59,8 @@ func useHelm4Function(s terminal) {
 		"Chart.yaml":       "{apiVersion: v2, name: app, version: 1.0.0}",
 		"templates/a.yaml": `{apiVersion: v1, kind: ServiceAccount, metadata: { {{ mustToYaml (dict "name" "app") }} }}`,
 	})
-	s.expect(1, `chartest check`, "only in Helm 4", "--helm")
+	s.expect(1, `chartest check`, "only in Helm 4", "engine: helm4")
+	s.run(`chartest check --engine helm4`, "Objects: 1, errors: 0")
 	s.run(`chartest check --helm helm-4.2 --capabilities helm`, "Objects: 1, errors: 0")
 }
 

@@ -25,7 +25,50 @@ func Try(chart *chart.Chart, schema []byte) ([]finding.Finding, error) {
 }
 
 // TryOn is Try with the values of the cases given.
-func TryOn(chart *chart.Chart, schema []byte, sets []valueset.Set) []finding.Finding {
+//
+// A published schema meets both Helms, which differ over nulls. The verdict is that of the engine in the chart's
+// settings, and what only the other refuses is a warning.
+func TryOn(c *chart.Chart, schema []byte, sets []valueset.Set) []finding.Finding {
+	own, other := chart.Helm3, chart.Helm4
+	// Whoever read the cases has met any fault in the settings.
+	if tests, err := layout.Open(c.Dir, layout.Options{}); err == nil && tests.Settings.Engine == string(chart.Helm4) {
+		own, other = other, own
+	}
+	ofOwn, ofOther := tryAs(c.As(own), schema, sets), tryAs(c.As(other), schema, sets)
+	var findings []finding.Finding
+	for _, f := range ofOwn {
+		if !slices.ContainsFunc(ofOther, sameRefusal(f)) {
+			f = onlyIn(own, f)
+		}
+		findings = append(findings, f)
+	}
+	for _, f := range ofOther {
+		if !slices.ContainsFunc(ofOwn, sameRefusal(f)) {
+			f.Severity = finding.Warning
+			findings = append(findings, onlyIn(other, f))
+		}
+	}
+	return findings
+}
+
+func sameRefusal(f finding.Finding) func(finding.Finding) bool {
+	return func(other finding.Finding) bool { return slices.Equal(f.Path, other.Path) && f.Message == other.Message }
+}
+
+// onlyIn says of a refusal that the Helms disagree on it.
+func onlyIn(engine chart.Engine, f finding.Finding) finding.Finding {
+	if engine == chart.Helm3 {
+		f.Message += " (only in Helm 3)"
+		return f
+	}
+	if strings.HasPrefix(f.Message, jsonschema.Missing) {
+		f.Hint = "Helm 4 deletes a default that is null before it validates. Give the key another default, or do not require it."
+	}
+	f.Message += " (only in Helm 4)"
+	return f
+}
+
+func tryAs(chart *chart.Chart, schema []byte, sets []valueset.Set) []finding.Finding {
 	with, without := chart.WithSchema(schema), chart.WithSchema(nil)
 	// What a subchart's own schema refuses is no fault of this one.
 	refusals := func(values valueset.Set) []finding.Finding {
