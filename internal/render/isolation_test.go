@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
@@ -41,7 +42,7 @@ type meddler struct {
 	typed struct{ write, read string }
 }
 
-func newMeddler(g generator) meddler {
+func newMeddler(g generator, target render.Target) meddler {
 	outers := []string{"$.Values.p", "$.Values.p", "$.Values.q", "$.Values.global.g", `(fromYaml "{a: {}, b: {}}")`}
 	m := meddler{generator: g, outers: []string{g.pick(outers...)}}
 	other := g.pick("(first $.Values.list)", "(first $.Values.global.list)", "(first $.Values.global.list)",
@@ -62,6 +63,14 @@ func newMeddler(g generator) meddler {
 		{`(toDate "2006" "1999").AppendFormat (slice ($.Files.GetBytes "f") 0 0) "06"`, `$.Files.Get "f"`},
 		{`set $ "Capabilities" (dict "KubeVersion" $.Values.word)`, "$.Capabilities.KubeVersion"},
 		{`set $ "extra" ` + other, "toJson $.extra"},
+	}
+	if target.Engine == chart.Helm4 {
+		typed = append(typed, []struct{ write, read string }{
+			{`set $.Chart "Version" $.Values.word`, "$.Chart.Version"},
+			{`unset $.Chart "Name"`, "mustToYaml $.Chart.Name"},
+			{`set (first $.Chart.Maintainers) "Name" $.Values.word`, "mustToToml (first $.Chart.Maintainers) | quote"},
+			{`set (default $ $.Subcharts.one).Chart "extra" $.Values.word`, "(default $ $.Subcharts.one).Chart.extra"},
+		}...)
 	}
 	m.typed = typed[g.IntN(len(typed))]
 	return m
@@ -120,9 +129,9 @@ func (m meddler) template(statements ...func() string) string {
 	return text
 }
 
-func meddlingChart(g generator) map[string]string {
+func meddlingChart(g generator, target render.Target) map[string]string {
 	const metadata = "apiVersion: v2\nversion: 1.0.0\nkeywords: [z, a, m]\nannotations: {k: v}\nmaintainers: [{name: a}, {name: b}]\n"
-	const defaults = "p: {a: &same {}, b: *same}\nq: {a: {k: 1}, b: {}}\nlist: [{k: 1}]\nword: w\n"
+	const defaults = "p: {a: &same {}, b: *same}\nnone: null\nq: {a: {k: 1}, b: {}}\nlist: [{k: 1}]\nword: w\n"
 	files := map[string]string{
 		"Chart.yaml": metadata + "name: app\ndependencies:\n- {name: sub, version: 1.0.0, alias: two, condition: useTwo}\n" +
 			"- {name: sub, version: 1.0.0, alias: one" + g.pick("", ", import-values: [{child: q, parent: imported}]") + "}",
@@ -133,7 +142,7 @@ func meddlingChart(g generator) map[string]string {
 		"charts/sub/values.yaml": defaults + g.pick("", "global: {g: {a: {l: own}}}"),
 		"charts/sub/f":           "sub",
 	}
-	sub := newMeddler(g)
+	sub := newMeddler(g, target)
 	root := sub.inRoot()
 	// Templates run deepest first, then backwards by name.
 	files["charts/sub/templates/b.yaml"] = sub.template(sub.write, sub.write, sub.read)
@@ -189,22 +198,11 @@ func (oneConfigMap) Get(context.Context, string, metav1.GetOptions, ...string) (
 // helmAlone takes the steps of `helm template` on a chart that it loads anew. It returns nil if a template fails.
 func helmAlone(t *testing.T, dir string, request render.Request) map[string]string {
 	t.Helper()
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
+	run := helm3Alone
+	if request.Engine == chart.Helm4 {
+		run = helm4Alone
 	}
-	chart, err := loader.Load(dir)
-	must(err)
-	values, target := data.Clone(request.Values.Data), request.WithDefaults()
-	must(chartutil.ProcessDependenciesWithMerge(chart, values))
-	version, err := chartutil.ParseKubeVersion(target.KubeVersion)
-	must(err)
-	top, err := chartutil.ToRenderValues(chart, values,
-		chartutil.ReleaseOptions{Name: target.ReleaseName, Namespace: target.Namespace, Revision: 1, IsInstall: true},
-		&chartutil.Capabilities{KubeVersion: *version, APIVersions: target.ServedAPIs()})
-	must(err)
-	rendered, err := engine.RenderWithClientProvider(chart, top, oneConfigMap{})
+	rendered, err := run(t, dir, data.Clone(request.Values.Data), request.WithDefaults())
 	if err != nil {
 		return nil
 	}
@@ -213,6 +211,25 @@ func helmAlone(t *testing.T, dir string, request render.Request) map[string]stri
 		outputs[strings.TrimPrefix(name, "app/")] = strings.TrimSpace(text)
 	}
 	return outputs
+}
+
+func helm3Alone(t *testing.T, dir string, values map[string]any, target render.Target) (map[string]string, error) {
+	t.Helper()
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	chart, err := loader.Load(dir)
+	must(err)
+	must(chartutil.ProcessDependenciesWithMerge(chart, values))
+	version, err := chartutil.ParseKubeVersion(target.KubeVersion)
+	must(err)
+	top, err := chartutil.ToRenderValues(chart, values,
+		chartutil.ReleaseOptions{Name: target.ReleaseName, Namespace: target.Namespace, Revision: 1, IsInstall: true},
+		&chartutil.Capabilities{KubeVersion: *version, APIVersions: target.ServedAPIs()})
+	must(err)
+	return engine.RenderWithClientProvider(chart, top, oneConfigMap{})
 }
 
 func outputsOf(result *render.Result) map[string]string {
@@ -231,7 +248,9 @@ func sameNotes(a, b *render.Result) bool {
 	return a.Notes != "" && unsafe.StringData(a.Notes) == unsafe.StringData(b.Notes)
 }
 
-func TestEveryCaseRendersAsInHelmAlone(t *testing.T) {
+func TestEveryCaseRendersAsInHelmAlone(t *testing.T) { forEachEngine(t, everyCaseRendersAsInHelmAlone) }
+
+func everyCaseRendersAsInHelmAlone(t *testing.T, target render.Target) {
 	log.SetOutput(io.Discard)
 	t.Cleanup(func() { log.SetOutput(os.Stderr) })
 	const cases, repeats = 6, 3
@@ -239,12 +258,13 @@ func TestEveryCaseRendersAsInHelmAlone(t *testing.T) {
 	for seed := range *suites {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := generator{rand.New(rand.NewPCG(7, uint64(seed)))}
-			files := meddlingChart(g)
+			files := meddlingChart(g, target)
 			r, dir := newRenderer(t, files), testchart.Dir(t, files)
 			var requests []render.Request
 			var wants []map[string]string
 			for i := range cases {
 				requests = append(requests, meddlingCase(g))
+				requests[i].Engine = target.Engine
 				if strings.Contains(files["templates/a.yaml"], "lookup") {
 					requests[i].Lookup = []*manifest.Object{configMap}
 				}

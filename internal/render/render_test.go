@@ -142,11 +142,17 @@ func TestCancellationStopsALoop(t *testing.T) {
 	}
 }
 
-func TestFailuresNameTheirLine(t *testing.T) {
+func TestFailuresNameTheirLine(t *testing.T) { forEachEngine(t, failuresNameTheirLine) }
+
+func failuresNameTheirLine(t *testing.T, target render.Target) {
 	for source, want := range map[string]string{
-		"\n\n{{ .Values.a.b }}":               "template-error templates/a.yaml:3: at <.Values.a.b>: nil pointer evaluating interface {}.b",
-		"\n{{ include \"refuse\" . }}":        "chart-refusal templates/_h.tpl:2: say: why",
-		"\n{{ tpl \"{{ fail `no` }}\" . }}":   "chart-refusal templates/a.yaml:2: no",
+		"\n\n{{ .Values.a.b }}":             "template-error templates/a.yaml:3: at <.Values.a.b>: nil pointer evaluating interface {}.b",
+		"\n{{ include \"refuse\" . }}":      "chart-refusal templates/_h.tpl:2: say: why",
+		"\n{{ tpl \"{{ fail `no` }}\" . }}": "chart-refusal templates/a.yaml:2: no",
+		"\n{{ include \"deep\" . }}":        "template-error templates/_h.tpl:3: at <.Values.a.b>: nil pointer evaluating interface {}.b",
+		"{{ fail `template: a: b` }}":       "chart-refusal templates/a.yaml:1: template: a: b",
+		"{{ include `none` . }}": `template-error templates/a.yaml:1: at <include ` + "`none`" + ` .>: error calling include: ` +
+			`template: no template "none" associated with template "gotpl"`,
 		"a\n{{ if }}":                         "template-error templates/a.yaml:2: missing value for if",
 		"a\n\n{{ nope }}":                     `template-error templates/a.yaml:3: function "nope" not defined`,
 		"\n{{ randAlpha 2000000 }}":           "template-limit templates/a.yaml:2: the template asks for 2000000 items; the limit is 1000000",
@@ -155,8 +161,9 @@ func TestFailuresNameTheirLine(t *testing.T) {
 		"{{ merge $ (dict `s` $) | toJson }}": "template-limit templates/a.yaml:1: the template prints or copies a dict that contains itself",
 	} {
 		r := newRenderer(t, map[string]string{"templates/a.yaml": source,
-			"templates/_h.tpl": "{{ define \"refuse\" }}\n{{ required \"say: why\" .Values.x }}{{ end }}"})
-		result, err := r.Render(t.Context(), render.Request{})
+			"templates/_h.tpl": "{{ define \"refuse\" }}\n{{ required \"say: why\" .Values.x }}{{ end }}\n" +
+				`{{ define "deep" }}{{ .Values.a.b }}{{ end }}`})
+		result, err := r.Render(t.Context(), render.Request{Target: target})
 		if err != nil || len(result.Findings) != 1 {
 			t.Fatalf("%q: got %v, %v", source, result, err)
 		}
@@ -176,6 +183,14 @@ func TestKubeVersionOfTheChartIsEnforced(t *testing.T) {
 }
 
 // newRenderer returns a renderer for testchart.Load, which is closed when the test ends.
+// forEachEngine runs a test with the zero target of each Helm.
+func forEachEngine(t *testing.T, test func(*testing.T, render.Target)) {
+	t.Helper()
+	for _, engine := range []chart.Engine{chart.Helm3, chart.Helm4} {
+		t.Run(string(engine), func(t *testing.T) { test(t, render.Target{Engine: engine}) })
+	}
+}
+
 func newRenderer(t testing.TB, files map[string]string) *render.Renderer {
 	t.Helper()
 	renderer, err := render.NewRenderer(testchart.Load(t, files), render.Options{Engines: map[chart.Engine]render.Engine{

@@ -36,7 +36,9 @@ var writers = []string{
 	`{{ if .Values.b }}{{ $_ := set $ "Chart" (dict "Version" .Values.c) }}{{ end }}`, `{{ $_ := unset .Values.c "b" }}`,
 }
 
-func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
+func TestReusedOutputIsWhatHelmRenders(t *testing.T) { forEachEngine(t, reusedOutputIsWhatHelmRenders) }
+
+func reusedOutputIsWhatHelmRenders(t *testing.T, target render.Target) {
 	g := rand.New(rand.NewPCG(5, 6))
 	leaves := []any{nil, "", "x", "{{ .Values.a }}", 1.0, int64(1), true, []any{}, map[string]any{}}
 	// change sets or removes one value, so that most of the input stays as in an earlier render.
@@ -70,6 +72,7 @@ func TestReusedOutputIsWhatHelmRenders(t *testing.T) {
 			if g.IntN(8) == 0 {
 				request.Target = render.Target{ReleaseName: "other", KubeVersion: "1.30.0", Upgrade: g.IntN(2) == 0}
 			}
+			request.Engine = target.Engine
 			got, err := r.Render(t.Context(), request)
 			if err != nil {
 				t.Fatal(err)

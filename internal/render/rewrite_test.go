@@ -25,11 +25,11 @@ const sampleValues = `{text: "a b", n: 3, zero: 0, none: null, list: [x, "y"], m
 
 // agreesWithHelm holds all forms of rewritten source to the output, or the failure, of the untouched chart.
 // NOTES.txt is the one output that comes back as it was rendered.
-func agreesWithHelm(t *testing.T, source string) (rendered bool) {
+func agreesWithHelm(t *testing.T, target render.Target, source string) (rendered bool) {
 	t.Helper()
 	r := newRenderer(t, map[string]string{notes: source, "templates/_helpers.tpl": helpers, "values.yaml": sampleValues, "file": "content"})
 	var results []*render.Result
-	for _, request := range []render.Request{{Random: true}, {Random: true, Cover: true}} {
+	for _, request := range []render.Request{{Target: target, Random: true}, {Target: target, Random: true, Cover: true}} {
 		result, err := r.Render(t.Context(), request)
 		if err != nil {
 			t.Fatal(err)
@@ -39,7 +39,7 @@ func agreesWithHelm(t *testing.T, source string) (rendered bool) {
 	if slices.ContainsFunc(results[0].Findings, func(f finding.Finding) bool { return f.Check == finding.TemplateLimit }) {
 		return false
 	}
-	want, err := r.Confirm(t.Context(), render.Request{})
+	want, err := r.Confirm(t.Context(), render.Request{Target: target})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +51,7 @@ func agreesWithHelm(t *testing.T, source string) (rendered bool) {
 	if want.Failed() {
 		return false
 	}
-	frames, err := r.Trace(t.Context(), render.Request{Random: true})
+	frames, err := r.Trace(t.Context(), render.Request{Target: target, Random: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,12 +119,16 @@ func (g generator) list(depth int, inRange bool) string {
 }
 
 func TestRewrittenSourceRendersAsTheUntouched(t *testing.T) {
+	forEachEngine(t, rewrittenSourceRendersAsTheUntouched)
+}
+
+func rewrittenSourceRendersAsTheUntouched(t *testing.T, target render.Target) {
 	const rounds = 200
 	g, rendered := generator{rand.New(rand.NewPCG(1, 2))}, 0
 	for range rounds {
 		// A dict that contains itself sends the render down its guarded path.
 		opening := g.pick("", "", `{{ $c := dict }}{{ $_ := set $c "c" $c }}`)
-		if agreesWithHelm(t, opening+`{{ $v := "v" }}`+g.list(3, false)) {
+		if agreesWithHelm(t, target, opening+`{{ $v := "v" }}`+g.list(3, false)) {
 			rendered++
 		}
 	}
@@ -155,7 +159,7 @@ func FuzzRewrite(f *testing.F) {
 		if !isRepeatable(source) {
 			t.Skip()
 		}
-		agreesWithHelm(t, source)
+		forEachEngine(t, func(t *testing.T, target render.Target) { agreesWithHelm(t, target, source) })
 	})
 }
 

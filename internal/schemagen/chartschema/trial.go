@@ -52,7 +52,9 @@ func TryOn(c *chart.Chart, schema []byte, sets []valueset.Set) []finding.Finding
 }
 
 func sameRefusal(f finding.Finding) func(finding.Finding) bool {
-	return func(other finding.Finding) bool { return slices.Equal(f.Path, other.Path) && f.Message == other.Message }
+	return func(other finding.Finding) bool {
+		return slices.Equal(f.Path, other.Path) && f.Message == other.Message
+	}
 }
 
 // onlyIn says of a refusal that the Helms disagree on it.

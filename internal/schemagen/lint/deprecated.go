@@ -18,7 +18,7 @@ import (
 // Deprecated reports the keys among the given values that the schema of an enabled chart marks as deprecated.
 // The chart's own defaults do not count, nor does a null, which takes a key away.
 func Deprecated(c *chart.Chart, given valueset.Set) []finding.Finding {
-	release, err := c.Resolve(given.Data)
+	release, err := c.Resolve(given)
 	if err != nil {
 		return nil // Validation reports it.
 	}

@@ -10,6 +10,7 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
 )
@@ -79,7 +80,7 @@ func (j Judge) Check(values map[string]any) []jsonschema.Violation {
 	if root.Chart == nil {
 		return root.check(values, nil)
 	}
-	release, err := root.Chart.Resolve(values)
+	release, err := root.Chart.Resolve(valueset.Of(values))
 	if err != nil {
 		return []jsonschema.Violation{{Message: err.Error()}}
 	}
@@ -144,7 +145,7 @@ func (j Judge) Switches(keys []string) map[string]any {
 }
 
 func (j Judge) isOn(keys []string, values map[string]any) (isOn bool) {
-	if release, err := j.Parts[0].Chart.Resolve(values); err == nil {
+	if release, err := j.Parts[0].Chart.Resolve(valueset.Of(values)); err == nil {
 		release.Visit(func(c *chart.Chart, _ *helmchart.Chart, _ []string) { isOn = isOn || slices.Equal(c.Keys, keys) })
 	}
 	return isOn
