@@ -76,6 +76,15 @@ linters:
             - "!${base-path}/internal/{chart/helmignore,chart/source,render/helm3,render/helm4,render/program}/**"
           deny:
             - {pkg: helm.sh/helm, desc: use packages chart and render}
+        helm4:
+          files: ["!$test", "!${base-path}/internal/chart/helm4.go", "!${base-path}/internal/render/helm4/**"]
+          deny:
+            - {pkg: helm.sh/helm/v4, desc: Helm 3 loads and downloads; Helm 4 only merges and renders}
+        engines:
+          files: ["!$test", "!${base-path}/internal/render/{helm3,helm4}/**"]
+          deny:
+            - {pkg: helm.sh/helm/v3/pkg/engine, desc: use render.Engine}
+            - {pkg: helm.sh/helm/v4/pkg/engine, desc: use render.Engine}
         cel:
           files: ["!$test", "!${base-path}/internal/chartest/check/**"]
           deny:

@@ -19,7 +19,7 @@ import (
 
 // A Document is the parsed form of one YAML text. Its lines count from 1. Nobody may change it.
 type Document struct {
-	// Text is trimmed, as Helm trims it.
+	// Text is trimmed, as Helm 3 trims it. For Helm 4, see Cache.SplitKeepingEnds.
 	Text string
 	// Objects holds the one object, or the items of a List. It is empty for comments alone, and when Err is set.
 	Objects []*Object

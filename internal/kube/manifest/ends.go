@@ -41,12 +41,17 @@ func (c *Cache) SplitKeepingEnds(outputs ...Output) []Manifest {
 		if !mayBeInValue(m.Text, m.Written[len(m.Text):]) {
 			continue
 		}
-		whole := c.entry(m.Written + "\n...")
-		if c.parse(whole); !sameContent(m.Document, &whole.document) {
-			manifests[i].Document = &whole.document
+		if !sameContent(m.Document, c.document(m.Written)) {
+			manifests[i].Document = c.document(m.Written + "\n...")
 		}
 	}
 	return manifests
+}
+
+func (c *Cache) document(text string) *Document {
+	entry := c.entry(text)
+	c.parse(entry)
+	return &entry.document
 }
 
 // keepingBlock matches the start of a block scalar that keeps its final empty lines.

@@ -30,8 +30,7 @@ func Try(chart *chart.Chart, schema []byte) ([]finding.Finding, error) {
 // settings, and what only the other refuses is a warning.
 func TryOn(c *chart.Chart, schema []byte, sets []valueset.Set) []finding.Finding {
 	own, other := chart.Helm3, chart.Helm4
-	// Whoever read the cases has met any fault in the settings.
-	if tests, err := layout.Open(c.Dir, layout.Options{}); err == nil && tests.Settings.Engine == string(chart.Helm4) {
+	if isForHelm4(c) {
 		own, other = other, own
 	}
 	ofOwn, ofOther := tryAs(c.As(own), schema, sets), tryAs(c.As(other), schema, sets)
@@ -49,6 +48,16 @@ func TryOn(c *chart.Chart, schema []byte, sets []valueset.Set) []finding.Finding
 		}
 	}
 	return findings
+}
+
+// isForHelm4 passes over a fault in the settings, which whoever read the cases has met.
+func isForHelm4(c *chart.Chart) bool {
+	tests, err := layout.Open(c.Dir, layout.Options{})
+	if err != nil {
+		return false
+	}
+	base, err := tests.Base()
+	return err == nil && base.Settings.Engine == string(chart.Helm4)
 }
 
 func sameRefusal(f finding.Finding) func(finding.Finding) bool {
