@@ -129,7 +129,9 @@ func proposeRenames(was, is *manifest.Object, proposed map[[2]string]bool) {
 			return
 		}
 		from, to := differingWords(c.was, c.is)
-		for _, pair := range [][2]string{{c.was, c.is}, {from, to}} {
+		// With the words before it, a name may be told from others that stay.
+		before, _, _ := strings.Cut(c.was, from)
+		for _, pair := range [][2]string{{c.was, c.is}, {before + from, before + to}, {from, to}} {
 			if namePattern.MatchString(pair[0]) && namePattern.MatchString(pair[1]) {
 				proposed[pair] = true
 			}
