@@ -156,7 +156,8 @@ func expansion(pointers map[string]pointer, base *file) (r rewriting, misfits []
 		case map[string]any:
 			shared[name] = value
 		default:
-			misfits = append(misfits, misfit{p.object, fmt.Errorf("%s: there is nothing here for %s to stand for", p.path, name)})
+			cause := fmt.Errorf("%s: there is nothing here for %s to stand for", p.path, name)
+			misfits = append(misfits, misfit{p.object, cause})
 		}
 	}
 	replacer := strings.NewReplacer(pairs...)

@@ -40,7 +40,8 @@ func (r renames) replace(key, text string) string {
 	var b strings.Builder
 	for at := 0; at < len(text); {
 		found := slices.IndexFunc(present, func(s scope) bool {
-			return strings.HasPrefix(text[at:], s.name) && !continuesWord(text, at-1) && !continuesWord(text, at+len(s.name))
+			isWhole := !continuesWord(text, at-1) && !continuesWord(text, at+len(s.name))
+			return isWhole && strings.HasPrefix(text[at:], s.name)
 		})
 		if found < 0 {
 			b.WriteByte(text[at])
@@ -183,7 +184,8 @@ func optionsOf(proposed map[[2]string]bool, weights map[counterpart]int) []optio
 		}
 	}
 	slices.SortFunc(options, func(a, b option) int {
-		return cmp.Or(cmp.Compare(a.key, b.key), len(b.name)-len(a.name), cmp.Compare(a.name, b.name), cmp.Compare(a.to, b.to))
+		return cmp.Or(cmp.Compare(a.key, b.key), len(b.name)-len(a.name),
+			cmp.Compare(a.name, b.name), cmp.Compare(a.to, b.to))
 	})
 	return options
 }
