@@ -1,18 +1,22 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/source"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
@@ -26,23 +30,22 @@ type checkCommand struct {
 	helm      string
 	manifests bool
 	crds      []string
-	source    source.Options
+	charts    cli.Charts
 	output    cli.Output
 
-	result  report.Report
-	objects int
+	objects atomic.Int64
 }
 
 func newCheck() *cobra.Command {
 	var c checkCommand
 	cmd := &cobra.Command{
-		Use:   "check [CHART] | --manifests FILE...",
+		Use:   "check [CHART...] | --manifests FILE...",
 		Short: "Render once, and check the output as a cluster would",
 		Long: `Render a chart once and judge the output as a Kubernetes API server would, offline and with
 no goldens. The suite's settings in tests/chartest.yaml apply, apart from its values.
 With --manifests, each file is one release, and - is standard input.
 
-` + source.Help,
+` + source.Help + cli.FolderHelp,
 		Example: `  chartest check ./mychart -f prod.yaml --kube-version 1.31.0
   kustomize build . | chartest check --manifests -`,
 		RunE: c.execute,
@@ -53,37 +56,57 @@ With --manifests, each file is one release, and - is standard input.
 	cli.BindValues(cmd, &c.values)
 	bindPlan(cmd, &c.plan)
 	bindHelm(cmd, &c.helm)
-	c.source.Bind(cmd)
+	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
-	for _, flag := range []string{"values", "set", "set-string", "set-json", "set-file", "set-literal", "helm", "version"} {
+	for _, flag := range []string{"values", "set", "set-string", "set-json", "set-file", "set-literal", "helm", "version",
+		"changed", "dependency-update"} {
 		cmd.MarkFlagsMutuallyExclusive("manifests", flag)
 	}
 	return cmd
 }
 
 func (c *checkCommand) execute(cmd *cobra.Command, args []string) error {
-	var err error
-	switch {
-	case c.manifests && len(args) == 0:
+	if c.manifests && len(args) == 0 {
 		return errors.New("--manifests needs at least one file, or - for standard input")
-	case c.manifests:
-		err = c.checkFiles(cmd, args)
-	case len(args) > 1:
-		return fmt.Errorf("check takes one chart, and got %d; for files of manifests add --manifests", len(args))
-	default:
-		err = c.checkChart(cmd, cli.ChartArgs(args)[0])
+	} else if c.manifests {
+		result, err := c.checkFiles(cmd, args)
+		if err != nil {
+			return err
+		}
+		return c.output.Print(cmd, c.withTotals(result))
 	}
+	for _, arg := range args {
+		if _, isYAML := yamlfile.Stem(arg); isYAML && len(args) > 1 {
+			return fmt.Errorf("%s is no chart; for files of manifests add --manifests", arg)
+		}
+	}
+	batch, err := c.charts.Open(cmd, args)
 	if err != nil {
 		return err
 	}
+	values, err := c.values.Read(cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	err = batch.Each(func(m *cli.Member) (err error) {
+		m.Report, err = c.checkChart(cmd.Context(), m.Chart, values)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return batch.Print(c.output, c.withTotals(batch.Report()))
+}
+
+func (c *checkCommand) withTotals(result report.Report) report.Report {
 	counts := map[finding.Severity]int{}
-	for _, f := range c.result.Findings {
+	for _, f := range result.Findings {
 		counts[f.Severity]++
 	}
-	c.result.Summary = []string{
-		fmt.Sprintf("Objects: %d, errors: %d, warnings: %d", c.objects, counts[finding.Error], counts[finding.Warning]),
+	result.Summary = []string{
+		fmt.Sprintf("Objects: %d, errors: %d, warnings: %d", c.objects.Load(), counts[finding.Error], counts[finding.Warning]),
 	}
-	return c.output.Print(cmd, c.result)
+	return result
 }
 
 // readPlan returns the suite's settings, with the CRDs of the command line added.
@@ -102,57 +125,50 @@ func (c *checkCommand) readPlan(chart *chart.Chart) (*suite.Plan, error) {
 	return plan, nil
 }
 
-func (c *checkCommand) checkChart(cmd *cobra.Command, ref string) error {
-	chart, err := source.Open(cmd.Context(), ref, c.source)
-	if err != nil {
-		return err
-	}
+func (c *checkCommand) checkChart(ctx context.Context, chart *chart.Chart, values valueset.Set) (report.Report, error) {
 	plan, err := c.readPlan(chart)
 	if err != nil {
-		return err
+		return report.Report{}, err
 	}
 	request := plan.Base
-	if request.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
-		return err
-	}
+	request.Values = values
 	inspector, err := inspect.New(chart, render.Options{Timeout: plan.Timeout, Program: program.At(c.helm)})
 	if err != nil {
-		return err
+		return report.Report{}, err
 	}
 	defer inspector.Renderer.Close()
-	outcome, findings, err := inspector.Report(cmd.Context(), request)
+	outcome, findings, err := inspector.Report(ctx, request)
 	if err != nil {
-		return err
+		return report.Report{}, err
 	}
 	findings = append(findings, request.Rules.Apply(chart.Faults())...)
-	c.objects = len(manifest.Objects(outcome.Manifests))
+	c.objects.Add(int64(len(manifest.Objects(outcome.Manifests))))
 	if suite.IsEmpty(&outcome.Result) && !finding.HasError(findings) {
 		// One set of values may rightly switch a chart off, as one case of a suite may.
 		findings = append(findings, finding.Finding{Severity: finding.Warning, Check: check.NothingTested,
 			Message: "the chart renders no object with these values", Hint: "Give the values that switch the chart on."})
 	}
-	c.result = report.Report{Findings: chart.Claim(request.Enforce(findings)), Unchecked: outcome.Unchecked}
-	return nil
+	return report.Report{Findings: chart.Claim(request.Enforce(findings)), Unchecked: outcome.Unchecked}, nil
 }
 
-func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
+func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) (result report.Report, err error) {
 	plan, err := c.readPlan(nil)
 	if err != nil {
-		return err
+		return result, err
 	}
 	opts, err := plan.Base.Options(plan.Base.Target)
 	if err != nil {
-		return err
+		return result, err
 	}
 	checker := new(check.Checker)
-	c.result.Unchecked = map[string]int{}
+	result.Unchecked = map[string]int{}
 	for _, path := range paths {
 		if err := cmd.Context().Err(); err != nil {
-			return err
+			return result, err
 		}
 		manifests, err := manifest.Read(path, cmd.InOrStdin())
 		if err != nil {
-			return err
+			return result, err
 		}
 		checked, objects := checker.Release(manifests, opts), len(manifest.Objects(manifests))
 		// The command before us in a pipe may have failed and printed nothing.
@@ -161,14 +177,14 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) error {
 		}
 		for _, f := range chartsecret.Of(nil, nil, manifests).Mark(checked.Findings) {
 			f.File, f.Outside, f.Line, f.RenderedLine = path, true, f.RenderedLine, 0
-			c.result.Findings = append(c.result.Findings, f)
+			result.Findings = append(result.Findings, f)
 		}
 		for kind, count := range checked.Unchecked {
-			c.result.Unchecked[kind] += count
+			result.Unchecked[kind] += count
 		}
-		c.objects += objects
+		c.objects.Add(int64(objects))
 	}
-	finding.Sort(c.result.Findings)
-	plan.Base.Enforce(c.result.Findings)
-	return nil
+	finding.Sort(result.Findings)
+	plan.Base.Enforce(result.Findings)
+	return result, nil
 }

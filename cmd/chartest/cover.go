@@ -64,6 +64,10 @@ func (c *coverageFlags) apply(profile *cover.Profile, result *report.Report) err
 	if _, err := profile.Write(c.files); err != nil {
 		return err
 	}
+	// Under --changed, there may be no chart to speak of.
+	if len(profile.Charts) == 0 {
+		return nil
+	}
 	count := profile.Count()
 	result.Coverage = &report.Coverage{Branches: count.Branches, Taken: count.Taken}
 	result.Findings = append(result.Findings, profile.Gate(c.least)...)

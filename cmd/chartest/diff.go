@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,11 +12,13 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/source"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/chartdiff"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/program"
+	"github.com/chartest/chartest/internal/report"
 )
 
 // givenValues names the one case of a diff over values flags.
@@ -28,8 +29,11 @@ type diffCommand struct {
 	plan       suite.PlanOptions
 	helm       string
 	pinVersion bool
-	source     source.Options
+	charts     cli.Charts
 	output     cli.Output
+
+	// given is what the values flags say.
+	given valueset.Set
 }
 
 func newDiff() *cobra.Command {
@@ -43,8 +47,11 @@ differ and the files that differ. The status is 1 if anything does.
 A folder or git revision is rendered with its own cases, settings and values files; a packaged
 chart takes the other side's. With --tests both take those, and with values flags just the values.
 
+Two folders of charts are compared chart by chart. One that only one side has is all new or all gone.
+
 ` + source.Help,
 		Example: `  chartest diff origin/main ./mychart                  # what does my branch change?
+  chartest diff origin/main charts/                    # and in any chart of the folder?
   chartest diff myrepo/mychart ./mychart               # is the published chart what is in git?
   chartest diff myrepo/mychart@1.2.0 myrepo/mychart -f prod.yaml   # what will the upgrade do?`,
 		Args: cobra.ExactArgs(2),
@@ -54,64 +61,90 @@ chart takes the other side's. With --tests both take those, and with values flag
 	cli.BindValues(cmd, &c.values)
 	bindPlan(cmd, &c.plan)
 	bindHelm(cmd, &c.helm)
-	c.source.Bind(cmd)
+	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
 }
 
 func (c *diffCommand) execute(cmd *cobra.Command, args []string) error {
-	ctx := cmd.Context()
-	c.source.Dir = cmp.Or(source.Folder(args[1]), source.Folder(args[0]))
-	var sides [2]diffSide
-	for i, ref := range args {
-		var err error
-		if sides[i].chart, err = source.Open(ctx, ref, c.source); err != nil {
-			return err
+	batch, err := c.charts.OpenPairs(cmd, args[0], args[1])
+	if err != nil {
+		return err
+	}
+	if err := batch.RefuseMany("tests"); err != nil {
+		return err
+	}
+	if c.given, err = c.values.Read(cmd.InOrStdin()); err != nil {
+		return err
+	}
+	progress := cli.Progress(cmd)
+	err = batch.Each(func(m *cli.Member) (err error) {
+		m.Report, err = c.compare(cmd.Context(), m, progress)
+		if batch.Many() && len(m.Report.Findings) == 0 {
+			m.Report.Summary = nil
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return batch.Print(c.output, batch.Report())
+}
+
+func (c *diffCommand) compare(ctx context.Context, m *cli.Member, progress *report.Progress) (result report.Report, err error) {
+	before, after := &diffSide{chart: m.Old, absent: m.Old == nil}, &diffSide{chart: m.Chart, absent: m.Chart == nil}
+	sides := []*diffSide{before, after}
+	for i, side := range sides {
+		if side.absent {
+			side.chart = sides[1-i].chart.Empty(m.Pair.Refs[i])
+			continue
+		}
+		// A revision lacks what the work tree lacks, and only the work tree's error has a remedy.
+		if err := side.chart.CheckDependencies(); err != nil && side.chart.Dir != "" {
+			return result, err
 		}
 		if c.sharesCases() {
 			continue
 		}
-		if sides[i].past, err = source.OpenPast(ctx, ref, c.source); err != nil {
-			return err
-		} else if sides[i].past != nil {
-			defer sides[i].past.Close()
+		if side.past, err = source.OpenPast(ctx, m.Pair.Refs[i], source.Options{Dir: m.Pair.Dir}); err != nil {
+			return result, err
+		} else if side.past != nil {
+			defer side.past.Close()
 		}
 	}
-	before, after := &sides[0], &sides[1]
-	if err := c.readPlans(cmd, before, after); err != nil {
-		return err
+	if err := c.readPlans(ctx, m.Pair.Dir, before, after); err != nil {
+		return result, err
 	}
-	comparison := chartdiff.Comparison{Progress: cli.Progress(cmd)}
-	var err error
+	comparison := chartdiff.Comparison{Progress: progress}
 	if comparison.Old, err = c.prepare(before); err != nil {
-		return err
+		return result, err
 	}
 	if comparison.New, err = c.prepare(after); err != nil {
-		return err
+		return result, err
 	}
-	result, err := comparison.Run(ctx)
-	if err != nil {
-		return err
-	}
+	result, err = comparison.Run(ctx)
 	for i := range result.Findings {
 		f := &result.Findings[i]
 		f.File, f.Message = before.spell(after.spell(f.File)), before.spell(after.spell(f.Message))
 	}
-	return c.output.Print(cmd, result)
+	return result, err
 }
 
 func (c *diffCommand) hasValues() bool { return !reflect.ValueOf(c.values).IsZero() }
 
 func (c *diffCommand) sharesCases() bool { return c.plan.Tests != "" || c.hasValues() }
 
-func (c *diffCommand) readPlans(cmd *cobra.Command, before, after *diffSide) (err error) {
+func (c *diffCommand) readPlans(ctx context.Context, dir string, before, after *diffSide) (err error) {
 	if c.sharesCases() {
-		after.plan, err = c.readSharedPlan(cmd, after.chart)
+		after.plan, err = c.readSharedPlan(dir, after.chart)
 		before.plan = after.plan
 		return err
 	}
 	for _, side := range []*diffSide{before, after} {
-		if err := side.readPlan(cmd.Context(), c.plan); err != nil {
+		if side.absent {
+			continue
+		}
+		if err := side.readPlan(ctx, c.plan); err != nil {
 			return err
 		}
 	}
@@ -124,11 +157,11 @@ func (c *diffCommand) readPlans(cmd *cobra.Command, before, after *diffSide) (er
 }
 
 // readSharedPlan takes the settings of --tests, else of the new chart's folder, else of the old one's.
-func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *chart.Chart) (*suite.Plan, error) {
+func (c *diffCommand) readSharedPlan(dir string, tested *chart.Chart) (*suite.Plan, error) {
 	if _, err := os.Stat(c.plan.Tests); c.plan.Tests != "" && err != nil {
 		return nil, fmt.Errorf("%s: no such tests folder", c.plan.Tests)
 	}
-	if dir := c.source.Dir; dir != "" && dir != tested.Dir {
+	if dir != "" && chart.IsChartDir(dir) && dir != tested.Dir {
 		var err error
 		if tested, err = chart.Load(dir); err != nil {
 			return nil, err
@@ -141,12 +174,14 @@ func (c *diffCommand) readSharedPlan(cmd *cobra.Command, tested *chart.Chart) (*
 	if err != nil {
 		return nil, err
 	}
-	given, err := c.values.Read(cmd.InOrStdin())
-	plan.Cases = []*suite.Case{plan.CaseWith(givenValues, plan.Base.Engine.Reads(given))}
-	return plan, err
+	plan.Cases = []*suite.Case{plan.CaseWith(givenValues, plan.Base.Engine.Reads(c.given))}
+	return plan, nil
 }
 
 func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
+	if side.absent {
+		return chartdiff.Side{Chart: side.chart, Absent: true, Cases: side.plan.Cases}, nil
+	}
 	opts := render.Options{Timeout: side.plan.Timeout, Program: program.At(c.helm)}
 	for _, one := range side.plan.Cases {
 		one.Request.PinVersion, one.Request.PinAppVersion = c.pinVersion, false
@@ -165,6 +200,8 @@ func (c *diffCommand) prepare(side *diffSide) (chartdiff.Side, error) {
 // A diffSide is one of the two charts, with its tests.
 type diffSide struct {
 	chart *chart.Chart
+	// absent says that the side lacks the chart, for which an empty one stands.
+	absent bool
 	// past is nil unless the chart is a folder in a git revision.
 	past *source.Past
 	plan *suite.Plan
@@ -196,7 +233,7 @@ type pastTests struct {
 
 func (p pastTests) Top() string                        { return filepath.Join("..", p.past.Top()) }
 func (p pastTests) Fetch(name string) (string, error)  { return p.past.Fetch(p.ctx, fromChart(name)) }
-func (p pastTests) List(name string) ([]string, error) { return p.past.List(p.ctx, fromChart(name)) }
+func (p pastTests) List(name string) ([]string, error) { return p.past.List(fromChart(name)) }
 
 func fromChart(fromTests string) string {
 	if filepath.IsAbs(fromTests) {
@@ -208,6 +245,9 @@ func fromChart(fromTests string) string {
 // borrowsFrom reports whether the side takes the other's cases. Packaging leaves tests out, and often ci/, so an
 // archive or a folder that lacks them says nothing of them. A revision that lacks them had none.
 func (s *diffSide) borrowsFrom(other *diffSide) bool {
+	if s.absent || other.absent {
+		return s.absent
+	}
 	return s.past == nil && !s.hasTests() && (other.hasTests() || len(s.plan.Cases) == 1 && len(other.plan.Cases) > 1)
 }
 

@@ -26,7 +26,7 @@ type exploreCommand struct {
 	values        chart.ValueFlags
 	accept, cover bool
 	coverage      coverageFlags
-	source        source.Options
+	charts        cli.Charts
 	output        cli.Output
 	// shared are the flags that check has too, and that a command to reproduce a finding repeats.
 	shared []*pflag.Flag
@@ -35,25 +35,28 @@ type exploreCommand struct {
 func newExplore() *cobra.Command {
 	var c exploreCommand
 	cmd := &cobra.Command{
-		Use:   "explore [CHART]",
+		Use:   "explore [CHART...]",
 		Short: "Search for sensible values that break a chart",
 		Long: `Render the chart with values that a reasonable user could write, chosen to reach every branch,
 and report each fault once, with the fewest values that show it. It needs no cases, schema or
 settings, and uses those that are there. Values given here lie under every render.
 
-` + source.Help,
+` + source.Help + cli.FolderHelp,
 		Example: `  chartest explore ./mychart
   chartest explore ./mychart --save           # keep each finding as a case
   chartest explore ./mychart --save-passing   # and a few passing cases that keep the coverage
   chartest explore ./mychart --accept         # from now on, report only new findings`,
-		Args: cobra.MaximumNArgs(1),
 		RunE: c.execute,
 	}
 	cli.BindValues(cmd, &c.values)
 	bindPlan(cmd, &c.opts.PlanOptions)
-	c.source.Bind(cmd)
+	c.charts.Bind(cmd)
 	flags := cmd.Flags()
-	flags.VisitAll(func(flag *pflag.Flag) { c.shared = append(c.shared, flag) })
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Name != "changed" {
+			c.shared = append(c.shared, flag)
+		}
+	})
 
 	flags.IntVar(&c.opts.Budget, "budget", 0, "number of `renders` to search with (default: by the chart's size)")
 	flags.DurationVar(&c.opts.Time, "time", explore.DefaultTime, "stop searching after this long")
@@ -70,13 +73,15 @@ settings, and uses those that are there. Values given here lie under every rende
 }
 
 func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
-	chart, err := source.Open(cmd.Context(), cli.ChartArgs(args)[0], c.source)
+	batch, err := c.charts.Open(cmd, args)
 	if err != nil {
 		return err
 	}
 	c.opts.Save = c.opts.Save || c.opts.Suite
-	if (c.opts.Save || c.accept) && chart.Dir == "" && c.opts.Tests == "" {
-		return fmt.Errorf("%s: a packaged chart has no tests folder to write to; name one with --tests", chart.Path)
+	if c.opts.Save || c.accept {
+		if err := batch.RefuseMany("tests"); err != nil {
+			return err
+		}
 	}
 	if c.opts.Values, err = c.values.Read(cmd.InOrStdin()); err != nil {
 		return err
@@ -85,28 +90,47 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(exploreMemory)
 	}
-	progress := cli.Progress(cmd)
 	c.opts.Flags = c.givenFlags()
-	c.opts.Progress = func(p explore.Progress) {
-		progress.Show("Exploring %s: %d of %d renders, branch coverage %s, errors: %d",
-			chart.Name(), p.Renders, p.Budget, cover.Count{Branches: p.Branches, Taken: p.Taken}, p.Errors)
-	}
-	result, err := explore.Run(cmd.Context(), chart, c.opts)
-	progress.Clear()
+	var profile cover.Profile
+	// A search uses all cores, and beside another it would find less in its time.
+	err = batch.InTurn(func(m *cli.Member) error {
+		result, err := c.explore(cmd, m.Chart)
+		if err != nil {
+			return err
+		}
+		profile.Charts = append(profile.Charts, result.Coverage)
+		m.Report = report.Report{Findings: result.Findings, Summary: batch.Label(m, result.Totals()...)}
+		if !c.cover && !batch.Many() {
+			m.Report.Summary = result.Summary()
+		}
+		return c.write(result, &m.Report)
+	})
 	if err != nil {
 		return err
 	}
-	printed := report.Report{Findings: result.Findings, Summary: result.Totals()}
-	if err := c.coverage.apply(&cover.Profile{Charts: []cover.Chart{result.Coverage}}, &printed); err != nil {
+	printed := batch.Report()
+	summary := printed.Summary
+	if err := c.coverage.apply(&profile, &printed); err != nil {
 		return err
 	}
 	if !c.cover {
-		printed.Summary = result.Summary()
+		printed.Summary = summary
 	}
-	if err := c.write(result, &printed); err != nil {
-		return err
+	return batch.Print(c.output, printed)
+}
+
+func (c *exploreCommand) explore(cmd *cobra.Command, tested *chart.Chart) (*explore.Result, error) {
+	writes := c.opts.Save || c.accept
+	if writes && tested.Dir == "" && c.opts.Tests == "" {
+		return nil, fmt.Errorf("%s: a packaged chart has no tests folder to write to; name one with --tests", tested.Path)
 	}
-	return c.output.Print(cmd, printed)
+	progress := cli.Progress(cmd)
+	defer progress.Clear()
+	c.opts.Progress = func(p explore.Progress) {
+		progress.Show("Exploring %s: %d of %d renders, branch coverage %s, errors: %d",
+			tested.Name(), p.Renders, p.Budget, cover.Count{Branches: p.Branches, Taken: p.Taken}, p.Errors)
+	}
+	return explore.Run(cmd.Context(), tested, c.opts)
 }
 
 // write saves and accepts the findings, if that was asked for, and says so in the report.
@@ -128,7 +152,7 @@ func (c *exploreCommand) write(result *explore.Result, printed *report.Report) e
 		if err != nil {
 			return err
 		}
-		printed.Findings = printed.Findings[len(result.Findings):]
+		printed.Findings = nil
 		printed.Summary = append(printed.Summary, fmt.Sprintf("Findings added to %s: %d", path, len(result.Findings)))
 	}
 	return nil

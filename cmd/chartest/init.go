@@ -16,69 +16,94 @@ import (
 type initCommand struct {
 	plan   suite.PlanOptions
 	withGo bool
+	charts cli.Charts
 	output cli.Output
 }
 
 func newInit() *cobra.Command {
-	var c initCommand
+	c := initCommand{charts: cli.Charts{Local: true}}
 	cmd := &cobra.Command{
-		Use:   "init [CHART]",
+		Use:   "init [CHART...]",
 		Short: "Give a chart a tests folder, and record its first goldens",
 		Long: `Create tests/ with a settings file, record the goldens that are missing, and keep the tests out
 of the package through .helmignore. Files that exist are left as they are.
 
 In a Go module that has Kubernetes dependencies, --go gives the suite a module of its own, so that
-their versions stay. So it does for a values.go that imports chartest's types, which moves to values/.`,
+their versions stay. So it does for a values.go that imports chartest's types, which moves to values/.` +
+			cli.FolderHelp,
 		Example: `  chartest init ./mychart
+  chartest init charts/          # every chart in the folder
   chartest init ./mychart --go   # also write a suite for 'go test'`,
-		Args: cobra.MaximumNArgs(1),
 		RunE: c.execute,
 	}
 	cmd.Flags().BoolVar(&c.withGo, "go", false, "also write tests/chart_test.go, a Ginkgo suite")
 	bindPlan(cmd, &c.plan)
+	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
 }
 
 func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
-	path := cli.ChartArgs(args)[0]
 	opts := suite.Options{PlanOptions: c.plan, Update: true, KeepGoldens: true, Accept: acceptCommand(cmd, args)}
-	open := func() (*suite.Suite, error) {
-		loaded, err := chart.Load(path)
-		if err != nil {
-			return nil, err
-		}
-		return suite.Open(loaded, opts)
-	}
-	// Bad input must show before the first file is written.
-	before, err := open()
+	batch, err := c.charts.Open(cmd, args)
 	if err != nil {
 		return err
 	}
-	before.Close()
-	if before.Plan.Settings != "" && c.plan.Target.IsSet() {
-		return fmt.Errorf("%s exists: set the release and the cluster there, not with flags", before.Plan.Settings)
+	if err := batch.RefuseMany("tests"); err != nil {
+		return err
 	}
-	notes, goCommands, err := c.write(before)
+	// Bad input must show before a chart's first file is written.
+	before, err := cli.Map(batch, func(m *cli.Member) (*suite.Suite, error) { return c.inspect(m.Chart, opts) })
+	if err != nil {
+		return err
+	}
+	var goCommands []string
+	// The charts may share a Go module.
+	err = batch.InTurn(func(m *cli.Member) error {
+		notes, commands, err := c.write(before[m])
+		m.Report.Summary, goCommands = notes, append(goCommands, commands...)
+		return err
+	})
 	if err != nil {
 		return err
 	}
 
-	s, err := open()
+	run := suite.Run{Progress: cli.Progress(cmd)}
+	suites, err := runSuites(cmd.Context(), batch, &run, func(m *cli.Member) (*suite.Suite, error) {
+		// Helm now reads it under other rules in .helmignore.
+		loaded, err := chart.Load(m.Ref)
+		if err != nil {
+			return nil, err
+		}
+		return suite.Open(loaded, opts)
+	})
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	run := suite.Run{Progress: cli.Progress(cmd)}
-	if err := run.Add(cmd.Context(), s); err != nil {
-		return err
+	result := run.Conclude(batch.Report())
+	if members := batch.Members(); len(members) > 0 {
+		cases := filepath.Join(suites[members[0]].Plan.Dir, layout.CasesDir)
+		if len(members) > 1 {
+			cases = "a chart's " + filepath.Join(layout.TestsDir, layout.CasesDir)
+		}
+		result.Summary = append(result.Summary, "",
+			fmt.Sprintf("Add a case as a values file in %s, then record it: %s", cases, opts.Accept))
 	}
-	result := run.Report()
-	result.Summary = append(notes, result.Summary...)
-	result.Summary = append(result.Summary, "", fmt.Sprintf("Add a case as a values file in %s, then record it: %s",
-		filepath.Join(s.Plan.Dir, layout.CasesDir), opts.Accept))
 	result.Summary = append(result.Summary, goCommands...)
-	return c.output.Print(cmd, result)
+	return batch.Print(c.output, result)
+}
+
+// inspect returns the chart's suite as it is before init, closed.
+func (c *initCommand) inspect(tested *chart.Chart, opts suite.Options) (*suite.Suite, error) {
+	s, err := suite.Open(tested, opts)
+	if err != nil {
+		return nil, err
+	}
+	s.Close()
+	if s.Plan.Settings != "" && c.plan.Target.IsSet() {
+		return nil, fmt.Errorf("%s exists: set the release and the cluster there, not with flags", s.Plan.Settings)
+	}
+	return s, nil
 }
 
 // write returns a line about each change, and the lines that tell how to run the Go suite.

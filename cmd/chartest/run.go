@@ -10,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/suite"
@@ -24,7 +22,7 @@ type runCommand struct {
 	run      suite.Run
 	pattern  string
 	packaged bool
-	source   source.Options
+	charts   cli.Charts
 	coverage coverageFlags
 	output   cli.Output
 }
@@ -35,11 +33,12 @@ func newRun() *cobra.Command {
 		Use:   "run [CHART...]",
 		Short: "Render each case, check it, and compare it with its golden",
 		Long: `Render each case of each chart, check the output as a cluster would, and compare it with
-the case's golden. Only --update writes. A folder of charts stands for all charts in it.
+the case's golden. Only --update writes.
 
-` + source.Help,
+` + source.Help + cli.FolderHelp,
 		Example: `  chartest run ./mychart
   chartest run ./mychart --update
+  chartest run charts/ --changed origin/main --dependency-update
   chartest run charts/ --shard 1/4 --format github
   chartest run mychart-1.2.0.tgz --tests mychart/tests`,
 		RunE: c.execute,
@@ -56,7 +55,7 @@ the case's golden. Only --update writes. A folder of charts stands for all chart
 	c.coverage.bind(cmd)
 	bindPlan(cmd, &c.suite.PlanOptions)
 	bindHelm(cmd, &c.suite.Helm)
-	c.source.Bind(cmd)
+	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
 }
@@ -75,67 +74,63 @@ func (c *runCommand) execute(cmd *cobra.Command, args []string) error {
 	c.suite.Accept, c.suite.RenderFlags = acceptCommand(cmd, args), givenFlags(cmd, renderFlags...)
 	c.run.Progress = cli.Progress(cmd)
 
-	charts, err := c.openCharts(cmd.Context(), cli.ChartArgs(args))
+	batch, err := c.charts.Open(cmd, args)
 	if err != nil {
 		return err
 	}
-	// Bad input in any chart must stop the run before a golden is written.
-	var suites []*suite.Suite
-	for _, chart := range charts {
-		s, err := suite.Open(chart, c.suite)
-		if err != nil {
-			return err
-		}
-		suites = append(suites, s)
+	if err := batch.RefuseMany("tests"); err != nil {
+		return err
 	}
-	var profile cover.Profile
-	for i, s := range suites {
-		err := c.run.Add(cmd.Context(), s)
-		if err == nil && c.suite.Cover {
-			err = profile.Add(s.Coverage())
-		}
-		s.Close()
-		if suites[i] = nil; err != nil {
-			return err
-		}
+	suites, err := runSuites(cmd.Context(), batch, &c.run, c.openSuite)
+	if err != nil {
+		return err
 	}
-	result := c.run.Report()
+	result := c.run.Conclude(batch.Report())
 	if c.suite.Cover {
+		var profile cover.Profile
+		for _, m := range batch.Members() {
+			if err := profile.Add(suites[m].Coverage()); err != nil {
+				return err
+			}
+		}
 		if err := c.coverage.apply(&profile, &result); err != nil {
 			return err
 		}
 	}
-	return c.output.Print(cmd, result)
+	return batch.Print(c.output, result)
 }
 
-func (c *runCommand) openCharts(ctx context.Context, refs []string) ([]*chart.Chart, error) {
-	var charts []*chart.Chart
-	for _, ref := range refs {
-		found, err := c.open(ctx, ref)
-		if err != nil {
-			return nil, err
-		}
-		charts = append(charts, found...)
+func (c *runCommand) openSuite(m *cli.Member) (*suite.Suite, error) {
+	if !c.packaged {
+		return suite.Open(m.Chart, c.suite)
 	}
-	if c.suite.Tests != "" && len(charts) > 1 {
-		return nil, fmt.Errorf("--tests holds the goldens of one chart, and there are %d", len(charts))
+	packaged, err := m.Chart.Packaged()
+	if err != nil {
+		return nil, err
 	}
-	for i := 0; c.packaged && i < len(charts); i++ {
-		var err error
-		if charts[i], err = charts[i].Packaged(); err != nil {
-			return nil, err
-		}
-	}
-	return charts, nil
+	return suite.Open(packaged, c.suite)
 }
 
-// open returns the chart that ref names or, for a folder of charts or a library, the applications in it.
-func (c *runCommand) open(ctx context.Context, ref string) ([]*chart.Chart, error) {
-	if layout.MayHoldCharts(ref) {
-		return layout.ChartsIn(ref)
+// runSuites opens and runs the suite of each chart, and returns them closed.
+func runSuites(ctx context.Context, batch *cli.Batch, run *suite.Run,
+	open func(*cli.Member) (*suite.Suite, error)) (map[*cli.Member]*suite.Suite, error) {
+	suites, err := cli.Map(batch, open)
+	if err != nil {
+		return nil, err
 	}
-	named, err := source.Open(ctx, ref, c.source)
-	return []*chart.Chart{named}, err
+	parts := map[*cli.Member]*suite.Part{}
+	for _, m := range batch.Members() {
+		parts[m] = run.Add(suites[m])
+	}
+	each := batch.Each
+	if run.FailFast {
+		each = batch.InTurn
+	}
+	return suites, each(func(m *cli.Member) error {
+		result, err := parts[m].Run(ctx)
+		m.Report.Add(result)
+		return err
+	})
 }
 
 // renderFlags bear on what is rendered.
@@ -146,7 +141,7 @@ var renderFlags = []string{
 
 // acceptCommand is this command again, as an update, with the flags that bear on what is rendered.
 func acceptCommand(cmd *cobra.Command, args []string) string {
-	flags := givenFlags(cmd, append([]string{"tests", "run", "label"}, renderFlags...)...)
+	flags := givenFlags(cmd, append([]string{"tests", "run", "label", "changed", "dependency-update"}, renderFlags...)...)
 	return shell.Join(slices.Concat([]string{"chartest", "run"}, args, flags, []string{"--update"})...)
 }
 

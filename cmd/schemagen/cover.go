@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/source"
 	"github.com/chartest/chartest/internal/cli"
@@ -22,27 +23,26 @@ import (
 
 type coverCommand struct {
 	min    float64
-	source source.Options
+	charts cli.Charts
 	output cli.Output
 }
 
 func newCover() *cobra.Command {
 	var c coverCommand
 	cmd := &cobra.Command{
-		Use:   "cover [CHART]",
+		Use:   "cover [CHART...]",
 		Short: "List the keys at which the schema lets in a value of the wrong type",
 		Long: `Cover puts a value of the wrong type at each key that the templates of the chart and its subcharts
 read. It lists the keys at which Helm's validation would take it, and prints the share that is
 refused. It reads values.schema.json, however that was written, and renders nothing.
 
-` + source.Help,
+` + source.Help + cli.FolderHelp + "\n--min holds for each.",
 		Example: `  schemagen cover ./mychart
   schemagen cover ./mychart --min 95 --format github`,
-		Args: cobra.MaximumNArgs(1),
 		RunE: c.run,
 	}
 	cmd.Flags().Float64Var(&c.min, "min", 0, "fail if a wrong type is refused at less than this `percent` of the keys")
-	c.source.Bind(cmd)
+	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
 }
@@ -51,23 +51,44 @@ func (c *coverCommand) run(cmd *cobra.Command, args []string) error {
 	if isPercent := c.min >= 0 && c.min <= 100; !isPercent {
 		return fmt.Errorf("--min %v: want a percentage from 0 to 100", c.min)
 	}
-	chart, err := source.Open(cmd.Context(), cli.ChartArgs(args)[0], c.source)
+	batch, err := c.charts.Open(cmd, args)
 	if err != nil {
 		return err
 	}
-	measured, err := strength.Measure(cmd.Context(), chart)
-	if err != nil {
-		return err
-	}
-	if len(measured.Tried) == 0 {
-		nothing := chart.Path + ": the templates read no key that could be tried, so there is nothing to measure"
-		if c.min > 0 {
-			return errors.New(nothing)
+	measured, err := cli.Map(batch, func(m *cli.Member) (strength.Result, error) {
+		measured, err := strength.Measure(cmd.Context(), m.Chart)
+		if err != nil {
+			return measured, err
 		}
-		return c.output.Print(cmd, report.Report{Summary: []string{nothing}})
+		if len(measured.Tried) > 0 {
+			m.Report = c.judge(m.Chart, measured)
+			m.Report.Summary = batch.Label(m, m.Report.Summary...)
+			return measured, nil
+		}
+		nothing := m.Chart.Path + ": the templates read no key that could be tried, so there is nothing to measure"
+		if c.min > 0 {
+			return measured, m.Unsuited(errors.New(nothing))
+		}
+		m.Report.Summary = []string{nothing}
+		return measured, nil
+	})
+	if err != nil {
+		return err
 	}
+	result := batch.Report()
+	var tried []strength.Verdict
+	for _, m := range batch.Members() {
+		tried = append(tried, measured[m].Tried...)
+	}
+	if len(tried) > 0 {
+		result.SchemaCoverage = new(tally(tried))
+	}
+	return batch.Print(c.output, result)
+}
+
+func (c *coverCommand) judge(chart *chart.Chart, measured strength.Result) report.Report {
 	total := tally(measured.Tried)
-	result := report.Report{Findings: chart.Faults(), SchemaCoverage: &total, Summary: coverSummary(measured)}
+	result := report.Report{Findings: chart.Faults(), Summary: coverSummary(measured)}
 	secrets := chartsecret.Of(chart, measured.Base, nil)
 	for _, verdict := range measured.Tried {
 		if verdict.Taken != nil {
@@ -85,7 +106,7 @@ func (c *coverCommand) run(cmd *cobra.Command, args []string) error {
 			Message: fmt.Sprintf("a wrong type is refused at %s, want %v%%", share(total), c.min)})
 	}
 	finding.Sort(inChart(chart.Path, result.Findings))
-	return c.output.Print(cmd, result)
+	return result
 }
 
 func untyped(v strength.Verdict) finding.Finding {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -29,7 +30,7 @@ import (
 )
 
 type diffCommand struct {
-	source source.Options
+	charts cli.Charts
 	output cli.Output
 }
 
@@ -40,7 +41,7 @@ func newDiff() *cobra.Command {
 		Short: "List values that the old schema accepts and the new one refuses",
 		Long: `Diff lists breaking changes between two schemas, each with example values that were tried on
 both. It exits with 1 if there is any. A side is a .json schema file or a chart, whose defaults and
-subcharts then count.
+subcharts then count. Two folders of charts are compared chart by chart.
 
 ` + source.Help,
 		Example: `  schemagen diff main ./mychart
@@ -49,28 +50,95 @@ subcharts then count.
 		Args: cobra.ExactArgs(2),
 		RunE: c.run,
 	}
-	c.source.Bind(cmd)
+	c.charts.Libraries = true
+	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
 }
 
 func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
-	// A bare revision means the chart that the other side names.
-	for _, arg := range args {
-		if dir := strings.TrimSuffix(arg, chartschema.FileName); chart.IsChartDir(cmp.Or(dir, ".")) {
-			c.source.Dir = dir
+	refs := slices.Clone(args)
+	for i, arg := range args {
+		// REVISION:FOLDER/values.schema.json is the schema of the chart there.
+		if dir, ok := strings.CutSuffix(arg, chartschema.FileName); ok && strings.Contains(dir, ":") && !isSchemaFile(arg) {
+			refs[i] = dir
 		}
 	}
-	before, err := c.open(cmd.Context(), args[0])
+	if slices.ContainsFunc(refs, isSchemaFile) {
+		return c.runWithFile(cmd, refs)
+	}
+	batch, err := c.charts.OpenPairs(cmd, refs[0], refs[1])
 	if err != nil {
 		return err
 	}
-	after, err := c.open(cmd.Context(), args[1])
+	err = batch.Each(func(m *cli.Member) (err error) {
+		m.Report, err = compareMember(m)
+		m.Report.Summary = batch.Label(m, m.Report.Summary...)
+		return err
+	})
 	if err != nil {
 		return err
 	}
+	return batch.Print(c.output, batch.Report())
+}
+
+func compareMember(m *cli.Member) (report.Report, error) {
+	switch {
+	case m.Old == nil:
+		return report.Report{Summary: []string{"the chart is new, so no values that it took are refused"}}, nil
+	case m.Chart == nil:
+		return report.Report{Findings: []finding.Finding{{Severity: finding.Warning, Check: schemacheck.BreakingChange,
+			Chart: m.Ref, Message: "the chart is gone"}}}, nil
+	}
+	before, err := chartSide(m.Old)
+	if err != nil {
+		return report.Report{}, err
+	}
+	after, err := chartSide(m.Chart)
+	if err != nil {
+		return report.Report{}, err
+	}
+	result, err := compare(m.Pair.Refs[:], before, after)
+	if errors.Is(err, errNoSchemas) {
+		return result, m.Unsuited(err)
+	}
+	for i := range result.Findings {
+		result.Findings[i].Chart = cmp.Or(result.Findings[i].Chart, m.Ref)
+	}
+	return result, err
+}
+
+// runWithFile compares two sides of which at least one is a schema's file.
+func (c *diffCommand) runWithFile(cmd *cobra.Command, refs []string) error {
+	if cmd.Flags().Changed("changed") {
+		return errors.New("--changed picks among charts, and a side is a file")
+	}
+	// A bare revision means the chart that the other side names.
+	for _, ref := range refs {
+		if dir := strings.TrimSuffix(ref, chartschema.FileName); chart.IsChartDir(cmp.Or(dir, ".")) {
+			c.charts.Source.Dir = dir
+		}
+	}
+	before, err := c.open(cmd.Context(), refs[0])
+	if err != nil {
+		return err
+	}
+	after, err := c.open(cmd.Context(), refs[1])
+	if err != nil {
+		return err
+	}
+	result, err := compare(refs, before, after)
+	if err != nil {
+		return err
+	}
+	return c.output.Print(cmd, result)
+}
+
+var errNoSchemas = errors.New("has a " + chartschema.FileName)
+
+func compare(refs []string, before, after diffSide) (report.Report, error) {
 	if !before.HasSchema() && !after.HasSchema() {
-		return fmt.Errorf("neither %s nor %s has a %s", args[0], args[1], chartschema.FileName)
+		return report.Report{}, fmt.Errorf("neither %s nor %s %w", refs[0], refs[1], errNoSchemas)
 	}
 	// Defaults on one side only would pass for a change of the schema.
 	if before.Parts[0].Chart == nil || after.Parts[0].Chart == nil {
@@ -78,11 +146,11 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	changes, err := compat.Compare(before.Judge, after.Judge)
 	if err != nil {
-		return fmt.Errorf("%s: %w", args[0], err)
+		return report.Report{}, fmt.Errorf("%s: %w", refs[0], err)
 	}
 	result := reportChanges(changes)
 	result.Findings = slices.Concat(before.warnings, after.warnings, result.Findings)
-	return c.output.Print(cmd, result)
+	return result, nil
 }
 
 // A diffSide is what one argument names.
@@ -91,8 +159,13 @@ type diffSide struct {
 	warnings []finding.Finding
 }
 
+func isSchemaFile(arg string) bool {
+	info, err := os.Stat(arg)
+	return err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(arg), ".json")
+}
+
 func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
-	if info, err := os.Stat(arg); err == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(arg), ".json") {
+	if isSchemaFile(arg) {
 		_, text, err := generated.ReadText(arg)
 		if err != nil {
 			return diffSide{}, err
@@ -100,15 +173,15 @@ func (c *diffCommand) open(ctx context.Context, arg string) (diffSide, error) {
 		schema, err := jsonschema.Compile(arg, text)
 		return diffSide{Judge: trial.OfSchema(schema)}, err
 	}
-	// REVISION:FOLDER/values.schema.json is the schema of the chart there.
-	if dir, ok := strings.CutSuffix(arg, chartschema.FileName); ok && strings.Contains(dir, ":") {
-		arg = dir
-	}
-	chart, err := source.Open(ctx, arg, c.source)
-	if err == nil {
-		err = checkNotHidden(chart)
-	}
+	chart, err := source.Open(ctx, arg, c.charts.Source)
 	if err != nil {
+		return diffSide{}, err
+	}
+	return chartSide(chart)
+}
+
+func chartSide(chart *chart.Chart) (diffSide, error) {
+	if err := checkNotHidden(chart); err != nil {
 		return diffSide{}, err
 	}
 	if chart.Schema() != nil {

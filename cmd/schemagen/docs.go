@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/jsonschema"
-	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/generated"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
@@ -20,6 +20,7 @@ import (
 type docsCommand struct {
 	source chartschema.Source
 	check  bool
+	charts cli.Charts
 	output cli.Output
 }
 
@@ -31,37 +32,40 @@ func newDocs() *cobra.Command {
 		Long: `Docs writes each key's type, default, constraints and description between the lines
 <!-- schemagen:start --> and <!-- schemagen:end --> of README.md, and adds those lines if they are missing.
 
-It reads the chart's Go types or, if there are none, its values.schema.json.`,
+It reads the chart's Go types or, if there are none, its values.schema.json.` +
+			cli.FolderHelp + "\nThose with neither are left out.",
 		Example: `  schemagen docs ./mychart
-  schemagen docs ./charts/* --check`,
+  schemagen docs ./charts --check`,
 		RunE: c.run,
 	}
 	bindSource(cmd, &c.source)
 	cmd.Flags().BoolVar(&c.check, "check", false, "write nothing; fail and show the difference if the table is out of date")
+	bindTypedCharts(cmd, &c.charts, &c.source)
 	c.output.Bind(cmd)
 	return cmd
 }
 
 func (c *docsCommand) run(cmd *cobra.Command, args []string) error {
-	var files []generated.File
-	for _, path := range cli.ChartArgs(args) {
-		file, err := c.prepare(path)
-		if err != nil {
-			return err
-		}
-		files = append(files, file)
-	}
-	var result report.Report
-	if err := settle(cmd, files, c.check, &result); err != nil {
+	batch, err := c.charts.Open(cmd, args)
+	if err != nil {
 		return err
 	}
-	return c.output.Print(cmd, result)
+	files, err := cli.Map(batch, func(m *cli.Member) (generated.File, error) {
+		file, err := c.prepare(m.Ref, m.Chart)
+		return file, leaveOutUntyped(m, err)
+	})
+	if err != nil {
+		return err
+	}
+	if err := batch.InTurn(func(m *cli.Member) error { return settle(cmd, files[m], c.check, &m.Report) }); err != nil {
+		return err
+	}
+	return batch.Print(c.output, batch.Report())
 }
 
-func (c *docsCommand) prepare(path string) (generated.File, error) {
+func (c *docsCommand) prepare(path string, chart *chart.Chart) (generated.File, error) {
 	file := generated.File{Chart: path, Name: "README.md", Path: filepath.Join(path, "README.md"), Check: schemacheck.StaleDocs}
-	chart, err := loadFolder(path)
-	if err != nil {
+	if err := requireFolder(chart); err != nil {
 		return file, err
 	}
 	file.Secrets = append(file.Secrets, chartsecret.Of(chart, nil, nil))

@@ -3,7 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 
@@ -28,6 +28,7 @@ type generateCommand struct {
 	source chartschema.Source
 	check  bool
 	file   string
+	charts cli.Charts
 	output cli.Output
 }
 
@@ -42,9 +43,9 @@ one of invopop's JSONSchema methods, and generate then says so. Each marker or v
 the schema cannot carry gets a warning.
 
 Nothing is written if the schema refuses the chart's own values.yaml, or a case in tests/ or ci/
-that is not meant to fail.`,
+that is not meant to fail.` + cli.FolderHelp + "\nThose without Go types are left out.",
 		Example: `  schemagen generate ./mychart
-  schemagen generate ./charts/* --check
+  schemagen generate ./charts --check
   schemagen generate ./mychart --from ./api/config --type Settings
   schemagen generate ./mychart --preset application`,
 		RunE: c.run,
@@ -52,6 +53,7 @@ that is not meant to fail.`,
 	bindSource(cmd, &c.source)
 	cmd.Flags().BoolVar(&c.check, "check", false, "write nothing; fail and show the difference if the schema is out of date")
 	cmd.Flags().StringVarP(&c.file, "output", "o", "", "file to write instead of the chart's values.schema.json, or - for standard output")
+	bindTypedCharts(cmd, &c.charts, &c.source)
 	c.output.Bind(cmd)
 	return cmd
 }
@@ -68,56 +70,88 @@ func bindSource(cmd *cobra.Command, source *chartschema.Source) {
 }
 
 func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
-	switch {
-	case c.file != "" && len(args) > 1:
-		return errors.New("--output takes one chart")
-	case c.file == toStdout && c.check:
+	if c.file == toStdout && c.check {
 		return errors.New("--check needs a file to compare with, and --output is -")
 	}
 	// With both ends named, a chart is not needed.
-	chartless := len(args) == 0 && c.file != "" && (c.source.From != "" || c.source.Preset != "") && !chart.IsChartDir(".")
-
-	var result report.Report
-	var files []generated.File
-	for _, path := range cli.ChartArgs(args) {
-		file, findings, err := c.prepare(path, chartless)
-		if err != nil {
-			return err
-		}
-		result.Findings = slices.Concat(result.Findings, findings, file.Omissions)
+	namesTypes := c.source.From != "" || c.source.Preset != ""
+	if len(args) == 0 && c.file != "" && namesTypes && !chart.IsChartDir(".") {
+		return c.runWithoutChart(cmd)
+	}
+	batch, err := c.charts.Open(cmd, args)
+	if err != nil {
+		return err
+	}
+	if err := batch.RefuseMany("output"); err != nil {
+		return err
+	}
+	files, err := cli.Map(batch, c.prepareMember)
+	if err != nil {
+		return err
+	}
+	err = batch.InTurn(func(m *cli.Member) error {
 		// A go.mod that cannot be read is no reason to withhold the schema.
-		if advice, _ := gomodule.Exposure(path); advice != "" {
+		if advice, _ := gomodule.Exposure(m.Ref); advice != "" {
 			cmd.PrintErrln(report.Inert(advice))
 		}
-		if finding.HasError(findings) && findings[0].Check != finding.IgnoredSchema {
-			result.Summary = append(result.Summary, fmt.Sprintf("%s: no schema was written, because it refuses the chart's own values", path))
-		} else {
-			files = append(files, file)
+		if files[m] == nil {
+			return nil
 		}
+		return c.deliver(cmd, *files[m], &m.Report)
+	})
+	if err != nil {
+		return err
 	}
-	if c.file == toStdout && len(files) == 1 {
-		if _, err := cmd.OutOrStdout().Write(files[0].Content); err != nil || files[0].Omissions == nil {
-			return err
-		}
-		cmd.SetOut(cmd.ErrOrStderr())
-		return c.output.Print(cmd, report.Report{Findings: files[0].Omissions})
+	return batch.Print(c.output, batch.Report())
+}
+
+func (c *generateCommand) runWithoutChart(cmd *cobra.Command) error {
+	file, _, err := c.prepare(".", nil)
+	if err != nil {
+		return err
 	}
-	if err := settle(cmd, files, c.check, &result); err != nil {
+	result := report.Report{Findings: file.Omissions}
+	if err := c.deliver(cmd, file, &result); err != nil {
 		return err
 	}
 	return c.output.Print(cmd, result)
 }
 
-// prepare builds a chart's schema and tries it on the chart's own values.
-func (c *generateCommand) prepare(path string, chartless bool) (generated.File, []finding.Finding, error) {
+// deliver writes, checks or prints a schema. A printed one leaves standard error for the report.
+func (c *generateCommand) deliver(cmd *cobra.Command, file generated.File, result *report.Report) error {
+	if c.file != toStdout {
+		return settle(cmd, file, c.check, result)
+	}
+	_, err := cmd.OutOrStdout().Write(file.Content)
+	cmd.SetOut(cmd.ErrOrStderr())
+	if result.Findings = file.Omissions; file.Omissions == nil {
+		cmd.SetOut(io.Discard)
+	}
+	return err
+}
+
+// prepareMember returns nil for a schema that must not be written.
+func (c *generateCommand) prepareMember(m *cli.Member) (*generated.File, error) {
+	if err := requireFolder(m.Chart); err != nil {
+		return nil, err
+	}
+	file, findings, err := c.prepare(m.Ref, m.Chart)
+	if err != nil {
+		return nil, leaveOutUntyped(m, err)
+	}
+	m.Report.Findings = slices.Concat(findings, file.Omissions)
+	if finding.HasError(findings) && findings[0].Check != finding.IgnoredSchema {
+		m.Report.Summary = []string{m.Ref + ": no schema was written, because it refuses the chart's own values"}
+		return nil, nil
+	}
+	return &file, nil
+}
+
+// prepare builds a schema and tries it on the chart's own values. The chart may be nil.
+func (c *generateCommand) prepare(path string, chart *chart.Chart) (generated.File, []finding.Finding, error) {
 	file := generated.File{Chart: path, Name: chartschema.FileName, Check: schemacheck.StaleSchema}
 	file.Path = cmp.Or(c.file, filepath.Join(path, file.Name))
-	var chart *chart.Chart
-	var err error
-	if file.Chartless = chartless; !chartless {
-		if chart, err = loadFolder(path); err != nil {
-			return file, nil, err
-		}
+	if file.Chartless = chart == nil; !file.Chartless {
 		file.Secrets = append(file.Secrets, chartsecret.Of(chart, nil, nil))
 	}
 	root, err := c.source.Load(chart)
@@ -125,7 +159,7 @@ func (c *generateCommand) prepare(path string, chartless bool) (generated.File, 
 		return file, nil, err
 	}
 	file.Omissions = inChart(path, chartschema.Omissions(path, root))
-	if file.Content, err = chartschema.Generate(chart, root); err != nil || chartless {
+	if file.Content, err = chartschema.Generate(chart, root); err != nil || file.Chartless {
 		return file, nil, err
 	}
 	file.Omissions = append(file.Omissions, inChart(path, chartschema.StaleLibraries(chart, root))...)
@@ -139,14 +173,6 @@ func (c *generateCommand) prepare(path string, chartless bool) (generated.File, 
 			Hint:    "Narrow the rule or remove it; 'schemagen lint' names its line."})
 	}
 	return file, inChart(path, findings), err
-}
-
-func loadFolder(path string) (*chart.Chart, error) {
-	loaded, err := chart.Load(path)
-	if err == nil && loaded.Dir == "" {
-		return nil, fmt.Errorf("%s: an archive cannot be written to; unpack it first", path)
-	}
-	return loaded, err
 }
 
 func inChart(path string, findings []finding.Finding) []finding.Finding {

@@ -11,22 +11,24 @@ import (
 	"github.com/chartest/chartest/internal/schemagen/generated"
 )
 
-// settle runs after every file has been worked out, so that bad input or an interrupt changes none.
-func settle(cmd *cobra.Command, files []generated.File, onlyCheck bool, result *report.Report) error {
+// settle runs after every file has been worked out, so that an interrupt until then changes none.
+func settle(cmd *cobra.Command, file generated.File, onlyCheck bool, result *report.Report) error {
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
-	for i := range files {
-		files[i].Remedy = remedy(cmd, files[i].Chart)
-	}
-	return generated.Settle(files, onlyCheck, result)
+	file.Remedy = remedy(cmd, file.Chart)
+	return generated.Settle([]generated.File{file}, onlyCheck, result)
 }
 
 // remedy is the command that was run, for one chart and without --check.
 func remedy(cmd *cobra.Command, chart string) string {
 	words := append(strings.Fields(cmd.CommandPath()), chart)
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if flag.Name != "check" && flag.Name != "format" {
+		switch {
+		case flag.Name == "check" || flag.Name == "format" || flag.Name == "changed":
+		case flag.NoOptDefVal != "":
+			words = append(words, "--"+flag.Name+"="+flag.Value.String())
+		default:
 			words = append(words, "--"+flag.Name, flag.Value.String())
 		}
 	})

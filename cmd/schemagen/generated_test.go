@@ -37,7 +37,7 @@ func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {
 			cmd.SetContext(t.Context())
 			var result report.Report
 			for _, onlyCheck := range []bool{true, false} {
-				if err := settle(cmd, []generated.File{file}, onlyCheck, &result); err != nil {
+				if err := settle(cmd, file, onlyCheck, &result); err != nil {
 					t.Fatal(err)
 				}
 			}

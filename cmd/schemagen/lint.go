@@ -10,7 +10,6 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/generated"
@@ -21,6 +20,7 @@ import (
 type lintCommand struct {
 	source chartschema.Source
 	strict bool
+	charts cli.Charts
 	output cli.Output
 }
 
@@ -34,44 +34,49 @@ that do not fit the Kubernetes field they land in, defaults that values.yaml con
 library whose rules are not taken. It reports a schema that is stale, broken or hidden by .helmignore.
 It renders nothing, and also works on a chart with no Go types.
 
-To keep a value that something else reads, put schemagen:ignore in its comment.`,
+To keep a value that something else reads, put schemagen:ignore in its comment.` + cli.FolderHelp,
 		Example: `  schemagen lint ./mychart
-  schemagen lint ./charts/* --strict --format github`,
+  schemagen lint ./charts --strict --format github`,
 		RunE: c.run,
 	}
 	bindSource(cmd, &c.source)
 	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on warnings")
+	bindTypedCharts(cmd, &c.charts, &c.source)
 	c.output.Bind(cmd)
 	return cmd
 }
 
 func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
-	var result report.Report
-	for _, path := range cli.ChartArgs(args) {
-		found, err := c.lint(path)
+	batch, err := c.charts.Open(cmd, args)
+	if err != nil {
+		return err
+	}
+	err = batch.Each(func(m *cli.Member) error {
+		found, err := c.lint(m.Ref, m.Chart)
 		if err != nil {
 			return err
 		}
-		result.Findings = append(result.Findings, inChart(path, found.Findings)...)
+		m.Report.Findings = inChart(m.Ref, found.Findings)
 		if found.Blind != "" {
-			result.Summary = append(result.Summary, fmt.Sprintf("%s: unused values were not looked for, because %s", path, found.Blind))
+			m.Report.Summary = []string{fmt.Sprintf("%s: unused values were not looked for, because %s", m.Ref, found.Blind)}
 		}
 		if len(found.Findings) == 0 {
-			result.Summary = append(result.Summary, path+": no drift found")
+			m.Report.Summary = append(m.Report.Summary, m.Ref+": no drift found")
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
+	result := batch.Report()
 	if c.strict {
 		finding.Escalate(result.Findings)
 	}
 	finding.Sort(result.Findings)
-	return c.output.Print(cmd, result)
+	return batch.Print(c.output, result)
 }
 
-func (c *lintCommand) lint(path string) (lint.Result, error) {
-	loaded, err := chart.Load(path)
-	if err != nil {
-		return lint.Result{}, err
-	}
+func (c *lintCommand) lint(path string, loaded *chart.Chart) (lint.Result, error) {
 	root, err := c.source.Load(loaded)
 	if errors.Is(err, chartschema.ErrNoSource) && c.source.Type == "" {
 		return lint.Run(loaded, nil)

@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/source"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
@@ -21,44 +22,56 @@ import (
 type validateCommand struct {
 	values chart.ValueFlags
 	engine chart.Engine
-	source source.Options
+	charts cli.Charts
 	output cli.Output
 }
 
 func newValidate() *cobra.Command {
 	var c validateCommand
 	cmd := &cobra.Command{
-		Use:   "validate [CHART]",
+		Use:   "validate [CHART...]",
 		Short: "List every value that the chart's schema refuses",
 		Long: `Validate merges values as Helm 3 or Helm 4 does, and lists all that the schemas of the chart and its
 subcharts refuse, each at the line that set it. It warns of each deprecated key that is set, and
 of a placeholder such as {{ .Values.a }} that the chart does not pass to tpl. It renders no template.
 
-` + source.Help,
+` + source.Help + cli.FolderHelp + "\nThose without a schema are left out.",
 		Example: `  schemagen validate ./mychart -f prod.yaml
   schemagen validate ./mychart --set application.replicaCount=3 --format json`,
-		Args: cobra.MaximumNArgs(1),
 		RunE: c.run,
 	}
 	cli.BindValues(cmd, &c.values)
 	cli.BindEngine(cmd, &c.engine)
-	c.source.Bind(cmd)
+	c.charts.Libraries = true
+	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
 	return cmd
 }
 
 func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
-	chart, err := source.Open(cmd.Context(), cli.ChartArgs(args)[0], c.source)
+	batch, err := c.charts.Open(cmd, args)
 	if err != nil {
-		return err
-	}
-	if err := requireSchemas(chart); err != nil {
 		return err
 	}
 	values, err := c.values.Read(cmd.InOrStdin())
 	if err != nil {
 		return err
 	}
+	err = batch.Each(func(m *cli.Member) error {
+		if err := requireSchemas(m); err != nil {
+			return err
+		}
+		m.Report = c.validate(m.Chart, values)
+		m.Report.Summary = batch.Label(m, m.Report.Summary...)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return batch.Print(c.output, batch.Report())
+}
+
+func (c *validateCommand) validate(chart *chart.Chart, values valueset.Set) report.Report {
 	chart, values = chart.As(c.engine), c.engine.Reads(values)
 	refusals := chart.Validate(values)
 	findings := slices.Concat(refusals, chart.Faults(), lint.Deprecated(chart, values), lint.Placeholders(chart, values, refusals))
@@ -71,11 +84,12 @@ func (c *validateCommand) run(cmd *cobra.Command, args []string) error {
 	default:
 		result.Summary = []string{"the values are valid"}
 	}
-	return c.output.Print(cmd, result)
+	return result
 }
 
 // requireSchemas fails where passing would mean that nothing was checked.
-func requireSchemas(chart *chart.Chart) error {
+func requireSchemas(m *cli.Member) error {
+	chart := m.Chart
 	if err := chart.CheckDependencies(); err != nil {
 		return err
 	}
@@ -86,7 +100,8 @@ func requireSchemas(chart *chart.Chart) error {
 		return err
 	}
 	if !slices.ContainsFunc(chart.All(), hasSchema) && len(chart.HiddenSchemas()) == 0 {
-		return fmt.Errorf("%s: the chart has no %s; 'schemagen generate' writes one", chart.Path, chartschema.FileName)
+		return m.Unsuited(fmt.Errorf("%s: the chart has no %s; 'schemagen generate' writes one",
+			chart.Path, chartschema.FileName))
 	}
 	return nil
 }

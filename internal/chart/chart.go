@@ -42,6 +42,7 @@ type Chart struct {
 	unreadable error
 	// linked lists the folders of file:// dependencies that were read.
 	linked     []string
+	missing    []Missing
 	faults     []finding.Finding
 	subcharts  []*Chart
 	valuesFile func() *yamlfile.File

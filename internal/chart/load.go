@@ -32,14 +32,14 @@ func Load(path string) (*Chart, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		return audited(loaded, path, "", nil)
+		return audited(loaded, path, "", trail{})
 	}
-	var linked []string
-	loaded, err := loadDir(path, nil, &linked)
+	var seen trail
+	loaded, err := loadDir(path, nil, &seen)
 	if err != nil {
 		return nil, err
 	}
-	return audited(loaded, path, path, linked)
+	return audited(loaded, path, path, seen)
 }
 
 // LoadArchive reads a chart archive. Errors and findings call it name.
@@ -48,7 +48,13 @@ func LoadArchive(name string, archive io.Reader) (*Chart, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return audited(loaded, name, "", nil)
+	return audited(loaded, name, "", trail{})
+}
+
+// Empty returns a chart that has nothing but this one's name and version, and is called path.
+func (c *Chart) Empty(path string) *Chart {
+	metadata := &helmchart.Metadata{APIVersion: helmchart.APIVersionV2, Name: c.Name(), Version: c.Version()}
+	return newChart(&helmchart.Chart{Metadata: metadata}, path, "")
 }
 
 // IsChartDir reports whether dir holds a Chart.yaml.
@@ -69,28 +75,15 @@ func (c *Chart) Save(dir string) (string, error) {
 	return archive, nil
 }
 
-// CheckDependencies fails if Chart.yaml declares a dependency that is not there. Helm refuses to render such a chart.
-func (c *Chart) CheckDependencies() error {
-	if missing := missingDependencies(c.helm); len(missing) > 0 {
-		var names []string
-		for _, dep := range missing {
-			names = append(names, dep.Name)
-		}
-		return fmt.Errorf("%s: dependency %s is missing from charts/; run `helm dependency build %s`",
-			filepath.Join(c.Path, chartutil.ChartfileName), strings.Join(slices.Compact(names), ", "), c.Path)
-	}
-	return nil
-}
-
 func newChart(loaded *helmchart.Chart, path, dir string) *Chart {
 	sortSubcharts(loaded)
 	return wrap(&Chart{helm: loaded, Path: path, Dir: dir})
 }
 
 // audited also notes the chart's faults, and holds all its defaults to the limit of any values file.
-func audited(loaded *helmchart.Chart, path, dir string, linked []string) (*Chart, error) {
+func audited(loaded *helmchart.Chart, path, dir string, seen trail) (*Chart, error) {
 	c := newChart(loaded, path, dir)
-	c.linked, c.faults = linked, faultsOf(loaded, dir)
+	c.linked, c.missing, c.faults = seen.linked, seen.missing, faultsOf(loaded, dir)
 	for _, one := range c.All() {
 		if err := yamlfile.CheckDepth(filepath.Join(path, one.Prefix, chartutil.ValuesfileName), one.Defaults()); err != nil {
 			return nil, err
@@ -108,9 +101,15 @@ func sortSubcharts(tree *helmchart.Chart) {
 	}
 }
 
-// loadDir loads a folder with its file:// dependencies, whose folders it adds to linked.
+// A trail is what loadDir met: the folders of file:// dependencies, and the other dependencies that are missing.
+type trail struct {
+	linked  []string
+	missing []Missing
+}
+
+// loadDir loads a folder with its file:// dependencies.
 // The charts that led here are in dependents.
-func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*helmchart.Chart, error) {
+func loadDir(dir string, dependents []fs.FileInfo, seen *trail) (*helmchart.Chart, error) {
 	chartFile := filepath.Join(dir, chartutil.ChartfileName)
 	info, err := os.Stat(chartFile)
 	if err != nil {
@@ -125,11 +124,16 @@ func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*helmchart
 	}
 	for _, dep := range missingDependencies(loaded) {
 		target, isLocal := localFolder(dir, dep)
-		// Two aliases may want one folder, or two versions from two folders.
-		if !isLocal || isSatisfied(loaded, dep) {
+		if !isLocal {
+			seen.missing = append(seen.missing,
+				Missing{Dir: dir, Name: dep.Name, Repository: dep.Repository, Version: pinnedVersion(loaded, dep)})
 			continue
 		}
-		sub, err := loadDir(target, append(dependents, info), linked)
+		// Two aliases may want one folder, or two versions from two folders.
+		if isSatisfied(loaded, dep) {
+			continue
+		}
+		sub, err := loadDir(target, append(dependents, info), seen)
 		if err != nil {
 			return nil, fmt.Errorf("%s: dependency %s: %w", chartFile, dep.Name, err)
 		}
@@ -137,7 +141,7 @@ func loadDir(dir string, dependents []fs.FileInfo, linked *[]string) (*helmchart
 			return nil, fmt.Errorf("%s: dependency %s %s: %s holds %s %s", chartFile, dep.Name, dep.Version, target, sub.Name(), sub.Metadata.Version)
 		}
 		loaded.AddDependency(sub)
-		*linked = append(*linked, target)
+		seen.linked = append(seen.linked, target)
 	}
 	return loaded, nil
 }
@@ -155,12 +159,6 @@ func explainLoad(dir string, err error) error {
 		return fmt.Errorf("%s: %w; if it is a golden, or need not ship, add /tests/ or its path to .helmignore", dir, err)
 	}
 	return fmt.Errorf("%s: %w", dir, err)
-}
-
-func missingDependencies(c *helmchart.Chart) []*helmchart.Dependency {
-	return slices.DeleteFunc(slices.Clone(c.Metadata.Dependencies), func(dep *helmchart.Dependency) bool {
-		return hasSubchart(c, dep.Name)
-	})
 }
 
 func hasSubchart(c *helmchart.Chart, name string) bool {

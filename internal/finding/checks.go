@@ -57,6 +57,10 @@ var (
 		Doc: "A chart in charts/ is not what Chart.yaml or its file:// folder now says. Within a published " +
 			"archive, it is a warning.",
 		Remedy: "Run helm dependency update, or delete the copy of a file:// dependency."})
+	UnusableChart = templates.Add(Check{Name: "unusable-chart", Severity: Error, Fixed: true,
+		Doc: "One of several charts does not load, or its tests cannot be read. The others went on, and the " +
+			"status is 2.",
+		Remedy: "Mend what the message names, or list the chart under exclude in .chartest.yaml."})
 	UnknownHook = templates.Add(Check{Name: "unknown-hook", Severity: Error,
 		Doc: "Helm drops a document because its hook has no such name. Helm 2's crd-install, and a hook on an " +
 			"item of a List, which Helm ignores, are warnings.",

@@ -43,6 +43,19 @@ type Report struct {
 	Summary []string `json:"-"`
 }
 
+// Add appends the report on another chart.
+func (r *Report) Add(other Report) {
+	r.Findings = append(r.Findings, other.Findings...)
+	r.Cases = append(r.Cases, other.Cases...)
+	r.Summary = append(r.Summary, other.Summary...)
+	for kind, count := range other.Unchecked {
+		if r.Unchecked == nil {
+			r.Unchecked = map[string]int{}
+		}
+		r.Unchecked[kind] += count
+	}
+}
+
 // A Case is the verdict on one case.
 type Case struct {
 	Chart       string `json:"chart,omitempty"`

@@ -105,15 +105,7 @@ func Find(path string) ([]string, error) {
 		return []string{path}, nil
 	}
 	gotest.DependOn(path)
-	charts, err := layout.ChartsIn(path)
-	if err != nil {
-		return nil, err
-	}
-	var paths []string
-	for _, found := range charts {
-		paths = append(paths, found.Path)
-	}
-	return paths, nil
+	return layout.ChartsIn(path)
 }
 
 // Close frees what the suite keeps between renders.

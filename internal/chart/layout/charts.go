@@ -17,17 +17,19 @@ func MayHoldCharts(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return false
 	}
-	if !chart.IsChartDir(path) {
-		return true
-	}
-	metadata, err := yamlfile.Read(filepath.Join(path, "Chart.yaml"))
+	return !chart.IsChartDir(path) || isLibrary(path)
+}
+
+// isLibrary leaves a Chart.yaml that does not parse for Helm's loader to explain.
+func isLibrary(dir string) bool {
+	metadata, err := yamlfile.Read(filepath.Join(dir, "Chart.yaml"))
 	return err == nil && metadata.Data["type"] == "library"
 }
 
-// ChartsIn is FindCharts for a run, which needs at least one. A library without any is returned itself:
+// ChartsIn is FindCharts for a run, which needs at least one application. A library without any is returned itself:
 // opening its suite says why it cannot run.
-func ChartsIn(dir string) ([]*chart.Chart, error) {
-	charts, err := FindCharts(dir)
+func ChartsIn(dir string) ([]string, error) {
+	charts, err := FindCharts(dir, false)
 	if err != nil || len(charts) > 0 {
 		return charts, err
 	}
@@ -35,21 +37,19 @@ func ChartsIn(dir string) ([]*chart.Chart, error) {
 		return nil, fmt.Errorf("%s: no chart: neither it nor a folder in it has the Chart.yaml of an application "+
 			"that is not excluded", dir)
 	}
-	library, err := chart.Load(dir)
-	if err != nil {
-		return nil, err
-	}
-	return []*chart.Chart{library}, nil
+	return []string{dir}, nil
 }
 
-// FindCharts loads the application charts in the folders under dir, hidden and excluded ones aside. What lies within
-// an application is part of it. A library renders nothing, and often keeps the charts that test it, so it is searched
-// like any folder.
-func FindCharts(dir string) ([]*chart.Chart, error) { return findCharts(dir, nil) }
+// FindCharts returns the charts in the folders under dir, hidden and excluded ones aside. It loads none. What lies
+// within an application is part of it. A library renders nothing, and often keeps the charts that test it, so it is
+// searched like any folder.
+func FindCharts(dir string, withLibraries bool) ([]string, error) {
+	return findCharts(dir, withLibraries, nil)
+}
 
 // findCharts takes the libraries that dir lies within, so that a link back to one of them ends the search.
-func findCharts(dir string, libraries []string) ([]*chart.Chart, error) {
-	var charts []*chart.Chart
+func findCharts(dir string, withLibraries bool, libraries []string) ([]string, error) {
+	var charts []string
 	// The separator makes WalkDir follow dir itself if it is a link.
 	root := dir + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -74,10 +74,12 @@ func findCharts(dir string, libraries []string) ([]*chart.Chart, error) {
 		case slices.ContainsFunc(libraries, func(library string) bool { return isSameFolder(library, path) }):
 			return nil
 		}
-		c, err := chart.Load(path)
-		found := []*chart.Chart{c}
-		if err == nil && c.IsLibrary() {
-			found, err = findCharts(path, append(slices.Clip(libraries), path))
+		found := []string{path}
+		if isLibrary(path) {
+			if withLibraries {
+				charts = append(charts, path)
+			}
+			found, err = findCharts(path, withLibraries, append(slices.Clip(libraries), path))
 		}
 		if charts = append(charts, found...); err == nil && entry.IsDir() {
 			return fs.SkipDir

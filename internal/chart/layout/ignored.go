@@ -79,6 +79,12 @@ func checkIgnore(top string, paths []string) ([]string, error) {
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"), nil
 }
 
+// Repository returns the top of the git repository that holds a path, or else the file system's root.
+func Repository(path string) string {
+	top, _ := repositoryOf(realPath(path))
+	return top
+}
+
 // repositoryOf returns the top of the git repository that holds an absolute folder or else the file system's root.
 func repositoryOf(dir string) (top string, found bool) {
 	for ; ; dir = filepath.Dir(dir) {

@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/chartest/chartest/internal/textfile"
 )
@@ -20,42 +17,42 @@ type Past struct {
 	// Dir is the chart's folder in the copy.
 	Dir string
 
-	tree           *tree
-	revision, root string
-	// folder leads from the top of the repository to the chart.
-	folder string
+	place
+	// root is the top of the copy. It lies in temporary, beside what git needs to make it.
+	root, temporary string
 }
 
 // OpenPast returns nil unless Open reads ref as a chart's folder in a git revision.
 func OpenPast(ctx context.Context, ref string, opts Options) (*Past, error) {
-	if _, err := os.Lstat(ref); err == nil || strings.Contains(ref, "://") {
+	spec, isRevision := revisionSpec(ref)
+	if !isRevision {
 		return nil, nil
 	}
-	spec, onlyGit := strings.CutPrefix(ref, "git:")
-	if !onlyGit {
-		if known, err := inRepository(ref); known || err != nil {
-			return nil, err
-		}
+	past, err := findChart(ctx, spec, opts.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
-	past, err := findChart(ctx, ref, spec, opts.Dir)
-	if err == nil && !past.tree.has(path.Join(past.folder, chartutil.ChartfileName)) {
+	if past.isFile(past.folder) {
 		past.Close()
 		return nil, nil
 	}
-	return past, err
+	return past, nil
 }
 
-func newPast(revision string, t *tree, folder string) (*Past, error) {
+func newPast(at place) (*Past, error) {
 	temporary, err := os.MkdirTemp("", "chartest-git-")
 	if err != nil {
 		return nil, err
 	}
-	root, err := filepath.Abs(temporary)
-	return &Past{Dir: filepath.Join(root, folder), tree: t, revision: revision, root: root, folder: folder}, err
+	if temporary, err = filepath.Abs(temporary); err != nil {
+		return nil, err
+	}
+	root := filepath.Join(temporary, "copy")
+	return &Past{Dir: filepath.Join(root, at.folder), place: at, root: root, temporary: temporary}, os.Mkdir(root, 0o700)
 }
 
 // Close removes the copy.
-func (p *Past) Close() { _ = os.RemoveAll(p.root) }
+func (p *Past) Close() { _ = os.RemoveAll(p.temporary) }
 
 // Fetch adds a file or folder of the revision to the copy, and returns its path there. The name is absolute, or
 // relative to Dir. What the revision lacks, such as a file that git ignores, is taken from the work tree.
@@ -68,14 +65,7 @@ func (p *Past) Fetch(ctx context.Context, name string) (string, error) {
 	if _, err := os.Stat(local); err == nil && !isDir(local) {
 		return local, nil
 	}
-	// A folder on the way may be a link, which git holds as a file.
-	wanted := filepath.ToSlash(fromTop)
-	for above := wanted; above != "."; above = path.Dir(above) {
-		if p.tree.has(above) {
-			wanted = above
-		}
-	}
-	if err := p.tree.checkOut(ctx, p.root, func(c *checkout) error { return c.copy(wanted, wanted, 0) }); err != nil {
+	if err := p.checkOut(ctx, filepath.ToSlash(fromTop)); err != nil {
 		return "", fmt.Errorf("%s: %w", p.revision, err)
 	}
 	if _, err := os.Stat(local); err != nil {
@@ -100,20 +90,16 @@ func (p *Past) Top() string {
 }
 
 // List returns the entries that a folder, named as for Fetch, had in the revision.
-func (p *Past) List(ctx context.Context, name string) ([]string, error) {
+func (p *Past) List(name string) ([]string, error) {
 	inWorkTree, fromTop, within := p.locate(name)
 	if !within {
 		return textfile.List(inWorkTree)
 	}
-	folder := filepath.ToSlash(fromTop)
-	for above := folder; above != "."; above = path.Dir(above) {
-		if p.tree.blobs[above].mode != symlinkMode {
-			continue
-		}
-		if _, err := p.Fetch(ctx, name); err != nil {
-			return nil, err
-		}
-		return textfile.List(filepath.Join(p.root, fromTop))
+	folder, err := p.follow(filepath.ToSlash(fromTop))
+	if err != nil {
+		return nil, err
+	} else if filepath.IsAbs(folder) {
+		return textfile.List(folder)
 	}
 	var entries []string
 	for _, below := range p.tree.beneath(folder) {

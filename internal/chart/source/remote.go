@@ -50,54 +50,81 @@ func download(ctx context.Context, ref string, opts Options) (*chart.Chart, erro
 		ref, opts.Version = chart, version
 	}
 
-	type result struct {
-		archive *bytes.Buffer
-		err     error
+	archive, err := interruptible(ctx, ref, func() ([]byte, error) {
+		c, err := newClient(opts)
+		if err != nil {
+			return nil, err
+		}
+		return c.chart(ref, opts.Version)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	// Helm's getters take no context, so an interrupt leaves one behind until the process ends.
-	done := make(chan result, 1)
+	return chart.LoadArchive(name, bytes.NewReader(archive))
+}
+
+// interruptible runs a download, and hides the credentials of its address in the error.
+// Helm's getters take no context, so an interrupt leaves one behind until the process ends.
+func interruptible(ctx context.Context, address string, get func() ([]byte, error)) ([]byte, error) {
+	var archive []byte
+	done := make(chan error, 1)
 	go func() {
-		archive, err := fetch(ref, opts)
-		done <- result{archive, err}
+		var err error
+		archive, err = get()
+		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return nil, ctx.Err()
-	case r := <-done:
-		if r.err == nil {
-			return chart.LoadArchive(name, r.archive)
+	case err := <-done:
+		if err == nil {
+			return archive, nil
 		}
 		var credentials secret.Set
-		credentials.AddAddress(ref)
-		return nil, fmt.Errorf("%s: %s", name, credentials.Hide(secret.HideAddresses(r.err.Error(), ref), nil))
+		credentials.AddAddress(address)
+		return nil, errors.New(credentials.Hide(secret.HideAddresses(err.Error(), address), nil))
 	}
 }
 
-func fetch(ref string, opts Options) (*bytes.Buffer, error) {
+// A client downloads with the user's configuration of Helm. It serves one download.
+type client struct{ downloader.ChartDownloader }
+
+func newClient(opts Options) (*client, error) {
 	settings := cli.New()
-	d := downloader.ChartDownloader{
+	options := []registry.ClientOption{registry.ClientOptCredentialsFile(settings.RegistryConfig)}
+	if opts.PlainHTTP {
+		options = append(options, registry.ClientOptPlainHTTP())
+	}
+	// A repository's index may point into a registry too.
+	registryClient, err := registry.NewClient(options...)
+	return &client{downloader.ChartDownloader{
 		Out:              io.Discard,
-		Getters:          getter.All(settings),
+		Getters:          getters(settings),
+		RegistryClient:   registryClient,
 		RepositoryConfig: settings.RepositoryConfig,
 		RepositoryCache:  settings.RepositoryCache,
-	}
-	clientOptions := []registry.ClientOption{registry.ClientOptCredentialsFile(settings.RegistryConfig)}
-	if opts.PlainHTTP {
-		clientOptions = append(clientOptions, registry.ClientOptPlainHTTP())
-	}
-	var err error
-	// A repository's index may point into a registry too.
-	if d.RegistryClient, err = registry.NewClient(clientOptions...); err != nil {
-		return nil, err
-	}
-	address, err := d.ResolveChartVersion(ref, opts.Version)
+	}}, err
+}
+
+// chart downloads REPO/NAME or a URL.
+func (c *client) chart(ref, version string) ([]byte, error) {
+	address, err := c.ResolveChartVersion(ref, version)
 	if err != nil {
 		return nil, err
 	}
-	g, err := d.Getters.ByScheme(address.Scheme)
+	return c.get(address.String(), c.Options...)
+}
+
+func (c *client) get(address string, options ...getter.Option) ([]byte, error) {
+	scheme, _, _ := strings.Cut(address, "://")
+	g, err := c.Getters.ByScheme(scheme)
 	if err != nil {
 		return nil, err
 	}
-	return g.Get(address.String(), append(d.Options,
-		getter.WithRegistryClient(d.RegistryClient), getter.WithAcceptHeader("application/gzip,application/octet-stream"))...)
+	archive, err := g.Get(address, append(options, getter.WithRegistryClient(c.RegistryClient),
+		getter.WithAcceptHeader("application/gzip,application/octet-stream"))...)
+	if err != nil {
+		return nil, err
+	}
+	return archive.Bytes(), nil
 }

@@ -27,11 +27,25 @@ type Options struct {
 	PlainHTTP bool
 	// Dir is the chart's folder for a git revision that names none. The default is the current folder.
 	Dir string
+	// DependencyUpdate fetches the dependencies that a folder lacks into its charts/.
+	DependencyUpdate bool
+
+	downloads *downloads
+	// lackedBeside are missing from the folder that a revision is compared with.
+	lackedBeside []chart.Missing
 }
 
-// Bind adds --version and --plain-http to cmd.
+// Bind adds the flags of Open to cmd.
 func (o *Options) Bind(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&o.Version, "version", "", "version, or range of versions, of a chart in a repository or registry (default: the latest)")
+	o.BindDependencies(cmd)
+}
+
+// BindDependencies adds the flags of Load to cmd.
+func (o *Options) BindDependencies(cmd *cobra.Command) {
+	o.downloads = new(downloads)
+	cmd.Flags().BoolVar(&o.DependencyUpdate, "dependency-update", false,
+		"fetch the dependencies that are missing from charts/, at the versions of Chart.lock")
 	cmd.Flags().BoolVar(&o.PlainHTTP, "plain-http", false, "talk to an oci:// registry without TLS")
 }
 
@@ -45,7 +59,7 @@ func (o *Options) Bind(cmd *cobra.Command) {
 // The chart's Path is ref, less any credentials. Only a local folder gives it a Dir.
 func Open(ctx context.Context, ref string, opts Options) (*chart.Chart, error) {
 	if _, err := os.Lstat(ref); err == nil || errors.Is(err, fs.ErrPermission) {
-		return chart.Load(ref)
+		return Load(ctx, ref, opts)
 	}
 	if strings.Contains(ref, "://") {
 		return download(ctx, ref, opts)
@@ -58,23 +72,39 @@ func Open(ctx context.Context, ref string, opts Options) (*chart.Chart, error) {
 			return download(ctx, ref, opts)
 		}
 	}
-	chart, err := openRevision(ctx, ref, revision, opts.Dir)
+	chart, err := openRevision(ctx, ref, revision, opts)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if errors.Is(err, errNoRevision) && !onlyGit && !strings.Contains(ref, ":") {
-		return nil, fmt.Errorf("%s: no such chart folder or archive, and no Helm repository or git revision has that name", ref)
+	if err == nil || onlyGit || strings.Contains(ref, ":") {
+		return chart, err
 	}
-	return chart, err
+	return nil, explainUnknown(ref, err)
 }
 
-// Folder returns the local chart folder that ref is, or that it names a revision of. It returns "" if there is none.
-func Folder(ref string) string {
-	_, ofRevision, _ := strings.Cut(strings.TrimPrefix(ref, "git:"), ":")
-	for _, dir := range []string{ref, ofRevision} {
-		if dir != "" && chart.IsChartDir(dir) {
-			return dir
-		}
+// explainUnknown words the error for an argument that may have been meant as a path, or as a revision.
+func explainUnknown(ref string, err error) error {
+	const unknown = "%s: no such chart folder or archive, and no Helm repository or git revision has that name"
+	_, gitFailed := errors.AsType[gitError](err)
+	switch {
+	case errors.Is(err, errShallow):
+		return fmt.Errorf(unknown+"\n    If it is a revision, %w", ref, errShallow)
+	case errors.Is(err, errNoRevision) || errors.Is(err, errNoRepository):
+		return fmt.Errorf(unknown, ref)
+	case gitFailed:
+		return fmt.Errorf("%s: no such chart folder or archive; as a revision, %w", ref, errors.Unwrap(err))
 	}
-	return ""
+	return err
+}
+
+// revisionSpec returns ref without "git:", and whether Open would read it as a revision.
+func revisionSpec(ref string) (spec string, isRevision bool) {
+	if _, err := os.Lstat(ref); err == nil || strings.Contains(ref, "://") {
+		return "", false
+	}
+	if spec, onlyGit := strings.CutPrefix(ref, "git:"); onlyGit {
+		return spec, true
+	}
+	known, err := inRepository(ref)
+	return ref, !known && err == nil
 }

@@ -1,55 +1,113 @@
 package source
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
 
-const (
-	symlinkMode = "120000"
-	// The limits stop links that loop or multiply. They are far above what Helm would load.
-	maxLinkDepth     = 16
-	maxCheckoutFiles = 100_000
-	maxCheckoutBytes = 1 << 30
-)
+// maxLinkDepth stops links that loop.
+const maxLinkDepth = 16
 
-// A tree is the files of one git revision.
+// A tree is the files of one git revision. Its names start at the top, and have forward slashes.
 type tree struct {
 	// top is the top folder of the work tree.
-	top   string
-	blobs map[string]blob
-	names []string
+	top, id string
+	// blobs holds the object of each file, and links the target of those that are symbolic links.
+	blobs, links map[string]string
+	names        []string
 }
-
-type blob struct{ mode, id string }
 
 func listTree(ctx context.Context, top, id string) (*tree, error) {
 	out, err := git(ctx, top, "ls-tree", "-r", "-z", id)
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{top: top, blobs: map[string]blob{}}
+	t := &tree{top: top, id: id, blobs: map[string]string{}, links: map[string]string{}}
+	var links []string
 	for entry := range strings.SplitSeq(out, "\x00") {
 		about, name, _ := strings.Cut(entry, "\t")
 		if fields := strings.Fields(about); len(fields) == 3 && fields[1] == "blob" {
-			t.blobs[name] = blob{mode: fields[0], id: fields[2]}
+			t.blobs[name] = fields[2]
+			if fields[0] == "120000" {
+				links = append(links, name)
+			}
 		}
 	}
 	t.names = slices.Sorted(maps.Keys(t.blobs))
-	return t, nil
+	return t, t.readLinks(ctx, links)
 }
 
-func (t *tree) has(name string) bool {
-	_, found := t.blobs[name]
-	return found
+func (t *tree) readLinks(ctx context.Context, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	var ids strings.Builder
+	for _, name := range names {
+		ids.WriteString(t.blobs[name] + "\n")
+	}
+	cmd := gitCommand(ctx, t.top, "cat-file", "--batch=%(objectsize)")
+	cmd.Stdin = strings.NewReader(ids.String())
+	out, err := output(cmd)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		header, rest, _ := strings.Cut(out, "\n")
+		var size int
+		if _, err := fmt.Sscanf(header+"\n", "%d\n", &size); err != nil || size >= len(rest) {
+			return fmt.Errorf("read %s from git: %s", name, header)
+		}
+		t.links[name], out = rest[:size], rest[size+len("\n"):]
+	}
+	return nil
+}
+
+// follow returns where a name leads, through the links at any of its steps, as a file system would.
+// Where that is outside the repository, the result is an absolute path.
+func (t *tree) follow(name string) (string, error) {
+	real, steps := ".", strings.Split(name, "/")
+	for hops := 0; len(steps) > 0; {
+		next := path.Join(real, steps[0])
+		steps = steps[1:]
+		target, isLink := t.links[next]
+		if next == ".." {
+			return filepath.Join(t.top, "..", path.Join(steps...)), nil
+		} else if !isLink {
+			real = next
+			continue
+		}
+		if hops++; hops > maxLinkDepth {
+			return "", fmt.Errorf("%s: too many levels of symbolic links", name)
+		}
+		if filepath.IsAbs(target) {
+			if !isWithin(filepath.Clean(target), t.top) {
+				return filepath.Join(target, path.Join(steps...)), nil
+			}
+			real, target = ".", filepath.ToSlash(strings.TrimPrefix(filepath.Clean(target), t.top))
+		}
+		steps = append(strings.Split(target, "/"), steps...)
+	}
+	return real, nil
+}
+
+// isFile reports whether a name leads to a file of the revision.
+func (t *tree) isFile(name string) bool {
+	real, err := t.follow(name)
+	return err == nil && t.blobs[real] != ""
+}
+
+// holds reports whether a name leads to a file or folder of the revision.
+func (t *tree) holds(name string) bool {
+	if path.IsAbs(name) {
+		return false
+	}
+	real, err := t.follow(name)
+	return t.isFile(name) || (err == nil && len(t.beneath(real)) > 0)
 }
 
 // beneath returns the files in a folder, at any depth, by their paths from it.
@@ -65,93 +123,4 @@ func (t *tree) beneath(folder string) []string {
 		files = append(files, below)
 	}
 	return files
-}
-
-// A checkout copies parts of a tree into a folder, just as they were committed. `git archive` would not do:
-// it obeys export-ignore and export-subst, and leaves out what a link points to.
-type checkout struct {
-	*tree
-	root    *os.Root
-	request io.Writer
-	reply   *bufio.Reader
-
-	charts       []string
-	files, bytes int
-}
-
-func (t *tree) checkOut(ctx context.Context, dir string, fill func(*checkout) error) error {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	cmd := gitCommand(ctx, t.top, "cat-file", "--batch")
-	request, err := cmd.StdinPipe()
-	if err != nil {
-		return err
-	}
-	reply, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	err = fill(&checkout{tree: t, root: root, request: request, reply: bufio.NewReader(reply)})
-	stop()
-	_ = cmd.Wait() // It was told to stop.
-	return err
-}
-
-// copy writes the tree's file or folder from under the name to. A symbolic link becomes what it points to.
-func (c *checkout) copy(from, to string, links int) error {
-	if b, isFile := c.blobs[from]; isFile {
-		data, err := c.read(b)
-		switch {
-		case err != nil:
-			return fmt.Errorf("read %s from git: %w", from, err)
-		case b.mode != symlinkMode:
-			return c.write(to, data)
-		case links == maxLinkDepth:
-			return fmt.Errorf("%s: too many levels of symbolic links", from)
-		case path.IsAbs(string(data)):
-			return nil // Like a link to nothing, it has no content in the revision.
-		}
-		return c.copy(path.Join(path.Dir(from), string(data)), to, links+1)
-	}
-	for _, below := range c.beneath(from) {
-		if err := c.copy(path.Join(from, below), path.Join(to, below), links); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *checkout) read(b blob) ([]byte, error) {
-	if _, err := fmt.Fprintln(c.request, b.id); err != nil {
-		return nil, err
-	}
-	header, err := c.reply.ReadString('\n')
-	if err != nil {
-		return nil, err
-	}
-	var size int
-	if _, err := fmt.Sscanf(header, b.id+" blob %d", &size); err != nil {
-		return nil, errors.New(strings.TrimSpace(header))
-	}
-	if c.files, c.bytes = c.files+1, c.bytes+size; c.files > maxCheckoutFiles || c.bytes > maxCheckoutBytes {
-		return nil, fmt.Errorf("the chart has over %d files or %d MiB", maxCheckoutFiles, maxCheckoutBytes>>20)
-	}
-	data := make([]byte, size+len("\n"))
-	_, err = io.ReadFull(c.reply, data)
-	return data[:size], err
-}
-
-func (c *checkout) write(name string, data []byte) error {
-	if err := c.root.MkdirAll(path.Dir(name), 0o755); err != nil {
-		return err
-	}
-	return c.root.WriteFile(name, data, 0o644)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/cores"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/report"
@@ -21,6 +22,8 @@ import (
 // A Side is a chart with the cases to render it with.
 type Side struct {
 	*chart.Chart
+	// Absent says that the side does not have the chart. Chart is then an empty one, and the cases are the other side's.
+	Absent bool
 	// Shipped holds the chart's files as they would ship.
 	Shipped []*chart.File
 	Cases   []*suite.Case
@@ -112,12 +115,15 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 	if counts[neither] > 0 {
 		summary += fmt.Sprintf(", %d rendered by neither", counts[neither])
 	}
-	r.Summary = []string{"Old: " + describe(c.Old.Chart), "New: " + describe(c.New.Chart), summary, fmt.Sprintf("Files: %d different", len(files))}
+	r.Summary = []string{"Old: " + c.Old.describe(), "New: " + c.New.describe(), summary, fmt.Sprintf("Files: %d different", len(files))}
 	return r, nil
 }
 
-func describe(chart *chart.Chart) string {
-	return fmt.Sprintf("%s (%s %s)", chart.Path, chart.Name(), chart.Version())
+func (s Side) describe() string {
+	if s.Absent {
+		return s.Path + " (no chart)"
+	}
+	return fmt.Sprintf("%s (%s %s)", s.Path, s.Name(), s.Version())
 }
 
 func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, error) {
@@ -135,9 +141,9 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, e
 	defer c.Progress.Clear()
 	var done atomic.Int64
 	results := make([]result, len(pairs))
-	return results, suite.OnAllCores(len(pairs), func(i int) (err error) {
+	return results, cores.Each(len(pairs), func(i int) (err error) {
 		one := pairs[i]
-		results[i], err = compareCase(ctx, before, after, one)
+		results[i], err = c.compareCase(ctx, before, after, one)
 		if one.onlyIn != "" {
 			lone := failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case")
 			results[i] = result{oneSided, append(lone.findings, results[i].findings...)}
@@ -150,18 +156,24 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, e
 	})
 }
 
-func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) (result, error) {
+func (c Comparison) compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) (result, error) {
 	// One view of both renders: a change of what goldens hold changes nothing that is deployed.
-	c := p.new.AlsoHiding(p.old)
+	one := p.new.AlsoHiding(p.old)
 	was, oldFault, err := renderCase(ctx, before, p.old)
 	if err != nil {
 		return result{}, err
 	}
-	is, newFault, err := renderCase(ctx, after, c)
+	is, newFault, err := renderCase(ctx, after, one)
+	// A side without the chart renders nothing, so it has no say in whether a case renders.
+	if c.Old.Absent {
+		oldFault = newFault
+	} else if c.New.Absent && oldFault != nil {
+		newFault = &finding.Finding{Message: oldFault.String(), Secrets: oldFault.Secrets}
+	}
 	switch {
 	case err != nil:
 		return result{}, err
-	case oldFault != nil && newFault != nil && c.Error != "":
+	case oldFault != nil && newFault != nil && one.Error != "":
 		return result{outcome: neither}, nil
 	case oldFault != nil && newFault != nil:
 		return failure(neither, *newFault, "neither chart renders the case: "), nil
@@ -175,11 +187,11 @@ func compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) 
 	if err != nil {
 		return result{}, err
 	}
-	pinnedIs, err := after.Renderer.Pin(ctx, c.Request.Request, is)
+	pinnedIs, err := after.Renderer.Pin(ctx, one.Request.Request, is)
 	if err != nil {
 		return result{}, err
 	}
-	findings := change.Findings(c.Recorded(pinnedWas.Result), c.Recorded(pinnedIs.Result))
+	findings := change.Findings(one.Recorded(pinnedWas.Result), one.Recorded(pinnedIs.Result))
 	if findings == nil {
 		return result{outcome: alike}, nil
 	}

@@ -9,75 +9,103 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/cores"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/report"
 )
 
-// A Run runs the cases of one suite after another on all cores, and gathers one report.
+// A Run deals out the cases of one or more suites, and sums up their reports.
 type Run struct {
 	Selection Selection
-	// FailFast starts no case after one has failed.
+	// FailFast starts no case after one has failed. The parts must then run in turn.
 	FailFast bool
 	// Progress may be nil.
 	Progress *report.Progress
 
-	report report.Report
 	// matched counts the cases that the filters let through, in all shards.
 	matched int
 	// names and labels are those of all cases, selected or not.
 	names, labels []string
-	notes         []string
+	// failed is set once a part has ended with an error among its findings.
+	failed atomic.Bool
 }
 
-// Add runs the selected cases of a suite. The report is the same at any number of cores.
-func (r *Run) Add(ctx context.Context, s *Suite) error {
-	var cases []*Case
+// A Part is the share that one suite has in a Run. Parts may run side by side.
+type Part struct {
+	run    *Run
+	suite  *Suite
+	cases  []*Case
+	report report.Report
+}
+
+// Add selects the cases of a suite. Shards go by the order in which suites are added.
+func (r *Run) Add(s *Suite) *Part {
+	p := &Part{run: r, suite: s}
 	for _, c := range s.Plan.Cases {
 		r.names, r.labels = append(r.names, c.Name), append(r.labels, c.Labels...)
 		if r.Selection.matches(c) {
 			if r.Selection.Shard.Holds(r.matched) {
-				cases = append(cases, c)
+				p.cases = append(p.cases, c)
 			}
 			r.matched++
 		}
 	}
-	results, err := r.runCases(ctx, s, cases)
+	return p
+}
+
+// Run runs the cases, and closes the suite. The report is the same at any number of cores.
+func (p *Part) Run(ctx context.Context) (report.Report, error) {
+	defer p.suite.Close()
+	err := p.runAll(ctx)
+	if finding.HasError(p.report.Findings) {
+		p.run.failed.Store(true)
+	}
+	return p.report, err
+}
+
+func (p *Part) runAll(ctx context.Context) error {
+	s, cases := p.suite, p.cases
+	results, err := p.runCases(ctx)
 	if err != nil {
 		return err
 	}
 	for i, c := range cases {
 		// Under FailFast, which later cases were under way is chance.
-		if result := results[i]; result == nil || r.stopped() && !result.Updated {
-			r.addCase(s, c, report.Skipped)
+		if result := results[i]; result == nil || p.stopped() && !result.Updated {
+			p.addCase(c, report.Skipped)
 		} else {
-			r.addResult(s, c, result)
+			p.addResult(c, result)
 		}
 	}
-	r.notes = append(r.notes, updateNotes(s.Chart().Name(), cases, results)...)
+	p.report.Summary = append(p.report.Summary, updateNotes(s.Chart().Name(), cases, results)...)
 	notes, err := s.Notes()
 	if err != nil {
 		return err
 	}
-	r.notes = append(r.notes, notes...)
+	p.report.Summary = append(p.report.Summary, notes...)
 	if s.opts.Helm != "" && slices.ContainsFunc(results, (*Result).mismatches) {
-		r.notes = append(r.notes, "Under --helm, random values and the clock are not held still: `mask` the fields that hold them.")
+		p.report.Summary = append(p.report.Summary,
+			"Under --helm, random values and the clock are not held still: `mask` the fields that hold them.")
 	}
-	if r.stopped() {
+	if p.stopped() {
 		return nil
 	}
-	return r.finish(ctx, s)
+	return p.finish(ctx)
 }
 
-func (r *Run) stopped() bool { return r.FailFast && finding.HasError(r.report.Findings) }
+func (p *Part) stopped() bool {
+	return p.run.FailFast && (p.run.failed.Load() || finding.HasError(p.report.Findings))
+}
 
-func (r *Run) runCases(ctx context.Context, s *Suite, cases []*Case) ([]*Result, error) {
+func (p *Part) runCases(ctx context.Context) ([]*Result, error) {
+	s, cases := p.suite, p.cases
 	results := make([]*Result, len(cases))
 	// Under FailFast, every case before a failed one must still run, however late its worker is.
 	var lastToRun, done atomic.Int64
 	lastToRun.Store(int64(len(cases)))
 	run := func(i int) error {
-		if r.FailFast && (r.stopped() || int64(i) > lastToRun.Load()) {
+		if p.run.FailFast && (p.stopped() || int64(i) > lastToRun.Load()) {
 			return nil
 		}
 		result, err := s.RunCase(ctx, cases[i])
@@ -85,10 +113,10 @@ func (r *Run) runCases(ctx context.Context, s *Suite, cases []*Case) ([]*Result,
 		if result.Failed() {
 			lastToRun.CompareAndSwap(int64(len(cases)), int64(i))
 		}
-		r.Progress.Show("%s: %d of %d cases", s.Chart().Name(), done.Add(1), len(cases))
+		p.run.Progress.Show("%s: %d of %d cases", s.Chart().Name(), done.Add(1), len(cases))
 		return err
 	}
-	defer r.Progress.Clear()
+	defer p.run.Progress.Clear()
 	start := 0
 	// The other goldens are stored as changes to default's, so that is written first.
 	if s.opts.Update && len(cases) > 0 && cases[0] == s.Plan.Cases[0] {
@@ -97,53 +125,57 @@ func (r *Run) runCases(ctx context.Context, s *Suite, cases []*Case) ([]*Result,
 		}
 		start = 1
 	}
-	return results, OnAllCores(len(cases)-start, func(i int) error { return run(start + i) })
+	return results, cores.Each(len(cases)-start, func(i int) error { return run(start + i) })
 }
 
-func (r *Run) addResult(s *Suite, c *Case, result *Result) {
+func (p *Part) addResult(c *Case, result *Result) {
 	status := report.Passed
 	if result.Failed() {
 		status = report.Failed
 	} else if result.Updated {
 		status = report.Updated
 	}
-	r.addCase(s, c, status)
-	r.report.Findings = append(r.report.Findings, result.Findings...)
+	p.addCase(c, status)
+	p.report.Findings = append(p.report.Findings, result.Findings...)
 	for kind, count := range result.Unchecked {
-		if r.report.Unchecked == nil {
-			r.report.Unchecked = map[string]int{}
+		if p.report.Unchecked == nil {
+			p.report.Unchecked = map[string]int{}
 		}
-		r.report.Unchecked[kind] = max(r.report.Unchecked[kind], count)
+		p.report.Unchecked[kind] = max(p.report.Unchecked[kind], count)
 	}
 }
 
-func (r *Run) addCase(s *Suite, c *Case, status report.Status) {
+func (p *Part) addCase(c *Case, status report.Status) {
+	s := p.suite
 	file, within := s.Chart().Relative(c.File)
 	if !within {
 		file = c.File
 	}
-	r.report.Cases = append(r.report.Cases, report.Case{
+	p.report.Cases = append(p.report.Cases, report.Case{
 		Chart: s.Chart().Path, Name: c.Name, Description: c.Written.Description, File: file, Status: status,
 	})
 }
 
 // finish deals with the goldens that have no case. Of several shards, the first reports them.
-func (r *Run) finish(ctx context.Context, s *Suite) error {
-	leavesOrphans := r.Selection.filters() || r.Selection.Shard.Index > 1
+func (p *Part) finish(ctx context.Context) error {
+	s := p.suite
+	leavesOrphans := p.run.Selection.filters() || p.run.Selection.Shard.Index > 1
 	if !s.opts.Update && leavesOrphans {
 		return nil
 	}
-	findings, removed, err := s.Finish(ctx, r.Selection.isAll() && !s.opts.KeepGoldens)
-	r.report.Findings = append(r.report.Findings, findings...)
+	findings, removed, err := s.Finish(ctx, p.run.Selection.isAll() && !s.opts.KeepGoldens)
+	p.report.Findings = append(p.report.Findings, findings...)
 	for _, path := range removed {
-		r.notes = append(r.notes, "Removed "+path+", which no case has.")
+		p.report.Summary = append(p.report.Summary, "Removed "+path+", which no case has.")
 	}
 	return err
 }
 
-// Report returns what the run found.
-func (r *Run) Report() report.Report {
-	result := r.report
+// Conclude completes the joined reports of the parts, which say nothing if there were none.
+func (r *Run) Conclude(result report.Report) report.Report {
+	if r.names == nil {
+		return result
+	}
 	if r.matched == 0 {
 		result.Findings = append(slices.Clip(result.Findings), r.noMatch())
 	} else if len(result.Cases) == 0 {
@@ -164,7 +196,7 @@ func (r *Run) Report() report.Report {
 			totals += fmt.Sprintf(", %d %s", counts[status], status)
 		}
 	}
-	result.Summary = append(slices.Clone(r.notes), totals)
+	result.Summary = append(result.Summary, totals)
 	return result
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/report"
 )
 
-func runAll(t testing.TB, dir string, opts Options, run Run) report.Report {
+func runAll(t testing.TB, dir string, opts Options, run *Run) report.Report {
 	t.Helper()
 	loaded, err := chart.Load(dir)
 	if err != nil {
@@ -23,11 +23,11 @@ func runAll(t testing.TB, dir string, opts Options, run Run) report.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
-	if err := run.Add(t.Context(), s); err != nil {
+	result, err := run.Add(s).Run(t.Context())
+	if err != nil {
 		t.Fatal(err)
 	}
-	return run.Report()
+	return run.Conclude(result)
 }
 
 func TestReportsAreTheSameAtAnyWorkerCount(t *testing.T) {
@@ -41,14 +41,14 @@ data: {key: {{ randAlpha 8 }}x, left: "map[a:b]", n: {{ .Values.n | default "non
 		files[fmt.Sprintf("tests/cases/%02d.yaml", i)] = fmt.Sprintf("{pad: %d, 'n': %d}", i%3, i/30)
 	}
 	dir := testchart.Dir(t, files)
-	runAll(t, dir, Options{Update: true}, Run{})
+	runAll(t, dir, Options{Update: true}, &Run{})
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, failFast := range []bool{false, true} {
 		var first string
 		for _, workers := range []int{1, 2, 8} {
 			runtime.GOMAXPROCS(workers)
 			var printed bytes.Buffer
-			result := runAll(t, dir, Options{}, Run{FailFast: failFast})
+			result := runAll(t, dir, Options{}, &Run{FailFast: failFast})
 			if err := report.Write(&printed, result, report.Options{Format: report.JSON}); err != nil || len(result.Findings) < 30 {
 				t.Fatal(err, result.Findings)
 			}
@@ -66,7 +66,7 @@ func BenchmarkRun(b *testing.B) {
 	for _, fixture := range []string{"application", "secrets", "umbrella"} {
 		b.Run(fixture, func(b *testing.B) {
 			for b.Loop() {
-				if result := runAll(b, "../../../fixtures/"+fixture, Options{}, Run{}); len(result.Findings) > 0 {
+				if result := runAll(b, "../../../fixtures/"+fixture, Options{}, &Run{}); len(result.Findings) > 0 {
 					b.Fatal(result.Findings)
 				}
 			}

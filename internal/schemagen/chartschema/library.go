@@ -87,7 +87,7 @@ func openLibrary(c *chart.Chart, name string) (generate.Library, error) {
 		names = append(names, sub.Key)
 	}
 	if slices.ContainsFunc(c.Dependencies(), func(dep chart.Dependency) bool { return dep.Key() == name }) {
-		return generate.Library{}, fmt.Errorf("it is missing from charts/; run `helm dependency build %s`", c.Path)
+		return generate.Library{}, fmt.Errorf("it is missing from charts/%s", c.HowToFetch())
 	}
 	return generate.Library{}, fmt.Errorf("the chart has no such dependency%s", suggest.DidYouMean(name, names))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/chartest/chartest/internal/chartest/suite"
+	"github.com/chartest/chartest/internal/cores"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/pkg/cases"
 )
@@ -180,7 +181,7 @@ func (g *goldens) workAhead(verdicts []func() (cases.Result, error), update bool
 	}
 	isSelected := types.MustParseLabelFilter(config.LabelFilter)
 	g.workers.Go(func() {
-		_ = suite.OnAllCores(len(verdicts), func(i int) error {
+		_ = cores.Each(len(verdicts), func(i int) error {
 			if isSelected(g.cases[i].Labels) {
 				_, _ = verdicts[i]() // The case's own spec reports it.
 			}

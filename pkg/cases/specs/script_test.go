@@ -121,13 +121,15 @@ func runCommand() {
 		log.Fatal(err)
 	}
 	var run suite.Run
-	if err := run.Add(context.Background(), opened); err != nil {
+	result, err := run.Add(opened).Run(context.Background())
+	if err != nil {
 		log.Fatal(err)
 	}
-	if err := report.Write(os.Stdout, run.Report(), report.Options{}); err != nil {
+	result = run.Conclude(result)
+	if err := report.Write(os.Stdout, result, report.Options{}); err != nil {
 		log.Fatal(err)
 	}
-	if finding.HasError(run.Report().Findings) {
+	if finding.HasError(result.Findings) {
 		os.Exit(1)
 	}
 }
