@@ -101,10 +101,10 @@ type KafkaMetadata struct {
 	BootstrapServers string `json:"bootstrapServers,omitempty" jsonschema:"anyof_required=bootstrapServers"`
 	// Environment variable of the main container that holds them.
 	BootstrapServersFromEnv string `json:"bootstrapServersFromEnv,omitempty" jsonschema:"anyof_required=bootstrapServersFromEnv"`
-	// The consumer group. Either this or consumerGroupFromEnv is needed.
-	ConsumerGroup string `json:"consumerGroup,omitempty"`
+	// The consumer group. Give either this or consumerGroupFromEnv.
+	ConsumerGroup string `json:"consumerGroup,omitempty" jsonschema:"oneof_required=consumerGroup"`
 	// Environment variable of the main container that holds it.
-	ConsumerGroupFromEnv string `json:"consumerGroupFromEnv,omitempty"`
+	ConsumerGroupFromEnv string `json:"consumerGroupFromEnv,omitempty" jsonschema:"oneof_required=consumerGroupFromEnv"`
 	// The topic. The default is all that the group reads.
 	Topic string `json:"topic,omitempty"`
 	// Environment variable of the main container that holds it.

@@ -181,6 +181,9 @@
 - name: "keda: a misspelt key of typed metadata"
   refused: lagTreshold
   values: {application: {keda: {triggers: [{type: kafka, metadata: {bootstrapServers: "a:1", consumerGroup: a, lagTreshold: "5"}}]}}}
+- name: "keda: kafka without a consumer group"
+  refused: consumerGroup
+  values: {application: {keda: {triggers: [{type: kafka, metadata: {bootstrapServers: "a:1"}}]}}}
 - name: "keda: a threshold that is no number"
   refused: threshold
   values: {application: {keda: {triggers: [{type: prometheus, metadata: {serverAddress: "http://a", query: up, threshold: many}}]}}}
