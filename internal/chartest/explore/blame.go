@@ -106,8 +106,8 @@ func (s *search) rule(seen sighting) ruling {
 	switch {
 	case isRefusal(f) || f.Check == check.AssertUnmatched || f.Check == finding.ValuesFile:
 		return ruling{}
-	case f.Check == check.HPARequests && len(seen.choices) > 0:
-		// Whoever switches an autoscaler on also sets the requests, which charts rightly leave to their users.
+	case (f.Check == check.HPARequests || f.Check == check.Millibytes) && len(seen.choices) > 0:
+		// These judge amounts, which charts rightly leave to their users, and which the search only makes up.
 		return ruling{}
 	case t.Chosen(s.solver.Settings.Kube) != nil && !masks(f):
 		// Objects for another Kubernetes are judged by its rules, which the chart need not meet.

@@ -178,7 +178,7 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 		if depth < 0 || !slices.Equal(violation.Path[:len(p.path)], p.path.Names()) {
 			continue
 		}
-		if depth > 1 && !candidate.isDefaults {
+		if depth > 1 && !candidate.isDefaults && !candidate.isForRule {
 			continue
 		}
 		missing := strings.HasPrefix(violation.Message, jsonschema.Missing)

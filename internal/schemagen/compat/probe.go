@@ -23,6 +23,8 @@ type probe struct {
 	isChoice bool
 	// isDefaults says that the probe sets nothing, so that a fault at any depth is one of the defaults.
 	isDefaults bool
+	// isForRule says that the probe is made to break a rule between keys, which may blame a key deep within it.
+	isForRule bool
 }
 
 // probes returns the values worth trying at a place, the most natural first.
@@ -34,10 +36,12 @@ func (c *comparer) probes(p place) []probe {
 		}
 	}
 	values = slices.Concat(values, trial.Samples(p.old), trial.Edges(p.new), awkwardValues(),
-		multiples(p), overlong(p.old, p.new), collections(p), ruleObjects(p))
+		multiples(p), overlong(p.old, p.new), collections(p))
+	firstForRule := len(trial.Distinct(slices.Clone(values)))
+	values = append(values, ruleObjects(p)...)
 
 	var probes []probe
-	for _, value := range trial.Distinct(values) {
+	for i, value := range trial.Distinct(values) {
 		kind := data.ShapeOf(value)
 		if len(p.path) == 0 && kind != data.Object {
 			continue
@@ -49,7 +53,7 @@ func (c *comparer) probes(p place) []probe {
 		}
 		isSame := func(choice any) bool { return trial.Spell(choice) == trial.Spell(value) }
 		isChoice := value != nil && slices.ContainsFunc(p.old.Choices(), isSame)
-		probes = append(probes, probe{value: value, isChoice: isChoice})
+		probes = append(probes, probe{value: value, isChoice: isChoice, isForRule: i >= firstForRule})
 	}
 	// Where a key is gone, any value shows it.
 	if p.new.RefusesAll() {
@@ -156,5 +160,5 @@ func ruleEntries(within, named jsonschema.View, depth int) []map[string]any {
 
 // awkwardValues are of every type, and of shapes that rules often forbid.
 func awkwardValues() []any {
-	return []any{"", "1", "An example!", int64(0), int64(-1), 0.5, false, []any{}, nil}
+	return []any{"", "1", "An example!", "{{ .Values.example }}", int64(0), int64(-1), 0.5, false, []any{}, nil}
 }

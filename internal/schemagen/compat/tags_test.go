@@ -87,14 +87,18 @@ var narrowings = map[string][]narrowing{
 	"partial": {{"Inner", "partial", ""}},
 	"empty":   {{"int32", "empty", ""}, {"string", "empty,is=dnsLabel", "is=dnsLabel"}},
 	"quoted":  {{"int32", "quoted", ""}, {"float64", "quoted", ""}},
-	"library": {{"struct{}", "", "library=common"}},
+	"library": {{"_ struct{}", "", "library=common"}},
+	"literal": {{"string", "", "literal"}, {"[]Inner", "", "literal"}, {"any", "", "literal"}},
+	"switch":  {{"Block", "excludes=on,switch=on", "excludes=on,switch=mode"}},
+	"narrows": {{"_ Inner", "", "narrows=block,when=mode:a"}},
+	"when":    {{"_ Inner", "narrows=block,when=mode:a", "narrows=block,when=mode:a;b"}},
 }
 
 func tagged(t *testing.T, goType, tag string) trial.Judge {
 	t.Helper()
 	field := fmt.Sprintf("V %s `json:\"v\" jsonschema:%q`", goType, tag)
-	if goType == "struct{}" {
-		field = fmt.Sprintf("_ struct{} `jsonschema:%q`", tag)
+	if strings.HasPrefix(goType, "_ ") {
+		field = fmt.Sprintf("%s `jsonschema:%q`", goType, tag)
 	}
 	source := strings.ReplaceAll(`package p
 type Mode string
