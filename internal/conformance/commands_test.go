@@ -21,6 +21,7 @@ func TestCommands(t *testing.T) {
 		withEachHelm(t, "3.14 3.19 4.2", func(_ *testing.T, s terminal) { readAsOwnHelm(installed(s)) })
 	})
 	t.Run("Helm 4 functions", func(t *testing.T) { useHelm4Function(installed(newTerminal(t))) })
+	t.Run("Helm 4 engine", func(t *testing.T) { renderAsHelm4(installed(newTerminal(t))) })
 	t.Run("Go suite beside the command", func(t *testing.T) { compareSuiteWithCommand(installed(newTerminal(t))) })
 	t.Run("README", func(t *testing.T) { followREADME(installed(newTerminal(t))) })
 	t.Run("Go suite in its own module", func(t *testing.T) { runGoSuite(installed(newTerminal(t))) })
@@ -52,6 +53,24 @@ func readAsOwnHelm(s terminal) {
 	const values = ` -f two.yaml -f block.yaml --set big=2000000,list[1]=3 --set-json c=2000000 --set-file d=-`
 	s.run(`diff -B <(echo text | chartest render app` + values + flags + `) <(echo text | $HELM template app` + values + `)`)
 	s.expect(1, `chartest check app --set hook=pre-instal`+flags, `no hook "pre-instal"`)
+}
+
+func renderAsHelm4(s terminal) {
+	s.run(`cp -r "$CHECKOUT"/fixtures/* .`)
+	s.save(map[string]string{
+		"app/Chart.yaml":  "{apiVersion: v2, name: app, version: 1.0.0, keywords: [k]}",
+		"app/values.yaml": "gone: null\nmap: {gone: null, list: [null]}\n---\nlate: 1",
+		"app/templates/a.yaml": `{apiVersion: v1, kind: ConfigMap, metadata: {name: a},
+			data: {values: {{ toJson .Values | quote }}, chart: {{ toJson .Chart | quote }} }}`,
+	})
+	s.run(`printf 'a: 1\n---\nb: |\n  hi' > two.yaml`)
+	for _, args := range []string{
+		`app -f two.yaml --set-json '{"map": {"json": 1}}' --set new=null`,
+		`application -f application/tests/cases/service.yaml`,
+	} {
+		s.run(`diff -B <(chartest render ` + args + ` --engine helm4 --capabilities helm) \
+			<(helm-4.2 template ` + args + ` --kube-version 1.34.0)`)
+	}
 }
 
 func useHelm4Function(s terminal) {

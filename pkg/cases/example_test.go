@@ -203,6 +203,24 @@ func ExampleCover() {
 	// Output: false <nil>
 }
 
+func ExampleTarget_helm4() {
+	// Helm 3 recorded the goldens, so a case passes only if Helm 4 renders the same and can install it.
+	suite, err := cases.Open("../../fixtures/umbrella", cases.Options{Target: cases.Target{Engine: "helm4"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer suite.Close()
+
+	result, err := suite.Run(context.Background(), "batch")
+	fmt.Println(result.Failed(), err)
+
+	_, err = cases.Open("../../fixtures/umbrella", cases.Options{Target: cases.Target{Engine: "helm5"}})
+	fmt.Println(strings.Contains(err.Error(), "want helm3 or helm4"))
+	// Output:
+	// false <nil>
+	// true
+}
+
 func ExampleDigest() {
 	// Under another name, no golden fits.
 	suite, err := cases.Open("../../fixtures/umbrella", cases.Options{Target: cases.Target{ReleaseName: "other"}})

@@ -101,6 +101,7 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 		if m.identified {
 			r.judgeKind(m)
 		}
+		r.unnamedHook(m)
 		r.leftovers(m)
 	}
 	r.crdsFolder()
