@@ -32,6 +32,7 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
 		newDiff(),
 		newExplore(),
 		newCover(),
+		newList(),
 		newSettings(),
 		newSchema(),
 	)

@@ -14,7 +14,7 @@ import (
 
 // adaptToHelm does what `helm chartest` needs, if Helm started us as its plugin.
 func adaptToHelm(root *cobra.Command) {
-	if os.Getenv("HELM_PLUGIN_NAME") != root.Name() {
+	if !cli.IsPlugin() {
 		return
 	}
 	root.AddCommand(newSchemagen())

@@ -57,6 +57,7 @@ the case's golden. Only --update writes.
 	bindHelm(cmd, &c.suite.Helm)
 	c.charts.Bind(cmd)
 	c.output.Bind(cmd)
+	c.output.BindKept(cmd)
 	return cmd
 }
 

@@ -42,6 +42,7 @@ It reads the chart's Go types or, if there are none, its values.schema.json.` +
 	cmd.Flags().BoolVar(&c.check, "check", false, "write nothing; fail and show the difference if the table is out of date")
 	bindTypedCharts(cmd, &c.charts, &c.source)
 	c.output.Bind(cmd)
+	c.output.BindKept(cmd)
 	return cmd
 }
 

@@ -55,6 +55,7 @@ that is not meant to fail.` + cli.FolderHelp + "\nThose without Go types are lef
 	cmd.Flags().StringVarP(&c.file, "output", "o", "", "file to write instead of the chart's values.schema.json, or - for standard output")
 	bindTypedCharts(cmd, &c.charts, &c.source)
 	c.output.Bind(cmd)
+	c.output.BindKept(cmd)
 	return cmd
 }
 
@@ -92,7 +93,7 @@ func (c *generateCommand) run(cmd *cobra.Command, args []string) error {
 	err = batch.InTurn(func(m *cli.Member) error {
 		// A go.mod that cannot be read is no reason to withhold the schema.
 		if advice, _ := gomodule.Exposure(m.Ref); advice != "" {
-			cmd.PrintErrln(report.Inert(advice))
+			cmd.PrintErrln(report.Inert(cli.Advice(advice)))
 		}
 		if files[m] == nil {
 			return nil

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/generated"
@@ -25,7 +27,7 @@ func remedy(cmd *cobra.Command, chart string) string {
 	words := append(strings.Fields(cmd.CommandPath()), chart)
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch {
-		case flag.Name == "check" || flag.Name == "format" || flag.Name == "changed":
+		case slices.Contains([]string{"check", "format", "changed", cli.PreCommitFlag, cli.ListFilesFlag}, flag.Name):
 		case flag.NoOptDefVal != "":
 			words = append(words, "--"+flag.Name+"="+flag.Value.String())
 		default:

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart/gomodule"
+	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/report/shell"
 	"github.com/chartest/chartest/internal/schemagen/starter"
 )
@@ -31,10 +32,10 @@ which must be empty or not yet exist. No Go toolchain is needed.`,
 			out := cmd.OutOrStdout()
 			fmt.Fprintln(out, "wrote", args[0])
 			for _, note := range notes {
-				fmt.Fprintln(out, note)
+				fmt.Fprintln(out, cli.Advice(note))
 			}
 			fmt.Fprintln(out, "next: set application.image in its values.yaml, and record its goldens with",
-				shell.Join("chartest", "init", args[0]))
+				cli.Advice(shell.Join("chartest", "init", args[0])))
 			return nil
 		},
 	}

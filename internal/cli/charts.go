@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,8 +39,7 @@ const changedFlag = "changed"
 
 // Bind adds the flags to cmd.
 func (c *Charts) Bind(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&c.changed, changedFlag, "",
-		"take only the charts that a change since the merge base with this git `revision` bears on")
+	c.BindChanged(cmd)
 	if c.Local {
 		c.Source.BindDependencies(cmd)
 	} else {
@@ -47,8 +47,45 @@ func (c *Charts) Bind(cmd *cobra.Command) {
 	}
 }
 
+// BindChanged adds only --changed, for a command that opens no chart.
+func (c *Charts) BindChanged(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&c.changed, changedFlag, "",
+		"take only the charts that a change since the merge base with this git `revision` bears on")
+}
+
 // Open loads the charts that the arguments stand for. The default is the current folder.
 func (c *Charts) Open(cmd *cobra.Command, args []string) (*Batch, error) {
+	b, err := c.pick(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	open := source.Open
+	if c.Local {
+		open = source.Load
+	}
+	return b, c.load(b, func(m *Member) (err error) {
+		m.Chart, err = open(cmd.Context(), m.Ref, c.Source)
+		return err
+	})
+}
+
+// List returns the charts that Open would load, and an error for each argument that stands for none.
+func (c *Charts) List(cmd *cobra.Command, args []string) (refs []string, err error) {
+	b, err := c.pick(cmd, args)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range b.members {
+		if _, missing := os.Stat(m.Ref); m.err != nil || missing != nil {
+			err = errors.Join(err, cmp.Or(m.err, missing))
+		} else if !m.unchanged {
+			refs = append(refs, m.Ref)
+		}
+	}
+	return refs, err
+}
+
+func (c *Charts) pick(cmd *cobra.Command, args []string) (*Batch, error) {
 	b := &Batch{cmd: cmd, many: len(args) > 1}
 	var seen []os.FileInfo
 	for _, arg := range ChartArgs(args) {
@@ -70,17 +107,7 @@ func (c *Charts) Open(cmd *cobra.Command, args []string) (*Batch, error) {
 			b.many = b.many || ref != arg
 		}
 	}
-	if err := c.narrow(b); err != nil {
-		return nil, err
-	}
-	open := source.Open
-	if c.Local {
-		open = source.Load
-	}
-	return b, c.load(b, func(m *Member) (err error) {
-		m.Chart, err = open(cmd.Context(), m.Ref, c.Source)
-		return err
-	})
+	return b, c.narrow(b)
 }
 
 // OpenPairs loads the two sides of each chart that the arguments of a comparison stand for.
@@ -131,7 +158,9 @@ func (c *Charts) expand(arg string) ([]string, error) {
 // narrow applies --changed.
 func (c *Charts) narrow(b *Batch) error {
 	if !b.cmd.Flags().Changed(changedFlag) {
-		return nil
+		if c.changed = hookRevision(b.cmd); c.changed == "" {
+			return nil
+		}
 	}
 	// An unset variable in a CI job must not pass for a revision.
 	if c.changed == "" {

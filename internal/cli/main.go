@@ -42,6 +42,9 @@ func Main(root *cobra.Command) int {
 	// Helm logs its merge warnings once for each render, in no fixed order.
 	log.SetOutput(io.Discard)
 	root.Version = Version()
+	if IsPlugin() {
+		spellAsPlugin(root)
+	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
@@ -59,7 +62,7 @@ func Main(root *cobra.Command) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintf(root.ErrOrStderr(), "%s: interrupted\n", root.Name())
 	default:
-		fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.Name(), errorText(cmd, err))
+		fmt.Fprintf(root.ErrOrStderr(), "%s: %s\n", root.Name(), Advice(errorText(cmd, err)))
 	}
 	return 2
 }

@@ -18,6 +18,10 @@ import (
 type Output struct {
 	Format      report.Format
 	ShowSecrets bool
+	// PreCommit says that the command runs as a hook.
+	PreCommit bool
+
+	listFiles string
 }
 
 const showSecretsFlag = "show-secrets"
@@ -32,12 +36,22 @@ func (o *Output) Bind(cmd *cobra.Command) {
 
 // Print writes r to standard output. It returns ErrFindings if r holds an error.
 func (o *Output) Print(cmd *cobra.Command, r report.Report) error {
+	untracked, err := o.settleKept(cmd.Context(), r.Kept)
+	if err != nil {
+		return err
+	}
+	r.Findings = slices.Concat(r.Findings, untracked)
 	out := cmd.OutOrStdout()
 	color := IsTerminal(out) && os.Getenv("NO_COLOR") == ""
 	opts := report.Options{Format: o.Format, Color: color, ShowSecrets: o.ShowSecrets, Arguments: cmd.Flags().Args(),
-		Workspace: os.Getenv("GITHUB_WORKSPACE")}
+		Workspace: os.Getenv("GITHUB_WORKSPACE"), Plugin: IsPlugin()}
 	if err := report.Write(out, r, opts); err != nil {
 		return fmt.Errorf("print the report: %w", err)
+	}
+	if summary := os.Getenv("GITHUB_STEP_SUMMARY"); o.Format == report.GitHub && summary != "" {
+		if err := addToSummary(summary, cmd.CommandPath(), r, opts); err != nil {
+			return fmt.Errorf("write the job's summary: %w", err)
+		}
 	}
 	if finding.HasError(r.Findings) {
 		return ErrFindings

@@ -79,6 +79,9 @@ var (
 	GoldenOrphan = changes.Add(Check{Name: "golden-orphan", Severity: Error, Fixed: true,
 		Doc:    "A golden, or a file that was generated for a Go case, has no case.",
 		Remedy: "Run with --update and no filter, which removes it."})
+	UntrackedFile = changes.Add(Check{Name: "untracked-file", Severity: Error, Fixed: true,
+		Doc:    "Under --pre-commit, git does not track a golden, schema or other generated file of a chart that it tracks.",
+		Remedy: "Review the file, add it with git add, and commit again."})
 	ObjectChanged = changes.Add(Check{Name: "object-changed", Severity: Error, Fixed: true,
 		Doc:    "Two charts render an object differently.",
 		Remedy: "Review the change."})

@@ -15,6 +15,7 @@ func asGitHub(r Report, workspace string) string {
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	var p page
+	withChart := r.hasSeveralCharts()
 	for _, e := range entries(r.Findings) {
 		p.WriteString("::" + string(e.Severity) + " ")
 		if file, found := workspaceFile(e.first, workspace); found {
@@ -23,7 +24,8 @@ func asGitHub(r Report, workspace string) string {
 				p.WriteString("line=" + strconv.Itoa(e.first.Line) + ",")
 			}
 		}
-		p.WriteString("title=" + property.Replace(visible(e.Check)) + "::" + message.Replace(standalone(e, r.hasSeveralCharts())) + "\n")
+		text := within(maxAnnotation, standalone(e, withChart))
+		p.WriteString("title=" + property.Replace(visible(e.Check)) + "::" + message.Replace(text) + "\n")
 	}
 	for _, line := range r.Summary {
 		p.line("", plain, line)
@@ -39,10 +41,10 @@ func standalone(e entry, withChart bool) string {
 		title = e.Chart + ": " + title
 	}
 	p.line("", plain, strings.ReplaceAll(title, "\n", " "))
-	p.details(e, "")
 	if e.Command != "" && isAboutGolden(e.Finding) {
 		p.line("To accept: ", plain, e.Command)
 	}
+	p.details(e, "")
 	return strings.TrimSuffix(p.String(), "\n")
 }
 
@@ -55,16 +57,20 @@ func workspaceFile(f finding.Finding, workspace string) (path string, found bool
 	if info, err := os.Stat(path); f.File == "" || err != nil || info.IsDir() {
 		return "", false
 	}
-	path, err := filepath.Rel(realPath(cmp.Or(workspace, ".")), realPath(path))
+	path, err := filepath.Rel(RealPath(cmp.Or(workspace, ".")), RealPath(path))
 	return filepath.ToSlash(path), err == nil && filepath.IsLocal(path)
 }
 
-func realPath(path string) string {
+// RealPath returns a path as git knows it: absolute, and through no link. The file need not exist.
+func RealPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(RealPath(dir), filepath.Base(path))
 	}
 	return path
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -92,7 +93,7 @@ func writeJUnit(w io.Writer, r Report) error {
 		suite := junitSuite{Name: name, Package: name, Tests: len(ofChart), Timestamp: timestamp}
 		for _, c := range ofChart {
 			test := junitTest(c, findings[testKey{c.Chart, c.Name}])
-			test.Classname = name
+			test.Classname = className(name)
 			if test.Failure != nil {
 				suite.Failures++
 			} else if test.Skipped != nil {
@@ -111,6 +112,14 @@ func writeJUnit(w io.Writer, r Report) error {
 	}
 	_, err = io.WriteString(w, xml.Header+string(text)+"\n")
 	return err
+}
+
+// className has no dot, at which Jenkins would cut it into a package and a class.
+func className(chart string) string {
+	steps := slices.DeleteFunc(strings.Split(filepath.ToSlash(chart), "/"), func(step string) bool {
+		return strings.Trim(step, ".") == ""
+	})
+	return cmp.Or(strings.ReplaceAll(strings.Join(steps, "/"), ".", "_"), "chart")
 }
 
 func junitTest(c Case, findings []finding.Finding) junitCase {

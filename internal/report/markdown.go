@@ -2,14 +2,18 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 )
 
-// maxMarkdown leaves room for the report's end within the 65,536 characters that GitHub allows a comment.
-const maxMarkdown = 58_000
+// The shares of a comment keep one long part from crowding out the others.
+const (
+	maxBlock       = 6000
+	keptForSummary = 4000
+)
 
 // asMarkdown returns a pull-request comment. All text from a chart goes into code spans and blocks: escaping would
 // not stop @mentions and #references from taking effect.
@@ -17,19 +21,23 @@ func asMarkdown(r Report) string {
 	var b strings.Builder
 	all := entries(r.Findings)
 	b.WriteString("### " + verdict(all) + "\n")
-	if len(r.Summary) > 0 {
-		b.WriteString("\n" + fenced("text", strings.Join(r.Summary, "\n")))
+	if commands := acceptCommands(r.Findings); commands != nil {
+		b.WriteString("\n" + acceptIntro + "\n\n" + fenced("sh", strings.Join(commands, "\n"), maxBlock))
 	}
+	isWarning := func(e entry) bool { return e.Severity == finding.Warning }
+	isError := func(e entry) bool { return !isWarning(e) }
+	all = slices.Concat(slices.DeleteFunc(slices.Clone(all), isWarning), slices.DeleteFunc(all, isError))
+	withChart := r.hasSeveralCharts()
 	for i, e := range all {
-		text := markdownEntry(e, r.hasSeveralCharts())
-		if b.Len()+len(text) > maxMarkdown {
+		text := markdownEntry(e, withChart)
+		if b.Len()+len(text) > maxComment-keptForSummary {
 			fmt.Fprintf(&b, "\n%d more are left out for length.\n", len(all)-i)
 			break
 		}
 		b.WriteString(text)
 	}
-	if commands := acceptCommands(r.Findings); commands != nil {
-		b.WriteString("\n" + acceptIntro + "\n\n" + fenced("sh", strings.Join(commands, "\n")))
+	if len(r.Summary) > 0 {
+		b.WriteString("\n" + fenced("text", strings.Join(r.Summary, "\n"), maxComment-b.Len()-1))
 	}
 	return b.String()
 }
@@ -67,15 +75,15 @@ func markdownEntry(e entry, withChart bool) string {
 	body.line("", plain, strings.TrimPrefix(e.title(), e.Position()+": "))
 	e.Diff = ""
 	body.details(e, "")
-	text += "\n\n" + fenced("text", body.String())
+	text += "\n\n" + fenced("text", body.String(), maxBlock)
 	if diff.Len() > 0 {
-		text += fenced("diff", diff.String())
+		text += fenced("diff", diff.String(), maxBlock)
 	}
 	return text
 }
 
 func codeSpan(text string) string {
-	text = visible(text)
+	text = clip(visible(text))
 	ticks := backticks(text, 1)
 	if strings.Contains(text, "`") {
 		text = " " + text + " "
@@ -83,11 +91,14 @@ func codeSpan(text string) string {
 	return ticks + text + ticks
 }
 
-func fenced(language, text string) string {
-	var p page
-	p.line("", plain, strings.TrimSuffix(text, "\n"))
+// fenced returns a code block of at most limit bytes. Its fence is one longer than any run of backticks in it, so
+// a very long run is broken up.
+func fenced(language, text string, limit int) string {
+	const longestRun = 100
+	run := strings.Repeat("`", longestRun)
+	text = strings.ReplaceAll(Inert(strings.TrimSuffix(text, "\n")), run, run+" ")
 	fence := backticks(text, 3)
-	return fence + language + "\n" + p.String() + fence + "\n"
+	return fence + language + "\n" + within(limit-len(language)-2*len(fence+"\n\n"), text) + "\n" + fence + "\n"
 }
 
 // backticks returns a run of at least the given length that text does not hold.

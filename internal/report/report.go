@@ -41,6 +41,14 @@ type Report struct {
 	SchemaCoverage *SchemaCoverage `json:"schemaCoverage,omitempty"`
 	// Summary is the lines that close a report for people.
 	Summary []string `json:"-"`
+	// Kept lists the files that the command keeps up to date, or has removed.
+	Kept []Kept `json:"-"`
+}
+
+// A Kept is a file that belongs in the same commit as what it follows from.
+type Kept struct {
+	// Chart is the chart's folder. Source is the file of a case, and may be empty.
+	Path, Chart, Source string
 }
 
 // Add appends the report on another chart.
@@ -48,6 +56,7 @@ func (r *Report) Add(other Report) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Cases = append(r.Cases, other.Cases...)
 	r.Summary = append(r.Summary, other.Summary...)
+	r.Kept = append(r.Kept, other.Kept...)
 	for kind, count := range other.Unchecked {
 		if r.Unchecked == nil {
 			r.Unchecked = map[string]int{}
@@ -99,6 +108,8 @@ type Options struct {
 	Arguments []string
 	// Workspace is the folder that GitHub annotations name files from. It defaults to the current one.
 	Workspace string
+	// Plugin spells commands as `helm chartest` takes them.
+	Plugin bool
 }
 
 // Write prints a report, with the findings in the order given.
@@ -106,6 +117,9 @@ func Write(w io.Writer, r Report, opts Options) error {
 	r.Findings = Merge(r.Findings)
 	if !opts.ShowSecrets {
 		r = r.withoutSecrets(opts.Arguments)
+	}
+	if opts.Plugin {
+		r = r.asPlugin()
 	}
 	if len(r.Unchecked) > 0 {
 		kinds := listed("kind", slices.Sorted(maps.Keys(r.Unchecked)))

@@ -166,6 +166,69 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	}
 }
 
+func TestLongReportsKeepWhatMatters(t *testing.T) {
+	for name, line := range map[string]string{
+		"plain": strings.Repeat("x", 900), "escaped": strings.Repeat("\x01", 900), "backticks": strings.Repeat("`", 70_000),
+	} {
+		t.Run(name, func(t *testing.T) {
+			long := strings.Repeat(line+"\n", 80)
+			r := Report{Summary: []string{long, "the totals"}}
+			for i := range 30 {
+				r.Findings = append(r.Findings, finding.Finding{Severity: finding.Warning, Check: "c", Message: fmt.Sprint(i, long)})
+			}
+			r.Findings = append(r.Findings, finding.Finding{Severity: finding.Error, Check: finding.GoldenMismatch,
+				Message: "the change\n" + long, Diff: long, Command: "chartest run --update"})
+
+			comment := printed(t, r, Options{Format: Markdown})
+			if len(comment) > maxComment {
+				t.Errorf("the comment has %d bytes", len(comment))
+			}
+			rest := comment
+			for _, want := range []string{"chartest run --update", "the change", "more are left out", "the totals"} {
+				var found bool
+				if _, rest, found = strings.Cut(rest, want); !found {
+					t.Fatalf("the comment lacks %q, or has it too early", want)
+				}
+			}
+
+			annotations := printed(t, r, Options{Format: GitHub})
+			for annotation := range strings.Lines(annotations) {
+				_, message, _ := strings.Cut(strings.TrimPrefix(annotation, "::"), "::")
+				if size := len(strings.ReplaceAll(strings.TrimSpace(message), "%0A", "\n")); size > maxAnnotation {
+					t.Errorf("an annotation has %d bytes", size)
+				}
+			}
+			if !strings.Contains(annotations, "the change%0ATo accept: chartest run --update%0A") {
+				t.Error("the command does not follow the annotation's title")
+			}
+		})
+	}
+}
+
+func TestJUnitClassHasNoDot(t *testing.T) {
+	for chart, want := range map[string]string{
+		"": "chart", ".": "chart", "..": "chart", "./charts/web/": "charts/web", "../web-1.2.0.tgz": "web-1_2_0_tgz",
+	} {
+		got := printed(t, Report{Cases: []Case{{Chart: chart, Name: "default"}}}, Options{Format: JUnit})
+		if !strings.Contains(got, `classname="`+want+`"`) {
+			t.Errorf("%q: want the class %s in %s", chart, want, got)
+		}
+	}
+}
+
+func TestPluginRespellsOnlyAdvice(t *testing.T) {
+	r := Report{Summary: []string{"Record it: chartest run -u", "Recorded by chartest run"}, Findings: []finding.Finding{{
+		Message: `got "chartest run"`, Hint: "Run 'schemagen lint'.", Command: "chartest check --set 'a=x: chartest run'",
+	}}}
+	got := printed(t, r, Options{Plugin: true})
+	for _, want := range []string{`got "chartest run"`, "Run 'helm chartest schemagen lint'.",
+		"$ helm chartest check --set 'a=x: chartest run'", "Record it: helm chartest run -u", "Recorded by chartest run"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("want %q in:\n%s", want, got)
+		}
+	}
+}
+
 func FuzzChartTextStaysText(f *testing.F) {
 	for _, text := range []string{"\x1b]0;x\a\u009b\u202e", "\n::stop-commands::x\r ::error::y ##[group]", "]]></failure>&\x00\xff", "\n```\n<b>@a ``"} {
 		f.Add(text)

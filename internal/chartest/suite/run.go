@@ -44,6 +44,8 @@ func (r *Run) Add(s *Suite) *Part {
 	p := &Part{run: r, suite: s}
 	for _, c := range s.Plan.Cases {
 		r.names, r.labels = append(r.names, c.Name), append(r.labels, c.Labels...)
+		// An update of default may rewrite the goldens of cases that it does not run.
+		p.keep(s.goldens.Path(c.Name), c.File)
 		if r.Selection.matches(c) {
 			if r.Selection.Shard.Holds(r.matched) {
 				p.cases = append(p.cases, c)
@@ -92,6 +94,10 @@ func (p *Part) runAll(ctx context.Context) error {
 		return nil
 	}
 	return p.finish(ctx)
+}
+
+func (p *Part) keep(path, source string) {
+	p.report.Kept = append(p.report.Kept, report.Kept{Path: path, Chart: p.suite.Chart().Dir, Source: source})
 }
 
 func (p *Part) stopped() bool {
@@ -166,6 +172,7 @@ func (p *Part) finish(ctx context.Context) error {
 	findings, removed, err := s.Finish(ctx, p.run.Selection.isAll() && !s.opts.KeepGoldens)
 	p.report.Findings = append(p.report.Findings, findings...)
 	for _, path := range removed {
+		p.keep(path, "")
 		p.report.Summary = append(p.report.Summary, "Removed "+path+", which no case has.")
 	}
 	return err

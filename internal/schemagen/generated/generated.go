@@ -55,6 +55,7 @@ func Settle(files []File, onlyCheck bool, result *report.Report) error {
 		if err != nil {
 			return err
 		}
+		result.Kept = append(result.Kept, report.Kept{Path: file.Path, Chart: file.Chart})
 		switch {
 		case file.IsCurrent(raw, current):
 			result.Summary = append(result.Summary, file.Path+UpToDate)

@@ -54,5 +54,6 @@ func (g File) keepCopy(raw []byte, result *report.Report) error {
 		f.File, f.Outside = g.Path, true
 	}
 	result.Findings, result.Summary = append(result.Findings, f), append(result.Summary, notes...)
+	result.Kept = append(result.Kept, report.Kept{Path: path, Chart: g.Chart})
 	return packaging.Write(path, raw)
 }
