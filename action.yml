@@ -4,11 +4,17 @@ branding: {icon: check-circle, color: blue}
 
 inputs:
   mode:
-    description: check, update (commit new goldens and schemas), or install (only put the commands on PATH).
+    description: check, update (commit new goldens, schemas and README tables), or install (only put the commands on PATH).
     default: check
   charts:
     description: Charts, or folders of charts, one on each line.
     default: .
+  changed:
+    description: auto (on a pull request, only the charts that it changes), none (all charts), or a git revision.
+    default: auto
+  dependency-update:
+    description: Whether dependencies that are missing or out of date are fetched, true or false.
+    default: "true"
   tests:
     description: The folder that stands in for a chart's tests/.
     default: ""
@@ -33,37 +39,42 @@ inputs:
 
 outputs:
   committed:
-    description: true if update mode made a commit, else false.
+    description: true if the commit of update mode arrived on the branch or, without push, was made. Else false.
     value: ${{ steps.chartest.outputs.committed }}
+  patch:
+    description: The file that holds the update as a patch, if update mode could not push it.
+    value: ${{ steps.chartest.outputs.patch }}
 
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
-      with:
-        go-version-file: ${{ github.action_path }}/go.mod
-        cache: false
-    - id: version
+    - id: release
+      name: Get the released chartest and schemagen
       shell: bash
-      run: echo "sum=$(git hash-object "$GITHUB_ACTION_PATH/go.sum")-$(go env GOVERSION)" >> "$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/integrations/action/install.sh" release
+    - if: steps.release.outputs.cache-key != ''
+      uses: actions/cache@v4
       with:
         path: ${{ runner.temp }}/chartest/cache
-        key: chartest-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.sum }}
-    - name: Build chartest and schemagen
+        key: chartest-${{ steps.release.outputs.cache-key }}
+    - if: steps.release.outputs.cache-key != ''
+      name: Build chartest and schemagen
       shell: bash
       env:
         GOCACHE: ${{ runner.temp }}/chartest/cache/build
         GOMODCACHE: ${{ runner.temp }}/chartest/cache/modules
-      run: |
-        go build -C "$GITHUB_ACTION_PATH" -modcacherw -o "$RUNNER_TEMP/chartest/bin/" ./cmd/chartest ./cmd/schemagen
-        echo "$RUNNER_TEMP/chartest/bin" >> "$GITHUB_PATH"
+      run: bash "$GITHUB_ACTION_PATH/integrations/action/install.sh" build
     # Inputs go through the environment: inside a script, the shell would run what they hold.
     - id: chartest
       shell: bash
       env:
         INPUT_MODE: ${{ inputs.mode }}
         INPUT_CHARTS: ${{ inputs.charts }}
+        INPUT_CHANGED: ${{ inputs.changed }}
+        INPUT_DEPENDENCY_UPDATE: ${{ inputs.dependency-update }}
         INPUT_TESTS: ${{ inputs.tests }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_ARGS: ${{ inputs.args }}
@@ -72,3 +83,9 @@ runs:
         INPUT_COMMIT_MESSAGE: ${{ inputs.commit-message }}
         INPUT_PUSH: ${{ inputs.push }}
       run: bash "$GITHUB_ACTION_PATH/integrations/action.sh"
+    - if: failure() && steps.chartest.outputs.patch != ''
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ steps.chartest.outputs.artifact }}
+        path: ${{ steps.chartest.outputs.patch }}
+        overwrite: true

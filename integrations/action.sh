@@ -1,12 +1,8 @@
 #!/usr/bin/env bash
 # The work of action.yml, which passes its inputs as INPUT_ variables.
-# macOS has Bash 3.2, which lacks mapfile and takes an empty array for an unset variable, so there is no `set -u`.
-set -eo pipefail
-
-refuse() {
-  echo "::error title=chartest::$1"
-  exit 2
-}
+. "$(dirname "$0")/action/common.sh"
+. "$source_dir/integrations/action/schemas.sh"
+. "$source_dir/integrations/action/update.sh"
 
 # read_lines TEXT sets `lines` to those of TEXT that are not blank.
 read_lines() {
@@ -18,83 +14,77 @@ read_lines() {
   done <<<"$1"
 }
 
-# find_charts FOLDER... adds to `charts` each folder that is a chart, and the charts under any other.
-find_charts() {
-  local path
-  for path in "$@"; do
-    if [[ -f $path/Chart.yaml ]]; then
-      charts+=("$path")
-    elif [[ -d $path && ! -L $path && $path != */node_modules ]]; then
-      find_charts "$path"/*
-    fi
-  done
+# note_status COMMAND... runs it, and keeps the worst status so far in `status`.
+status=0
+note_status() {
+  local got=0
+  "$@" || got=$?
+  if ((got > status)); then status=$got; fi
 }
 
-has_go_values() {
-  local file
-  for file in "$1/values.go" "$1"/values/*.go; do
-    if [[ -f $file ]]; then return 0; fi
-  done
-  return 1
+# trust_workspace repeats, for this script alone, what actions/checkout tells git for its own step. In a container
+# the workspace belongs to another user.
+trust_workspace() {
+  [[ -n $GITHUB_WORKSPACE ]] || return 0
+  local n=${GIT_CONFIG_COUNT:-0}
+  export "GIT_CONFIG_KEY_$n=safe.directory" "GIT_CONFIG_VALUE_$n=$GITHUB_WORKSPACE" GIT_CONFIG_COUNT=$((n + 1))
 }
 
-# generate_schemas [FLAG...] runs schemagen on the charts that the schema input picks.
-generate_schemas() {
-  local chart picked=()
-  for chart in "${charts[@]}"; do
-    if [[ $INPUT_SCHEMA == all ]] || { [[ $INPUT_SCHEMA == auto ]] && has_go_values "$chart"; }; then picked+=("$chart"); fi
-  done
-  if ((${#picked[@]})); then
-    schemagen generate --format github "$@" "${schemagen_args[@]}" -- "${picked[@]}"
+# pull_request_base prints the commit from which the checked-out pull request differs, or fails.
+pull_request_base() {
+  if [[ $GITHUB_REF == refs/pull/*/merge && $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+    # The merge commit's first parent may be newer than the base that the event names.
+    git rev-parse --quiet --verify 'HEAD^1' && return
+    git fetch --quiet --no-tags --depth=2 origin "$GITHUB_SHA" && git rev-parse --verify 'HEAD^1'
+  elif [[ $GITHUB_EVENT_NAME == pull_request ]]; then
+    git merge-base HEAD "refs/remotes/origin/$GITHUB_BASE_REF" 2>/dev/null
+  else
+    return 1
   fi
+}
+
+# pick_charts sets `picking` to the flag --changed. Where there is a doubt it sets none, and all charts run.
+pick_charts() {
+  local base=
+  picking=()
+  case $INPUT_CHANGED in
+    none) ;;
+    auto | "")
+      [[ -n $GITHUB_BASE_REF ]] || return 0
+      if ! base=$(pull_request_base); then
+        echo "The pull request's base is not at hand, so all charts run."
+      elif ! git diff --quiet "$base" HEAD -- :/.github; then
+        echo "The pull request changes .github, which may change how charts are tested, so all charts run."
+        base=
+      fi
+      ;;
+    *) base=$INPUT_CHANGED ;;
+  esac
+  if [[ -n $base ]]; then picking=("--changed=$base"); fi
+}
+
+run_cases() {
+  note_status chartest run --format github "${picking[@]}" "${fetching[@]}" "$@" "${run_args[@]}" -- "${given[@]}"
 }
 
 check() {
-  local schema_status=0 run_status=0
-  generate_schemas --check || schema_status=$?
-  chartest run --format github "${run_args[@]}" -- "${given[@]}" || run_status=$?
-  # GitHub shows only ten annotations of a step, so the job's summary gets the whole report.
-  if ((run_status == 1)); then
-    chartest run "${run_args[@]}" --format markdown -- "${given[@]}" >>"$GITHUB_STEP_SUMMARY" || true
-  fi
-  return $((schema_status > run_status ? schema_status : run_status))
-}
-
-update() {
-  [[ -z $INPUT_SHARD ]] || refuse "Update mode takes no shard: one commit must hold all the goldens."
-  if [[ $INPUT_PUSH == true ]] && ! git symbolic-ref --quiet HEAD >/dev/null; then
-    refuse "No branch is checked out. Give actions/checkout the branch as its ref."
-  fi
-  generate_schemas
-  chartest run --update --format github "${run_args[@]}" -- "${given[@]}"
-
-  # Only goldens and schemas are committed, whatever else earlier steps changed or staged.
-  export GIT_LITERAL_PATHSPECS=1
-  local chart path paths=() changed=()
-  for chart in "${charts[@]}"; do paths+=("$chart/tests/golden" "$chart/values.schema.json"); done
-  if [[ -n $INPUT_TESTS ]]; then paths+=("$INPUT_TESTS/golden"); fi
-  for path in "${paths[@]}"; do
-    if [[ -n $(git status --porcelain --untracked-files=all -- "$path") ]]; then changed+=("$path"); fi
-  done
-  ((${#changed[@]})) || return 0
-
-  local identity=()
-  git config user.email >/dev/null ||
-    identity=(-c "user.name=github-actions[bot]" -c "user.email=41898282+github-actions[bot]@users.noreply.github.com")
-  git add --all -- "${changed[@]}"
-  git "${identity[@]}" commit --quiet --message "$INPUT_COMMIT_MESSAGE" -- "${changed[@]}"
-  echo "committed=true" >>"$GITHUB_OUTPUT"
-  if [[ $INPUT_PUSH == true ]]; then git push --quiet origin HEAD; fi
+  pick_charts
+  keep_schemas --check
+  run_cases
+  exit "$status"
 }
 
 case $INPUT_SCHEMA in auto | all | none) ;; *) refuse "The schema input must be auto, all or none." ;; esac
 case $INPUT_PUSH in true | false) ;; *) refuse "The push input must be true or false." ;; esac
+case $INPUT_DEPENDENCY_UPDATE in
+  true | "") fetching=(--dependency-update) ;;
+  false) fetching=() ;;
+  *) refuse "The dependency-update input must be true or false." ;;
+esac
 
 read_lines "$INPUT_CHARTS"
 given=("${lines[@]}")
 ((${#given[@]})) || refuse "The charts input names no chart."
-charts=()
-find_charts "${given[@]}"
 read_lines "$INPUT_SCHEMAGEN_ARGS"
 schemagen_args=("${lines[@]}")
 read_lines "$INPUT_ARGS"
@@ -102,7 +92,8 @@ run_args=("${lines[@]}")
 if [[ -n $INPUT_TESTS ]]; then run_args+=("--tests=$INPUT_TESTS"); fi
 if [[ -n $INPUT_SHARD ]]; then run_args+=("--shard=$INPUT_SHARD"); fi
 
-echo "committed=false" >>"$GITHUB_OUTPUT"
+trust_workspace
+output committed false
 case $INPUT_MODE in
   check) check ;;
   update) update ;;

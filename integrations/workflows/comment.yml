@@ -1,26 +1,50 @@
-# Comments on a pull request with what it changes in the rendered objects.
+# Comments on a pull request with what it changes in the rendered objects of each chart.
 name: Show rendered changes
 on: pull_request
 permissions:
   contents: read
   pull-requests: write
+concurrency:
+  group: rendered-changes-${{ github.ref }}
+  cancel-in-progress: true
 jobs:
   diff:
     runs-on: ubuntu-latest
     steps:
+      # This gives a merge commit. Its first parent is the base, and may be newer than the one that the event names.
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0
+          fetch-depth: 2
       - uses: chartest/chartest@v0.1.0
         with:
           mode: install
-      - env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        # Status 1 only says that there are differences.
-        run: chartest diff "$BASE" charts/web --format markdown > comment.md || [ $? -eq 1 ]
-      # A pull request from a fork gets no token that may comment.
+      - name: Compare
+        run: |
+          status=0
+          chartest diff 'HEAD^1' charts --dependency-update --format markdown > "$RUNNER_TEMP/diff.md" || status=$?
+          cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
+          # Status 1 only says that there are differences.
+          [ "$status" -le 1 ]
+      # A pull request from a fork gets no token that may comment. It has the job's summary.
       - if: github.event.pull_request.head.repo.full_name == github.repository
+        name: Comment
+        shell: bash
         env:
-          GH_TOKEN: ${{ github.token }}
+          TOKEN: ${{ github.token }}
           NUMBER: ${{ github.event.pull_request.number }}
-        run: gh pr comment "$NUMBER" --body-file comment.md --edit-last --create-if-none
+          # All workflows comment as one user, so the mark tells our comment from theirs.
+          AUTHOR: github-actions[bot]
+          MARK: <!-- chartest diff -->
+        run: |
+          issues=$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues
+          api() { curl --fail --silent --show-error --header "Authorization: Bearer $TOKEN" "$@"; }
+          id='' page=0 comments=''
+          while [ -z "$id" ] && [ "$comments" != '[]' ]; do
+            page=$((page + 1))
+            comments=$(api "$issues/$NUMBER/comments?per_page=100&page=$page" | jq --compact-output .)
+            id=$(jq 'first(.[] | select(.user.login == env.AUTHOR and (.body | startswith(env.MARK))) | .id)' <<< "$comments")
+          done
+          method=POST address=$issues/$NUMBER/comments
+          if [ -n "$id" ]; then method=PATCH address=$issues/comments/$id; fi
+          jq --raw-input --slurp '{body: (env.MARK + "\n" + .)}' "$RUNNER_TEMP/diff.md" |
+            api --request "$method" --header 'Content-Type: application/json' --data-binary @- --output /dev/null "$address"

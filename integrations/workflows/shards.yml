@@ -17,7 +17,7 @@ jobs:
           mode: install
       - env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: chartest run charts --shard "$SHARD" --format junit > junit.xml
+        run: chartest run charts --dependency-update --shard "$SHARD" --format junit > junit.xml
       - if: always()
         uses: actions/upload-artifact@v4
         with:

@@ -53,6 +53,13 @@ func TestRelease(t *testing.T) {
 		s.run(`./chartest --version && ./schemagen --version`, "chartest version "+version, "schemagen version "+version)
 		doMainJob(s)
 	})
+	t.Run("Action", func(t *testing.T) {
+		j := releasedJob(t, "vVERSION")
+		j.with("DIST=" + dist).run(`cp "$DIST"/checksums.txt "$DIST"/*.tar.gz "$RELEASE"`)
+		j.action(map[string]string{"mode": "install"}, 0)
+		// A build would not know the version.
+		j.run(`"$(cat "$GITHUB_PATH")/chartest" --version`, "chartest version "+version)
+	})
 	for _, tt := range []struct{ name, helm, install string }{
 		{"from a URL", "helm-3.14", server.URL + "/" + plugin},
 		{"from a URL", "helm-3.19", server.URL + "/" + plugin},

@@ -24,108 +24,122 @@ done
 actionlint`)
 }
 
+// A project is a bare remote that holds charts/web on main, and a developer's clone of it.
+type project struct {
+	dev terminal
+	// runner has neither the developer's identity nor the commands.
+	runner    terminal
+	installed string
+}
+
+func newProject(t *testing.T, installed string) project {
+	runner := newTerminal(t).with("ORIGIN="+t.TempDir(), "GIT_CONFIG_NOSYSTEM=1")
+	dev := runner.with("PATH="+installed+"/bin:"+os.Getenv("PATH"), "GIT_AUTHOR_NAME=author", "GIT_COMMITTER_NAME=author",
+		"GIT_AUTHOR_EMAIL=author@example.com", "GIT_COMMITTER_EMAIL=author@example.com")
+	dev.run(`git init -q --bare -b main "$ORIGIN" && git clone -q "$ORIGIN" . && git checkout -qB main && (` + tinyChart + `)
+schemagen docs charts/web && git add . && git commit -qm chart && git push -q origin main`)
+	return project{dev: dev, runner: runner, installed: installed}
+}
+
+// push commits what a script changes, and pushes the developer's branch.
+func (p project) push(script string) {
+	p.dev.t.Helper()
+	p.dev.run(script + "\ngit add -A && git commit -qm change && git push -q origin HEAD")
+}
+
+// checkout starts a job on a branch, with the one commit that actions/checkout fetches.
+func (p project) checkout(branch string) *job {
+	s := p.runner
+	s.dir = s.t.TempDir()
+	s.run(`git clone -q --depth 1 --branch ` + branch + ` "file://$ORIGIN" .`)
+	return installedJob(s, p.installed)
+}
+
 func TestIntegrations(t *testing.T) {
-	temp := t.TempDir()
-	installer := workflowRunner{terminal: newTerminal(t), temp: temp}
-	output, status := installer.action(map[string]string{"mode": "install"})
-	installer.judge("install", output, status, 0, nil)
-
-	// start returns a runner in a clone whose origin holds charts/web, and a terminal there with the commands.
-	start := func(t *testing.T) (workflowRunner, terminal) {
-		r := workflowRunner{terminal: newTerminal(t).with("ORIGIN=" + t.TempDir()), temp: temp}
-		s := r.with("PATH=" + temp + "/chartest/bin:" + os.Getenv("PATH"))
-		s.run(`git init -q --bare "$ORIGIN" && git clone -q "$ORIGIN" . && git checkout -qb main && (` + tinyChart + `)
-git add . && ` + gitAsAuthor + ` commit -qm chart && git push -q origin main`)
-		return r, s.with("SUMMARY=" + temp + "/summary")
+	installed := installAction(t)
+	for name, test := range map[string]func(project){
+		"check":                    checkInAction,
+		"inputs stay text":         giveOddInputs,
+		"shards":                   runShards,
+		"tasks":                    runTasks,
+		"Go modules":               getModulesForTypes,
+		"update":                   updateInAction,
+		"update through a link":    updateThroughLink,
+		"update that git refuses":  updateWhatGitRefuses,
+		"update that may not push": updateWithoutRights,
+		"update in a race":         updateInRace,
+		"pre-commit":               runHooks,
+		"pull requests":            playPullRequests,
+	} {
+		t.Run(name, func(t *testing.T) { test(newProject(t, installed)) })
 	}
+}
 
-	t.Run("check", func(t *testing.T) {
-		r, s := start(t)
-		r.workflow("check.yml", 0)
-		s.run(changeType)
-		r.workflow("check.yml", 1, "::error file=charts/web/values.schema.json")
-		s.run("git checkout -q . && " + changeColor)
-		r.workflow("check.yml", 1, "::error file=charts/web/templates/config.yaml", "in 3 cases")
-		s.run(`cat "$SUMMARY"`, "### 1 error", "data.color")
-	})
+func checkInAction(p project) {
+	p.checkout("main").workflow("check.yml", 0, "3 passed")
+	p.push(changeType + " && " + changeColor)
+	j := p.checkout("main")
+	j.workflow("check.yml", 1, "::error file=charts/web/values.schema.json", "::error file=charts/web/README.md",
+		"::error file=charts/web/templates/config.yaml", "in 3 cases")
+	j.run(`cat "$GITHUB_STEP_SUMMARY"`, "## schemagen generate", "stale-schema", "## chartest run", "data.color")
 
-	t.Run("update", func(t *testing.T) {
-		r, s := start(t)
-		r.workflow("update.yml", 0)
-		s.run(`git rev-list --count HEAD | grep -x 1`)
-		s.run(changeColor + " && " + changeType + " && rm charts/web/tests/cases/error.yaml && git add charts/web/values.go")
-		r.workflow("update.yml", 0)
-		const want = "Update goldens and schemas\n\nM\tcharts/web/tests/golden/default.yaml\nD\tcharts/web/tests/golden/error.yaml\nM\tcharts/web/values.schema.json\n"
-		if got := s.run(`git -C "$ORIGIN" show --format=%s --name-status main`); got != want {
-			t.Errorf("got the commit:\n%s\nwant:\n%s", got, want)
+	p.push(`cp -r charts/web charts/old && echo 'exclude: [charts/web]' > .chartest.yaml
+schemagen generate charts && schemagen docs charts && chartest run -u charts`)
+	p.checkout("main").workflow("check.yml", 0, "charts/old/values.schema.json is up to date")
+}
+
+func giveOddInputs(p project) {
+	const odd = `-a *"; $(touch ran) 'b`
+	j := p.checkout("main")
+	j.with("ODD=" + odd).run(changeColor + ` && mv charts/web "./$ODD"`)
+	j.action(map[string]string{"mode": "update", "charts": odd + "\r\n\n", "commit-message": odd, "push": "false"}, 0)
+	j.wantCommitted("true")
+	j.run(`test ! -e ran && git show --format=%s --name-only`, odd+"\n", "golden/default.yaml")
+	j.action(map[string]string{"mode": odd}, 2, "must be check, update or install")
+}
+
+func runShards(p project) {
+	var reports string
+	for _, shard := range []string{"1", "2"} {
+		j := p.checkout("main")
+		j.context["matrix.shard"], j.context["strategy.job-total"] = shard, "2"
+		j.workflow("shards.yml", 0)
+		reports += j.run(`cat "$RUNNER_TEMP"/artifacts/*/junit.xml`)
+	}
+	for _, name := range []string{"default", "debug", "error"} {
+		if count := strings.Count(reports, `<testcase name="`+name+`"`); count != 1 {
+			p.dev.t.Errorf("case %s ran %d times:\n%s", name, count, reports)
 		}
-		s.run(`echo '{{ fail "broken" }}' >> charts/web/templates/config.yaml`)
-		r.workflow("update.yml", 1, "broken")
-		s.run(`git rev-list --count HEAD | grep -x 2 && git checkout -q --detach`)
-		r.workflow("update.yml", 2, "No branch is checked out")
-	})
+	}
+}
 
-	t.Run("inputs stay text", func(t *testing.T) {
-		r, s := start(t)
-		const odd = `-a *"; $(touch ran) 'b`
-		s.with("ODD=" + odd).run(changeColor + ` && mv charts/web "./$ODD"`)
-		output, status := r.action(map[string]string{"mode": "update", "charts": odd + "\r\n\n", "commit-message": odd, "push": "false"})
-		r.judge("update", output, status, 0, nil)
-		s.run(`test ! -e ran && git show --format=%s --name-only`, odd+"\n", "golden/default.yaml")
-		output, status = r.action(map[string]string{"mode": odd})
-		r.judge("a wrong mode", output, status, 2, []string{"must be check, update or install"})
-	})
-
-	t.Run("shards", func(t *testing.T) {
-		r, s := start(t)
-		var reports string
-		for _, shard := range []string{"1", "2"} {
-			r.context = map[string]string{"matrix.shard": shard, "strategy.job-total": "2"}
-			r.workflow("shards.yml", 0)
-			reports += s.run("cat junit.xml")
-		}
-		for _, name := range []string{"default", "debug", "error"} {
-			if count := strings.Count(reports, `<testcase name="`+name+`"`); count != 1 {
-				t.Errorf("case %s ran %d times:\n%s", name, count, reports)
-			}
-		}
-	})
-
-	t.Run("comment", func(t *testing.T) {
-		r, s := start(t)
-		s.run(changeColor)
-		// There is no GitHub to post to, so gh is a function that prints the comment.
-		r.terminal = r.with(`BASH_FUNC_gh%%=() { echo "$1 $2 $3"; cat "$5"; }`)
-		r.context = map[string]string{"github.token": "", "github.event.pull_request.number": "7",
-			"github.event.pull_request.base.sha": strings.TrimSpace(s.run("git rev-parse HEAD"))}
-		r.workflow("comment.yml", 0, "pr comment 7", `old "blue", new "green"`)
-		r.context["github.event.pull_request.base.sha"] = "missing"
-		r.workflow("comment.yml", 1, "missing")
-	})
-
-	t.Run("tasks", func(t *testing.T) {
-		_, s := start(t)
-		s.run(`cp "$CHECKOUT/integrations/Taskfile.yml" chartest.yml
+func runTasks(p project) {
+	s := p.dev
+	s.run(`cp "$CHECKOUT/integrations/Taskfile.yml" chartest.yml
 printf 'version: "3"\nincludes:\n  chart: {taskfile: chartest.yml, vars: {CHART: charts/web}}\n' > Taskfile.yml
 task chart:check chart:diff chart:explore`)
-		s.expect(1, changeColor+" && task --exit-code chart:test -- --run debug", "in case debug")
-		s.expect(1, "task --exit-code chart:diff", "data.color")
-		s.expect(1, "task chart:update && "+changeType+" && task --exit-code chart:check", "values.schema.json")
-		s.run("task chart:schema chart:check")
-	})
+	s.expect(1, changeColor+" && task --exit-code chart:test -- --run debug", "in case debug")
+	s.expect(1, "task --exit-code chart:diff", "data.color")
+	s.expect(1, "task chart:update && "+changeType+" && task --exit-code chart:check", "values.schema.json")
+	s.run("task chart:schema chart:check")
+}
 
-	t.Run("pre-commit hooks", func(t *testing.T) {
-		r, s := start(t)
-		var hooks []struct{ ID, Entry string }
-		r.read(".pre-commit-hooks.yaml", &hooks)
-		entries := map[string]string{}
-		for _, hook := range hooks {
-			entries[hook.ID] = hook.Entry + " charts/web"
-		}
-		s.run(changeColor + " && " + changeType)
-		for check, mend := range map[string]string{"chartest": "chartest-update", "schemagen-check": "schemagen-generate"} {
-			s.expect(1, entries[check])
-			s.run(entries[mend] + " && " + entries[check])
-		}
-	})
+func getModulesForTypes(p project) {
+	proxy := p.dev.t.TempDir()
+	withModules := func(s terminal) terminal {
+		return s.with("PROXY="+proxy, "GOPROXY=file://"+proxy, "GOSUMDB=off", "GOFLAGS=-modcacherw", "GOMODCACHE="+s.t.TempDir())
+	}
+	p.dev, p.runner = withModules(p.dev), withModules(p.runner)
+	p.push(`(cd "$PROXY" && git init -q source && mkdir -p example.com/levels/@v && cd source
+echo 'module example.com/levels' | tee go.mod > ../example.com/levels/@v/v1.0.0.mod
+printf 'package levels\n\ntype Level string\n' > levels.go && git add . && git commit -qm levels
+git archive --prefix example.com/levels@v1.0.0/ -o ../example.com/levels/@v/v1.0.0.zip HEAD
+echo '{"Version": "v1.0.0"}' > ../example.com/levels/@v/v1.0.0.info)
+sed -i.bak 's|^type|import "example.com/levels"\ntype|; s/Level string/Level levels.Level/' charts/web/values.go
+rm charts/web/*.bak && go mod init example.com/charts && go get example.com/levels@v1.0.0
+schemagen generate charts && schemagen docs charts`)
+	j := p.checkout("main")
+	j.expect(2, `"$RUNNER_TEMP/chartest/bin/schemagen" generate --check charts/web`, "example.com/levels")
+	j.workflow("check.yml", 0, "values.schema.json is up to date")
+	j.run(`git diff --exit-code`)
 }
