@@ -13,7 +13,7 @@ inputs:
     description: auto (on a pull request, only the charts that it changes), none (all charts), or a git revision.
     default: auto
   dependency-update:
-    description: Whether dependencies that are missing or out of date are fetched, true or false.
+    description: Whether dependencies that charts/ lacks are fetched, true or false.
     default: "true"
   tests:
     description: The folder that stands in for a chart's tests/.

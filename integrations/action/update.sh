@@ -90,7 +90,8 @@ leave_patch() {
   cat >>"${GITHUB_STEP_SUMMARY:-/dev/null}" <<END
 ## The update was not pushed
 
-$1 The changes are in this run's artifact \`$name\`. At the top of your checkout, run:
+$1 The changes are in this run's artifact \`$name\`. Bring your branch up to date with its base, and at the top
+of your checkout, run:
 
 \`\`\`sh
 gh run download $GITHUB_RUN_ID --repo $GITHUB_REPOSITORY --name $name

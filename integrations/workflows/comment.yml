@@ -18,19 +18,25 @@ jobs:
       - uses: chartest/chartest@v0.1.0
         with:
           mode: install
-      - name: Compare
+      - id: compare
+        name: Compare
         run: |
-          status=0
-          chartest diff 'HEAD^1' charts --dependency-update --format markdown > "$RUNNER_TEMP/diff.md" || status=$?
-          cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
+          status=0 report=$RUNNER_TEMP/diff.md
+          chartest diff 'HEAD^1' charts --changed 'HEAD^1' --dependency-update --format markdown > "$report" || status=$?
+          [ -s "$report" ] || echo "The charts could not be compared. The job's log says why." > "$report"
+          cat "$report" >> "$GITHUB_STEP_SUMMARY"
+          echo "report=$report" >> "$GITHUB_OUTPUT"
           # Status 1 only says that there are differences.
           [ "$status" -le 1 ]
-      # A pull request from a fork gets no token that may comment. It has the job's summary.
-      - if: github.event.pull_request.head.repo.full_name == github.repository
+      # This runs after a failure too, so that no old comment stands. A fork gets no token that may comment.
+      - if: >-
+          !cancelled() && steps.compare.outputs.report != '' &&
+          github.event.pull_request.head.repo.full_name == github.repository
         name: Comment
         shell: bash
         env:
           TOKEN: ${{ github.token }}
+          REPORT: ${{ steps.compare.outputs.report }}
           NUMBER: ${{ github.event.pull_request.number }}
           # All workflows comment as one user, so the mark tells our comment from theirs.
           AUTHOR: github-actions[bot]
@@ -46,5 +52,5 @@ jobs:
           done
           method=POST address=$issues/$NUMBER/comments
           if [ -n "$id" ]; then method=PATCH address=$issues/comments/$id; fi
-          jq --raw-input --slurp '{body: (env.MARK + "\n" + .)}' "$RUNNER_TEMP/diff.md" |
+          jq --raw-input --slurp '{body: (env.MARK + "\n" + .)}' "$REPORT" |
             api --request "$method" --header 'Content-Type: application/json' --data-binary @- --output /dev/null "$address"

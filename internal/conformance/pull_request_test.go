@@ -97,6 +97,14 @@ chartest init charts/shop --dependency-update && rm -r charts/shop/charts`)
 	bot.push(`mkdir .github && echo '{}' > .github/check.yml`)
 	p.pullRequest("notes", 1).workflow("check.yml", 0, "Charts: 3 passed")
 
+	// One chart goes, one changes and one breaks, and the comment has all three.
+	bot.push(`git checkout -qb mixed main && git rm -qr charts/api && echo '  size: small' >> charts/web/templates/config.yaml
+echo 'name: [' > charts/shop/Chart.yaml`)
+	mixed := p.pullRequest("mixed", 2)
+	thread.serve(mixed, "shop/charts")
+	mixed.workflow("comment.yml", 1)
+	mixed.judge("the comment", thread.ours(), 0, 0, []string{"charts/api", "data.size", "unusable-chart"})
+
 	// A fork's job may not comment.
 	before := thread.ours()
 	fork := p.pullRequest("notes", 2)

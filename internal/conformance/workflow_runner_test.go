@@ -145,14 +145,14 @@ func (j *job) steps(steps []workflowStep) (output string, status int) {
 	return output, status
 }
 
-// holds judges a step's condition, which is comparisons joined by &&, after always() or failure().
+// holds judges a step's condition, which is comparisons joined by &&, after a function of the status.
 func (j *job) holds(condition string, failed bool) bool {
 	j.t.Helper()
 	runs := !failed
 	for term := range strings.SplitSeq(condition, " && ") {
 		switch words := strings.Fields(term); {
 		case term == "":
-		case term == "always()":
+		case term == "always()", term == "!cancelled()":
 			runs = true
 		case term == "failure()":
 			runs = failed

@@ -24,22 +24,42 @@ func asMarkdown(r Report) string {
 	if commands := acceptCommands(r.Findings); commands != nil {
 		b.WriteString("\n" + acceptIntro + "\n\n" + fenced("sh", strings.Join(commands, "\n"), maxBlock))
 	}
-	isWarning := func(e entry) bool { return e.Severity == finding.Warning }
-	isError := func(e entry) bool { return !isWarning(e) }
-	all = slices.Concat(slices.DeleteFunc(slices.Clone(all), isWarning), slices.DeleteFunc(all, isError))
-	withChart := r.hasSeveralCharts()
-	for i, e := range all {
-		text := markdownEntry(e, withChart)
-		if b.Len()+len(text) > maxComment-keptForSummary {
-			fmt.Fprintf(&b, "\n%d more are left out for length.\n", len(all)-i)
-			break
-		}
-		b.WriteString(text)
+	shown := markdownEntries(all, r.hasSeveralCharts(), maxComment-keptForSummary-b.Len())
+	b.WriteString(strings.Join(shown, ""))
+	if len(shown) < len(all) {
+		fmt.Fprintf(&b, "\n%d more are left out for length.\n", len(all)-len(shown))
 	}
 	if len(r.Summary) > 0 {
 		b.WriteString("\n" + fenced("text", strings.Join(r.Summary, "\n"), maxComment-b.Len()-1))
 	}
 	return b.String()
+}
+
+// markdownEntries returns the entries that fit into room, errors before warnings. The charts take turns, so that one
+// with many findings hides no other.
+func markdownEntries(all []entry, withChart bool, room int) []string {
+	isWarning := func(e entry) bool { return e.Severity == finding.Warning }
+	isError := func(e entry) bool { return !isWarning(e) }
+	var shown []string
+	for _, isOther := range []func(entry) bool{isWarning, isError} {
+		same := slices.DeleteFunc(slices.Clone(all), isOther)
+		order, turns, counts := make([]int, len(same)), make([]int, len(same)), map[string]int{}
+		for i, e := range same {
+			order[i], turns[i] = i, counts[e.Chart]
+			counts[e.Chart]++
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return turns[a] - turns[b] })
+		texts := make([]string, len(same))
+		for _, i := range order {
+			text := markdownEntry(same[i], withChart)
+			if room -= len(text); room < 0 {
+				break
+			}
+			texts[i] = text
+		}
+		shown = append(shown, slices.DeleteFunc(texts, func(text string) bool { return text == "" })...)
+	}
+	return shown
 }
 
 func verdict(all []entry) string {

@@ -161,7 +161,12 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	for i := range 2000 {
 		r.Findings = append(r.Findings, finding.Finding{Severity: finding.Error, Check: "c", Message: fmt.Sprint("finding number ", i)})
 	}
-	if got := printed(t, r, Options{Format: Markdown}); len(got) > 65536 || !strings.Contains(got, "more are left out") {
+	r.Findings = append(r.Findings, finding.Finding{Severity: finding.Error, Check: "c", Chart: "last", Message: "its only one"})
+	got := printed(t, r, Options{Format: Markdown})
+	if !strings.Contains(got, "its only one") {
+		t.Error("one chart's findings hide another's")
+	}
+	if len(got) > 65536 || !strings.Contains(got, "more are left out") {
 		t.Errorf("got %d bytes, ending in %q", len(got), got[len(got)-50:])
 	}
 }
