@@ -61,7 +61,8 @@ func TestHelmEnforcesTheBuiltInSchema(t *testing.T) {
 			// Every version adds lines that only say which combinator failed.
 			causes := 0
 			for line := range strings.Lines(message) {
-				if strings.Contains(line, "- ") && !strings.Contains(line, "Must validate") && !strings.HasSuffix(line, " failed\n") {
+				hasFailed := strings.HasSuffix(line, " failed\n") || strings.HasSuffix(line, " failed, none matched\n")
+				if strings.Contains(line, "- ") && !strings.Contains(line, "Must validate") && !hasFailed {
 					causes++
 				}
 			}
