@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -154,6 +153,12 @@ func TestRegistry(t *testing.T) {
 		{ref + "@" + digest(content["/v2/charts/web/manifests/1.0.0"]), Options{PlainHTTP: true}, "version 1.0.0"},
 		{ref + ":3.0.0", Options{PlainHTTP: true}, "not found"},
 	})
+
+	dir := t.TempDir()
+	writeFiles(t, dir, map[string]string{"Chart.yaml": needing("app", "name: web, version: 1.x, repository: 'oci://"+host+"/charts'")})
+	if got := subcharts(Open(t.Context(), dir, Options{DependencyUpdate: true, PlainHTTP: true})); got != "[web 1.0.0]" {
+		t.Errorf("got %s as the dependency", got)
+	}
 }
 
 func TestAnInterruptEndsADownload(t *testing.T) {
@@ -171,14 +176,7 @@ func TestAnInterruptEndsADownload(t *testing.T) {
 func TestGitRevision(t *testing.T) {
 	helmHome(t)
 	top := t.TempDir()
-	run := func(args ...string) {
-		t.Helper()
-		cmd := exec.Command("git", append([]string{"-C", top, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...)
-		cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v: %s", args, err, out)
-		}
-	}
+	run := func(args ...string) { runGit(t, top, args...) }
 	writeFiles(t, top, map[string]string{
 		".gitignore": "*.tgz\n", ".gitattributes": "* export-ignore\n", "shared/é.txt": "shared",
 		"charts/web/Chart.yaml": chartYAML("web", "1.0.0") +
