@@ -167,7 +167,15 @@ func (b *Batch) Print(output Output, r report.Report) error {
 	if len(leftOut) == len(b.members) && b.since == "" {
 		return errors.Join(append(leftOut, errors.New("there is no chart left to work on"))...)
 	}
-	r.Summary = append(r.Summary, b.totals(r, len(failures), len(leftOut))...)
+	if !slices.ContainsFunc(b.members, func(m *Member) bool { return !m.unchanged }) {
+		r.Summary = []string{"No chart has changed since " + b.since + "."}
+		// These formats have no summary.
+		if output.Format == report.JSON || output.Format == report.JUnit {
+			b.cmd.PrintErrln(report.Inert(r.Summary[0]))
+		}
+	} else if b.many {
+		r.Summary = append(r.Summary, b.totals(r, len(failures), len(leftOut)))
+	}
 	err := output.Print(b.cmd, r)
 	if err != nil && !errors.Is(err, ErrFindings) {
 		return err
@@ -178,14 +186,7 @@ func (b *Batch) Print(output Output, r report.Report) error {
 	return err
 }
 
-func (b *Batch) totals(r report.Report, unusable, leftOut int) []string {
-	unchanged := len(b.members) - len(b.Members()) - unusable - leftOut
-	if unchanged == len(b.members) {
-		return []string{"No chart has changed since " + b.since + "."}
-	}
-	if !b.many {
-		return nil
-	}
+func (b *Batch) totals(r report.Report, unusable, leftOut int) string {
 	failed := 0
 	for _, m := range b.Members() {
 		isOwnError := func(f finding.Finding) bool { return f.Chart == m.Ref && f.Severity == finding.Error }
@@ -205,6 +206,6 @@ func (b *Batch) totals(r report.Report, unusable, leftOut int) []string {
 	}
 	add(unusable, "unusable")
 	add(leftOut, "left out")
-	add(unchanged, "unchanged since "+b.since)
-	return []string{line}
+	add(len(b.members)-len(b.Members())-unusable-leftOut, "unchanged since "+b.since)
+	return line
 }

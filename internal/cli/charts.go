@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -186,7 +185,7 @@ func (c *Charts) narrow(b *Batch) error {
 		if m := b.members[i]; m.err == nil {
 			m.unchanged = !c.isTouched(b.cmd, m.dir, changes[layout.Repository(m.dir)])
 		}
-		return context.Cause(b.cmd.Context())
+		return b.cmd.Context().Err()
 	})
 }
 
@@ -211,7 +210,6 @@ func (c *Charts) isTouched(cmd *cobra.Command, dir string, changes *source.Chang
 
 // pathsInFlags returns the files and folders that the command line gives to every chart.
 func pathsInFlags(cmd *cobra.Command) (paths []string) {
-	// Visit would sort the flags, which is not safe beside other workers.
 	for _, name := range []string{"values", "crds", "tests", "from", "output", "set-file"} {
 		flag := cmd.Flags().Lookup(name)
 		if flag == nil || !flag.Changed {

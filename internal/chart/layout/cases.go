@@ -50,7 +50,9 @@ func (t *Tests) Cases() ([]*Case, error) {
 			cases = append(cases, c)
 		}
 	}
-	t.markIgnored(cases)
+	if !t.onlyInputs {
+		t.markIgnored(cases)
+	}
 	return cases, checkAssertLabels(cases)
 }
 

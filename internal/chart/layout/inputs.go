@@ -24,6 +24,7 @@ func OutsideInputs(chartDir string, opts Options) (*Inputs, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.onlyInputs = true
 	if _, err := t.Cases(); err != nil {
 		return nil, err
 	}

@@ -74,6 +74,8 @@ type Tests struct {
 	flags    Shared
 	revision Revision
 	files    map[string]*yamlfile.File
+	// onlyInputs spares the run of git that tells which values it ignores.
+	onlyInputs bool
 	// own is the chart's settings file, or an empty one.
 	own *document
 	// suite holds the top of each shared file, the farthest first, and then that of own.

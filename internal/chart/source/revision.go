@@ -137,7 +137,7 @@ func (p *Past) complete(ctx context.Context, loaded *chart.Chart, opts Options) 
 			continue
 		}
 		// A folder outside the copy is the user's own.
-		if !isWithin(missing.Dir, p.root) || p.borrow(missing) {
+		if !p.owns(filepath.Join(missing.Dir, chartutil.ChartsDir)) || p.borrow(missing) {
 			continue
 		}
 		if err := fetchDependency(ctx, missing, opts); err != nil {
@@ -145,6 +145,12 @@ func (p *Past) complete(ctx context.Context, loaded *chart.Chart, opts Options) 
 		}
 	}
 	return chart.Load(p.Dir)
+}
+
+func (p *Past) owns(name string) bool {
+	real, _ := followLinks(name)
+	root, _ := followLinks(p.root)
+	return isWithin(real, root)
 }
 
 // borrow takes a dependency from the work tree, if that holds the version.

@@ -26,7 +26,7 @@ func Write(chart *chart.Chart, plan *suite.Plan, target render.Target) (notes []
 	if plan.Settings != "" || exists(file) {
 		return notes, nil
 	}
-	settings, err := settingsFile(target)
+	settings, err := settingsFile(target, plan.Base.Target)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,8 @@ func Write(chart *chart.Chart, plan *suite.Plan, target render.Target) (notes []
 
 // settingsFile holds the engine, the version of Kubernetes and what the command line said, so that later runs agree
 // with the first goldens. It leaves other keys out, so that its user can append any.
-func settingsFile(target render.Target) ([]byte, error) {
+// What shared settings already give is left to them.
+func settingsFile(target, given render.Target) ([]byte, error) {
 	text := []byte(`# Settings for chartest; all are optional. 'chartest schema' prints their schema, for editors.
 #
 # values: [required.yaml]   # laid under every case
@@ -44,8 +45,16 @@ func settingsFile(target render.Target) ([]byte, error) {
 #     set: {service: {port: http}}
 #     error: port           # passes only if it fails with this text
 `)
-	inForce := target.WithDefaults()
-	target.Engine, target.KubeVersion = inForce.Engine, inForce.KubeVersion
-	given, err := yaml.Marshal(suite.SettingsOf(target))
-	return append(text, given...), err
+	defaults := target.WithDefaults()
+	if given.Engine == "" {
+		target.Engine = defaults.Engine
+	}
+	if given.KubeVersion == "" {
+		target.KubeVersion = defaults.KubeVersion
+	}
+	if !target.IsSet() {
+		return text, nil
+	}
+	written, err := yaml.Marshal(suite.SettingsOf(target))
+	return append(text, written...), err
 }
