@@ -69,7 +69,7 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 	}
 
 	run := suite.Run{Progress: cli.Progress(cmd)}
-	suites, err := runSuites(cmd.Context(), batch, &run, func(m *cli.Member) (*suite.Suite, error) {
+	_, err = runSuites(cmd.Context(), batch, &run, func(m *cli.Member) (*suite.Suite, error) {
 		// Helm now reads it under other rules in .helmignore.
 		loaded, err := chart.Load(m.Ref)
 		if err != nil {
@@ -82,7 +82,7 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 	}
 	result := run.Conclude(batch.Report())
 	if members := batch.Members(); len(members) > 0 {
-		cases := filepath.Join(suites[members[0]].Plan.Dir, layout.CasesDir)
+		cases := filepath.Join(before[members[0]].Plan.Dir, layout.CasesDir)
 		if len(members) > 1 {
 			cases = "a chart's " + filepath.Join(layout.TestsDir, layout.CasesDir)
 		}

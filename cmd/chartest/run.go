@@ -82,7 +82,7 @@ func (c *runCommand) execute(cmd *cobra.Command, args []string) error {
 	if err := batch.RefuseMany("tests"); err != nil {
 		return err
 	}
-	suites, err := runSuites(cmd.Context(), batch, &c.run, c.openSuite)
+	parts, err := runSuites(cmd.Context(), batch, &c.run, c.openSuite)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (c *runCommand) execute(cmd *cobra.Command, args []string) error {
 	if c.suite.Cover {
 		var profile cover.Profile
 		for _, m := range batch.Members() {
-			if err := profile.Add(suites[m].Coverage()); err != nil {
+			if err := profile.Add(parts[m].Coverage); err != nil {
 				return err
 			}
 		}
@@ -112,9 +112,9 @@ func (c *runCommand) openSuite(m *cli.Member) (*suite.Suite, error) {
 	return suite.Open(packaged, c.suite)
 }
 
-// runSuites opens and runs the suite of each chart, and returns them closed.
+// runSuites opens and runs the suite of each chart.
 func runSuites(ctx context.Context, batch *cli.Batch, run *suite.Run,
-	open func(*cli.Member) (*suite.Suite, error)) (map[*cli.Member]*suite.Suite, error) {
+	open func(*cli.Member) (*suite.Suite, error)) (map[*cli.Member]*suite.Part, error) {
 	suites, err := cli.Map(batch, open)
 	if err != nil {
 		return nil, err
@@ -127,7 +127,7 @@ func runSuites(ctx context.Context, batch *cli.Batch, run *suite.Run,
 	if run.FailFast {
 		each = batch.InTurn
 	}
-	return suites, each(func(m *cli.Member) error {
+	return parts, each(func(m *cli.Member) error {
 		result, err := parts[m].Run(ctx)
 		m.Report.Add(result)
 		return err

@@ -118,6 +118,11 @@ func TestARevisionGetsTheDependenciesThatItPins(t *testing.T) {
 	runGit(t, top, "commit", "-qam", "second")
 	helmHome(t)
 	wantSides("[db 1.1.0][db 1.1.0]")
+	if err := os.RemoveAll(filepath.Join(web, "charts")); err != nil {
+		t.Fatal(err)
+	}
+	writeFiles(t, web, map[string]string{"charts/db/Chart.yaml": chartYAML("db", "1.1.0")})
+	wantSides("[db 1.1.0][db 1.1.0]")
 	wantOpenings(t, []opening{{"HEAD~1:" + web, Options{}, "HEAD~1:" + filepath.Join("web", "Chart.yaml") + ": fetch dependency db 1.0.0"}})
 }
 

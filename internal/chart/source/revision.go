@@ -153,7 +153,7 @@ func (p *Past) owns(name string) bool {
 	return isWithin(real, root)
 }
 
-// borrow takes a dependency from the work tree, if that holds the version.
+// borrow takes a dependency from the work tree, if that holds the version, packed or not.
 func (p *Past) borrow(missing chart.Missing) bool {
 	dir := filepath.Join(p.tree.top, strings.TrimPrefix(missing.Dir, p.root), chartutil.ChartsDir)
 	entries, _ := os.ReadDir(dir) // A fresh clone has none.
@@ -161,7 +161,13 @@ func (p *Past) borrow(missing chart.Missing) bool {
 		if !strings.HasPrefix(entry.Name(), missing.Name) {
 			return false
 		}
-		archive, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		held := filepath.Join(dir, entry.Name())
+		if isDir(held) {
+			unpacked, err := chart.Load(held)
+			to := filepath.Join(missing.Dir, chartutil.ChartsDir, entry.Name())
+			return err == nil && missing.Fits(unpacked) && os.CopyFS(to, os.DirFS(held)) == nil
+		}
+		archive, err := os.ReadFile(held)
 		return err == nil && vendor(missing, archive) == nil
 	})
 }

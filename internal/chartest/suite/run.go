@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/cores"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
@@ -33,6 +34,9 @@ type Run struct {
 
 // A Part is the share that one suite has in a Run. Parts may run side by side.
 type Part struct {
+	// Coverage is set by Run, under Options.Cover.
+	Coverage cover.Chart
+
 	run    *Run
 	suite  *Suite
 	cases  []*Case
@@ -58,8 +62,13 @@ func (r *Run) Add(s *Suite) *Part {
 
 // Run runs the cases, and closes the suite. The report is the same at any number of cores.
 func (p *Part) Run(ctx context.Context) (report.Report, error) {
-	defer p.suite.Close()
 	err := p.runAll(ctx)
+	if p.suite.opts.Cover {
+		p.Coverage = p.suite.Coverage()
+	}
+	p.suite.Close()
+	// A run of many charts would otherwise hold what each has rendered.
+	p.suite, p.cases = nil, nil
 	if finding.HasError(p.report.Findings) {
 		p.run.failed.Store(true)
 	}
