@@ -104,7 +104,8 @@ func (c *checkCommand) withTotals(result report.Report) report.Report {
 		counts[f.Severity]++
 	}
 	result.Summary = []string{
-		fmt.Sprintf("Objects: %d, errors: %d, warnings: %d", c.objects.Load(), counts[finding.Error], counts[finding.Warning]),
+		fmt.Sprintf("Objects: %d, errors: %d, warnings: %d",
+			c.objects.Load(), counts[finding.Error], counts[finding.Warning]),
 	}
 	return result
 }

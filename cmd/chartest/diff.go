@@ -91,7 +91,8 @@ func (c *diffCommand) execute(cmd *cobra.Command, args []string) error {
 	return batch.Print(c.output, batch.Report())
 }
 
-func (c *diffCommand) compare(ctx context.Context, m *cli.Member, progress *report.Progress) (result report.Report, err error) {
+func (c *diffCommand) compare(ctx context.Context, m *cli.Member,
+	progress *report.Progress) (result report.Report, err error) {
 	before, after := &diffSide{chart: m.Old, absent: m.Old == nil}, &diffSide{chart: m.Chart, absent: m.Chart == nil}
 	sides := []*diffSide{before, after}
 	for i, side := range sides {

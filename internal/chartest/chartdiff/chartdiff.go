@@ -115,7 +115,8 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 	if counts[neither] > 0 {
 		summary += fmt.Sprintf(", %d rendered by neither", counts[neither])
 	}
-	r.Summary = []string{"Old: " + c.Old.describe(), "New: " + c.New.describe(), summary, fmt.Sprintf("Files: %d different", len(files))}
+	r.Summary = []string{"Old: " + c.Old.describe(), "New: " + c.New.describe(), summary,
+		fmt.Sprintf("Files: %d different", len(files))}
 	return r, nil
 }
 
