@@ -50,6 +50,8 @@ type Landing struct {
 	Form   Form
 	Quoted bool     // written inside quotes or a block scalar
 	Via    []string // the functions that changed the value on its way, such as "tpl" or "b64enc"
+	// After is the template's own text between the value and the one before it, in a Fragment of a one-line scalar.
+	After string
 
 	// Partial means that the chart adds to the same map or list, so the value
 	// need not be complete. Beside lists the keys that its text writes there.
@@ -112,7 +114,7 @@ func (p *placement) landing() *Landing {
 	if p.node == nil {
 		return nil
 	}
-	l := &Landing{Form: p.form, Quoted: p.quoted}
+	l := &Landing{Form: p.form, Quoted: p.quoted, After: p.after}
 	object := p.node
 	for ; object.parent != nil && !object.isListItem(); object = object.parent {
 		l.Path = append(l.Path, stepOf(object.step))

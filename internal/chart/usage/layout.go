@@ -49,6 +49,7 @@ type placement struct {
 	form   Form
 	quoted bool
 	placed bool
+	after  string
 	// margin is the indentation that the slot's second line would get.
 	margin int
 }
@@ -309,6 +310,11 @@ func (c *cursor) readValue(value string) {
 	case !quoted && strings.HasSuffix(value, hole) && c.holes[holes-1].slot.encoded:
 		c.place(holes-1, top.node, Fragment, false)
 	default:
+		for i, before := range strings.Split(value, hole)[:holes] {
+			if !c.holes[i].placed {
+				c.holes[i].after = before
+			}
+		}
 		c.place(holes, top.node, Fragment, quoted)
 	}
 }

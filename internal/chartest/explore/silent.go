@@ -21,8 +21,9 @@ import (
 func swallower(k *space.Knob) *usage.Use {
 	for i, use := range k.Value.Uses {
 		hasFallback := use.How == usage.Defaulted && use.Func != "dig" && !space.IsEmpty(use.Const) && data.ShapeOf(use.Const).Has(data.Boolean|data.Number)
+		fallback, _ := space.NumberOf(use.Const)
 		// In most numeric fields of Kubernetes, and in any port, 0 is no value that a user means.
-		meansSomething := k.Type == nil && !space.Mentions(k.Name, "port") || k.Type != nil && space.KindOf(k.Type) == reflect.String || use.Const == true
+		meansSomething := k.Type == nil && !k.MayBePort(fallback) || k.Type != nil && space.KindOf(k.Type) == reflect.String || use.Const == true
 		if hasFallback && (meansSomething || k.ZeroMatters()) || space.IsEmptinessTest(use) && k.ZeroMatters() {
 			return &k.Value.Uses[i]
 		}

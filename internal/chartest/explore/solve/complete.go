@@ -22,8 +22,11 @@ func (m *Solver) findNeeds() {
 			continue
 		}
 		n := need{knob: k}
-		if k == k.Parent.Elem || k.InItem && (k.Name == "name" || k.Parent.Schema.Requires(k.Name)) {
+		switch belongs := k.BelongsToItem(); {
+		case k == k.Parent.Elem, belongs && !k.Parent.IsField():
 			n.guards = append(n.guards, nil)
+		case belongs:
+			n.guards = append(n.guards, &usage.Cond{Op: usage.Present, Value: k.Parent.Value})
 		}
 		for _, use := range k.Demands() {
 			// What the defaults get by without is not needed.
@@ -84,6 +87,9 @@ func (t *Trial) supply(n need) {
 	if c := k.Collection(); c != nil && (!t.Involves(c) || !k.IsField() && k.Declared) {
 		return
 	}
+	if c := k.Collection(); c != nil && t.isBareExample(c) {
+		return
+	}
 	if !slices.ContainsFunc(n.guards, func(guard *usage.Cond) bool { return t.Decide(guard) != Fails }) {
 		return
 	}
@@ -93,8 +99,14 @@ func (t *Trial) supply(n need) {
 		}
 	}
 	if k.Value.Implied() == data.Object && t.Data(k) == nil {
-		t.set(&space.Option{Knob: k, Data: map[string]any{}})
+		t.set(&space.Option{Knob: k, Data: map[string]any{}, Why: "the templates read its keys"})
 	}
+}
+
+// isBareExample reports whether a collection holds one of the chart's examples, which is tried as it stands.
+func (t *Trial) isBareExample(k *space.Knob) bool {
+	o := t.chosen[k.ID]
+	return o != nil && o.Mutation == space.Example && !t.Filled(k)
 }
 
 // supplyVolumes gives each mount a volume.

@@ -190,7 +190,7 @@ func (t *Trial) buildItems(k *space.Knob, value any, whole bool) any {
 		rest, _ := current.([]any)
 		items := append([]any{first}, rest[min(1, len(rest)):]...)
 		if two && len(items) == 1 {
-			items = append(items, space.Twin(k.Elem, first, "", 0))
+			items = append(items, space.Twin(k.Elem, first))
 		}
 		return items
 	}
@@ -204,7 +204,7 @@ func (t *Trial) buildItems(k *space.Knob, value any, whole bool) any {
 		entries[name] = t.Build(k.Elem, whole)
 	}
 	if two {
-		entries[space.SecondName(name)] = space.Twin(k.Elem, first, "", 0)
+		entries[space.SecondName(name)] = space.Twin(k.Elem, first)
 	}
 	return entries
 }
@@ -220,7 +220,7 @@ func (t *Trial) keyOf(k *space.Knob) string {
 			}
 		}
 	}
-	return k.KeyFor(k.Name)
+	return k.NewKey()
 }
 
 // Target returns the release and cluster of a trial, and how they differ from the user's, if they do.

@@ -22,11 +22,8 @@ var samplesYAML []byte
 
 type sampleBook struct {
 	Types, Additions map[string]any
-	Names            []struct {
-		Words  string
-		Sample any
-	}
-	Object any
+	Object           any
+	Identity         []string
 }
 
 var samples = sync.OnceValue(func() (book sampleBook) {
@@ -51,15 +48,24 @@ func (k *Knob) port() int { return 10000 + 2*(k.ID%10000) }
 
 func envName(label string) string { return strings.ToUpper(strings.ReplaceAll(label, "-", "_")) }
 
+const digest = "5f2b6c0d9a7e41c38b1d0e6f4a92c7d35e8b0f1a6c4d2e9b7a3f5c8d1e0b4a67"
+
+func (k *Knob) names() *strings.Replacer {
+	return strings.NewReplacer(
+		"$name", k.thingName(), "$NAME", envName(k.Label), "$port", strconv.Itoa(k.port()), "$digest", digest)
+}
+
 // fill returns a copy of a sample with the knob's own names in it.
 func (k *Knob) fill(sample any) any {
-	names := strings.NewReplacer("$name", k.thingName(), "$NAME", envName(k.Label), "$port", strconv.Itoa(k.port()))
 	switch sample := sample.(type) {
 	case string:
-		if sample == "$port" {
+		switch sample {
+		case "$port":
 			return float64(k.port())
+		case "$nodePort":
+			return float64(30000 + 2*(k.ID%1000))
 		}
-		return names.Replace(sample)
+		return k.names().Replace(sample)
 	case []any:
 		items := make([]any, len(sample))
 		for i, item := range sample {
@@ -69,35 +75,11 @@ func (k *Knob) fill(sample any) any {
 	case map[string]any:
 		entries := map[string]any{}
 		for key, entry := range sample {
-			entries[names.Replace(key)] = k.fill(entry)
+			entries[k.names().Replace(key)] = k.fill(entry)
 		}
 		return entries
 	}
 	return sample
-}
-
-// sampleByName returns what a key of this name usually holds, and whether the name is just Kubernetes' own.
-func (k *Knob) sampleByName() (sample any, exact bool) {
-	for _, entry := range samples().Names {
-		if !endsIn(k.Name, entry.Words) {
-			continue
-		}
-		sample = entry.Sample
-		if name, ok := sample.(string); ok {
-			name, isList := strings.CutPrefix(name, "[]")
-			if sample = samples().Types[name]; isList {
-				sample = []any{sample}
-			}
-			exact = slices.Contains(strings.Fields(entry.Words), strings.ToLower(k.Name))
-		}
-		if items, isList := sample.([]any); !k.IsField() && isList {
-			sample = items[0]
-		} else if !k.IsField() {
-			return nil, false
-		}
-		return k.fill(sample), exact
-	}
-	return nil, false
 }
 
 // ShapeOfType returns the shape that a Kubernetes type has in JSON.
@@ -137,7 +119,7 @@ func (k *Knob) sampleOfType(t reflect.Type, field string, depth int) any {
 		return nil
 	case t.Kind() == reflect.Map:
 		if entry := k.sampleOfType(t.Elem(), "value", depth-1); entry != nil {
-			return map[string]any{k.KeyFor(field): entry}
+			return map[string]any{k.keyFor(field): entry}
 		}
 		return nil
 	case shape != data.Object:
@@ -160,7 +142,7 @@ func (k *Knob) scalarOfType(t reflect.Type, field string) any {
 	switch enum := k.enumOf(t); {
 	case len(enum) > 0:
 		return enum[0]
-	case kubefield.FormOf(t) == kubefield.Quantity && endsIn(field, "cpu"):
+	case kubefield.FormOf(t) == kubefield.Quantity && field == "cpu":
 		return "500m"
 	case kubefield.FormOf(t) == kubefield.Quantity:
 		return "1Gi"
@@ -191,28 +173,11 @@ func (k *Knob) enumOf(t reflect.Type) []string {
 	})
 }
 
-// KeyFor returns a key for an entry of the map in a field.
-func (k *Knob) KeyFor(field string) string {
-	switch {
-	case endsIn(field, "labels annotations selector"):
-		return "example.com/" + k.Label
-	case endsIn(field, "env envs envvars"):
-		return envName(k.Label)
-	}
-	return k.Label
-}
-
 // typedSample returns a value that fits where the knob lands, beside what the chart and its defaults put there.
 func (k *Knob) typedSample() any {
 	const depth = 5
 	l := k.Landing
-	field := k.Name
-	for _, step := range l.Path {
-		if step.Kind == data.Field && step.Name != "*" {
-			field = step.Name
-		}
-	}
-	sample := k.sampleOfType(k.Type, field, depth)
+	sample := k.sampleOfType(k.Type, k.fieldName(), depth)
 	entries, isMap := sample.(map[string]any)
 	if !isMap || k.Type.Kind() != reflect.Struct {
 		return sample
@@ -230,91 +195,4 @@ func (k *Knob) typedSample() any {
 		return nil
 	}
 	return entries
-}
-
-// doubled returns a list or map of one member with a second one, or nil.
-func doubled(data any) any {
-	key, member, found := FirstMember(data)
-	switch data := data.(type) {
-	case []any:
-		if len(data) == 1 {
-			return []any{member, Twin(nil, member, "", 0)}
-		}
-	case map[string]any:
-		if found && len(data) == 1 {
-			return map[string]any{key: member, SecondName(key): Twin(nil, member, "", 0)}
-		}
-	}
-	return nil
-}
-
-// Twin returns a copy of an item that can stand beside it: what identifies the item differs. The knob may be nil.
-func Twin(k *Knob, data any, key string, depth int) any {
-	identifies := depth == 0 || endsIn(key, "name key host hostname path ip regex") || k != nil && k.namesSomething()
-	switch data := data.(type) {
-	case string:
-		if !identifies || k != nil && key != "name" && len(k.constants()) > 0 {
-			return data
-		}
-		return SecondName(data)
-	case float64:
-		if identifies || endsIn(key, "port") {
-			return data + 1
-		}
-	case map[string]any:
-		if depth > 0 && key != "metadata" && (k == nil || len(k.Fields) == 0) {
-			return data
-		}
-		entries := map[string]any{}
-		for name, entry := range data {
-			var field *Knob
-			if k != nil {
-				field = k.field(name)
-			}
-			if field == nil || !field.Optional() || !IsUnset(entry) {
-				entries[name] = Twin(field, entry, name, depth+1)
-			}
-		}
-		return entries
-	}
-	return data
-}
-
-// namesSomething reports whether the value is part of a name or a key.
-func (k *Knob) namesSomething() bool {
-	return slices.ContainsFunc(k.Value.Landings(), func(l *usage.Landing) bool {
-		last := LastStep(l)
-		return last == "name" || l.Form == usage.Name || last == "*" && l.Form == usage.Fragment && !l.Quoted
-	})
-}
-
-// LastStep returns the key at which a value lands, or "" for an item or a whole object.
-func LastStep(l *usage.Landing) string {
-	if len(l.Path) == 0 {
-		return ""
-	}
-	return l.Path[len(l.Path)-1].Name
-}
-
-// SecondName returns a string of the same kind as s that differs from it.
-func SecondName(s string) string {
-	switch {
-	case strings.Contains(s, "\n"):
-		return strings.Replace(s, "name: ", "name: second-", 1)
-	case strings.HasPrefix(s, "10.0."):
-		return "10.1." + s[len("10.0."):]
-	case strings.HasPrefix(s, "--"):
-		return "--second-" + s[2:]
-	case strings.HasPrefix(s, "*."):
-		return "*.second." + s[2:]
-	case s == "" || strings.HasSuffix(s, "}}") || s[0] >= '0' && s[0] <= '9':
-		return s
-	case strings.HasSuffix(s, "/"):
-		return s + "second"
-	case strings.HasSuffix(s, ".example.com") && !strings.Contains(s, "/"):
-		return "second-" + s
-	case s == strings.ToUpper(s):
-		return s + "_B"
-	}
-	return s + "-b"
 }

@@ -98,36 +98,8 @@ additions:
   ObjectMeta: {annotations: {example.com/$name: text}}
   TopologySpreadConstraint: {maxSkew: 1, topologyKey: example.com/$name, whenUnsatisfiable: ScheduleAnyway}
 
-# What a value is if its key ends in one of the words and no Go type is known.
-# A sample that is a string names one of the types; "[]" before it makes a list.
-names:
-- {words: tolerations, sample: "[]Toleration"}
-- {words: topologyspreadconstraints, sample: "[]TopologySpreadConstraint"}
-- {words: nodeaffinity, sample: NodeAffinity}
-- {words: podaffinity podantiaffinity, sample: PodAffinity}
-- {words: affinity, sample: Affinity}
-- {words: hostaliases, sample: "[]HostAlias"}
-- {words: emptydir, sample: EmptyDirVolumeSource}
-- {words: dnsconfig, sample: PodDNSConfig}
-- {words: securitycontext, sample: SecurityContext}
-- {words: pullsecrets, sample: "[]LocalObjectReference"}
-- {words: containers sidecars, sample: "[]Container"}
-- {words: envfrom, sample: "[]EnvFromSource"}
-- {words: env envs envvars, sample: "[]EnvVar"}
-- {words: resources, sample: ResourceRequirements}
-- {words: probe, sample: Probe}
-- {words: lifecycle, sample: Lifecycle}
-- {words: volumemounts, sample: "[]VolumeMount"}
-- {words: volumes, sample: "[]Volume"}
-- {words: labels nodeselector, sample: {example.com/$name: text}}
-- {words: annotations, sample: {example.com/$name: any text}}
-- {words: tls, sample: "[]IngressTLS"}
-- {words: args flags, sample: [--$name=1]}
-- {words: relabeling relabelings relabellings relabels relabelconfigs, sample: [{action: labeldrop, regex: $name}]}
-- {words: parentrefs, sample: [{name: $name}]}
-- {words: hosts hostnames dnsnames domains, sample: [$name.example.com]}
-- {words: namespaces, sample: [$name]}
-- {words: manifests objects deploy, sample: [&object {apiVersion: v1, kind: ConfigMap, metadata: {name: $name}}]}
-
 # A whole document.
-object: *object
+object: {apiVersion: v1, kind: ConfigMap, metadata: {name: $name}}
+
+# The last words of the fields of Kubernetes in which two items of one list differ.
+identity: [name, key, host, hostname, path, ip, regex, port]

@@ -15,18 +15,13 @@ type Schema struct {
 	hasExceptions bool
 }
 
-func parseSchema(text []byte) Schema {
-	top, _ := jsonschema.Parse("", text) // A render reports a schema that is broken.
-	return hintOf(top)
-}
-
-func hintOf(v jsonschema.View) Schema {
+func schemaOf(v jsonschema.View) Schema {
 	return Schema{parts: v.Described(), hasExceptions: len(v.Only(jsonschema.Exception)) > 0}
 }
 
-func (h Schema) property(name string) Schema { return hintOf(h.parts.Named(name)) }
+func (h Schema) property(name string) Schema { return schemaOf(h.parts.Named(name)) }
 
-func (h Schema) member() Schema { return hintOf(append(h.parts.Item(0), h.parts.Entries()...)) }
+func (h Schema) member() Schema { return schemaOf(append(h.parts.Item(0), h.parts.Entries()...)) }
 
 // isScalar reports whether the schema names types, and no list or map among them.
 func (h Schema) isScalar() bool {
@@ -52,6 +47,7 @@ func (h Schema) required() []string {
 	return append(keys, first...)
 }
 
+// Requires reports whether a map needs the key.
 func (h Schema) Requires(name string) bool { return slices.Contains(h.required(), name) }
 
 func (h Schema) constants() []any {
@@ -176,6 +172,12 @@ func (k *Knob) learnSchema(h Schema) {
 	}
 	k.Elem.learnSchema(own)
 	if k.Key != nil {
-		k.Key.learnSchema(hintOf(jsonschema.ViewOf(&jsonschema.Node{Enum: []any{name}})))
+		k.Key.learnSchema(schemaOf(jsonschema.ViewOf(&jsonschema.Node{Enum: []any{name}})))
 	}
+}
+
+// describesContent reports whether the schema says more of a block than that it holds strings.
+func (h Schema) describesContent() bool {
+	member := h.member()
+	return len(h.required())+len(member.required())+len(member.constants()) > 0
 }

@@ -1,8 +1,12 @@
 package space
 
-import "testing"
+import (
+	"testing"
 
-func TestSchemaHintAllows(t *testing.T) {
+	"github.com/chartest/chartest/internal/jsonschema"
+)
+
+func TestSchemaAllows(t *testing.T) {
 	const nullable = `{"anyOf": [{"type": "integer", "minimum": 1}, {"type": "null"}]}`
 	for _, test := range []struct {
 		schema string
@@ -18,7 +22,11 @@ func TestSchemaHintAllows(t *testing.T) {
 		{`{"if": {"const": ""}, "else": {"type": "integer"}}`, "", true},
 		{`{"if": {"minimum": 5}, "then": {"type": "integer"}}`, 0.5, true},
 	} {
-		if got := parseSchema([]byte(test.schema)).Allows(test.value); got != test.want {
+		view, err := jsonschema.Parse("", []byte(test.schema))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := schemaOf(view).Allows(test.value); got != test.want {
 			t.Errorf("%s allows %v: got %v", test.schema, test.value, got)
 		}
 	}

@@ -28,48 +28,77 @@ type Settings struct {
 	Meets map[string]map[string]bool
 }
 
-func (m *Space) addSetting(name string, base any, style Style, values ...any) *Knob {
-	k := m.register(&Knob{Name: name, Base: base})
-	for _, data := range values {
-		k.offer(data, style, Sure)
+func (m *Space) addSettings(target render.Target) {
+	add := func(name string, base any) *Knob { return m.register(&Knob{Name: name, Base: base}) }
+	s := &m.Settings
+	*s = Settings{Target: target.WithDefaults(), APIs: map[string]*Knob{}, Meets: map[string]map[string]bool{}}
+	s.Upgrade = add("upgrade", s.Target.Upgrade)
+	s.Release = add("release name", s.Target.ReleaseName)
+	s.Kube = add("kubeVersion", s.Target.KubeVersion)
+	for _, api := range m.askedOfCluster(usage.HasAPI) {
+		if !kube.BuiltInGroup(kube.Group(api)) {
+			s.APIs[api], s.APINames = add(api, slices.Contains(s.Target.APIVersions, api)), append(s.APINames, api)
+		}
 	}
-	return k
 }
 
-func (m *Space) addSettings(target render.Target) {
-	s := &m.Settings
-	*s = Settings{
-		Target: target.WithDefaults(), APIs: map[string]*Knob{},
-		Meets: map[string]map[string]bool{},
-	}
-	s.Upgrade = m.addSetting("upgrade", s.Target.Upgrade, Named, true, false)
-	s.Release = m.addSetting("release name", s.Target.ReleaseName, Awkward)
-	if s.Target.ReleaseName == render.DefaultReleaseName {
-		s.Release.offer(longReleaseName, Awkward, Sure)
-	}
-	s.Kube = m.addSetting("kubeVersion", s.Target.KubeVersion, Named)
-	current, _ := kube.ParseVersion(s.Target.KubeVersion)
-	for v := current - 1; v >= oldestKube; v-- {
-		s.Kube.offer(fmt.Sprintf("%s.0", v), Named, Sure)
-	}
-	for v := current + 1; v <= kube.Newest; v++ {
-		s.Kube.offer(fmt.Sprintf("%s.0", v), Named, Sure)
-	}
-	constraints := map[string]*semver.Constraints{}
+// askedOfCluster returns the APIs or the constraints on the version that branches test for, each once.
+func (m *Space) askedOfCluster(op usage.Op) (asked []string) {
 	for _, b := range m.Analysis.Branches {
 		for _, atom := range b.Test.Atoms() {
-			text, _ := atom.Const.(string)
-			switch {
-			case atom.Op == usage.KubeIs && constraints[text] == nil:
-				if parsed, err := semver.NewConstraint(text); err == nil {
-					constraints[text] = parsed
-				}
-			case atom.Op == usage.HasAPI && s.APIs[text] == nil && !kube.BuiltInGroup(kube.Group(text)):
-				s.APIs[text] = m.addSetting(text, slices.Contains(s.Target.APIVersions, text), Named, true)
-				s.APINames = append(s.APINames, text)
+			if text, _ := atom.Const.(string); atom.Op == op && !slices.Contains(asked, text) {
+				asked = append(asked, text)
 			}
 		}
 	}
+	return asked
+}
+
+func upgrade(k *Knob) []Option {
+	if k != k.space.Settings.Upgrade {
+		return nil
+	}
+	return sure("a release is installed and then upgraded").offer(k.Base != true)
+}
+
+func servedAPI(k *Knob) []Option {
+	if k != k.space.Settings.APIs[k.Name] {
+		return nil
+	}
+	return sure("a template asks for this API").offer(true)
+}
+
+func kubeVersions(k *Knob) (options []Option) {
+	if k != k.space.Settings.Kube {
+		return nil
+	}
+	released := sure("Kubernetes has this version")
+	current, _ := kube.ParseVersion(k.space.Settings.Target.KubeVersion)
+	for v := current - 1; v >= oldestKube; v-- {
+		options = append(options, released.offer(fmt.Sprintf("%s.0", v))...)
+	}
+	for v := current + 1; v <= kube.Newest; v++ {
+		options = append(options, released.offer(fmt.Sprintf("%s.0", v))...)
+	}
+	return options
+}
+
+func longRelease(k *Knob) []Option {
+	if k != k.space.Settings.Release || k.Base != render.DefaultReleaseName {
+		return nil
+	}
+	return sure("Helm takes a name of this length").offer(longReleaseName)
+}
+
+// noteVersions fills in Settings.Meets.
+func (m *Space) noteVersions() {
+	constraints := map[string]*semver.Constraints{}
+	for _, text := range m.askedOfCluster(usage.KubeIs) {
+		if parsed, err := semver.NewConstraint(text); err == nil {
+			constraints[text] = parsed
+		}
+	}
+	s := &m.Settings
 	s.noteVersion(s.Target.KubeVersion, constraints)
 	for _, o := range s.Kube.Options {
 		s.noteVersion(o.Data.(string), constraints)
