@@ -11,9 +11,11 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/source"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/explore"
 	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 )
@@ -100,6 +102,9 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 		}
 		profile.Charts = append(profile.Charts, result.Coverage)
 		m.Report = report.Report{Findings: result.Findings, Summary: batch.Label(m, result.Totals()...)}
+		if result.Incomplete != "" {
+			m.Report.Incomplete = batch.Label(m, result.Incomplete)[0]
+		}
 		if !c.cover && !batch.Many() {
 			m.Report.Summary = result.Summary()
 		}
@@ -152,8 +157,11 @@ func (c *exploreCommand) write(result *explore.Result, printed *report.Report) e
 		if err != nil {
 			return err
 		}
-		printed.Findings = nil
-		printed.Summary = append(printed.Summary, fmt.Sprintf("Findings added to %s: %d", path, len(result.Findings)))
+		// That too little was checked cannot be accepted.
+		printed.Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool {
+			return f.Check != check.NothingTested
+		})
+		printed.Summary = append(printed.Summary, fmt.Sprintf("Findings added to %s: %d", path, len(result.Findings)-len(printed.Findings)))
 	}
 	return nil
 }

@@ -39,6 +39,8 @@ type Report struct {
 	Coverage *Coverage `json:"coverage,omitempty"`
 	// SchemaCoverage is set when the strength of a schema was measured.
 	SchemaCoverage *SchemaCoverage `json:"schemaCoverage,omitempty"`
+	// Incomplete says why a search was cut short, if it was.
+	Incomplete string `json:"incomplete,omitempty"`
 	// Summary is the lines that close a report for people.
 	Summary []string `json:"-"`
 	// Kept lists the files that the command keeps up to date, or has removed.
@@ -56,6 +58,7 @@ func (r *Report) Add(other Report) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Cases = append(r.Cases, other.Cases...)
 	r.Summary = append(r.Summary, other.Summary...)
+	r.Incomplete = strings.TrimSpace(r.Incomplete + " " + other.Incomplete)
 	r.Kept = append(r.Kept, other.Kept...)
 	for kind, count := range other.Unchecked {
 		if r.Unchecked == nil {

@@ -196,6 +196,10 @@ func (e *evaluator) set(target, key, value term) {
 			if !ok {
 				old = literal{}
 			}
+			before, _ := old.(ref)
+			if after, _ := value.(ref); before.value != nil && before.value == after.value && before.value.Underlay != nil {
+				continue
+			}
 			t.fields[name] = e.replace(old, value, t.guard)
 		case ref:
 			if named {
@@ -215,6 +219,9 @@ func (e *evaluator) merge(name string, maps []term) term {
 	for _, m := range maps {
 		e.mark(m, Use{How: Merged, Func: name, Wants: data.Object})
 	}
+	if top := e.underlay(maps); top != nil {
+		return ref{value: top}
+	}
 	if d, ok := maps[0].(*dict); ok {
 		d.merged = append(slices.Clip(d.merged), maps[1:]...)
 		return d
@@ -225,6 +232,30 @@ func (e *evaluator) merge(name string, maps []term) term {
 		e.lose(maps[1:]...)
 	}
 	return &dict{merged: maps, guard: e.guard}
+}
+
+// underlay returns the top of a chart's values if the maps are those and one key of them. That is how a library gives
+// the chart its defaults, and the result then stands for the values.
+func (e *evaluator) underlay(maps []term) *Value {
+	if len(maps) != 2 {
+		return nil
+	}
+	a, _ := maps[0].(ref)
+	b, _ := maps[1].(ref)
+	if a.value == nil || b.value == nil {
+		return nil
+	}
+	top, key := a.value, b.value
+	if top.Parent == key {
+		top, key = key, top
+	}
+	isTop := top.Parent == nil || top.Subchart
+	if !isTop || key.Parent != top || key.Step.Name == "global" {
+		return nil
+	}
+	top.Underlay = key
+	e.record(key, Use{How: Lost})
+	return top
 }
 
 func (e *evaluator) omit(t term, keys []term) term {

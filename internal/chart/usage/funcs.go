@@ -42,7 +42,12 @@ func (e *evaluator) controlFunc(name string, args []term) term {
 		e.markWithin(Use{How: Converted, Func: name}, args...)
 		return literal{}
 	case name == "required" && n == 2:
-		e.mark(simplify(args[1]), Use{How: Required, Func: name})
+		subject := simplify(args[1])
+		e.mark(subject, Use{How: Required, Func: name})
+		// What a helper returns is no one value, but it is known when it is empty.
+		if _, isText := subject.(text); isText {
+			e.analysis.Refusals = append(e.analysis.Refusals, Refusal{e.at, and(e.guard, not(truth(subject)))})
+		}
 		return args[1]
 	case name == "default" && n == 2:
 		return e.fallBack(name, []term{args[1], args[0]})

@@ -103,7 +103,7 @@ type Branch struct {
 	Guards []*Cond
 }
 
-// A Refusal is a call of fail.
+// A Refusal is a call of fail, or of required on a text that is made of values.
 type Refusal struct {
 	At    Position
 	Guard *Cond // holds whenever the call happens

@@ -24,6 +24,8 @@ type Value struct {
 	Declared bool
 	// Subchart marks the key that holds a subchart's values.
 	Subchart bool
+	// Underlay is a key beneath this one, such as a library's, whose values the templates merge in as defaults.
+	Underlay *Value
 
 	// Uses are in the order of the templates. A helper's are repeated for each
 	// place that includes it, since guard and landing differ.

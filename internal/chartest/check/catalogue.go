@@ -126,6 +126,7 @@ var (
 		Remedy: "Mend the chart, or the case's error setting."})
 	NothingTested = casesAndRuns.Add(finding.Check{Name: "nothing-tested", Severity: finding.Error, Fixed: true,
 		Doc: "No case matched, nothing renders an object, `templates` leaves none, or no golden could be written. " +
+			"In `explore`, under a tenth of the branches could be checked. " +
 			"It is a warning for an empty shard, in `init`, and where `check` renders nothing.",
 		Remedy: "Correct the filter, or give the values that the chart needs."})
 	LowCoverage = casesAndRuns.Add(finding.Check{Name: "low-coverage", Severity: finding.Error, Fixed: true,

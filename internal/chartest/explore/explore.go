@@ -66,6 +66,8 @@ type Result struct {
 	Renders, Stopped int
 	// TimedOut says that Time ended the search, so that another run may differ.
 	TimedOut bool
+	// Incomplete says what cut the search short. It is empty if the search ran its course.
+	Incomplete string
 
 	chart   *chart.Chart
 	plan    *suite.Plan
@@ -121,6 +123,8 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
+	result.Incomplete = s.whyIncomplete(renders, result.TimedOut)
+	tooLittle := s.checkedTooLittle()
 	if result.reports, err = s.confirmAll(ctx, plan); err != nil {
 		return nil, err
 	}
@@ -138,6 +142,10 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	result.Coverage.Unset, result.Stopped = nil, int(s.stopped.Load())
 	result.Findings = base.Rules.Apply(chart.Faults())
 	result.sift(known)
+	// An error fails the run already, and is the likely reason. Accepting findings does not accept this one.
+	if !finding.HasError(result.Findings) {
+		result.Findings = append(tooLittle, result.Findings...)
+	}
 	base.Enforce(result.Findings)
 	return result, nil
 }

@@ -32,7 +32,7 @@ func (s *search) observe(choices []*space.Option) *outcome {
 func (s *search) validate(choices []*space.Option) *outcome {
 	out := &outcome{choices: choices, trial: s.trialOf(choices)}
 	if s.ctx.Err() == nil {
-		out.findings = s.inspector.Renderer.Chart().Validate(s.request(out.trial).Values)
+		out.findings = s.inspector.Renderer.Chart().Validate(s.base.Values.With(valueset.Of(out.trial.Values())))
 	}
 	return out
 }
@@ -64,6 +64,9 @@ func (s *search) request(t *solve.Trial) inspect.Request {
 	request := s.base
 	request.Values = request.Values.With(valueset.Of(t.Values()))
 	request.Target, _ = t.Target()
+	if request.Upgrade && s.looksUp {
+		request.Lookup = slices.Concat(request.Lookup, s.installed(request.Request))
+	}
 	return request
 }
 

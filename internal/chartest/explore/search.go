@@ -14,6 +14,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 const (
@@ -45,6 +46,9 @@ type search struct {
 	landings map[string][]landed // by template
 	sources  map[string]string   // from the name of a template's output to that of its file
 
+	// looksUp says that the chart may call lookup.
+	looksUp bool
+
 	// footing is what the chart needs before it renders at all.
 	footing []*space.Option
 	// stop is what stops the chart without the footing, and stopHint what became of that.
@@ -65,6 +69,9 @@ type search struct {
 	unreached []*solve.Goal
 	// hits are the branches that ran, and judged those that ran in a render whose output could be checked.
 	hits, judged []bool
+	// sawObject says that some render gave an object to check, and untried counts the goals that the budget left.
+	sawObject bool
+	untried   int
 	// cleanOnly makes the search look for renders without any error, which are then kept in clean.
 	cleanOnly bool
 	clean     []*outcome
@@ -83,6 +90,7 @@ func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request,
 		inBase: map[signature]bool{}, hazards: map[*space.Knob][]*cause{}, shrinks: map[signature]int{},
 		hits: make([]bool, branches), judged: make([]bool, branches),
 	}
+	s.looksUp = inspector.Renderer.Chart().Spells("lookup")
 	s.noteSources(inspector.Renderer.Chart(), "")
 	for _, k := range m.Knobs {
 		if k.Value == nil {
@@ -132,6 +140,7 @@ func (s *search) run() {
 	branchGoals, optionGoals := s.solver.BranchGoals(s.inspector.Renderer.Branches()), s.solver.OptionGoals()
 	s.queues[ordinary] = slices.Concat(branchGoals, optionGoals)
 	s.drain(forWarnings)
+	s.untried = len(s.queues[ordinary])
 
 	s.byKnob = data.GroupBy(optionGoals, func(g *solve.Goal) *space.Knob { return g.Option.Knob })
 	s.unreached = slices.DeleteFunc(branchGoals, func(g *solve.Goal) bool { return s.hits[g.Branch] })
@@ -149,7 +158,7 @@ func (s *search) run() {
 			idle = -1
 		}
 	}
-	s.findSwallowed()
+	s.compareRenders()
 	s.explain(s.deferred, 0)
 }
 
@@ -213,6 +222,7 @@ func (s *search) triage(seen sighting, urgent []sighting) []sighting {
 
 func (s *search) record(out *outcome) {
 	hidden := s.hiddenIn(out)
+	s.sawObject = s.sawObject || slices.ContainsFunc(out.manifests, func(m manifest.Manifest) bool { return len(m.Objects) > 0 })
 	for i, hit := range out.hits {
 		s.hits[i] = s.hits[i] || hit
 		s.judged[i] = s.judged[i] || hit && len(hidden) == 0

@@ -31,22 +31,7 @@ func swallower(k *space.Knob) *usage.Use {
 	return nil
 }
 
-// findSwallowed looks for values whose 0 or false renders just as null does, though other values show.
-func (s *search) findSwallowed() {
-	const rendersEach = 3
-	var suspects []*space.Knob
-	for _, k := range s.solver.Knobs {
-		if k.Value != nil && k.IsField() && swallower(k) != nil && len(suspects) < s.left(0.07)/rendersEach {
-			suspects = append(suspects, k)
-		}
-	}
-	for _, c := range inParallel(s.opts.Workers, suspects, s.swallowed) {
-		if c != nil && s.ctx.Err() == nil {
-			s.causes = append(s.causes, c)
-		}
-	}
-}
-
+// swallowed returns a cause if a value's 0 or false renders just as null does, though other values show.
 func (s *search) swallowed(k *space.Knob) *cause {
 	use := swallower(k)
 	var zero, other any = 0.0, 7.0

@@ -51,8 +51,8 @@ func (r *Result) Totals() []string {
 	if errors == 0 && r.Stopped > r.Renders/2 {
 		lines = append(lines, fmt.Sprintf("The chart refused or failed %d of the renders, so little was checked; give values that it takes with -f, or raise --budget.", r.Stopped))
 	}
-	if r.TimedOut {
-		lines = append(lines, "The time limit ended the search, so another run may find other things; raise --time.")
+	if r.Incomplete != "" {
+		lines = append(lines, r.Incomplete)
 	}
 	return lines
 }

@@ -44,6 +44,10 @@ func (m *Space) learnFrom(chart *chart.Chart, top *Knob) {
 	top.learnReadme(readme)
 	for _, sub := range chart.Subcharts() {
 		if below := top.field(sub.Key); below != nil {
+			// What a library says of its values goes for those that they are merged into.
+			if below.Value == top.Value.Underlay {
+				below = top
+			}
 			m.learnFrom(sub, below)
 		}
 	}

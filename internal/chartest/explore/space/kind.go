@@ -165,14 +165,14 @@ func (k *Knob) CollectionShape() data.Shape {
 
 // isParsed reports whether a template reads a form into the string.
 func (k *Knob) isParsed() bool {
-	parsers := []string{
-		"fromYaml", "fromYamlArray", "fromJson", "b64dec", "atoi", "regexMatch", "regexFind", "split", "splitn",
-	}
+	parsers := []string{"fromYaml", "fromYamlArray", "fromJson", "b64dec", "atoi", "regexFind", "split", "splitn"}
 	return k.hasUse(func(use usage.Use) bool { return use.How == usage.Converted && slices.Contains(parsers, use.Func) })
 }
 
 // IsTakenApart reports whether the string may need a form that we do not know.
-func (k *Knob) IsTakenApart() bool { return k.isParsed() || k.Value.Has(usage.Lost) }
+func (k *Knob) IsTakenApart() bool {
+	return k.isParsed() || k.hasUse(func(use usage.Use) bool { return use.How == usage.Lost || use.Func == "regexMatch" })
+}
 
 // constants returns the values that the schema, the templates or Kubernetes name for the knob.
 func (k *Knob) constants() []any {

@@ -81,7 +81,7 @@ func (m Mutation) appliesTo(k *Knob) bool {
 		return k.Value == nil && m.ofSettings
 	}
 	isTemplatesOwn := k.Value.Has(usage.Assigned) && !k.Declared && !k.InItem
-	return !isTemplatesOwn && !k.IsForbidden()
+	return !isTemplatesOwn && !k.IsForbidden() && k.Value != k.Parent.Value.Underlay
 }
 
 // addOptions gives a knob what the mutations offer, less what it has already and what the schema would refuse.

@@ -54,6 +54,10 @@ func (m *Space) register(k *Knob) *Knob {
 }
 
 func (m *Space) add(v *usage.Value, parent *Knob, base any, declared bool) *Knob {
+	if v.Underlay != nil {
+		own := CloneMap(base)
+		base = data.Merge(CloneMap(own[v.Underlay.Step.Name]), own)
+	}
 	k := m.register(&Knob{Value: v, Parent: parent, Base: base, Declared: declared, Templates: map[string]bool{}})
 	m.ByValue[v], k.landings = k, v.Landings()
 	switch {
@@ -135,6 +139,16 @@ func (m *Space) Implicated(f finding.Finding) []*Knob {
 	for v := range m.Analysis.Values.All() {
 		if at := slices.IndexFunc(v.Uses, func(use usage.Use) bool { return onLine(use.At) }); at >= 0 {
 			values = slices.Concat([]*usage.Value{v}, values, v.Uses[at].Guard.Values())
+		}
+	}
+	// A value may have gone through a variable on its way to the line.
+	const above = 10
+	isJustAbove := func(use usage.Use) bool {
+		return use.How == usage.Read && use.At.File == f.File && use.At.Line < f.Line && use.At.Line >= f.Line-above
+	}
+	for _, k := range m.Knobs {
+		if f.Check == finding.ChartRefusal && k.Value != nil && IsUnset(k.Base) && k.hasUse(isJustAbove) {
+			values = append(values, k.Value)
 		}
 	}
 	var knobs []*Knob
