@@ -100,6 +100,8 @@ func (k *Knob) blockContent(shapes data.Shape) (any, evidence) {
 	}
 	content := k.plausibleBlock(shapes)
 	switch {
+	case IsEmpty(content):
+		return content, byUse()
 	case k.Misplaced:
 		return content, k.misfit.evidence
 	case k.Base == nil && len(k.examples)+len(k.Schema.parts) == 0 && k.Type == nil && k.IsField():

@@ -69,7 +69,8 @@ func (o *Option) Count() int {
 
 // Rivals returns values of the other shapes that the chart may have meant, if the option's own is not sure.
 func (o *Option) Rivals() []*Option {
-	if o.Trust == Sure || o.Style == Awkward {
+	// Only a map has the keys that templates read.
+	if o.Trust == Sure || o.Style == Awkward || len(o.Knob.Fields) > 0 {
 		return nil
 	}
 	k := o.Knob
