@@ -67,6 +67,7 @@ settings, and uses those that are there. Values given here lie under every rende
 	flags.BoolVar(&c.opts.Save, "save", false, "write each finding as a case in tests/cases")
 	flags.BoolVar(&c.opts.Suite, "save-passing", false, "as --save, and also write a few passing cases that keep the coverage reached")
 	flags.BoolVar(&c.accept, "accept", false, "add the findings to tests/"+explore.KnownFile+", so that only new ones are reported")
+	flags.BoolVar(&c.opts.ShowDropped, "show-dropped", false, "also list what was not blamed on the chart, and why")
 	flags.BoolVar(&c.opts.Strict, "strict", false, "fail on warnings")
 	flags.BoolVar(&c.cover, "cover", false, "list every branch that was not reached, and the coverage of each template")
 	c.coverage.bind(cmd)
@@ -105,6 +106,7 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 		if result.Incomplete != "" {
 			m.Report.Incomplete = batch.Label(m, result.Incomplete)[0]
 		}
+		m.Report.Dropped = result.Dropped
 		if !c.cover && !batch.Many() {
 			m.Report.Summary = result.Summary()
 		}
@@ -114,6 +116,7 @@ func (c *exploreCommand) execute(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	printed := batch.Report()
+	printed.FoldWarnings = true
 	summary := printed.Summary
 	if err := c.coverage.apply(&profile, &printed); err != nil {
 		return err

@@ -27,6 +27,8 @@ type Finding struct {
 	Message string `json:"message"`
 	// Hint is the next step.
 	Hint string `json:"hint,omitempty"`
+	// Rule names the rule by which explore blamed the chart, or did not.
+	Rule string `json:"rule,omitempty"`
 
 	// Chart is the chart as it was given. File is relative to it, unless Outside is set.
 	Chart string `json:"chart,omitempty"`

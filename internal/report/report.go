@@ -31,6 +31,8 @@ func Formats() []Format { return []Format{Text, JSON, JUnit, GitHub, Markdown} }
 type Report struct {
 	// Findings that differ only in their Cases are printed as one.
 	Findings []finding.Finding `json:"findings"`
+	// Dropped holds what explore saw and did not blame on the chart, if that was asked for.
+	Dropped []finding.Finding `json:"dropped,omitempty"`
 	// Cases lists every case that ran, in order.
 	Cases []Case `json:"cases,omitempty"`
 	// Unchecked counts, by apiVersion/Kind, the objects for which no schema is known.
@@ -43,6 +45,8 @@ type Report struct {
 	Incomplete string `json:"incomplete,omitempty"`
 	// Summary is the lines that close a report for people.
 	Summary []string `json:"-"`
+	// FoldWarnings makes one entry, in text, of the warnings of one check and rule.
+	FoldWarnings bool `json:"-"`
 	// Kept lists the files that the command keeps up to date, or has removed.
 	Kept []Kept `json:"-"`
 }
@@ -56,6 +60,7 @@ type Kept struct {
 // Add appends the report on another chart.
 func (r *Report) Add(other Report) {
 	r.Findings = append(r.Findings, other.Findings...)
+	r.Dropped = append(r.Dropped, other.Dropped...)
 	r.Cases = append(r.Cases, other.Cases...)
 	r.Summary = append(r.Summary, other.Summary...)
 	r.Incomplete = strings.TrimSpace(r.Incomplete + " " + other.Incomplete)

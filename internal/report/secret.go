@@ -22,7 +22,7 @@ func WithoutSecrets(findings []finding.Finding) []finding.Finding {
 func (r Report) withoutSecrets(arguments []string) Report {
 	var secrets secret.Set
 	asked := map[secret.Source]bool{}
-	for _, f := range r.Findings {
+	for _, f := range slices.Concat(r.Findings, r.Dropped) {
 		for _, source := range f.Secrets {
 			if !asked[source] {
 				asked[source] = true
@@ -42,6 +42,10 @@ func (r Report) withoutSecrets(arguments []string) Report {
 	r.Findings, r.Summary = slices.Clone(r.Findings), slices.Clone(r.Summary)
 	for i, f := range r.Findings {
 		r.Findings[i] = hideIn(f, &secrets, addresses)
+	}
+	r.Dropped = slices.Clone(r.Dropped)
+	for i, f := range r.Dropped {
+		r.Dropped[i] = hideIn(f, &secrets, addresses)
 	}
 	for i, line := range r.Summary {
 		r.Summary[i] = addresses.Replace(line)

@@ -16,6 +16,7 @@ const (
 	indent = "    "
 	// The limits keep a report for people readable. JSON has everything.
 	maxNames      = 3
+	maxFolded     = 8
 	maxBlockLines = 40
 	maxLineLength = 1000
 )
@@ -96,16 +97,18 @@ func asText(r Report, color bool) string {
 		if ofChart[0].Chart != "" && r.hasSeveralCharts() {
 			p.line("", bold, "== "+ofChart[0].Chart)
 		}
-		for _, e := range ofChart {
-			p.headline(e)
-			p.details(e, indent)
+		for _, alike := range r.folded(ofChart) {
+			p.headline(alike[0])
+			p.details(alike[0], indent)
+			p.others(alike[1:])
 		}
 	}
+	p.dropped(r.Dropped)
 	if commands := acceptCommands(r.Findings); commands != nil {
 		p.line("", plain, "\n"+acceptIntro)
 		p.line(indent, bold, strings.Join(commands, "\n"))
 	}
-	if len(r.Findings) > 0 && len(r.Summary) > 0 {
+	if len(r.Findings)+len(r.Dropped) > 0 && len(r.Summary) > 0 {
 		p.WriteByte('\n')
 	}
 	for _, line := range r.Summary {
@@ -166,7 +169,11 @@ func (p *page) details(e entry, prefix string) {
 	if _, rest, found := strings.Cut(strings.TrimRight(e.Message, "\n"), "\n"); found {
 		p.block(prefix, rest, func(string) style { return plain })
 	}
-	for _, place := range e.Related {
+	for i, place := range e.Related {
+		if i == maxFolded {
+			p.line(prefix, faint, fmt.Sprintf("… %d more places, which --format json has", len(e.Related)-i))
+			break
+		}
 		p.line(prefix, plain, place.Role+" "+place.Position())
 	}
 	p.excerpt(e.Finding, prefix)

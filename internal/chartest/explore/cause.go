@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/explore/blame"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
@@ -51,11 +51,10 @@ func signatureOf(f finding.Finding) signature {
 func templateOf(f finding.Finding) string { return cmp.Or(f.Template, f.File) }
 
 // isRefusal reports whether the chart turned the values down on purpose.
-func isRefusal(f finding.Finding) bool       { return check.Is(f, finding.Refusal) }
-func stopsRender(f finding.Finding) bool     { return check.Is(f, finding.Stops) }
-func masks(f finding.Finding) bool           { return check.Is(f, finding.Masks) }
-func isAboutText(f finding.Finding) bool     { return check.Is(f, finding.Text) }
-func isAboutRelation(f finding.Finding) bool { return check.Is(f, finding.Relation) }
+func isRefusal(f finding.Finding) bool   { return check.Is(f, finding.Refusal) }
+func stopsRender(f finding.Finding) bool { return check.Is(f, finding.Stops) }
+func masks(f finding.Finding) bool       { return check.Is(f, finding.Masks) }
+func isAboutText(f finding.Finding) bool { return check.Is(f, finding.Text) }
 
 // A cause is the fewest options that bring about a finding.
 type cause struct {
@@ -64,7 +63,7 @@ type cause struct {
 	// signatures are those of all new findings of the same check that the culprits bring about.
 	signatures   []signature
 	fatal, masks bool
-	ruling       ruling
+	ruling       blame.Ruling
 	// cure, for a refusal, is an option that gives the chart what it asks for.
 	cure *space.Option
 }
@@ -98,27 +97,12 @@ func (c *cause) explains(t *solve.Trial, s signature) bool {
 		return true
 	}
 	if slices.Contains(c.signatures, s) {
-		return !c.masks && c.ruling.severity != "" || c.completedBy(t, nil)
+		// A warning does not speak for other values, with which the same finding may be an error.
+		isSettled := !c.masks && c.ruling.Severity == c.finding.Severity
+		return isSettled || c.completedBy(t, nil)
 	}
 	return !c.masks && len(c.culprits) > 0 && s.gist == c.signatures[0].gist && c.completedBy(t, nil)
 }
-
-// overlaps reports whether a landing and a path agree as far as both go.
-func overlaps(l *usage.Landing, path data.Path) bool {
-	for i, step := range path[:min(len(path), len(l.Path))] {
-		isItem := step.Kind == data.Item
-		if isItem != (l.Path[i].Kind == data.Each) {
-			return false
-		}
-		if !isItem && l.Path[i].Name != "*" && l.Path[i] != step {
-			return false
-		}
-	}
-	return true
-}
-
-// dataAt returns what lies at a path, or nil.
-func dataAt(root any, path data.Path) any { return data.At[any](root, path.Names()...) }
 
 // generalised returns a path without its indexes, and without the keys that are made up or may be anything.
 func generalised(path data.Path) data.Path {

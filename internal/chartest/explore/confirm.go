@@ -1,124 +1,72 @@
 package explore
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
-	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report/shell"
 )
 
-// A report is a finding as the user gets it.
+// A report is a mistake as the user gets it: one finding, which is that of the first of its places.
 type report struct {
-	finding  finding.Finding
-	culprits []*space.Option
-	// keys are the paths of the values to blame, and source the text of the finding's line.
-	keys   []data.Path
-	source string
+	finding finding.Finding
+	places  []place
 	// own holds what a case needs, besides the suite's values, to show the finding. It is nil if the defaults show it.
 	own *newCase
 }
 
-// confirmAll returns a report for each cause that is the chart's fault and shows on the untouched chart.
+// confirmAll returns a report for each mistake that is the chart's and shows on the untouched chart, the likeliest first.
 func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, error) {
-	causes := slices.DeleteFunc(slices.Clone(s.causes), func(c *cause) bool { return c.ruling.severity == "" })
-	// Of two causes on one line, the graver and then the simpler is told.
-	slices.SortStableFunc(causes, func(a, b *cause) int {
-		return cmp.Or(cmp.Compare(a.ruling.severity, b.ruling.severity), cmp.Compare(len(a.culprits), len(b.culprits)), cmp.Compare(a.order(), b.order()))
-	})
-	causes = s.mergeLongNames(causes)
+	causes := slices.DeleteFunc(slices.Clone(s.causes), func(c *cause) bool { return c.ruling.Dropped() })
+	slices.SortStableFunc(causes, byLikelihood)
 	type confirmed struct {
-		places []finding.Finding
-		err    error
+		findings []finding.Finding
+		err      error
 	}
 	results := inParallel(s.opts.Workers, causes, func(c *cause) confirmed {
-		places, err := s.confirm(ctx, c)
-		return confirmed{places, err}
+		findings, err := s.confirm(ctx, c)
+		return confirmed{findings, err}
 	})
 	var reports []report
+	add := func(f finding.Finding) {
+		reports = append(reports, report{finding: f, places: []place{s.placeOf(f, &cause{})}})
+	}
 	if s.stop != nil {
 		explained, err := s.inspector.Explain(ctx, s.base, nil, []finding.Finding{*s.stop})
 		if err != nil {
 			return nil, err
 		}
 		explained[0].Hint = strings.TrimSpace(explained[0].Hint + " " + s.stopHint)
-		reports = append(reports, report{finding: explained[0]})
+		add(explained[0])
 	}
-	told := map[string][]*cause{}
+	var byCause [][]place
 	for i, c := range causes {
 		if results[i].err != nil {
 			return nil, results[i].err
 		}
-		var places []finding.Finding
-		for _, f := range results[i].places {
-			place := f.Position()
-			if f.Line == 0 {
-				place += " " + f.Message
-			}
-			if !slices.ContainsFunc(told[place], c.isLike) {
-				told[place], places = append(told[place], c), append(places, f)
-			}
+		var places []place
+		for _, f := range results[i].findings {
+			places = append(places, s.placeOf(f, c))
 		}
-		if len(places) > 0 && !slices.ContainsFunc(reports, func(r report) bool { return r.isNextTo(c, places[0]) }) {
-			reports = append(reports, s.reportOf(c, places, plan))
+		if places != nil {
+			byCause = append(byCause, places)
 		}
+	}
+	for _, places := range group(byCause) {
+		reports = append(reports, s.reportOf(places, plan))
 	}
 	for _, f := range s.base.Rules.Apply(s.solver.Analysis.Unused(s.inspector.Renderer.Chart())) {
-		reports = append(reports, report{finding: f})
-	}
-	for i, r := range reports {
-		lines := s.inspector.Renderer.SourceLines(r.finding.File)
-		if line := r.finding.Line; line > 0 && line <= len(lines) {
-			reports[i].source = strings.TrimSpace(lines[line-1])
-		}
+		add(f)
 	}
 	return reports, nil
-}
-
-// mergeLongNames keeps the first of the causes that take the long release name: what it overflows all has one cure.
-func (s *search) mergeLongNames(causes []*cause) []*cause {
-	told := map[bool]bool{}
-	return slices.DeleteFunc(causes, func(c *cause) bool {
-		if !slices.ContainsFunc(c.culprits, func(o *space.Option) bool { return o.Knob == s.solver.Settings.Release }) {
-			return false
-		}
-		// Names that were cut until they collide need another cure than names that were not cut.
-		collides := c.finding.Check == check.DuplicateObject
-		isRepeat := told[collides]
-		told[collides] = true
-		return isRepeat
-	})
-}
-
-// order puts a fault in the text before the faults that follow from it.
-func (c *cause) order() int {
-	if isAboutText(c.finding) {
-		return 0
-	}
-	return 1
-}
-
-// isNextTo reports whether a finding is another face of the report's: the same values break the same few lines.
-func (r report) isNextTo(c *cause, f finding.Finding) bool {
-	const near = 5
-	return len(c.culprits) > 0 && slices.Equal(r.culprits, c.culprits) && r.finding.File == f.File &&
-		max(r.finding.Line-f.Line, f.Line-r.finding.Line) <= near
-}
-
-// isLike reports whether two causes whose findings lie on one line are the same fault.
-func (c *cause) isLike(other *cause) bool {
-	return c.finding.Check == other.finding.Check || len(other.culprits) == 0 || slices.ContainsFunc(c.culprits, func(o *space.Option) bool {
-		return data.ShapeOf(o.Data) != data.Boolean && len(without(other.culprits, o)) < len(other.culprits)
-	})
 }
 
 // confirm returns a cause's findings on the untouched chart, each at its template line.
@@ -154,25 +102,13 @@ func (s *search) confirm(ctx context.Context, c *cause) ([]finding.Finding, erro
 	return s.inspector.Explain(ctx, request, untouched, found)
 }
 
-func (s *search) reportOf(c *cause, places []finding.Finding, plan *suite.Plan) report {
-	const listed = 5
-	r := report{finding: places[0], culprits: c.culprits}
-	f := &r.finding
-	hints := []string{f.Hint}
-	if c.ruling.hint != "" {
-		f.Severity, hints = c.ruling.severity, []string{c.ruling.hint}
+func (s *search) reportOf(places []place, plan *suite.Plan) report {
+	r := report{finding: places[0].finding, places: places}
+	f, c := &r.finding, places[0].cause
+	f.Rule, f.Related = c.ruling.Rule, append(f.Related, related(places)...)
+	if c.ruling.Hint != "" {
+		f.Severity, f.Hint = c.ruling.Severity, c.ruling.Hint
 	}
-	var others []string
-	for _, other := range places[1:] {
-		others = append(others, other.Position())
-	}
-	if len(others) > listed {
-		others = append(others[:listed], fmt.Sprintf("%d more places", len(others)-listed))
-	}
-	if len(others) > 0 {
-		hints = append(hints, "The same happens at "+strings.Join(others, ", ")+".")
-	}
-	f.Hint = strings.TrimSpace(strings.Join(hints, " "))
 
 	t := s.trialOf(c.culprits)
 	if len(t.Choices) > 0 {
@@ -182,11 +118,6 @@ func (s *search) reportOf(c *cause, places []finding.Finding, plan *suite.Plan) 
 	f.Values = data.Merge(unshadowed(plan.Base.Values.Data, s.opts.Values.Data), t.Values())
 	_, f.Settings = t.Target()
 	f.Command = s.command(f.Values, f.Settings)
-	for _, o := range c.culprits {
-		if o.Knob.Value != nil {
-			r.keys = append(r.keys, o.Knob.Value.Path())
-		}
-	}
 	return r
 }
 
@@ -208,6 +139,11 @@ func unshadowed(below, above map[string]any) map[string]any {
 		}
 	}
 	return left
+}
+
+func asJSON(value any) string {
+	text, _ := json.Marshal(value) // values are JSON already
+	return string(text)
 }
 
 // command returns the command line that renders and checks the values.

@@ -9,6 +9,6 @@
 //  3. The search packs many goals into each trial (pack.go), renders it (observe.go), and shrinks each new finding to
 //     the fewest options that keep it (shrink.go). Those are its cause, which later trials steer around (search.go).
 //     A chart that does not render as it is first gets the least that it needs, its footing (footing.go).
-//  4. Blame decides whether a cause is the chart's fault (blame.go). What is left is confirmed on the untouched chart
-//     (confirm.go), and reported.
+//  4. Package blame decides whether a cause is the chart's fault (judge.go gives it the evidence). What is left is
+//     confirmed on the untouched chart (confirm.go), sorted into mistakes (group.go), and reported.
 package explore

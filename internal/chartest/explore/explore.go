@@ -39,6 +39,8 @@ type Options struct {
 	Save bool
 	// Suite also looks for a few passing cases that keep the coverage, with up to half of Budget and Time on top.
 	Suite bool
+	// ShowDropped fills in Result.Dropped. It does not change the search.
+	ShowDropped bool
 	// Flags are the user's own flags, which the command that reproduces a finding repeats.
 	Flags []string
 	// Progress, if set, is called now and then, from one goroutine at a time.
@@ -57,8 +59,10 @@ type Progress struct {
 
 // A Result is what an exploration found.
 type Result struct {
-	// Findings are sorted, and leave out the known ones.
+	// Findings leave out the known ones. Errors come first, and of each severity the likeliest to be met.
 	Findings []finding.Finding
+	// Dropped holds, after Options.ShowDropped, what a rule of blame did not let through.
+	Dropped []finding.Finding
 	// Known counts the findings that the list of known ones holds, and Stale its entries that matched none.
 	Known, Stale int
 	Coverage     cover.Chart
@@ -76,6 +80,8 @@ type Result struct {
 	// passing are the cases of Options.Suite, and passingHits the number of branches that they and the defaults take.
 	passing     []newCase
 	passingHits int
+	// defaultFails is the check that the case default fails, if the chart leaves a value to its users.
+	defaultFails string
 }
 
 // Run explores a chart under the settings of its tests, if it has any. A fault
@@ -128,6 +134,9 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	if result.reports, err = s.confirmAll(ctx, plan); err != nil {
 		return nil, err
 	}
+	if opts.ShowDropped {
+		result.Dropped = chart.Claim(s.dropped())
+	}
 	if opts.Suite && renders {
 		if _, err := s.within(ctx, opts.Time/2, func() { result.passing, result.passingHits = s.findSuite() }); err != nil {
 			return nil, err
@@ -147,6 +156,11 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 		result.Findings = append(tooLittle, result.Findings...)
 	}
 	base.Enforce(result.Findings)
+	if opts.Save {
+		if err := s.keepSuiteGreen(ctx, result); err != nil {
+			return nil, err
+		}
+	}
 	return result, nil
 }
 

@@ -41,6 +41,8 @@ func run(t testing.TB, chart *chart.Chart, opts explore.Options) *explore.Result
 
 // describe gives a line for each finding: severity, check, position and the top-level keys of its values.
 func describe(findings []finding.Finding) (text string) {
+	findings = slices.Clone(findings)
+	finding.Sort(findings)
 	for _, f := range findings {
 		words := append([]string{string(f.Severity), f.Check, f.Position()}, slices.Sorted(maps.Keys(f.Values))...)
 		if f.Settings != nil {

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"github.com/chartest/chartest/internal/chartest/explore/blame"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/finding"
 )
@@ -37,9 +38,10 @@ func (s *search) findFooting() bool {
 	}
 	for _, f := range out.findings {
 		sig := signatureOf(f)
-		r := ruling{severity: f.Severity}
-		if len(s.footing) > 0 {
-			r = s.rule(sighting{out, f, sig})
+		r := s.rule(sighting{out, f, sig})
+		if r.Dropped() && len(s.footing) == 0 {
+			// Nothing was made up that could excuse the chart.
+			r = blame.Ruling{Rule: blame.ChartsFault, Severity: f.Severity}
 		}
 		s.inBase[sig] = true
 		s.causes = append(s.causes, &cause{finding: f, signatures: []signature{sig}, masks: masks(f), ruling: r})

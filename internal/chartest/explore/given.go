@@ -26,6 +26,9 @@ func (s *search) guardSecrets(ctx context.Context, result *Result) error {
 	for i := range result.reports {
 		result.reports[i].finding.Secrets = sources
 	}
+	for i := range result.Dropped {
+		result.Dropped[i].Secrets = sources
+	}
 	if !s.opts.Save && !s.opts.Suite {
 		return ctx.Err()
 	}

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -41,25 +42,28 @@ type knownList struct {
 	Known []knownFinding `json:"known"`
 }
 
-func (r report) asKnown() knownFinding {
-	f := r.finding
-	known := knownFinding{Check: f.Check, File: f.File, Source: r.source, Path: generalised(f.Path).String()}
-	for _, key := range r.keys {
+func (p place) asKnown() knownFinding {
+	f := p.finding
+	known := knownFinding{Check: f.Check, File: f.File, Source: p.source, Path: generalised(f.Path).String()}
+	for _, key := range p.keys {
 		known.Keys = append(known.Keys, key.String())
 	}
 	return known
 }
 
-func (k knownFinding) matches(r report) bool {
+// matches reports whether the entry names any place of a report.
+func (k knownFinding) matches(r report) bool { return slices.ContainsFunc(r.places, k.names) }
+
+func (k knownFinding) names(p place) bool {
 	fits := func(want, got string) bool { return want == "" || want == got }
-	if k.Check != r.finding.Check || !fits(k.File, r.finding.File) || !fits(k.Source, r.source) {
+	if k.Check != p.finding.Check || !fits(k.File, p.finding.File) || !fits(k.Source, p.source) {
 		return false
 	}
-	if k.Path != "" && !spells(k.Path, r.finding.Path, true) {
+	if k.Path != "" && !spells(k.Path, p.finding.Path, true) {
 		return false
 	}
 	isBlamed := func(key string) bool {
-		return slices.ContainsFunc(r.keys, func(path data.Path) bool { return spells(key, path, false) })
+		return slices.ContainsFunc(p.keys, func(path data.Path) bool { return spells(key, path, false) })
 	}
 	return len(k.Keys) == 0 || slices.ContainsFunc(k.Keys, isBlamed)
 }
@@ -137,7 +141,8 @@ func (r *Result) sift(known []knownFinding) {
 			r.Stale++
 		}
 	}
-	finding.Sort(r.chart.Claim(r.Findings))
+	r.chart.Claim(r.Findings)
+	slices.SortStableFunc(r.Findings, func(a, b finding.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 }
 
 func (r *Result) isKnown(found report) bool {
@@ -152,7 +157,7 @@ func (r *Result) Accept() (string, error) {
 	list := knownList{Known: append([]knownFinding{}, r.known...)}
 	for _, found := range r.reports {
 		if !r.isKnown(found) {
-			list.Known = append(list.Known, found.asKnown())
+			list.Known = append(list.Known, found.places[0].asKnown())
 		}
 	}
 	text, err := yaml.Marshal(list)

@@ -32,11 +32,11 @@ func TestKnownPathsMatchInEverySpellingThatWasStored(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		found := report{finding: finding.Finding{Check: "c", Path: path}, keys: []data.Path{path}}
-		if got := (knownFinding{Check: "c", Path: test.stored}).matches(found); got != test.want {
+		found := place{finding: finding.Finding{Check: "c", Path: path}, keys: []data.Path{path}}
+		if got := (knownFinding{Check: "c", Path: test.stored}).names(found); got != test.want {
 			t.Errorf("%s for %s: got %v, want %v", test.stored, test.found, got, test.want)
 		}
-		if !found.asKnown().matches(found) {
+		if !found.asKnown().names(found) {
 			t.Errorf("%s does not match its own entry", test.found)
 		}
 	}
@@ -50,7 +50,7 @@ func TestKnownKeysMatchInEverySpellingThatWasStored(t *testing.T) {
 		`say."hi"`:       data.PathOf("say", `"hi"`),
 	} {
 		known := knownFinding{Keys: []string{stored}}
-		if !known.matches(report{keys: []data.Path{path}}) || known.matches(report{keys: []data.Path{path.Key("more")}}) {
+		if !known.names(place{keys: []data.Path{path}}) || known.names(place{keys: []data.Path{path.Key("more")}}) {
 			t.Errorf("%s should match %s and nothing below it", stored, path)
 		}
 	}

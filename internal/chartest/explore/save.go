@@ -59,8 +59,8 @@ func (r *Result) Save() (written []string, err error) {
 			continue
 		}
 		f, subject := found.finding, "release"
-		if len(found.keys) > 0 {
-			subject = strings.Join(space.WordsOf(found.keys[len(found.keys)-1].String()), "-")
+		if keys := found.places[0].keys; len(keys) > 0 {
+			subject = strings.Join(space.WordsOf(keys[len(keys)-1].String()), "-")
 		}
 		remark := fmt.Sprintf("%s in %s, found by chartest explore.", f.Check, strconv.Quote(f.File))
 		if err := w.write(foundPrefix+subject[:min(len(subject), 80)], remark, *found.own); err != nil {
@@ -72,7 +72,13 @@ func (r *Result) Save() (written []string, err error) {
 			return w.written, err
 		}
 	}
-	return w.written, nil
+	if r.defaultFails == "" {
+		return w.written, nil
+	}
+	if err := addCaseSettings(plan.Settings, layout.Default, map[string]string{"error": r.defaultFails}); err != nil {
+		return w.written, err
+	}
+	return append(w.written, plan.Settings), nil
 }
 
 type caseWriter struct {
@@ -137,7 +143,7 @@ func settingsFor(want, have render.Target) (own layout.Shared, differs bool) {
 }
 
 // addCaseSettings adds an entry under `cases` as one line, so that the rest of the user's file stays as it is.
-func addCaseSettings(path, name string, own layout.Shared) error {
+func addCaseSettings(path, name string, own any) error {
 	file, err := yamlfile.ReadOwn(path)
 	if err != nil {
 		return err

@@ -8,7 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/chartest/explore/blame"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -43,8 +44,10 @@ type search struct {
 	stopped atomic.Int64
 	failure atomic.Pointer[error]
 
-	landings map[string][]landed // by template
-	sources  map[string]string   // from the name of a template's output to that of its file
+	landings map[string][]blame.Landed // by template
+	sources  map[string]string         // from the name of a template's output to that of its file
+	// comments are those of values.yaml.
+	comments *valuesdoc.Key
 
 	// looksUp says that the chart may call lookup.
 	looksUp bool
@@ -61,6 +64,8 @@ type search struct {
 	hazards map[*space.Knob][]*cause
 	cured   []*cause
 	shrinks map[signature]int
+	// screened are the findings that were dropped without being shrunk, if they are to be shown.
+	screened []*cause
 	// deferred are sightings that can be no more than warnings.
 	deferred []sighting
 
@@ -77,20 +82,17 @@ type search struct {
 	clean     []*outcome
 }
 
-type landed struct {
-	knob *space.Knob
-	use  usage.Use
-}
-
 func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request, m *solve.Solver) *search {
 	branches := len(inspector.Renderer.Branches())
 	s := &search{
 		opts: opts, inspector: inspector, base: base, solver: m,
-		landings: map[string][]landed{}, sources: map[string]string{},
+		landings: map[string][]blame.Landed{}, sources: map[string]string{},
 		inBase: map[signature]bool{}, hazards: map[*space.Knob][]*cause{}, shrinks: map[signature]int{},
 		hits: make([]bool, branches), judged: make([]bool, branches),
 	}
 	s.looksUp = inspector.Renderer.Chart().Spells("lookup")
+	values, _ := inspector.Renderer.Chart().File("values.yaml")
+	s.comments = valuesdoc.Parse(values, m.Analysis.Names)
 	s.noteSources(inspector.Renderer.Chart(), "")
 	for _, k := range m.Knobs {
 		if k.Value == nil {
@@ -98,7 +100,7 @@ func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request,
 		}
 		for _, use := range k.Value.Uses {
 			if use.Landing != nil {
-				s.landings[use.Template] = append(s.landings[use.Template], landed{k, use})
+				s.landings[use.Template] = append(s.landings[use.Template], blame.Landed{Knob: k, Use: use})
 			}
 		}
 	}
@@ -209,7 +211,7 @@ func (s *search) round(batches []batch, keptBack float64) {
 // triage adds a sighting to the urgent ones if it may be an error, and defers it if it may be a warning.
 func (s *search) triage(seen sighting, urgent []sighting) []sighting {
 	at := slices.IndexFunc(s.deferred, func(other sighting) bool { return other.signature == seen.signature })
-	switch severity := s.rule(seen).severity; {
+	switch severity := s.screen(seen); {
 	case severity == finding.Error:
 		return append(urgent, seen)
 	case severity == finding.Warning && at < 0:
@@ -227,9 +229,16 @@ func (s *search) record(out *outcome) {
 		s.hits[i] = s.hits[i] || hit
 		s.judged[i] = s.judged[i] || hit && len(hidden) == 0
 	}
-	if out.hits != nil && !finding.HasError(out.findings) {
+	if out.hits != nil && s.passes(out.findings) {
 		s.clean = append(s.clean, &outcome{choices: out.choices, hits: out.hits})
 	}
+}
+
+// passes reports whether a case with these findings would pass.
+func (s *search) passes(findings []finding.Finding) bool {
+	findings = slices.Clone(findings)
+	s.base.Enforce(findings)
+	return !finding.HasError(findings)
 }
 
 // hiddenIn returns the templates whose output a render could not judge. The empty name stands for all.
@@ -368,7 +377,7 @@ func (s *search) progress() Progress {
 		}
 	}
 	for _, c := range s.causes {
-		if c.ruling.severity == finding.Error {
+		if c.ruling.Severity == finding.Error {
 			p.Errors++
 		}
 	}

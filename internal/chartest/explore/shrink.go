@@ -55,9 +55,6 @@ func (s *search) shrink(first sighting) *cause {
 	if isRefusal(c.finding) {
 		c.cure = s.cureFor(k.best)
 	}
-	if c.ruling.severity != "" && s.mayBeMisshapen(k.best) {
-		c.ruling = ruling{}
-	}
 	for _, f := range k.best.findings {
 		if sig := signatureOf(f); f.Check == c.finding.Check && !slices.Contains(c.signatures, sig) && !s.inBase[sig] {
 			c.signatures = append(c.signatures, sig)
@@ -143,9 +140,10 @@ func (s *search) suspects(seen sighting) [][]*space.Option {
 			}
 		}
 	}
-	for _, feed := range s.feeds(seen) {
-		if feed.option != nil && feed.found {
-			include(append(feed.use.Guard.Values(), feed.knob.Value)...)
+	evidence := s.evidence(seen)
+	for _, feed := range evidence.Feeds() {
+		if feed.Option != nil && feed.Found {
+			include(append(feed.Use.Guard.Values(), feed.Knob.Value)...)
 		}
 	}
 	if stopsRender(f) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/explore/blame"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
@@ -66,7 +67,7 @@ func (s *search) swallowed(k *space.Knob) *cause {
 	if use.How == usage.Defaulted {
 		f.Message = fmt.Sprintf("%v is taken for not set, and replaced by %v", zero, use.Const)
 	}
-	return &cause{culprits: culprits, finding: f, ruling: ruling{severity: finding.Warning}}
+	return &cause{culprits: culprits, finding: f, ruling: blame.Ruling{Rule: blame.ChartsFault, Severity: finding.Warning}}
 }
 
 func sameOutput(a, b *outcome) bool {

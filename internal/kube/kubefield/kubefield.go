@@ -111,7 +111,8 @@ func table() map[string]Field {
 		"StatefulSetSpec.revisionHistoryLimit":        {Holds: Count, ZeroMatters: true},
 		"*.minReadySeconds StatefulSetOrdinals.start": {Range: from(0)},
 		"RollingUpdateStatefulSetStrategy.partition":  {Range: from(0)},
-		"*.maxUnavailable *.minAvailable":             {Holds: Share, ZeroMatters: true},
+		"*.maxUnavailable":                            {Holds: Share, ZeroMatters: true},
+		"*.minAvailable":                              {Holds: Share},
 		"*.maxSurge":                                  {Holds: Surge, ZeroMatters: true},
 
 		// Jobs.
