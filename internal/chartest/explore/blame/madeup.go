@@ -107,18 +107,22 @@ func holds(value any, text string) bool {
 // unsure returns the options of the trial that the chart's evidence does not wholly support.
 func (e *Evidence) unsure() []*space.Option {
 	return slices.DeleteFunc(slices.Clone(e.Trial.Choices), func(o *space.Option) bool {
-		return o.Trust == space.Sure || slices.Contains(e.Footing, o) || isOnlyTested(o.Knob)
+		return o.Trust == space.Sure || slices.Contains(e.Footing, o) || isFlag(o)
 	})
 }
 
-// isOnlyTested reports whether templates only ask if a value is set, so that any shape will do.
-func isOnlyTested(k *space.Knob) bool {
-	return k.Value != nil && len(k.Children()) == 0 && !slices.ContainsFunc(k.Value.Uses, func(use usage.Use) bool {
+// isFlag reports whether an option sets true where templates only ask if a value is set, so that any shape will do.
+func isFlag(o *space.Option) bool {
+	k := o.Knob
+	if o.Data != true || k.Value == nil || len(k.Children()) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(k.Value.Uses, func(use usage.Use) bool {
 		return use.How != usage.Read && use.How != usage.Tested
 	})
 }
 
-func isGuess(o *space.Option) bool { return o.Trust == space.Guessed && !isOnlyTested(o.Knob) }
+func isGuess(o *space.Option) bool { return o.Trust == space.Guessed && !isFlag(o) }
 
 func rivalsOf(o *space.Option) []*space.Option {
 	if o.Data == true {
@@ -172,7 +176,8 @@ func followsMadeUpText(e *Evidence, _ *Ruling) bool {
 
 // isParsed reports whether a template takes a string apart, which so has a form that the search does not know.
 func (e *Evidence) isParsed(o *space.Option) bool {
-	return o.Knob.IsTakenApart() && (e.is(finding.Masks) || o.Style == space.Plain)
+	isBlamed := o.Style == space.Plain && slices.Contains(e.Choices, o) && !e.is(finding.Text)
+	return o.Knob.IsTakenApart() && (e.is(finding.Masks) || isBlamed)
 }
 
 // changesWithLabel reports whether the finding is another once the name that was made up for an option is.
