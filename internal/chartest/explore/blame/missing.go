@@ -33,8 +33,8 @@ func needsWhatWasTakenAway(e *Evidence, _ *Ruling) bool {
 		if o.Style != space.Emptied || !space.IsUnset(o.Data) || isNullBlock(o) {
 			return false
 		}
-		// The field is the value's own, or one that only its items fill.
-		return e.checkIs(fault.RequiredField, check.MissingName) ||
+		// A key that an object needs is one that identifies the item. Of other values, it must be their own field.
+		return o.Knob.InItem || e.checkIs(fault.RequiredField, check.MissingName) ||
 			slices.ContainsFunc(e.feeds, func(f Feed) bool { return f.Knob.Value.Under(o.Knob.Value) })
 	}) != nil
 }
@@ -76,8 +76,13 @@ func (e *Evidence) lacking() (knobs []*space.Knob) {
 		return nil
 	}
 	for _, f := range e.feeds {
-		if (e.isUnsetFeed(f) || f.isPlaceholder()) && !slices.Contains(knobs, f.Knob) {
-			knobs = append(knobs, f.Knob)
+		k := f.Knob
+		for !e.Trial.Exists(k) {
+			// There is no item to fill, so it is the collection that is lacking.
+			k = k.Collection()
+		}
+		if (e.isUnsetFeed(f) || f.isPlaceholder()) && !slices.Contains(knobs, k) {
+			knobs = append(knobs, k)
 		}
 	}
 	return knobs

@@ -41,6 +41,8 @@ var Rules = []Rule{
 		Doc: "A made-up value needs another beside it, and works once that is set too."},
 	{Name: "other-mode", Verdict: Drop, judge: isForOtherMode, shrunk: true,
 		Doc: "A value belongs to another mode than the one that is chosen, or to one that the chart does not offer."},
+	{Name: "behind-an-error", Verdict: Drop, judge: followsError, shrunk: true,
+		Doc: "A warning shows only in an object that the same values have made invalid."},
 	{Name: "switched-block", Verdict: Drop, judge: deletesSwitchedBlock, shrunk: true,
 		Doc: "A block was deleted with null, though it has a switch or only holds other blocks."},
 	{Name: "rare-release-name", Verdict: Drop, judge: needsRareReleaseName, shrunk: true,

@@ -8,6 +8,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
 )
 
 // This file holds the rules for values and settings that are each right, and fail together.
@@ -17,12 +18,25 @@ const everydayNameLength = 30
 
 func isForOtherMode(e *Evidence, _ *Ruling) bool {
 	if e.checkIs(fault.ConflictingFields, fault.RequestOverLimit) {
-		return len(e.contents()) > 0
+		// A flag that is printed as it is, is the user's own word on that field.
+		setsField := e.choice(func(o *space.Option) bool { return o.Knob.Landing != nil }) != nil
+		isOneOfTwo := setsField && len(e.Choices) > 1
+		return isOneOfTwo || len(e.contents()) > 0
 	}
 	// Kubernetes names the mode and asks for a field with it, but no template knows of either.
 	return e.checkIs(fault.RequiredField) && e.choice(func(o *space.Option) bool {
 		return choosesMode(o) && o.Knob.Type != nil && !isNamedByTemplate(o)
 	}) != nil
+}
+
+func followsError(e *Evidence, _ *Ruling) bool {
+	f := e.Finding
+	if f.Severity != finding.Warning || e.Object == nil || len(e.Choices) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(e.with().Others, func(other Evidence) bool {
+		return other.Finding.Severity == finding.Error && other.Finding.Object == f.Object
+	})
 }
 
 func isContradiction(e *Evidence, r *Ruling) bool {
