@@ -42,8 +42,8 @@ type apiServer struct {
 	resources map[string][]metav1.APIResource
 }
 
-// startAPIServer starts a server that ends with the test.
-func startAPIServer(t *testing.T) *apiServer {
+// startAPIServer starts a server that ends with the test, and has any further flags.
+func startAPIServer(t *testing.T, flags ...string) *apiServer {
 	t.Helper()
 	dir, ports := t.TempDir(), freeLoopbackPorts(t, 3)
 	s := &apiServer{url: "https://127.0.0.1:" + ports[0], token: rand.Text(), resources: map[string][]metav1.APIResource{}}
@@ -66,13 +66,13 @@ func startAPIServer(t *testing.T) *apiServer {
 	etcd, peer := "http://127.0.0.1:"+ports[1], "http://127.0.0.1:"+ports[2]
 	startDaemon(t, dir, "etcd", "--data-dir=etcd", "--unsafe-no-fsync", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
-	startDaemon(t, dir, "kube-apiserver", "--etcd-servers="+etcd, "--cert-dir=certs", "--secure-port="+ports[0],
+	startDaemon(t, dir, "kube-apiserver", append(flags, "--etcd-servers="+etcd, "--cert-dir=certs", "--secure-port="+ports[0],
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
 		"--token-auth-file=tokens.csv", "--service-account-issuer="+s.url,
 		"--service-account-key-file=signing.key", "--service-account-signing-key-file=signing.key",
 		"--service-cluster-ip-range=10.96.0.0/16,fd00:10:96::/112", "--allow-privileged",
 		// The first four judge by what else the cluster holds, and the webhooks would dial out.
-		"--disable-admission-plugins=ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,MutatingAdmissionWebhook,ValidatingAdmissionWebhook")
+		"--disable-admission-plugins=ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,MutatingAdmissionWebhook,ValidatingAdmissionWebhook")...)
 
 	if !eventually(2*time.Minute, func() bool { return s.send(http.MethodGet, "/readyz", nil, nil) == nil }) {
 		log, _ := os.ReadFile(filepath.Join(dir, "kube-apiserver.log"))

@@ -36,7 +36,7 @@ type TemplateError struct {
 	Hint string
 }
 
-// A Lookup is the template function of that name. It finds a list if name is empty, and an empty map if nothing fits.
+// A Lookup is the template function of that name. It finds a list if name is empty, and an empty map for what is not there.
 type Lookup func(apiVersion, kind, namespace, name string) (map[string]any, error)
 
 // A Program renders whole jobs in the place of the Engine, which then only prepares them. Nothing is rewritten.

@@ -30,6 +30,8 @@ type Job struct {
 	// scope is shared with other jobs.
 	scope    map[string]any
 	findings []finding.Finding
+	// crds are the documents in crds/ of the charts that are enabled.
+	crds []manifest.Manifest
 	// charts names the charts that are enabled.
 	charts string
 	// templates are in the order in which Helm parses and renders them.
@@ -65,13 +67,14 @@ func OutputName(name string) string {
 
 func (r *Renderer) prepare(request Request) (*Job, error) {
 	request.Target = request.WithDefaults()
-	scope, err := r.scopeOf(request.Target)
-	if err != nil {
+	// A bad target is an error even where the values do not merge.
+	if _, err := r.scopeOf(request.Target); err != nil {
 		return nil, err
 	}
 	request.Values = request.Engine.Reads(request.Values)
 	j := &Job{Request: request, Chart: r.chart.As(request.Engine), Time: cmp.Or(r.opts.Timeout, rewrite.DefaultTime),
-		renderer: r, scope: scope}
+		renderer: r}
+	var err error
 	if j.Release, err = j.Chart.Resolve(request.Values); err != nil {
 		j.findings = []finding.Finding{chart.MergeFinding(request.Values, err)}
 		return j, nil
@@ -81,10 +84,10 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 		j.findings = j.Release.Validate(request.Values)
 	}
 	j.findings = append(j.findings, apiVersionFindings(j.Chart, request.Engine)...)
-	if wanted := j.Release.Tree.Metadata.KubeVersion; wanted != "" && !request.isWithin(wanted) {
-		j.findings = append(j.findings, finding.Finding{Severity: finding.Error, Check: finding.ChartRefusal,
-			File:    chartutil.ChartfileName,
-			Message: fmt.Sprintf("the chart requires kubeVersion %s, which %s is not", wanted, request.KubeVersion)})
+	j.findings = append(j.findings, request.kubeVersionFindings(j.Release.Tree.Metadata.KubeVersion)...)
+	j.crds = r.documents.Split(j.crdFiles()...)
+	if j.scope, err = r.scopeOf(request.withCRDs(j.crds)); err != nil {
+		return nil, err
 	}
 	j.Release.Visit(func(c *chart.Chart, resolved *helmchart.Chart, keys []string) {
 		r.pin(resolved, request.pins)
@@ -160,9 +163,8 @@ func (j *Job) Collect(outputs []manifest.Output, result *Result) {
 			result.Manifests = append(result.Manifests, m)
 		}
 	}
-	files := j.crdFiles()
-	result.CRDs = j.renderer.documents.Split(files...)
-	result.Findings = append(result.Findings, emptyCRDFiles(files, result.CRDs)...)
+	result.CRDs = j.crds
+	result.Findings = append(result.Findings, emptyCRDFiles(j.crdFiles(), j.crds)...)
 }
 
 func (j *Job) crdFiles() []manifest.Output {

@@ -23,7 +23,7 @@ func (c *cluster) lookup(apiVersion, kind, namespace, name string) (map[string]a
 		return map[string]any{rewrite.GatewayKey: c.own}, nil
 	}
 	inAll := namespace == "" || !kube.Namespaced(apiVersion, kind)
-	var items []any
+	items := []any{}
 	for _, o := range c.objects {
 		// An object without a namespace is in all of them.
 		inNamespace := inAll || o.Namespace == "" || o.Namespace == namespace
@@ -35,8 +35,8 @@ func (c *cluster) lookup(apiVersion, kind, namespace, name string) (map[string]a
 			return data.Clone(o.Fields), nil
 		}
 	}
-	if items == nil {
-		// Without a cluster, Helm's lookup gives an empty map for a list too.
+	// Where no objects describe a cluster there is none, and then Helm's lookup gives an empty map for a list too.
+	if name != "" || len(c.objects) == 0 {
 		return map[string]any{}, nil
 	}
 	return map[string]any{"apiVersion": apiVersion, "kind": kind + "List", "items": items}, nil

@@ -72,22 +72,6 @@ func (t Target) Check() error {
 	return cmp.Or(t.Engine.Check(), err)
 }
 
-// ServedAPIs returns what templates find in .Capabilities.APIVersions. The target must have its defaults.
-func (t Target) ServedAPIs() []string {
-	if t.Capabilities == ClusterAPIs {
-		version, _ := kube.ParseVersion(t.KubeVersion)
-		return append(kube.APIVersions(version), t.APIVersions...)
-	}
-	// Both Helms list what client-go knows, in the order of a map.
-	return append(slices.Sorted(slices.Values(chartutil.DefaultVersionSet)), t.APIVersions...)
-}
-
-// isWithin reports whether the target meets the kubeVersion of a Chart.yaml. Every Helm drops the suffix for this.
-func (t Target) isWithin(versions string) bool {
-	version, err := chartutil.ParseKubeVersion(t.KubeVersion)
-	return err == nil && chartutil.IsCompatibleRange(versions, version.String())
-}
-
 // A Request is one render. The zero Request renders the defaults, repeatably.
 type Request struct {
 	Target

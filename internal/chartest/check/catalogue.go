@@ -24,7 +24,7 @@ var (
 		Doc:    "A document has no apiVersion or no kind.",
 		Remedy: "Add it. If the template has it, see whether a -}} or {{- glued it to a comment."})
 	MissingName = renderedText.Add(finding.Check{Name: "missing-name", Severity: finding.Error,
-		Doc:    "An object has no name.",
+		Doc:    "An object has no name. In a chart, generateName does not stand in for one.",
 		Remedy: "Set metadata.name, and see whether the value behind it is empty."})
 	DuplicateObject = renderedText.Add(finding.Check{Name: "duplicate-object", Severity: finding.Error,
 		Doc:    "Two objects have one kind, namespace and name, so that the install fails.",
@@ -45,6 +45,22 @@ var (
 	DeprecatedAPI = kindsAndVersions.Add(finding.Check{Name: "deprecated-api", Severity: finding.Warning,
 		Doc:    "The API is served, but deprecated.",
 		Remedy: "Move to its replacement before a cluster upgrade removes it."})
+)
+
+var (
+	installing = &finding.Section{Title: "Installing with Helm"}
+
+	NullList = installing.Add(finding.Check{Name: "null-list", Severity: finding.Error,
+		Class:  finding.Text,
+		Doc:    "A List has null for its items, as when a range finds nothing.",
+		Remedy: "Put the whole List under a condition, or write each item as a document of its own."})
+	CRDTooLate = installing.Add(finding.Check{Name: "crd-too-late", Severity: finding.Error,
+		Doc: "A custom resource's only CRD is among the templates of the same install, so Helm does not know its kind.",
+		Remedy: "Move the CRD to crds/. If the cluster has the CRD already, list its API in apiVersions."})
+	ReleaseTooLarge = installing.Add(finding.Check{Name: "release-too-large", Severity: finding.Error,
+		Doc: "The chart's files, the values and the output do not fit into the Secret in which Helm stores a release.",
+		Remedy: "List files that no template reads in .helmignore, or move large ones to a subchart, whose files " +
+			"are not stored."})
 )
 
 var (

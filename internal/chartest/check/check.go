@@ -26,6 +26,8 @@ type Options struct {
 	// APIVersions are those that the user says the cluster serves besides its own, as group/version or
 	// group/version/Kind. They switch on alpha and beta APIs, but do not bring back removed ones.
 	APIVersions []string
+	// Install is nil for manifests that may reach the cluster by other means than Helm.
+	Install *Install
 	// Namespace is that of the objects that name none.
 	Namespace string
 	// CRDs define custom resources, as do the CustomResourceDefinitions in the release, which win. They are not checked
@@ -101,9 +103,9 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 		if m.identified {
 			r.judgeKind(m)
 		}
-		r.unnamedHook(m)
 		r.leftovers(m)
 	}
+	r.install(manifests)
 	r.crdsFolder()
 	r.duplicateObjects()
 	// With a document lost, whatever refers to its objects would raise a false alarm.

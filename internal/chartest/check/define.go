@@ -50,7 +50,8 @@ func (c runnable) claim(faults []fault.Fault) []fault.Fault {
 
 // Catalogue returns every check that chartest reports.
 func Catalogue() []*finding.Section {
-	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, suspicious, explored, usersOwn, casesAndRuns}
+	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, installing, suspicious, explored, usersOwn,
+		casesAndRuns}
 	return slices.Concat(finding.Shared(), own)
 }
 

@@ -3,7 +3,6 @@ package check
 import (
 	"slices"
 
-	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/chartest/check/server"
 	"github.com/chartest/chartest/internal/data"
@@ -16,16 +15,6 @@ import (
 // applyFaults returns what only Helm 4's install refuses in an object, without the schema of a custom resource.
 func applyFaults(o *manifest.Object, f *facts) []fault.Fault {
 	return onlyInHelm4(server.ApplyFaults(o.Fields, f.api.Type), f.faults)
-}
-
-// unnamedHook reports a hook that leaves its name to the server. Under Helm 3 that is no slip but a way to write one,
-// so it gets no warning there.
-func (r *release) unnamedHook(m *member) {
-	if r.Engine == chart.Helm4 && m.hook && m.Name == "" && data.At[string](m.Fields, "metadata", "generateName") != "" {
-		r.report(m, fault.Fault{Check: finding.Helm4Refusal, Path: data.PathOf("metadata", "generateName"),
-			Message: "the hook has no name, and Helm 4 installs by name",
-			Hint:    "Give it a name; .Release.Revision makes that differ for each upgrade."})
-	}
 }
 
 // onlyInHelm4 names the check of faults, and drops those at a place where a create is refused too.

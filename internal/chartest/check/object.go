@@ -44,7 +44,7 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		_, f.hook = o.Top().Annotation("helm.sh/hook")
 		f.faults = serverFaults(o, f.api, v)
 		if definition := c.definitionIn(o); definition != nil {
-			f.faults = append(f.faults, definition.SchemaFaults()...)
+			f.faults = append(f.faults, definition.SchemaFaults(v)...)
 		}
 		// A value that the server refuses needs no warning on top.
 		f.suspects = slices.DeleteFunc(suspectsIn(o), func(s suspect) bool {

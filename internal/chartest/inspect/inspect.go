@@ -8,6 +8,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/inspect/storage"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -20,6 +21,7 @@ import (
 type Inspector struct {
 	Renderer *render.Renderer
 	checker  check.Checker
+	storage  *storage.Gauge
 	readers  readers
 }
 
@@ -34,7 +36,7 @@ func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Inspector{Renderer: renderer, readers: newReaders(chart)}, nil
+	return &Inspector{Renderer: renderer, storage: storage.NewGauge(renderer), readers: newReaders(chart)}, nil
 }
 
 // A Request is a render, and the standard that it is held to.
@@ -94,10 +96,13 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 		return nil, err
 	}
 	opts.CRDsFolder, opts.Values = result.CRDs, result.Values
+	opts.Install = &check.Install{Upgrade: request.Upgrade, Existing: request.Lookup}
 	opts.Spells = i.Renderer.Chart().Spells
 	checked := i.checker.Release(result.Manifests, opts)
 	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), checked.Unchecked
-	return outcome, nil
+	tooLarge, err := i.storage.Check(request.Request, result)
+	outcome.Findings = append(outcome.Findings, request.Rules.Apply(tooLarge)...)
+	return outcome, err
 }
 
 // asChecked raises to an error each warning of a render that does not stop `helm template`, but fails a check.

@@ -87,6 +87,14 @@ func (d *Document) addObjects(fields map[string]any, inList []string) {
 	d.Objects = append(d.Objects, object)
 }
 
+// ListWithoutItems returns the document as an object if it is a List whose items are null or missing, or else nil.
+func (d *Document) ListWithoutItems() *Object {
+	if d.top == nil || len(d.Objects) > 0 || d.top.Fields["items"] != nil {
+		return nil
+	}
+	return d.top
+}
+
 // root parses the text again, with the parser that keeps lines. Only findings need that.
 func (d *Document) root() *yamlv3.Node {
 	d.parseNode.Do(func() {

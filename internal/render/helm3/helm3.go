@@ -2,6 +2,7 @@
 package helm3
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,7 @@ func (Engine) Scope(t render.Target) (map[string]any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("kubeVersion %q: %w", t.KubeVersion, err)
 	}
+	version.Version = cmp.Or(t.SuffixedVersion(), version.Version)
 	capabilities := chartutil.DefaultCapabilities.Copy()
 	capabilities.KubeVersion, capabilities.APIVersions = *version, t.ServedAPIs()
 	// A template that prints this must not depend on the compiler.

@@ -28,6 +28,10 @@ func (Engine) Scope(t render.Target) (map[string]any, error) {
 	if err != nil {
 		return nil, fmt.Errorf("kubeVersion %q: %w", t.KubeVersion, err)
 	}
+	if suffixed := t.SuffixedVersion(); suffixed != "" {
+		// A parsed version would print itself without the suffix.
+		version = &common.KubeVersion{Version: suffixed, Major: version.Major, Minor: version.Minor}
+	}
 	capabilities := common.DefaultCapabilities.Copy()
 	capabilities.KubeVersion, capabilities.APIVersions = *version, t.ServedAPIs()
 	// A template that prints this must not depend on the compiler.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube"
 )
 
 func definitionWith(schema map[string]any) map[string]any {
@@ -19,8 +20,8 @@ func TestCacheSharesTheDefinitionOfOneSpec(t *testing.T) {
 	if first := cache.Definition(fields); first != cache.Definition(relabelled) {
 		t.Error("one spec gave two definitions")
 	}
-	if other := cache.Definition(definitionWith(map[string]any{"type": "string"})); len(other.SchemaFaults()) != 1 {
-		t.Errorf("another spec has faults %v, want one", other.SchemaFaults())
+	if other := cache.Definition(definitionWith(map[string]any{"type": "string"})); len(other.SchemaFaults(kube.Default)) != 1 {
+		t.Errorf("another spec has faults %v, want one", other.SchemaFaults(kube.Default))
 	}
 }
 

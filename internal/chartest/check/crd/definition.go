@@ -3,11 +3,13 @@ package crd
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube"
 )
 
 // Definition is the spec of an apiextensions.k8s.io/v1 CustomResourceDefinition. Its schemas, which run to megabytes,
@@ -17,7 +19,10 @@ type Definition struct {
 	Namespaced  bool
 	Versions    []*Version
 
-	faults func() []fault.Fault
+	cache *Cache
+	walks func() []*schemaWalk
+	// faults holds a func() []fault.Fault for each kube.Version.
+	faults sync.Map
 }
 
 // Version is one version of a defined kind.
@@ -29,17 +34,33 @@ type Version struct {
 	compiled  func() (*validator, error)
 }
 
-// SchemaFaults returns what is wrong in the definition's schemas. Nobody may change the result.
-func (d *Definition) SchemaFaults() []fault.Fault {
-	return d.faults()
+// Serves reports whether a cluster that has the definition serves a kind.
+func (d *Definition) Serves(apiVersion, kind string) bool {
+	return d.Kind == kind && slices.ContainsFunc(d.Versions, func(v *Version) bool {
+		return v.Served && apiVersion == d.Group+"/"+v.Name
+	})
+}
+
+// SchemaFaults returns what a server of version v refuses in the definition's schemas. Nobody may change the result.
+func (d *Definition) SchemaFaults(v kube.Version) []fault.Fault {
+	judge, _ := d.faults.LoadOrStore(v, sync.OnceValue(func() []fault.Fault {
+		var faults []fault.Fault
+		for _, w := range d.walks() {
+			faults = append(faults, d.cache.schemaFaults(w, v)...)
+		}
+		sortFaults(faults)
+		return faults
+	}))
+	return judge.(func() []fault.Fault)()
 }
 
 // read tolerates a malformed spec, which is reported elsewhere.
-func read(spec map[string]any) *Definition {
+func (c *Cache) read(spec map[string]any) *Definition {
 	d := &Definition{
 		Group:      data.At[string](spec, "group"),
 		Kind:       data.At[string](spec, "names", "kind"),
 		Namespaced: data.At[string](spec, "scope") != "Cluster",
+		cache:      c,
 	}
 	var schemas []map[string]any
 	for _, version := range data.At[[]any](spec, "versions") {
@@ -53,7 +74,7 @@ func read(spec map[string]any) *Definition {
 			compiled:   sync.OnceValues(func() (*validator, error) { return compile(schema) }),
 		})
 	}
-	d.faults = sync.OnceValue(func() []fault.Fault { return schemaFaults(schemas) })
+	d.walks = sync.OnceValue(func() []*schemaWalk { return walkSchemas(schemas) })
 	return d
 }
 
@@ -62,6 +83,7 @@ func read(spec map[string]any) *Definition {
 type Cache struct {
 	// bySpec is keyed by the identity of the spec's map.
 	bySpec data.Cache[unsafe.Pointer, *Definition]
+	parts  data.Cache[partKey, func() partVerdict]
 }
 
 // specWeight makes a Cache keep at most about 128 specs from being freed.
@@ -70,5 +92,5 @@ const specWeight = 128 << 10
 // Definition returns what a CustomResourceDefinition's fields define. They must never change.
 func (c *Cache) Definition(fields map[string]any) *Definition {
 	spec := data.At[map[string]any](fields, "spec")
-	return c.bySpec.Get(reflect.ValueOf(spec).UnsafePointer(), specWeight, func() *Definition { return read(spec) })
+	return c.bySpec.Get(reflect.ValueOf(spec).UnsafePointer(), specWeight, func() *Definition { return c.read(spec) })
 }

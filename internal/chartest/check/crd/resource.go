@@ -42,26 +42,33 @@ func compile(schema map[string]any) (*validator, error) {
 	if err != nil {
 		return nil, err
 	}
-	var external apiextensionsv1.JSONSchemaProps
-	if err := json.Unmarshal(text, &external); err != nil {
+	props, shape, err := convert(text)
+	if err != nil {
 		return nil, err
 	}
-	var props apiextensions.JSONSchemaProps
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &props, nil); err != nil {
-		return nil, err
-	}
-	v := &validator{}
-	if v.shape, err = structural.NewStructural(&props); err != nil {
-		return nil, err
-	}
+	v := &validator{shape: shape}
 	if err := structural.ValidateStructural(nil, v.shape).ToAggregate(); err != nil {
 		return nil, err
 	}
-	if v.values, _, err = validation.NewSchemaValidator(&props); err != nil {
+	if v.values, _, err = validation.NewSchemaValidator(props); err != nil {
 		return nil, err
 	}
 	v.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(v.shape, true, celconfig.PerCallLimit) })
 	return v, nil
+}
+
+// convert reads a schema's JSON into the forms that the server's library takes.
+func convert(text []byte) (*apiextensions.JSONSchemaProps, *structural.Structural, error) {
+	var external apiextensionsv1.JSONSchemaProps
+	if err := json.Unmarshal(text, &external); err != nil {
+		return nil, nil, err
+	}
+	var props apiextensions.JSONSchemaProps
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &props, nil); err != nil {
+		return nil, nil, err
+	}
+	shape, err := structural.NewStructural(&props)
+	return &props, shape, err
 }
 
 // withoutDescriptions returns a schema without its prose, which is most of its size.

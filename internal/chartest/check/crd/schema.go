@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/kube"
 )
 
 // keywords gives the JSON type of each keyword that a CRD's schema may use, or "" if it takes several.
@@ -37,26 +38,54 @@ var keywords = sync.OnceValue(func() map[string]string {
 	return types
 })
 
-// schemaWalk finds the slips that make a server refuse a schema. It works on the parsed text: the library's own
-// validation would first convert the schema and compile every rule in it, which takes a hundred times as long.
+// schemaWalk finds the slips that make a server refuse a schema, and the parts that need a closer look. It works on
+// the parsed text: converting a whole schema for the server's library takes a hundred times as long.
 type schemaWalk struct {
+	path   data.Path
 	faults []fault.Fault
+	parts  []part
 }
 
-func schemaFaults(schemas []map[string]any) []fault.Fault {
-	var w schemaWalk
+func walkSchemas(schemas []map[string]any) []*schemaWalk {
+	var walks []*schemaWalk
 	for i, schema := range schemas {
 		if schema == nil {
 			continue
 		}
-		path := data.PathOf("spec", "versions").Item(i).Key("schema", "openAPIV3Schema")
+		w := &schemaWalk{path: data.PathOf("spec", "versions").Item(i).Key("schema", "openAPIV3Schema")}
 		if got := data.At[string](schema, "type"); got != "" && got != "object" {
-			w.fail(path.Key("type"), "got %s, want object at the top of a schema", fault.Quote(got))
+			w.fail(w.path.Key("type"), "got %s, want object at the top of a schema", fault.Quote(got))
 		}
-		w.node(path, schema, true)
+		w.node(w.path, schema, true, place{isRoot: true, repeats: 1})
+		walks = append(walks, w)
 	}
-	sortFaults(w.faults)
-	return w.faults
+	return walks
+}
+
+// schemaFaults, like a server, turns to rules and defaults only in a schema that is otherwise sound.
+func (c *Cache) schemaFaults(w *schemaWalk, v kube.Version) []fault.Fault {
+	if len(w.faults) > 0 {
+		return w.faults
+	}
+	var faults []fault.Fault
+	var cost float64
+	for _, p := range w.parts {
+		verdict := c.judge(p, v)
+		cost += verdict.cost
+		for _, f := range verdict.faults {
+			f.Path = p.path.With(f.Path...)
+			faults = append(faults, f)
+		}
+	}
+	if cost > schemaCostLimit {
+		faults = append(faults, fault.Fault{Check: fault.CRDSchema, Path: w.path, Hint: costHint, Message: fmt.Sprintf(
+			"the estimated cost of all rules is %.3g times what a server allows one schema", cost/schemaCostLimit)})
+	}
+	// The library tries a default both as a new value and as an unchanged one.
+	sortFaults(faults)
+	return slices.CompactFunc(faults, func(a, b fault.Fault) bool {
+		return a.Message == b.Message && slices.Equal(a.Path, b.Path)
+	})
 }
 
 func sortFaults(faults []fault.Fault) {
@@ -71,7 +100,7 @@ func (w *schemaWalk) fail(path data.Path, format string, args ...any) {
 
 // node judges one schema and those under it. The server overlooks unknown keywords under items and
 // additionalProperties, so there it is not strict.
-func (w *schemaWalk) node(path data.Path, value any, strict bool) {
+func (w *schemaWalk) node(path data.Path, value any, strict bool, at place) {
 	schema, ok := value.(map[string]any)
 	if !ok && value != nil {
 		w.faults = append(w.faults, fault.Mistyped(path, value, "object"))
@@ -80,19 +109,36 @@ func (w *schemaWalk) node(path data.Path, value any, strict bool) {
 	w.keywords(path, schema, strict)
 	w.shape(path, schema)
 	w.listType(path, schema)
-	w.defaultValue(path, schema)
+	if !at.inMap {
+		w.defaultValue(path, schema)
+	}
+	earlier := len(w.parts)
+	extra := schema["additionalProperties"]
 	if properties := data.At[map[string]any](schema, "properties"); properties != nil {
-		path := path.Key("properties")
+		path, most := path.Key("properties"), bound(schema, "maxProperties")
+		isResource := data.At[bool](schema, "x-kubernetes-embedded-resource")
 		for name, property := range properties {
-			w.node(path.Key(name), property, strict)
+			w.node(path.Key(name), property, strict, at.property(name, isResource, extra != nil, most))
 		}
 	}
 	if items := schema["items"]; items != nil {
-		w.node(path.Key("items"), items, false)
+		listType := data.At[string](schema, "x-kubernetes-list-type")
+		w.node(path.Key("items"), items, false, at.item(bound(schema, "maxItems"), listType))
 	}
-	if extra := schema["additionalProperties"]; extra != nil && data.ShapeOf(extra) != data.Boolean {
-		w.node(path.Key("additionalProperties"), extra, false)
+	if extra != nil && data.ShapeOf(extra) != data.Boolean {
+		w.node(path.Key("additionalProperties"), extra, false, at.entry(bound(schema, "maxProperties")))
 	}
+	if schema["default"] != nil || schema[rulesKeyword] != nil {
+		// It takes in the parts beneath it.
+		w.parts = append(w.parts[:earlier], part{path, schema, at})
+	}
+}
+
+func bound(schema map[string]any, keyword string) *int64 {
+	if most, found := schema[keyword].(int64); found {
+		return new(most)
+	}
+	return nil
 }
 
 func (w *schemaWalk) keywords(path data.Path, schema map[string]any, strict bool) {

@@ -65,7 +65,7 @@ var (
 		Doc:    "A container mounts a volume that its pod does not have.",
 		Remedy: "Render the volume and its mount under the same condition."})
 	CRDSchema = Checks.Add(finding.Check{Name: "crd-schema", Severity: finding.Error,
-		Doc:    "A CustomResourceDefinition has a schema that the server refuses.",
+		Doc:    "A CustomResourceDefinition has a schema, a default or a CEL rule that the server refuses.",
 		Remedy: "Correct the schema; every field needs a type."})
 	CRDRule = Checks.Add(finding.Check{Name: "crd-rule", Severity: finding.Error,
 		Class:  finding.Relation,

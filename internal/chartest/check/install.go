@@ -1,0 +1,142 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	helmrelease "helm.sh/helm/v3/pkg/release"
+
+	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/kube/manifest"
+)
+
+// Install describes how Helm sends a release to the cluster.
+type Install struct {
+	// Upgrade says that an earlier revision of the release is there.
+	Upgrade bool
+	// Existing are objects that the cluster is known to hold.
+	Existing []*manifest.Object
+}
+
+// install reports what Helm fails on, though a server would take each object by itself.
+func (r *release) install(manifests []manifest.Manifest) {
+	if r.Install == nil {
+		return
+	}
+	for _, m := range manifests {
+		if list := m.ListWithoutItems(); list != nil {
+			r.add(finding.Finding{Check: NullList, File: m.Template, Path: data.PathOf("items"),
+				RenderedLine: m.RenderedLine(list.Line(data.PathOf("items"))),
+				Message:      fmt.Sprintf("the %s has no list under items, so `helm install` fails", list.Kind)})
+		}
+	}
+	for i := range r.members {
+		if m := &r.members[i]; m.identified {
+			r.unnamed(m)
+			r.definedTooLate(m)
+		}
+	}
+}
+
+// unnamed reports an object that leaves its name to the server. Helm asks for each object by name before it creates
+// it, and deletes hooks by name.
+func (r *release) unnamed(m *member) {
+	reported := slices.ContainsFunc(m.faults, func(f fault.Fault) bool { return f.Path.String() == "metadata.name" })
+	if m.Name != "" || reported {
+		return
+	}
+	f := fault.Fault{Check: MissingName, Path: data.PathOf("metadata", "name"),
+		Message: "the object has no name, and Helm installs by name"}
+	if data.At[string](m.Fields, "metadata", "generateName") != "" {
+		f.Path = data.PathOf("metadata", "generateName")
+		f.Hint = "Give it a name; .Release.Revision makes that differ for each upgrade."
+	} else if m.Kind != "LimitRange" {
+		// Its metadata has a fault that hides the missing name.
+		return
+	}
+	policies := annotationList(m.Object, helmrelease.HookDeleteAnnotation)
+	deleted := len(policies) == 0 || slices.Contains(policies, string(helmrelease.HookBeforeHookCreation)) ||
+		slices.Contains(policies, string(helmrelease.HookSucceeded))
+	switch {
+	case !m.hook:
+	case deleted:
+		f.Message = "the hook has no name, and its delete policy makes Helm delete it by name"
+	case r.Engine == chart.Helm4:
+		f.Check, f.Message = finding.Helm4Refusal, "the hook has no name, and Helm 4 installs by name"
+	default:
+		// Under Helm 3 this is no slip but a way to write a hook, so it gets no warning.
+		return
+	}
+	r.report(m, f)
+}
+
+// annotationList reads one of Helm's annotations that list names.
+func annotationList(o *manifest.Object, key string) []string {
+	text, found := o.Top().Annotation(key)
+	if !found {
+		return nil
+	}
+	names := strings.Split(strings.ToLower(text), ",")
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
+	}
+	return names
+}
+
+func runsBeforeInstall(m *member) bool {
+	return slices.Contains(annotationList(m.Object, helmrelease.HookAnnotation), string(helmrelease.HookPreInstall))
+}
+
+// definedTooLate reports a custom resource whose kind the cluster does not yet serve when Helm looks it up. Helm looks
+// up the kinds of all plain objects before it creates anything, and that of a hook when the hook's turn comes.
+func (r *release) definedTooLate(m *member) {
+	if m.builtIn || r.Install.Upgrade || r.declared(m) {
+		return
+	}
+	if m.hook && !runsBeforeInstall(m) {
+		return
+	}
+	serves := func(o *manifest.Object) bool {
+		d := r.checker.definitionIn(o)
+		return d != nil && d.Serves(m.APIVersion, m.Kind)
+	}
+	// An object under lookup is often no more than a name.
+	isThere := func(definition *member) bool {
+		return slices.ContainsFunc(r.Install.Existing, func(o *manifest.Object) bool {
+			if o.Kind == definition.Kind {
+				return o.Name == definition.Name
+			}
+			return o.Kind == m.Kind && kube.Group(o.APIVersion) == kube.Group(m.APIVersion)
+		})
+	}
+	i := slices.IndexFunc(r.members, func(other member) bool { return serves(other.Object) })
+	if i < 0 || slices.ContainsFunc(r.CRDs, serves) {
+		return
+	}
+	definition := &r.members[i]
+	if m.hook && runsBeforeInstall(definition) && !hookPrecedes(m, definition) {
+		return
+	}
+	if !isThere(definition) {
+		r.report(m, fault.Fault{Check: CRDTooLate, Path: data.PathOf("kind"), Message: fmt.Sprintf(
+			"`helm install` looks up the kind %s before it has created the CRD in %s", m.Kind, definition.source.Template)})
+	}
+}
+
+// hookPrecedes reports whether Helm runs one hook of an event before another: by weight, and then by name.
+func hookPrecedes(a, b *member) bool {
+	weight := func(m *member) int {
+		text, _ := m.Top().Annotation(helmrelease.HookWeightAnnotation)
+		// Helm takes what is no number for 0.
+		number, _ := strconv.Atoi(text)
+		return number
+	}
+	return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(a.Top().Name, b.Top().Name)) < 0
+}
