@@ -55,7 +55,7 @@ var (
 		Doc:    "A List has null for its items, as when a range finds nothing.",
 		Remedy: "Put the whole List under a condition, or write each item as a document of its own."})
 	CRDTooLate = installing.Add(finding.Check{Name: "crd-too-late", Severity: finding.Error,
-		Doc: "A custom resource's only CRD is among the templates of the same install, so Helm does not know its kind.",
+		Doc:    "A custom resource's only CRD is among the templates of the same install, so Helm does not know its kind.",
 		Remedy: "Move the CRD to crds/. If the cluster has the CRD already, list its API in apiVersions."})
 	ReleaseTooLarge = installing.Add(finding.Check{Name: "release-too-large", Severity: finding.Error,
 		Doc: "The chart's files, the values and the output do not fit into the Secret in which Helm stores a release.",
