@@ -115,6 +115,9 @@ func isOwnExample(e *Evidence, _ *Ruling) bool {
 		if !f.isOurs() || !f.isBlock() || f.depth == 0 || f.Option.Knob != f.Knob {
 			return false
 		}
+		if f.Option.Mutation == space.Example && f.Option.Trust == space.Sure {
+			return true
+		}
 		isSame := func(example any) bool { return reflect.DeepEqual(example, f.Option.Data) }
 		comment := e.comment(f.Knob)
 		return comment != nil && slices.ContainsFunc(comment.Examples, isSame)

@@ -234,7 +234,7 @@ func worksWithLongerList(e *Evidence, _ *Ruling) bool {
 func restsOnGuess(e *Evidence, r *Ruling) bool {
 	var guesses []string
 	for _, o := range e.unsure() {
-		if isGuess(o) && !e.stopsInAnyShape(o) {
+		if isGuess(o) && !e.stopsInAnyShape(o) && !e.breaksWithAnyContent(o) {
 			guesses = append(guesses, fmt.Sprintf("The value of %s is a guess: %s.", o.Knob.Value, o.Why))
 		}
 	}
@@ -244,10 +244,28 @@ func restsOnGuess(e *Evidence, r *Ruling) bool {
 
 // stopsInAnyShape reports whether a template stops in the very same way whatever shape a value has.
 func (e *Evidence) stopsInAnyShape(o *space.Option) bool {
-	return e.checkIs(finding.TemplateError) && !slices.ContainsFunc(rivalsOf(o), func(rival *space.Option) bool {
+	rivals := rivalsOf(o)
+	if !e.checkIs(finding.TemplateError) || len(rivals) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(rivals, func(rival *space.Option) bool {
 		again := e.instead(o, rival.Data).Same
 		return again == nil || !e.isRepeatedBy(*again)
 	})
+}
+
+// breaksWithAnyContent reports whether only the content of a block is a guess, as its default has the same shape, and
+// the text is no YAML with other content either.
+func (e *Evidence) breaksWithAnyContent(o *space.Option) bool {
+	shape := data.ShapeOf(o.Data)
+	if !e.checkIs(finding.YAMLSyntax) || !shape.Has(data.Collections) || shape != data.ShapeOf(o.Knob.Base) {
+		return false
+	}
+	entries := map[string]any{"one": "text", "other": "text"}
+	if shape == data.Object {
+		return e.instead(o, entries).Same != nil
+	}
+	return e.instead(o, []any{entries, entries}).Same != nil && len(e.instead(o, []any{"one", "other"}).Others) > 0
 }
 
 func isUnusualForParser(e *Evidence, r *Ruling) bool {
