@@ -26,6 +26,12 @@ func (r *Release) Visit(f func(c *Chart, resolved *helmchart.Chart, keys []strin
 	r.Chart.visit(r.Tree, nil, f)
 }
 
+// Charts yields the chart and each enabled subchart, with the keys that lead to its values.
+func (r *Release) Charts(yield func(c *Chart, keys []string) bool) {
+	more := true
+	r.Visit(func(c *Chart, _ *helmchart.Chart, keys []string) { more = more && yield(c, keys) })
+}
+
 func (c *Chart) visit(tree *helmchart.Chart, keys []string, f func(c *Chart, resolved *helmchart.Chart, keys []string)) {
 	f(c, tree, keys)
 	for _, resolved := range tree.Dependencies() {

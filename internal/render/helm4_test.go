@@ -44,7 +44,7 @@ func TestTheEnginesDifferAsTheHelmsDo(t *testing.T) {
 		{"a: 1\n---\n[\n", `{{ .Values.a }}`, "1", fails},
 		{"a: |\n  text", `{{ quote .Values.a }}`, `"text"`, `"text\n"`},
 		{"", `{{ mustToYaml 1 }}`, fails, "1"},
-		{"", `x{{ .Chart.Nmae }}`, fails, "x"},
+		{"", `x{{ .Chart.Nome }}`, fails, "x"},
 		{"", `{{ hasKey .Chart "Name" }}`, fails, "true"},
 		{"", `{{ .Capabilities.HelmVersion.Version | trunc 2 }}`, "v3", "v4"},
 		{"", `{{ .Capabilities.KubeVersion.Version }}`, "v1.29.3", "v1.29.3-eks-x"},

@@ -44,7 +44,7 @@ func read(dir string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := modfile.Parse(name, []byte(textfile.Text(text)), nil)
+	file, err := modfile.Parse(name, textfile.Text(text), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +140,7 @@ func workspaceAround(dir string) (workspace, error) {
 	if err != nil {
 		return workspace{}, err
 	}
-	file, err := modfile.ParseWork(name, []byte(textfile.Text(text)), nil)
+	file, err := modfile.ParseWork(name, textfile.Text(text), nil)
 	if err != nil {
 		return workspace{}, err
 	}

@@ -150,7 +150,7 @@ func (t *Tests) RefuseStrays(cases []*Case) error {
 	root := filepath.Join(t.Dir, CasesDir)
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
-			return nil //nolint:nilerr // caseFiles has reported a folder that cannot be read.
+			return nil // caseFiles has reported a folder that cannot be read.
 		}
 		if _, isYAML := yamlfile.Stem(path); isYAML && filepath.Dir(path) != root && !slices.Contains(t.Inputs, path) {
 			return fmt.Errorf("%s: not a case, and no setting uses it: cases lie directly in %s", path, root)

@@ -113,14 +113,14 @@ func (p *Past) read(ctx context.Context, names []string) (map[string][]byte, err
 	defer os.RemoveAll(staging)
 	index := filepath.Join(p.temporary, "index")
 	run := func(input string, args ...string) error {
-		cmd := gitCommand(ctx, p.tree.top, slices.Concat([]string{"--work-tree", staging, "-c", "core.splitIndex=false",
+		cmd := gitCommand(ctx, p.top, slices.Concat([]string{"--work-tree", staging, "-c", "core.splitIndex=false",
 			"-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false", "-c", "core.hooksPath=" + os.DevNull}, args)...)
 		cmd.Env, cmd.Stdin = append(cmd.Env, "GIT_INDEX_FILE="+index), strings.NewReader(input)
 		_, err := output(cmd)
 		return err
 	}
 	if _, err := os.Stat(index); err != nil {
-		if err := run("", "read-tree", p.tree.id); err != nil {
+		if err := run("", "read-tree", p.id); err != nil {
 			return nil, err
 		}
 	}
@@ -133,7 +133,7 @@ func (p *Past) read(ctx context.Context, names []string) (map[string][]byte, err
 			return nil, err
 		}
 	}
-	return content, p.tree.keepLineEndings(ctx, content)
+	return content, p.keepLineEndings(ctx, content)
 }
 
 // keepLineEndings takes the work tree's file where git sees no change in it. Git leaves a file with the line endings

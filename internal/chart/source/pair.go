@@ -72,7 +72,7 @@ func Pairs(ctx context.Context, refs [2]string, withLibraries bool) (pairs []Pai
 		}
 		found, err := findPlace(ctx, spec, single.Dir)
 		if err != nil {
-			return []Pair{single}, false, nil //nolint:nilerr // Open says what is wrong.
+			return []Pair{single}, false, nil // Open says what is wrong.
 		}
 		sides[i].past = &found
 	}

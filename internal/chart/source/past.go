@@ -69,7 +69,7 @@ func (p *Past) Fetch(ctx context.Context, name string) (string, error) {
 		return "", fmt.Errorf("%s: %w", p.revision, err)
 	}
 	if _, err := os.Stat(local); err != nil {
-		return name, nil //nolint:nilerr // The revision lacks it.
+		return name, nil // The revision lacks it.
 	}
 	return local, nil
 }
@@ -77,9 +77,9 @@ func (p *Past) Fetch(ctx context.Context, name string) (string, error) {
 // locate returns a name's path in the work tree and, if that is within the repository, the way from its top.
 func (p *Past) locate(name string) (inWorkTree, fromTop string, within bool) {
 	if !filepath.IsAbs(name) {
-		name = filepath.Join(p.tree.top, p.folder, name)
+		name = filepath.Join(p.top, p.folder, name)
 	}
-	fromTop, err := filepath.Rel(p.tree.top, name)
+	fromTop, err := filepath.Rel(p.top, name)
 	return name, fromTop, err == nil && filepath.IsLocal(fromTop)
 }
 
@@ -102,7 +102,7 @@ func (p *Past) List(name string) ([]string, error) {
 		return textfile.List(folder)
 	}
 	var entries []string
-	for _, below := range p.tree.beneath(folder) {
+	for _, below := range p.beneath(folder) {
 		entry, _, _ := strings.Cut(below, "/")
 		entries = append(entries, entry)
 	}

@@ -155,7 +155,7 @@ func (p *Past) owns(name string) bool {
 
 // borrow takes a dependency from the work tree, if that holds the version, packed or not.
 func (p *Past) borrow(missing chart.Missing) bool {
-	dir := filepath.Join(p.tree.top, strings.TrimPrefix(missing.Dir, p.root), chartutil.ChartsDir)
+	dir := filepath.Join(p.top, strings.TrimPrefix(missing.Dir, p.root), chartutil.ChartsDir)
 	entries, _ := os.ReadDir(dir) // A fresh clone has none.
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		if !strings.HasPrefix(entry.Name(), missing.Name) {

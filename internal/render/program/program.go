@@ -13,9 +13,6 @@ import (
 	"strings"
 	"time"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
-
-	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -105,12 +102,12 @@ func needsOtherDocuments(schema []byte) bool {
 // withheldRefusals returns the findings of the schemas that the program is not given, if they refuse the values.
 func withheldRefusals(j *render.Job) []finding.Finding {
 	var findings []finding.Finding
-	j.Release.Visit(func(c *chart.Chart, _ *helmchart.Chart, keys []string) {
+	for c, keys := range j.Release.Charts {
 		found := j.Release.ValidateOne(c, keys, j.Values)
 		if finding.HasError(found) && needsOtherDocuments(c.Schema()) {
 			findings = append(findings, found...)
 		}
-	})
+	}
 	return findings
 }
 

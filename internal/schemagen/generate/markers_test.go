@@ -180,7 +180,7 @@ func TestWhatIsNotCarriedIsNamedAndIsNoError(t *testing.T) {
 		{marked("kubebuilder:default=a", "int"), "", 15, "does not fit the field"},
 		{marked("kubebuilder:default={a", "[]string"), "", 15, "not closed"},
 		{v("T", ""), marks("kubebuilder:default=1") + "type T int", 17, "only on a field"},
-		{v("T", ""), marks(":AtMostOneOf=name;nmae") + "type T struct{ A int 'json:\"name\"' }", 17, `no key "nmae"`},
+		{v("T", ""), marks(":AtMostOneOf=name;nome") + "type T struct{ A int 'json:\"name\"' }", 17, `no key "nome"`},
 		{v("T", ""), "type T struct{\n" + marks("required") + "A int }\nfunc (*T) UnmarshalJSON([]byte) error", 17, "its UnmarshalJSON method"},
 		{validated("string", "file"), "", 15, `Values.V: validate:"file" is not carried`},
 		{validated("time.Duration", "min=1s"), "", 15, "about the Go value"},

@@ -33,7 +33,8 @@ func (ls limits) statedTypes(t *gotype.Type) (stated types, differ bool) {
 		isSame := stated != nil && (slices.Equal(stated, plainTypes(t)) || slices.Equal(stated, ofForm))
 		// To controller-gen, a quantity is an int-or-string.
 		isQuantity := len(stated) == 2 && wellKnown(t) == quantity
-		if name == schemaless || !(isSame || isQuantity) {
+		fits := isSame || isQuantity
+		if name == schemaless || !fits {
 			return stated, true
 		}
 	}

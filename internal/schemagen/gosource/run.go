@@ -109,7 +109,7 @@ func (l *loader) describeCompiled(name string) (*gotype.Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // The system clears its temporary folder too.
+	defer os.RemoveAll(scratch)
 	answer := filepath.Join(scratch, "types.json")
 	files, err := portableFiles(slices.Contains(imports, invopopPath))
 	if err != nil {

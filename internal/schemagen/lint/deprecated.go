@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
-
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
@@ -49,13 +47,13 @@ func Deprecated(c *chart.Chart, given valueset.Set) []finding.Finding {
 			walk(path.Key(key), schema.Key(key), entries[key])
 		}
 	}
-	release.Visit(func(sub *chart.Chart, _ *helmchart.Chart, keys []string) {
+	for sub, keys := range release.Charts {
 		if schema, err := sub.CompiledSchema(); err == nil && schema != nil {
 			own, _ := data.Get(given.Data, keys...)
 			walk(data.PathOf(keys...), schema.View(), own)
 			walk(data.PathOf("global"), schema.View().Key("global"), given.Data["global"])
 		}
-	})
+	}
 	return findings
 }
 

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
-
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
@@ -85,10 +83,10 @@ func (j Judge) Check(values map[string]any) []jsonschema.Violation {
 		return []jsonschema.Violation{{Message: err.Error()}}
 	}
 	var violations []jsonschema.Violation
-	release.Visit(func(c *chart.Chart, _ *helmchart.Chart, keys []string) {
+	for c, keys := range release.Charts {
 		part, _ := j.Part(c.Keys)
 		violations = append(violations, part.check(release.Values, keys)...)
-	})
+	}
 	return violations
 }
 
@@ -146,7 +144,9 @@ func (j Judge) Switches(keys []string) map[string]any {
 
 func (j Judge) isOn(keys []string, values map[string]any) (isOn bool) {
 	if release, err := j.Parts[0].Chart.Resolve(valueset.Of(values)); err == nil {
-		release.Visit(func(c *chart.Chart, _ *helmchart.Chart, _ []string) { isOn = isOn || slices.Equal(c.Keys, keys) })
+		for c := range release.Charts {
+			isOn = isOn || slices.Equal(c.Keys, keys)
+		}
 	}
 	return isOn
 }
