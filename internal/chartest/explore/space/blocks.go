@@ -85,6 +85,9 @@ func (k *Knob) blockContent(shapes data.Shape) (any, evidence) {
 		return k.fill(samples().Object), sure("it is written as a document of its own")
 	}
 	if shapes.Has(ShapeOfType(k.Type)) {
+		if content := k.splicedContent(); content != nil {
+			return content, byLanding()
+		}
 		if sample := k.typedSample(); sample != nil || !IsEmpty(k.Base) {
 			return sample, byLanding()
 		}

@@ -65,18 +65,26 @@ func (k *Knob) findMisfit() *kind {
 		}
 		return k.Landing.Partial && !k.hasPlaceFor(block)
 	}
-	byName := k.blockByName()
 	switch {
 	case base == data.Array && landed != data.Array && k.Landing.Partial:
 		return &kind{shape: base, evidence: sure("its default is a list")}
 	case k.documented > 0 && misfits(k.examples[0]) && isUsable(k.examples[0]):
 		return &kind{shape: data.ShapeOf(k.examples[0]), evidence: sure("the chart's docs show it so")}
-	case !misfits(byName):
-		return nil
-	case base == data.Array && landed != data.Array:
-		return &kind{shape: base, evidence: shaped("its default is a list")}
 	}
-	return &kind{shape: data.ShapeOf(byName), evidence: guessed("only its name suggests this content")}
+	return nil
+}
+
+// splicedContent returns the content that the name suggests for a block which is spliced in among the chart's own
+// items or keys, where that differs from theirs. Indentation alone puts it there, so the field says little.
+func (k *Knob) splicedContent() any {
+	isBlock := KindOf(k.Type) == reflect.Slice || KindOf(k.Type) == reflect.Struct
+	if !isBlock || !k.Landing.Partial || !IsUnset(k.Base) {
+		return nil
+	}
+	if content := k.blockByName(); data.ShapeOf(content) == ShapeOfType(k.Type) && !k.hasPlaceFor(content) {
+		return content
+	}
+	return nil
 }
 
 // hasPlaceFor reports whether the field takes the entries of a map, or of the first map in a list.
@@ -176,7 +184,7 @@ func (k *Knob) LandsIn(list string) *usage.Use {
 			}
 			path := strings.TrimSuffix(strings.TrimSuffix(l.Path.String(), ".name"), "[]")
 			// Content that belongs in the list needs what goes with it, wherever the template puts it.
-			if strings.HasSuffix(path, "."+list) || c.Misplaced && c.hasContentOf(list) {
+			if strings.HasSuffix(path, "."+list) || c.hasContentOf(list) {
 				return &c.Value.Uses[i]
 			}
 		}

@@ -160,4 +160,7 @@ func (k *Knob) blockByName() any {
 }
 
 // hasContentOf reports whether the value is given the content of a field of Kubernetes.
-func (k *Knob) hasContentOf(field string) bool { return rowFor(k.Name).Words == rowFor(field).Words }
+func (k *Knob) hasContentOf(field string) bool {
+	isByName := k.Misplaced || k.splicedContent() != nil
+	return isByName && rowFor(k.Name).Words == rowFor(field).Words
+}
