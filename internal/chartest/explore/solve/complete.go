@@ -112,7 +112,16 @@ func (t *Trial) isBareExample(k *space.Knob) bool {
 // supplyVolumes gives each mount a volume.
 func (t *Trial) supplyVolumes(mounts *space.Option) {
 	k := mounts.Knob.Volumes
-	if k == nil || mounts.Style != space.Plain {
+	if k == nil {
+		return
+	}
+	if mounts.Mutation == space.Example {
+		// The example of a mount is written for that of its volume.
+		if at := slices.IndexFunc(k.Options, func(o *space.Option) bool { return o.Mutation == space.Example }); at >= 0 {
+			t.set(k.Options[at])
+		}
+	}
+	if mounts.Style != space.Plain {
 		return
 	}
 	wanted := max(mounts.Count(), 1)

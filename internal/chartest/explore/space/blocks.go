@@ -131,9 +131,6 @@ func (k *Knob) likeDefault() any {
 // plausibleBlock picks content for a block of which only the shape is known.
 func (k *Knob) plausibleBlock(shapes data.Shape) any {
 	candidates := []any{k.blockByName()}
-	if k.Misplaced && k.documented > 0 {
-		candidates = slices.Insert(candidates, 0, k.examples[0])
-	}
 	for _, source := range append([]*Knob{k}, k.space.ByName[k.Name]...) {
 		if source.IsField() == k.IsField() {
 			candidates = append(append(candidates, source.examples...), source.Base)

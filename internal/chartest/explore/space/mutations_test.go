@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -179,5 +180,17 @@ func TestNamesChooseNoMutation(t *testing.T) {
 	}
 	if renamings < 100 {
 		t.Errorf("only %d charts had a key renamed", renamings)
+	}
+}
+
+func TestManualListsEachMutation(t *testing.T) {
+	manual, err := os.ReadFile("../../../../docs/exploring.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range Mutations() {
+		if row := fmt.Sprintf("| `%s` | %s |", m.Name, m.Doc); !strings.Contains(string(manual), row) {
+			t.Errorf("docs/exploring.md lacks the row\n%s", row)
+		}
 	}
 }
