@@ -53,7 +53,8 @@ func TestTheEnginesDifferAsTheHelmsDo(t *testing.T) {
 		// Each renders twice, so that its output is kept when the other's turn comes.
 		for engine, want := range map[chart.Engine]string{chart.Helm3: tt.inHelm3, chart.Helm4: tt.inHelm4} {
 			for range 2 {
-				result, err := r.Render(t.Context(), render.Request{Target: render.Target{Engine: engine, KubeVersion: "1.29.3-eks-x"}})
+				target := render.Target{Engine: engine, KubeVersion: "1.29.3-eks-x", Capabilities: render.HelmAPIs}
+				result, err := r.Render(t.Context(), render.Request{Target: target})
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -28,6 +28,12 @@ type Install struct {
 // install reports what Helm fails on, though a server would take each object by itself.
 func (r *release) install(manifests []manifest.Manifest) {
 	if r.Install == nil {
+		// A hook is for Helm, wherever it comes from, and only a user who means Helm 4 names it.
+		for i := range r.members {
+			if m := &r.members[i]; m.hook && r.Engine == chart.Helm4 {
+				r.unnamed(m)
+			}
+		}
 		return
 	}
 	for _, m := range manifests {
