@@ -97,6 +97,29 @@ func wrap(c *Chart) *Chart {
 // metadata and structure, but not the files and values, which are shared.
 func (c *Chart) Tree() *helmchart.Chart { return copyTree(c.helm) }
 
+// WithFiles returns the chart as it would render if its templates and other files, and those of its subcharts, had
+// the text that edit returns, or were left out. Edit gets names from the root chart. File and Files stay as they were.
+func (c *Chart) WithFiles(edit func(name string, text []byte) (_ []byte, keep bool)) *Chart {
+	var visit func(tree *helmchart.Chart, prefix string)
+	visit = func(tree *helmchart.Chart, prefix string) {
+		for _, files := range []*[]*File{&tree.Templates, &tree.Files} {
+			var edited []*File
+			for _, file := range *files {
+				if text, keep := edit(prefix+file.Name, file.Data); keep {
+					edited = append(edited, &File{Name: file.Name, Data: text})
+				}
+			}
+			*files = edited
+		}
+		for _, sub := range tree.Dependencies() {
+			visit(sub, prefix+"charts/"+sub.Name()+"/")
+		}
+	}
+	tree := c.As(Helm3).Tree()
+	visit(tree, "")
+	return newChart(tree, c.Path, c.Dir).As(c.engine)
+}
+
 // Name is the name in Chart.yaml.
 func (c *Chart) Name() string { return c.helm.Name() }
 
