@@ -55,6 +55,9 @@ type Finding struct {
 	Path   data.Path `json:"path,omitempty"`
 	// Diff shows a change as lines that start with "-" (old), "+" (new) or a space.
 	Diff string `json:"diff,omitempty"`
+	// Fix is a unified diff of the chart's templates that cures the fault, and Repairs names the kinds of its edits.
+	Fix     string   `json:"fix,omitempty"`
+	Repairs []string `json:"repairs,omitempty"`
 
 	Cases []string `json:"cases,omitempty"`
 	// Description is that of the first of Cases.

@@ -90,14 +90,18 @@ func markdownEntry(e entry, withChart bool) string {
 		text += " at " + codeSpan(position)
 	}
 	// The diff gets a block of its own, which GitHub colours.
-	var diff, body page
+	var diff, fix, body page
 	diff.block("", e.Diff, func(string) style { return plain })
 	body.line("", plain, strings.TrimPrefix(e.title(), e.Position()+": "))
-	e.Diff = ""
+	fix.block("", shownFix(e.Finding), func(string) style { return plain })
+	e.Diff, e.Fix = "", ""
 	body.details(e, "")
 	text += "\n\n" + fenced("text", body.String(), maxBlock)
 	if diff.Len() > 0 {
 		text += fenced("diff", diff.String(), maxBlock)
+	}
+	if fix.Len() > 0 {
+		text += "\n" + fixIntro(e.Finding) + "\n\n" + fenced("diff", fix.String(), maxBlock)
 	}
 	return text
 }

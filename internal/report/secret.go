@@ -58,7 +58,7 @@ func hideIn(f finding.Finding, secrets *secret.Set, addresses *strings.Replacer)
 	before := f
 	f = hideData(f)
 	f.Excerpt = slices.Clone(f.Excerpt)
-	texts := []*string{&f.Message, &f.Hint, &f.Diff}
+	texts := []*string{&f.Message, &f.Hint, &f.Diff, &f.Fix}
 	for i := range f.Excerpt {
 		texts = append(texts, &f.Excerpt[i].Text)
 	}

@@ -177,9 +177,7 @@ func (p *page) details(e entry, prefix string) {
 		p.line(prefix, plain, place.Role+" "+place.Position())
 	}
 	p.excerpt(e.Finding, prefix)
-	p.block(prefix+"| ", withWhiteSpace(e.Diff), func(line string) style {
-		return map[byte]style{'-': red, '+': green}[(line + " ")[0]]
-	})
+	p.block(prefix+"| ", withWhiteSpace(e.Diff), diffStyle)
 	for _, scope := range e.scopes() {
 		p.line(prefix, faint, scope)
 	}
@@ -199,7 +197,18 @@ func (p *page) details(e entry, prefix string) {
 	if e.Command != "" && !isAboutGolden(e.Finding) {
 		p.WriteString(prefix + "$ " + p.paint(bold, e.Command) + "\n")
 	}
+	if e.Fix != "" {
+		p.line(prefix, faint, fixIntro(e.Finding))
+		p.block(prefix+"| ", shownFix(e.Finding), diffStyle)
+	}
 }
+
+func diffStyle(line string) style { return map[byte]style{'-': red, '+': green}[(line + " ")[0]] }
+
+func fixIntro(f finding.Finding) string { return "This edit mends it (" + strings.Join(f.Repairs, ", ") + "):" }
+
+// shownFix leaves out the carriage returns that the diff of a file with CRLF has.
+func shownFix(f finding.Finding) string { return strings.ReplaceAll(f.Fix, "\r\n", "\n") }
 
 // withWhiteSpace shows the tabs of changed lines as arrows, and the spaces at their ends as dots.
 func withWhiteSpace(diff string) string {

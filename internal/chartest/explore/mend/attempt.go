@@ -23,6 +23,15 @@ type cure struct {
 	repairs []string
 	// guess is that of any of its edits.
 	guess bool
+	// attempts are those whose faults it cures.
+	attempts []*attempt
+}
+
+func (c cure) madeWith(repair string) cure {
+	if !slices.Contains(c.repairs, repair) {
+		c.repairs = append(slices.Clip(c.repairs), repair)
+	}
+	return c
 }
 
 // An attempt is the search for the cure of one fault.
@@ -38,7 +47,10 @@ type attempt struct {
 func stops(f finding.Finding) bool { return check.Is(f, finding.Stops) }
 
 // isFlaw reports whether a finding is an error, or a warning that the text did not come out as it was meant.
-func isFlaw(f finding.Finding) bool { return f.Severity == finding.Error || check.Is(f, finding.Text) }
+func isFlaw(f finding.Finding) bool {
+	garbled := []string{check.FormatLeftover, check.TemplateLeftover, check.ExponentNumber}
+	return f.Severity == finding.Error || slices.Contains(garbled, f.Check)
+}
 
 func isAlike(a, b finding.Finding) bool {
 	return a.Check == b.Check && templateOf(a) == templateOf(b) && slices.Equal(a.Path, b.Path)
@@ -92,9 +104,11 @@ func (a *attempt) run(ctx context.Context) (cure, error) {
 			return cure{}, err
 		}
 	}
-	if !a.isCured(outcome) {
+	isUnchecked := func(template string) bool { return !isChecked(outcome, template) }
+	if !a.isCured(outcome) || (c.guess && slices.ContainsFunc(mended, isUnchecked)) {
 		return cure{}, nil
 	}
+	c.attempts = []*attempt{a}
 	return c, nil
 }
 
@@ -143,15 +157,13 @@ func (a *attempt) mendTemplate(ctx context.Context, c cure, template string, edi
 	}
 	var leads []trial
 	for _, e := range proposals(now.sites) {
-		next := cure{c.patch.with(e, textOf(a.chart, e.file)), slices.Clone(c.repairs), c.guess || e.guess}
+		next := c.madeWith(e.repair)
+		next.patch, next.guess = c.patch.with(e, textOf(a.chart, e.file)), c.guess || e.guess
 		if key := next.patch.key(); a.tried[key] || key == c.patch.key() || a.tries == maxTries {
 			continue
 		}
 		a.tried[next.patch.key()] = true
 		a.tries++
-		if !slices.Contains(next.repairs, e.repair) {
-			next.repairs = append(next.repairs, e.repair)
-		}
 		t, err := a.try(ctx, next, template, false)
 		if err != nil {
 			return cure{}, nil, err
@@ -221,7 +233,7 @@ func (a *attempt) confirm(ctx context.Context, t trial, template string) (*inspe
 		return nil, err
 	}
 	isHere := func(f finding.Finding) bool { return templateOf(f) == template }
-	if slices.ContainsFunc(a.errors(whole), isHere) || (t.guess && !isChecked(t.outcome, whole, template)) {
+	if slices.ContainsFunc(a.errors(whole), isHere) || (t.guess && !isChecked(whole, template)) {
 		return nil, nil
 	}
 	base := Render{Request: func() inspect.Request { return a.Base }}
@@ -232,8 +244,8 @@ func (a *attempt) confirm(ctx context.Context, t trial, template string) (*inspe
 }
 
 // isChecked reports whether the whole chart's render knows a schema for each object of a template.
-func isChecked(part, whole *inspect.Outcome, template string) bool {
-	for _, m := range part.Manifests {
+func isChecked(whole *inspect.Outcome, template string) bool {
+	for _, m := range whole.Manifests {
 		for _, object := range m.Objects {
 			if m.Template == template && whole.Unchecked[object.APIVersion+"/"+object.Kind] > 0 {
 				return false

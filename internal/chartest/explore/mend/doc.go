@@ -2,7 +2,7 @@
 //
 // A repair (repairs.go) knows one kind of slip, and proposes edits at a line of a template (source.go). It need not be
 // right, because renders decide. Edits are tried on a draft of the chart (draft.go), nearest to the error first
-// (mend.go). They are offered only if
+// (attempt.go). They are offered only if
 //
 //   - the values that showed the error then render clean,
 //   - those values arrive whole in the objects (arrive.go), and

@@ -24,9 +24,10 @@ const (
 var errSpent = errors.New("the work allowed for mending is spent")
 
 func (m *mender) spend(work int) error {
-	if m.work -= work; m.work < 0 {
+	if m.work-work < m.reserve {
 		return errSpent
 	}
+	m.work -= work
 	return nil
 }
 

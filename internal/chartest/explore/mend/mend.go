@@ -38,7 +38,7 @@ type Fault struct {
 	Values map[string]any
 }
 
-// A Fix is the cure of one Fault. The zero Fix says that none was found.
+// A Fix is the cure of one mistake. The zero Fix says that none was found.
 type Fix struct {
 	// Diff is a unified diff against the chart as it was loaded.
 	Diff string
@@ -50,17 +50,17 @@ type Fix struct {
 
 // Fixes are what Find found.
 type Fixes struct {
-	// Each has a Fix for each Fault, in their order.
+	// Each has a Fix for each mistake, in their order.
 	Each []Fix
-	// Untried counts the faults that were given up because the work or the time allowed had run out.
+	// Untried counts the mistakes that were given up because the work or the time allowed had run out.
 	Untried int
 
 	chart *chart.Chart
-	all   patch
+	all   cure
 }
 
 // Apply edits the chart's templates, and returns the paths of those that it wrote.
-func (f *Fixes) Apply() ([]string, error) { return f.all.write(f.chart) }
+func (f *Fixes) Apply() ([]string, error) { return f.all.patch.write(f.chart) }
 
 type mender struct {
 	Search
@@ -68,98 +68,119 @@ type mender struct {
 	names func() []string
 	// base is the outcome of Base.
 	base *inspect.Outcome
-	// work is how much is left.
-	work int
+	// work is how much is left, and reserve how much of it is kept for later mistakes.
+	work, reserve int
+	found []cure
 }
 
-// Find looks for a fix for each fault. If the deadline of ctx passes, it returns those that it has.
-func Find(ctx context.Context, search Search, faults []Fault) (*Fixes, error) {
+// Find looks for a fix for each mistake. A mistake is one or more faults: a fix must cure the first, and cures as many
+// of the others as it can. If the deadline of ctx passes, Find returns the fixes that it has.
+func Find(ctx context.Context, search Search, mistakes [][]Fault) (*Fixes, error) {
 	c := search.Inspector.Renderer.Chart()
-	m := &mender{Search: search, chart: c, names: sync.OnceValue(func() []string { return includable(c) })}
-	fixes := &Fixes{Each: make([]Fix, len(faults)), chart: c}
-	var found []cure
-	var applied []*attempt
-	left := totalWork
-	for i, fault := range faults {
-		// One hard fault must leave work for the others.
-		share := min(left, max(left/(len(faults)-i), left/3))
-		m.work = share
-		a, cured, err := m.mend(ctx, fault, found)
-		if err == nil && cured.patch != nil {
-			found = append(found, cured)
-			fixes.Each[i] = Fix{Diff: cured.patch.diff(c), Repairs: cured.repairs}
-			var all patch
-			if all, err = m.join(ctx, fixes.all, cured.patch, append(applied, a)); all != nil {
-				fixes.all, fixes.Each[i].Applies, applied = all, true, append(applied, a)
-			}
-		}
-		left -= share - max(m.work, 0)
-		if errors.Is(err, errSpent) || errors.Is(err, context.DeadlineExceeded) {
-			fixes.Untried++
+	m := &mender{Search: search, chart: c, work: totalWork}
+	m.names = sync.OnceValue(func() []string { return includable(c) })
+	fixes := &Fixes{Each: make([]Fix, len(mistakes)), chart: c}
+	for i, faults := range mistakes {
+		// One hard mistake must leave work for the others.
+		m.reserve = min(m.work/2, m.work-m.work/(len(mistakes)-i))
+		own, err := m.mendAll(ctx, faults)
+		if m.reserve = 0; own.patch != nil && !isFatal(err) {
+			fixes.Each[i] = Fix{Diff: own.patch.diff(c), Repairs: own.repairs}
+			fixes.all, fixes.Each[i].Applies, err = m.join(ctx, fixes.all, own)
 		} else if err != nil {
+			fixes.Untried++
+		}
+		if isFatal(err) {
 			return nil, err
 		}
 	}
 	return fixes, nil
 }
 
-// mend returns the cure of a fault, which may be one that was found before. Its patch is nil if there is none.
-func (m *mender) mend(ctx context.Context, fault Fault, earlier []cure) (a *attempt, _ cure, err error) {
-	if m.base == nil {
-		if m.base, err = m.Inspector.Inspect(ctx, m.Base); err != nil {
-			return nil, cure{}, err
-		}
-	}
-	a = &attempt{mender: m, Fault: fault, tried: map[string]bool{}}
-	a.Request.Cover = true
-	if a.broken, err = m.Inspector.Inspect(ctx, a.Request); err != nil || len(a.errors(a.broken)) == 0 {
-		return nil, cure{}, err
-	}
-	for _, c := range earlier {
-		if !slices.Contains(c.patch.files(), fault.Finding.File) {
-			continue
-		}
-		if cures, err := m.curesAll(ctx, c.patch, a); cures || err != nil {
-			return a, c, err
-		}
-	}
-	c, err := a.run(ctx)
-	return a, c, err
+func isFatal(err error) bool {
+	return err != nil && !errors.Is(err, errSpent) && !errors.Is(err, context.DeadlineExceeded)
 }
 
-// curesAll reports whether the patched chart renders the values of each attempt clean, and they arrive.
-func (m *mender) curesAll(ctx context.Context, p patch, attempts ...*attempt) (bool, error) {
-	d, err := m.draft(p, "")
+// mendAll returns the cure of a mistake as far as it got, also with an error.
+func (m *mender) mendAll(ctx context.Context, faults []Fault) (all cure, _ error) {
+	for _, fault := range faults {
+		c, err := m.mend(ctx, fault)
+		if err != nil || (c.patch == nil && all.patch == nil) {
+			return all, err
+		}
+		if c.patch != nil {
+			m.found = append(m.found, c)
+			if all, _, err = m.join(ctx, all, c); err != nil {
+				return all, err
+			}
+		}
+	}
+	return all, nil
+}
+
+// mend returns the cure of a fault, which may be one that was found before. Its patch is nil if there is none.
+func (m *mender) mend(ctx context.Context, fault Fault) (_ cure, err error) {
+	if m.base == nil {
+		if m.base, err = m.Inspector.Inspect(ctx, m.Base); err != nil {
+			return cure{}, err
+		}
+	}
+	a := &attempt{mender: m, Fault: fault, tried: map[string]bool{}}
+	a.Request.Cover = true
+	if a.broken, err = m.Inspector.Inspect(ctx, a.Request); err != nil || len(a.errors(a.broken)) == 0 {
+		return cure{}, err
+	}
+	for _, c := range m.found {
+		if !c.patch.isNear(fault.Finding) {
+			continue
+		}
+		c.attempts = []*attempt{a}
+		if works, err := m.works(ctx, c, nil); works || err != nil {
+			return c, err
+		}
+	}
+	return a.run(ctx)
+}
+
+// works reports whether a cure does for each of its attempts, and leaves some renders as they are.
+func (m *mender) works(ctx context.Context, c cure, renders []Render) (bool, error) {
+	d, err := m.draft(c.patch, "")
 	if err != nil {
 		return false, err
 	}
 	defer d.close()
-	for _, a := range attempts {
+	for _, a := range c.attempts {
 		outcome, err := a.render(ctx, d)
 		if err != nil || !a.isCured(outcome) {
 			return false, err
 		}
 	}
-	return true, nil
+	return m.unchanged(ctx, d, renders)
 }
 
-// join returns two patches as one, or nil if they undo each other: two lists can each be moved to fit the other.
-func (m *mender) join(ctx context.Context, all, next patch, attempts []*attempt) (patch, error) {
-	both, agree := all.joined(next)
-	if !agree || len(both) == len(next) {
-		return both, nil
+// join returns two cures as one or, if they clash, the first. Edits to different lines can clash too: two lists may
+// each be moved to fit the other.
+func (m *mender) join(ctx context.Context, first, second cure) (_ cure, joined bool, _ error) {
+	p, agree := first.patch.joined(second.patch)
+	if !agree {
+		return first, false, nil
 	}
-	if cures, err := m.curesAll(ctx, both, attempts...); !cures {
-		return nil, err
+	both := cure{patch: p, attempts: slices.Concat(first.attempts, second.attempts), repairs: first.repairs}
+	for _, name := range second.repairs {
+		both = both.madeWith(name)
 	}
-	d, err := m.draft(both, "")
-	if err != nil {
-		return nil, err
+	if first.patch == nil {
+		return both, true, nil
 	}
-	defer d.close()
-	// A render that runs only one of the two has been compared already.
-	if same, err := m.unchanged(ctx, d, m.touched(all, m.touched(next, m.Clean))); !same {
-		return nil, err
+	// Only what runs the lines of both is new: each has been tried alone.
+	doubtful := cure{patch: p, attempts: slices.Clone(second.attempts)}
+	for _, a := range first.attempts {
+		if !a.broken.Rendered || len(m.touched(second.patch, []Render{{Hits: a.broken.Hits}})) > 0 {
+			doubtful.attempts = append(doubtful.attempts, a)
+		}
 	}
-	return both, nil
+	if works, err := m.works(ctx, doubtful, m.touched(first.patch, m.touched(second.patch, m.Clean))); !works {
+		return first, false, err
+	}
+	return both, true, nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/packaging"
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -31,6 +32,17 @@ func (p patch) files() (files []string) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// isNear reports whether a patch edits a line that may be to blame for a finding.
+func (p patch) isNear(f finding.Finding) bool {
+	const near = 20
+	for at := range p {
+		if at.file == f.File && max(at.line-f.Line, f.Line-at.line) <= near {
+			return true
+		}
+	}
+	return false
 }
 
 // key is the same for equal patches.
