@@ -27,6 +27,7 @@ type exploreCommand struct {
 	opts          explore.Options
 	values        chart.ValueFlags
 	accept, cover bool
+	fix           bool
 	coverage      coverageFlags
 	charts        cli.Charts
 	output        cli.Output
@@ -45,6 +46,7 @@ settings, and uses those that are there. Values given here lie under every rende
 
 ` + source.Help + cli.FolderHelp,
 		Example: `  chartest explore ./mychart
+  chartest explore ./mychart --fix            # apply the edits that mend errors
   chartest explore ./mychart --save           # keep each finding as a case
   chartest explore ./mychart --save-passing   # and a few passing cases that keep the coverage
   chartest explore ./mychart --accept         # from now on, report only new findings`,
@@ -68,6 +70,8 @@ settings, and uses those that are there. Values given here lie under every rende
 	flags.BoolVar(&c.opts.Suite, "save-passing", false, "as --save, and also write a few passing cases that keep the coverage reached")
 	flags.BoolVar(&c.accept, "accept", false, "add the findings to tests/"+explore.KnownFile+", so that only new ones are reported")
 	flags.BoolVar(&c.opts.ShowDropped, "show-dropped", false, "also list what was not blamed on the chart, and why")
+	flags.BoolVar(&c.fix, "fix", false, "edit the chart's own templates as the fixes in the report say")
+	cmd.MarkFlagsMutuallyExclusive("fix", "accept")
 	flags.BoolVar(&c.opts.Strict, "strict", false, "fail on warnings")
 	flags.BoolVar(&c.cover, "cover", false, "list every branch that was not reached, and the coverage of each template")
 	c.coverage.bind(cmd)
@@ -132,6 +136,9 @@ func (c *exploreCommand) explore(cmd *cobra.Command, tested *chart.Chart) (*expl
 	if writes && tested.Dir == "" && c.opts.Tests == "" {
 		return nil, fmt.Errorf("%s: a packaged chart has no tests folder to write to; name one with --tests", tested.Path)
 	}
+	if c.fix && tested.Dir == "" {
+		return nil, fmt.Errorf("%s: --fix edits only a chart's folder; unpack the chart, or leave out --fix to see the edits", tested.Path)
+	}
 	progress := cli.Progress(cmd)
 	defer progress.Clear()
 	c.opts.Progress = func(p explore.Progress) {
@@ -141,7 +148,7 @@ func (c *exploreCommand) explore(cmd *cobra.Command, tested *chart.Chart) (*expl
 	return explore.Run(cmd.Context(), tested, c.opts)
 }
 
-// write saves and accepts the findings, if that was asked for, and says so in the report.
+// write saves, mends and accepts the findings, if that was asked for, and says so in the report.
 func (c *exploreCommand) write(result *explore.Result, printed *report.Report) error {
 	if c.opts.Save {
 		written, err := result.Save()
@@ -154,6 +161,13 @@ func (c *exploreCommand) write(result *explore.Result, printed *report.Report) e
 		if len(written) > 0 {
 			printed.Summary = append(printed.Summary, "Record their goldens with: "+shell.Join(c.updateCommand(result)...))
 		}
+	}
+	if c.fix {
+		lines, err := result.Fix()
+		if err != nil {
+			return err
+		}
+		printed.Summary = append(printed.Summary, lines...)
 	}
 	if c.accept {
 		path, err := result.Accept()

@@ -205,7 +205,9 @@ func (p *page) details(e entry, prefix string) {
 
 func diffStyle(line string) style { return map[byte]style{'-': red, '+': green}[(line + " ")[0]] }
 
-func fixIntro(f finding.Finding) string { return "This edit mends it (" + strings.Join(f.Repairs, ", ") + "):" }
+func fixIntro(f finding.Finding) string {
+	return "This edit mends it (" + strings.Join(f.Repairs, ", ") + "):"
+}
 
 // shownFix leaves out the carriage returns that the diff of a file with CRLF has.
 func shownFix(f finding.Finding) string { return strings.ReplaceAll(f.Fix, "\r\n", "\n") }

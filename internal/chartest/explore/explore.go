@@ -10,6 +10,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/chartest/cover"
+	"github.com/chartest/chartest/internal/chartest/explore/mend"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -31,7 +32,8 @@ type Options struct {
 	// Budget is the number of renders to search with. The default depends on the
 	// chart's size, and grows by the renders that stop. Findings that are being shrunk when it runs out are finished.
 	Budget int
-	// Time limits the search, but not the confirming of what it found.
+	// Time limits the search, but not the confirming of what it found. Looking for fixes takes what the search
+	// left of it, and up to a quarter on top.
 	Time time.Duration
 	// Workers is how many renders run at once. The default is one for each core.
 	Workers int
@@ -78,8 +80,10 @@ type Result struct {
 	reports []report
 	known   []knownFinding
 	// passing are the cases of Options.Suite, and passingHits the number of branches that they and the defaults take.
-	passing     []newCase
-	passingHits int
+	passing       []newCase
+	passingHits   int
+	fixes         *mend.Fixes
+	fixesTimedOut bool
 	// defaultFails is the check that the case default fails, if the chart leaves a value to its users.
 	defaultFails string
 }
@@ -120,6 +124,7 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 
 	// The defaults are judged however short the time is, so that a run never passes having checked nothing.
 	s.ctx = ctx
+	end := time.Now().Add(opts.Time)
 	renders := s.findFooting()
 	result.TimedOut, err = s.within(ctx, opts.Time, func() {
 		if renders {
@@ -150,6 +155,10 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 	result.Coverage, result.Renders = recorder.Chart(), int(s.renders.Load())
 	result.Coverage.Unset, result.Stopped = nil, int(s.stopped.Load())
 	result.Findings = base.Rules.Apply(chart.Faults())
+	result.known = known
+	if err := s.findFixes(ctx, result, max(time.Until(end), 0)+opts.Time/4); err != nil {
+		return nil, err
+	}
 	result.sift(known)
 	// An error fails the run already, and is the likely reason. Accepting findings does not accept this one.
 	if !finding.HasError(result.Findings) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/chartest/explore/blame"
+	"github.com/chartest/chartest/internal/chartest/explore/mend"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/inspect"
@@ -80,6 +81,8 @@ type search struct {
 	// cleanOnly makes the search look for renders without any error, which are then kept in clean.
 	cleanOnly bool
 	clean     []*outcome
+	// sound are the renders that a fix must not change.
+	sound []mend.Render
 }
 
 func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request, m *solve.Solver) *search {
@@ -223,6 +226,7 @@ func (s *search) triage(seen sighting, urgent []sighting) []sighting {
 }
 
 func (s *search) record(out *outcome) {
+	s.keepSound(out)
 	hidden := s.hiddenIn(out)
 	s.sawObject = s.sawObject || slices.ContainsFunc(out.manifests, func(m manifest.Manifest) bool { return len(m.Objects) > 0 })
 	for i, hit := range out.hits {

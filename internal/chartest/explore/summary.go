@@ -42,6 +42,7 @@ func (r *Result) Totals() []string {
 	if r.Known > 0 {
 		lines[0] += fmt.Sprintf(", known: %d", r.Known)
 	}
+	lines = append(lines, r.fixTotals()...)
 	if r.Stale > 0 {
 		lines = append(lines, fmt.Sprintf("Entries of %s that matched nothing: %d", KnownFile, r.Stale))
 	}

@@ -70,7 +70,7 @@ type mender struct {
 	base *inspect.Outcome
 	// work is how much is left, and reserve how much of it is kept for later mistakes.
 	work, reserve int
-	found []cure
+	found         []cure
 }
 
 // Find looks for a fix for each mistake. A mistake is one or more faults: a fix must cure the first, and cures as many

@@ -104,7 +104,9 @@ func armAfter(open *arm, code string, first, last int) *arm {
 	return next
 }
 
-func (a action) prints() bool { return !aKeyword().MatchString(a.code) && !isSilent().MatchString(a.code) }
+func (a action) prints() bool {
+	return !aKeyword().MatchString(a.code) && !isSilent().MatchString(a.code)
+}
 
 // indented splits the code at a last indent or nindent. The function is empty if there is none.
 func (a action) indented() (pipeline, function string, width int) {
