@@ -95,11 +95,13 @@ func (o output) mentions(text string) bool {
 	})
 }
 
+var looksLikeYAML = pattern(`\n|: |^- `)
+
 // has reports whether a value is in the objects, or in YAML that one of their strings holds.
 func (o output) has(value any) bool {
 	return slices.ContainsFunc(o.nodes, func(node any) bool {
 		text, isString := node.(string)
-		if !isString || !strings.Contains(text, "\n") {
+		if !isString || !looksLikeYAML().MatchString(text) {
 			return holds(node, value)
 		}
 		// Under a key, a list is a document too.

@@ -44,8 +44,6 @@ type attempt struct {
 	tries  int
 }
 
-func stops(f finding.Finding) bool { return check.Is(f, finding.Stops) }
-
 // isFlaw reports whether a finding is an error, or a warning that the text did not come out as it was meant.
 func isFlaw(f finding.Finding) bool {
 	garbled := []string{check.FormatLeftover, check.TemplateLeftover, check.ExponentNumber}

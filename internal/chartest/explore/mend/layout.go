@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/finding"
 )
 
 // This file has the repairs of white space and keys.
@@ -98,6 +99,11 @@ func shift(s site) (edits []edit) {
 	for a, depth := s.line().arm, 0; a != nil && a.keyword != "define" && depth < 2; a, depth = a.parent, depth+1 {
 		first, found := s.neighbour(a.open, 1)
 		if !found || first >= a.close || !s.lines[first].isText() {
+			continue
+		}
+		// Labels and other free maps take any key with a scalar, so moving one there would only hide it.
+		_, _, isKey := s.lines[first].key()
+		if !isKey && !s.lines[first].isItem() && s.fault.Check != finding.YAMLSyntax {
 			continue
 		}
 		present := s.lines[first].indent()

@@ -4,48 +4,59 @@ import (
 	"slices"
 
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/finding"
 )
 
 // A repair undoes one kind of slip. Each has a test in testdata/NAME.txtar, and a row in docs/exploring.md.
 type repair struct {
 	name, doc string
-	// stops says that the slip stops a template. The others spoil what it writes.
-	stops bool
+	// fits reports whether the slip could be behind an error.
+	fits func(finding.Finding) bool
 	// propose returns the edits worth a try at a site, the likeliest first.
 	propose func(site) []edit
 }
 
 // repairs are tried in this order at each site.
 var repairs = []repair{
-	{name: "root-scope", stops: true, propose: rootScope,
+	{name: "root-scope", fits: stops, propose: rootScope,
 		doc: "Writes `$.Values` for `.Values`, and the like, where `with` or `range` has moved the dot"},
-	{name: "missing-argument", stops: true, propose: missingArgument,
+	{name: "missing-argument", fits: stops, propose: missingArgument,
 		doc: "Gives the dot to a `toYaml` or `toJson` that has no argument"},
-	{name: "include-name", stops: true, propose: includeName,
+	{name: "include-name", fits: stops, propose: includeName,
 		doc: "Includes the one helper or file whose name ends as the missing one does"},
-	{name: "nil-guard", stops: true, propose: nilGuard,
+	{name: "nil-guard", fits: stops, propose: nilGuard,
 		doc: "Reads a key only if the block that holds it is there"},
-	{name: "wrong-dot", propose: wrongDot,
+	{name: "wrong-dot", fits: spoils, propose: wrongDot,
 		doc: "Prints the value that an `if` tests, where the dot was printed as if under `with`"},
-	{name: "nindent", propose: nindent,
+	{name: "nindent", fits: spoils, propose: nindent,
 		doc: "Starts a block on a line of its own, with `nindent` for `indent` or for nothing"},
-	{name: "quote", propose: quote,
+	{name: "quote", fits: spoils, propose: quote,
 		doc: "Quotes a value that YAML takes for something other than a string"},
-	{name: "trim", propose: trim,
+	{name: "trim", fits: spoils, propose: trim,
 		doc: "Takes away a `{{-` or `-}}` that joins two lines"},
-	{name: "empty-guard", propose: emptyGuard,
+	{name: "empty-guard", fits: spoils, propose: emptyGuard,
 		doc: "Prints a block only if it is not empty, so that no `{}` or `[]` stands among other entries"},
-	{name: "missing-key", propose: missingKey,
+	{name: "missing-key", fits: misplaces, propose: missingKey,
 		doc: "Adds the key above a block: the one that another arm of its `if` writes, or the value's own name"},
-	{name: "width", propose: width,
+	{name: "width", fits: misplaces, propose: width,
 		doc: "Changes the width of an `indent` or `nindent` to that of the lines around it"},
-	{name: "shift", propose: shift,
+	{name: "shift", fits: misplaces, propose: shift,
 		doc: "Moves the lines of an `if`, `with` or `range` into line with those around them"},
-	{name: "wrong-key", propose: wrongKey,
+	{name: "wrong-key", fits: misplaces, propose: wrongKey,
 		doc: "Gives a block the key that its value is named for, in place of one copied from elsewhere"},
-	{name: "block-string", propose: blockString,
+	{name: "block-string", fits: misplaces, propose: blockString,
 		doc: "Adds the `|` that makes a string of a block"},
+}
+
+func stops(f finding.Finding) bool  { return check.Is(f, finding.Stops) }
+func spoils(f finding.Finding) bool { return !stops(f) }
+
+// misplaces reports whether an error is one of structure. A value that is refused for its content must not be moved to
+// where nothing checks it.
+func misplaces(f finding.Finding) bool {
+	return slices.Contains([]string{finding.YAMLSyntax, check.DuplicateKey, check.MissingKind, check.MissingName,
+		fault.UnknownField, fault.WrongType, fault.RequiredField}, f.Check)
 }
 
 // An edit gives some lines of one file other text.
@@ -64,7 +75,7 @@ func proposals(sites []site) []edit {
 	var edits []edit
 	for _, s := range sites {
 		for _, r := range repairs {
-			if s.line().split || r.stops != check.Is(s.fault, finding.Stops) {
+			if s.line().split || !r.fits(s.fault) {
 				continue
 			}
 			for _, e := range r.propose(s) {

@@ -67,7 +67,7 @@ func (s site) levels(from, present int) []level {
 				levels = slices.Insert(levels, 0, level{column: next})
 			}
 		}
-		return slices.Compact(append(levels, level{column: column, guess: true}))
+		return slices.Compact(levels)
 	}
 	const most = 4
 	guesses, deepest := map[int]bool{}, -1
