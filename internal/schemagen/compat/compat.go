@@ -48,17 +48,19 @@ func Compare(before, after trial.Judge) ([]Change, error) {
 		c.visitSubchart(part)
 	}
 	if c.places > maxPlaces {
-		c.changes = append(c.changes, Change{Message: fmt.Sprintf("the search stopped after %d keys, so there may be more changes", maxPlaces)})
+		message := fmt.Sprintf("the search stopped after %d keys, so there may be more changes", maxPlaces)
+		c.record(root, Change{Message: message})
 	}
-	slices.SortStableFunc(c.changes, func(a, b Change) int { return strings.Compare(a.Path.String(), b.Path.String()) })
-	return c.changes, nil
+	slices.SortStableFunc(c.changes, func(a, b found) int { return strings.Compare(a.Path.String(), b.Path.String()) })
+	return byCause(c.changes), nil
 }
 
 type comparer struct {
 	old, new trial.Judge
-	// switches turn on the subchart that is being compared.
+	// subchart leads to the subchart that is being compared, and switches turn it on.
+	subchart []string
 	switches map[string]any
-	changes  []Change
+	changes  []found
 	reported map[string]bool
 	places   int
 }
@@ -69,6 +71,10 @@ type place struct {
 	old, new jsonschema.View
 	// renamedTo is a new key beside this one that has the same schema.
 	renamedTo string
+}
+
+func (p place) key(key string) place {
+	return place{p.path.Key(key), p.old.Key(key), p.new.Key(key), renamedTo(p, key)}
 }
 
 // visitSubchart compares a subchart's schema with what the old side said of its values. Nobody has values for a
@@ -82,7 +88,7 @@ func (c *comparer) visitSubchart(part trial.Part) {
 	if !wasInUse {
 		return
 	}
-	c.switches = c.new.Switches(part.Keys)
+	c.subchart, c.switches = part.Keys, c.new.Switches(part.Keys)
 	p := place{path: path, old: c.old.ViewAt(path), new: part.View()}
 	if !earlier.View().Equal(p.new) {
 		c.visit(p, nil)
@@ -98,35 +104,52 @@ func (c *comparer) visit(p place, above []place) {
 	if c.places++; c.places > maxPlaces {
 		return
 	}
-	found := false
+	breaks, tookAnything := false, len(p.path) > 0 && takesAnything(p.old)
 	for _, candidate := range c.probes(p) {
 		// That a key which took anything, or which is now refused, refuses null too is no news.
 		lostNull := p.old.Any(namesNull) && !p.new.RefusesAll()
-		if candidate.value != nil || !found || lostNull {
-			found = c.try(p, candidate) || found
+		if candidate.value != nil || !breaks || lostNull {
+			breaks = c.try(p, candidate) || breaks
+		}
+		// All that the new side asks here, at any depth, has the one cause that it asks anything.
+		if breaks && tookAnything {
+			return
 		}
 	}
-	if rule := newStringRule(p); rule != "" && !found {
-		c.changes = append(c.changes, Change{
+	if rule := newStringRule(p); rule != "" && !breaks {
+		c.record(p, Change{
 			Path:    p.path,
 			Message: "must now match " + rule + "; no value was found that this breaks, but there may be one",
 		})
 	}
-	if limit := newSizeLimit(p); limit != "" && !found {
-		c.changes = append(c.changes, Change{
+	if limit := newSizeLimit(p); limit != "" && !breaks {
+		c.record(p, Change{
 			Path:    p.path,
 			Message: "may now have at most " + limit + "; no value was found that this breaks, but there may be one",
 		})
 	}
 	above = append(slices.Clip(above), p)
 	if p.old.MayBe(data.Object) && p.new.MayBe(data.Object) {
-		for _, key := range keysToVisit(p) {
-			c.visit(place{p.path.Key(key), p.old.Key(key), p.new.Key(key), renamedTo(p, key)}, above)
-		}
+		c.visitKeys(p, above)
 	}
 	if p.old.MayBe(data.Array) && p.new.MayBe(data.Array) {
 		c.visit(place{path: p.path.Item(0), old: p.old.Item(0), new: p.new.Item(0)}, above)
 	}
+}
+
+func (c *comparer) visitKeys(p place, above []place) {
+	var unruled []string
+	namesKeys := len(p.old.Keys()) > 0
+	for _, key := range keysToVisit(p) {
+		// A chart's own top-level keys are worth a line each, and so is the closing of an object that named its keys.
+		isClosing := namesKeys && p.new.Key(key).RefusesAll()
+		if len(p.path) > len(c.subchart) && !isClosing && takesAnything(p.old.Key(key)) {
+			unruled = append(unruled, key)
+		} else {
+			c.visit(p.key(key), above)
+		}
+	}
+	c.visitUnruled(p, unruled, above)
 }
 
 func namesNull(n *jsonschema.Node) bool {
@@ -146,7 +169,7 @@ func targets(v jsonschema.View) jsonschema.View {
 // keysToVisit returns the keys that either side names, and some that stand for the others.
 func keysToVisit(p place) []string {
 	keys := slices.Concat(p.old.Keys(), p.new.Keys(), trial.OtherKeys(p.old), trial.OtherKeys(p.new))
-	if name, found := droppedName(p); found {
+	if name, ok := droppedName(p); ok {
 		keys = append(keys, name)
 	}
 	slices.Sort(keys)
@@ -189,20 +212,9 @@ func (c *comparer) try(p place, candidate probe) (breaks bool) {
 		breaks = true
 		change := describe(p, candidate, violation)
 		change.Example, change.Path = example, data.PathIn(example, violation.Path...)
-		c.record(change)
+		c.record(p, change)
 	}
 	return breaks
-}
-
-// record adds a change, unless it only repeats one: for another made-up key, or as null for a key that is now required.
-func (c *comparer) record(change Change) {
-	at := strings.ReplaceAll(change.Path.String(), trial.OddKey, trial.PlainKey) + "\x00"
-	followsFromRequired := change.Message == nullRefused && c.reported[at+nowRequired]
-	if c.reported[at+change.Message] || followsFromRequired {
-		return
-	}
-	c.reported[at+change.Message] = true
-	c.changes = append(c.changes, change)
 }
 
 // describe words a violation as a change. Values that break for one reason get the same words.

@@ -151,11 +151,26 @@ func ruleEntries(within, named jsonschema.View, depth int) []map[string]any {
 		usual := trial.Accepted(old)
 		filled := []any{trial.ObjectOf(old, 1), trial.ListOf(trial.Accepted(old.Item(0)), 1)}
 		values := trial.Fitting(old, slices.Concat(asked.Choices(), usual[:min(len(usual), 2)], trial.Edges(asked), filled))
-		for _, value := range values[:min(len(values), trial.MaxValuesPerKey)] {
+		for _, value := range append(values[:min(len(values), trial.MaxValuesPerKey)], idleBlocks(old)...) {
 			entries = append(entries, map[string]any{key: value})
 		}
 	}
 	return entries
+}
+
+// idleBlocks returns objects that are not empty though nothing in them is switched on. A rule that asked about one key
+// of a block, and now asks about the whole, refuses them.
+func idleBlocks(v jsonschema.View) []any {
+	var blocks []any
+	for _, key := range v.Keys() {
+		for _, off := range []any{false, "", nil} {
+			if len(blocks) < 2 && trial.Refusals(v.Key(key).Only(jsonschema.Always), off) == 0 {
+				blocks = append(blocks, map[string]any{key: off})
+				break
+			}
+		}
+	}
+	return blocks
 }
 
 // awkwardValues are of every type, and of shapes that rules often forbid.

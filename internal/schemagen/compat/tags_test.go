@@ -89,7 +89,11 @@ var narrowings = map[string][]narrowing{
 	"quoted":  {{"int32", "quoted", ""}, {"float64", "quoted", ""}},
 	"library": {{"_ struct{}", "", "library=common"}},
 	"literal": {{"string", "", "literal"}, {"[]Inner", "", "literal"}, {"any", "", "literal"}},
-	"switch":  {{"Block", "excludes=on,switch=on", "excludes=on,switch=mode"}},
+	"switch": {
+		{"Block", "excludes=on,switch=on", "excludes=on,switch=mode"}, {"Block", "excludes=on,switch=on", "excludes=on"},
+		{"*Block", "excludes=mode;block.on,switch=mode", "excludes=mode;block.on"},
+		{"struct{ On bool }", "excludes=limit,switch=On", "excludes=limit"},
+	},
 	"narrows": {{"_ Inner", "", "narrows=block,when=mode:a"}},
 	"when":    {{"_ Inner", "narrows=block,when=mode:a", "narrows=block,when=mode:a;b"}},
 }
