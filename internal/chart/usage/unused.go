@@ -12,7 +12,6 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/data"
-	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -51,15 +50,21 @@ func (a *Analysis) Unused(c *chart.Chart) []finding.Finding {
 				if name == "true" || name == "false" {
 					hint = "YAML reads a bare key such as on, y or no as true or false. Put it in quotes."
 				}
-				entry, _ := yamlfile.Find(c.ValuesFile().Root, keys)
-				findings = append(findings, unusedAt(entry.Line, path, "this value, so setting it does nothing", hint))
+				line, _ := c.ValuesFile().Line(keys)
+				findings = append(findings, unusedAt(line, path, "this value, so setting it does nothing", hint))
 			}
 		}
 	}
 	doc := valuesdoc.Parse(raw, a.Names)
 	walk(nil, nil, c.Defaults(), doc)
+	within := map[string]int{}
+	for _, f := range findings {
+		within[f.Path[0].Name]++
+	}
 	for _, top := range doc.Keys {
-		findings = mergeUnused(findings, top)
+		if within[top.Name] >= fewestToMerge {
+			findings = mergeUnused(findings, top)
+		}
 	}
 	return findings
 }
@@ -69,9 +74,10 @@ func unusedAt(line int, path data.Path, what, hint string) finding.Finding {
 		Path: path, Message: "no template reads " + what, Hint: hint}
 }
 
+const fewestToMerge = 5
+
 // mergeUnused makes one finding of a top-level map that is mostly unread, as is left behind by a subchart that has gone.
 func mergeUnused(findings []finding.Finding, top *valuesdoc.Key) []finding.Finding {
-	const fewest = 5
 	isWithin := func(f finding.Finding) bool { return len(f.Path) > 1 && f.Path[0].Name == top.Name }
 	var unread []string
 	affected := map[string]bool{}
@@ -80,7 +86,7 @@ func mergeUnused(findings []finding.Finding, top *valuesdoc.Key) []finding.Findi
 			unread, affected[f.Path[1].Name] = append(unread, f.Path[1:].String()), true
 		}
 	}
-	if len(affected) < fewest || 2*len(affected) < len(top.Keys) {
+	if len(affected) < fewestToMerge || 2*len(affected) < len(top.Keys) {
 		return findings
 	}
 	what := fmt.Sprintf("%d of the values in this map: %s", len(unread), strings.Join(unread, ", "))

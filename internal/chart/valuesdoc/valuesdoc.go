@@ -37,12 +37,18 @@ type Key struct {
 
 	Keys  []*Key // in the order of the file
 	Items *Key
+
+	// byName indexes Keys, in a Key that Parse has made.
+	byName map[string]*Key
 }
 
 // Key returns the key of that name beneath k, or nil. k may be nil.
 func (k *Key) Key(name string) *Key {
 	if k == nil {
 		return nil
+	}
+	if k.byName != nil {
+		return k.byName[name]
 	}
 	if i := slices.IndexFunc(k.Keys, func(key *Key) bool { return key.Name == name }); i >= 0 {
 		return k.Keys[i]
@@ -62,9 +68,16 @@ func (k *Key) add(name string, line int) *Key {
 	key := k.Key(name)
 	if key == nil {
 		key = &Key{Name: name, Line: line}
-		k.Keys = append(k.Keys, key)
+		k.insert(len(k.Keys), key)
 	}
 	return key
+}
+
+func (k *Key) insert(at int, key *Key) {
+	if k.byName == nil {
+		k.byName = map[string]*Key{}
+	}
+	k.Keys, k.byName[key.Name] = slices.Insert(k.Keys, at, key), key
 }
 
 // addCommented adds a key that a comment has, in its place among the others.
@@ -76,7 +89,7 @@ func (k *Key) addCommented(name string, line int) *Key {
 		for at > 0 && k.Keys[at-1].Line > line {
 			at--
 		}
-		k.Keys = slices.Insert(k.Keys, at, key)
+		k.insert(at, key)
 	}
 	return key
 }

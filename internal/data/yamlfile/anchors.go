@@ -11,8 +11,8 @@ import (
 func (f *File) Shares(path []string) bool {
 	node := f.Root
 	for _, key := range path {
-		entry, steps := Find(node, []string{key})
-		if steps == 0 {
+		entry, found := f.entry(node, key)
+		if !found {
 			break
 		}
 		if node.Kind == yaml.AliasNode || node.Anchor != "" || node.Kind != yaml.DocumentNode && !slices.Contains(node.Content, entry.Value) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
@@ -32,6 +33,8 @@ type File struct {
 
 	// later holds the documents after the first, in the result of InHelm4.
 	later []*yamlv3.Node
+	// indexes holds a map of entries by name for each node that a path has led through.
+	indexes sync.Map
 }
 
 // Read reads and parses a values file. A fault in its content is an *Error.
@@ -96,13 +99,27 @@ func CheckDepth(name string, data map[string]any) error {
 
 // Line returns the line of the entry at path or, with found false, of the nearest entry above it.
 func (f *File) Line(path []string) (line int, found bool) {
-	entry, steps := Find(f.Root, path)
+	entry, steps := follow(f.Root, path, f.entry)
 	for _, document := range f.later {
-		if over, overSteps := Find(document, path); overSteps >= max(steps, 1) {
+		if over, overSteps := follow(document, path, f.entry); overSteps >= max(steps, 1) {
 			entry, steps = over, overSteps
 		}
 	}
 	return entry.Line, steps == len(path)
+}
+
+// entry looks a name up in an index, since a file may be asked about each of thousands of keys.
+func (f *File) entry(node *yamlv3.Node, name string) (_ Entry, found bool) {
+	index, isKnown := f.indexes.Load(node)
+	if !isKnown {
+		byName := map[string]Entry{}
+		for _, entry := range Entries(node) {
+			byName[entry.Name] = entry
+		}
+		index, _ = f.indexes.LoadOrStore(node, byName)
+	}
+	entry, found := index.(map[string]Entry)[name]
+	return entry, found
 }
 
 // Survey returns the first document of text, which may be nil, and the pitfalls in text.

@@ -140,17 +140,23 @@ func keyName(key *yaml.Node) string {
 
 // Find follows path, in which list indexes are decimal. It returns the last entry reached and how many steps led there.
 func Find(node *yaml.Node, path []string) (last Entry, steps int) {
-	for _, name := range path {
-		var next *Entry
-		for _, entry := range Entries(node) {
+	return follow(node, path, func(node *yaml.Node, name string) (Entry, bool) {
+		for _, entry := range slices.Backward(Entries(node)) {
 			if entry.Name == name {
-				next = &entry
+				return entry, true
 			}
 		}
-		if next == nil {
+		return Entry{}, false
+	})
+}
+
+func follow(node *yaml.Node, path []string, lookUp func(*yaml.Node, string) (Entry, bool)) (last Entry, steps int) {
+	for _, name := range path {
+		next, found := lookUp(node, name)
+		if !found {
 			break
 		}
-		last, node = *next, next.Value
+		last, node = next, next.Value
 		steps++
 	}
 	return last, steps
