@@ -31,7 +31,8 @@ func newLint() *cobra.Command {
 		Short: "Find drift between the Go types, values.yaml and the templates",
 		Long: `Lint reports values that no template reads, keys that templates read and nothing declares, types
 that do not fit the Kubernetes field they land in, defaults that values.yaml contradicts, and a
-library whose rules are not taken. It reports a schema that is stale, broken or hidden by .helmignore.
+library whose rules are not taken. It reports a schema that is stale, broken or hidden by .helmignore,
+and the markers and rules that the schema does not carry.
 It renders nothing, and also works on a chart with no Go types.
 
 To keep a value that something else reads, put schemagen:ignore in its comment.` + cli.FolderHelp,
@@ -69,8 +70,11 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	result := batch.Report()
-	if c.strict {
-		finding.Escalate(result.Findings)
+	for i, f := range result.Findings {
+		// What is not carried may be written in a module that the user cannot edit.
+		if c.strict && f.Check != schemacheck.NotCarried {
+			result.Findings[i].Severity = finding.Error
+		}
 	}
 	finding.Sort(result.Findings)
 	return batch.Print(c.output, result)
@@ -88,6 +92,7 @@ func (c *lintCommand) lint(path string, loaded *chart.Chart) (lint.Result, error
 		return lint.Result{}, err
 	}
 	result, err := lint.Run(loaded, &lint.Types{Root: root, Schema: schema})
+	result.Findings = append(result.Findings, chartschema.Omissions(path, root)...)
 	if err != nil || loaded.Dir == "" {
 		return result, err
 	}

@@ -22,6 +22,9 @@ func TestHooks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if !strings.Contains(string(data), "Where the server listens.") {
+		t.Errorf("GetFieldDocString gave no description in %s", data)
+	}
 	for text, want := range map[string]int{
 		`{"colour": "#00ff00", "address": [{"host": "a"}], "word": "ab", "stamp": 1, "names": ["ab"]}`: 0,
 		`{"colour": null, "address": null, "word": null, "stamp": null, "server": null}`:               0,
@@ -64,6 +67,15 @@ func (p panicky) JSONSchemaAlias() any { return p.inner.inner }
 func TestAHookThatPanicsIsAnError(t *testing.T) {
 	if _, err := schema.For[struct{ A panicky }](schema.Options{}); err == nil || !strings.Contains(err.Error(), "JSONSchemaAlias method panics") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestALibraryNeedsAChart(t *testing.T) {
+	type values struct {
+		_ struct{} `jsonschema:"library=common"`
+	}
+	if _, err := schema.For[values](schema.Options{}); err == nil || !strings.Contains(err.Error(), "specs.Schema") {
+		t.Errorf("got %v, want an error that names the way out", err)
 	}
 }
 

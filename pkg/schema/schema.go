@@ -49,10 +49,13 @@ type Omission struct {
 // types take what an API server takes. docs/schemas.md lists every type and tag.
 //
 // Kubebuilder's markers and the validate tags of go-playground/validator count
-// too, and so do the methods JSONSchema, JSONSchemaExtend, JSONSchemaAlias and
-// JSONSchemaProperty of github.com/invopop/jsonschema. A type that has
-// UnmarshalJSON and neither such a method nor markers is an error, and so is a
+// too, and so do the methods JSONSchema, JSONSchemaExtend, JSONSchemaAlias,
+// JSONSchemaProperty and GetFieldDocString of github.com/invopop/jsonschema. A type
+// that has UnmarshalJSON and neither such a method nor markers is an error, and so is a
 // jsonschema tag that is misspelt or does not fit its field.
+//
+// For sees no chart, so a type that takes a library's rules with library= is an error too.
+// Use specs.Schema or `schemagen generate` for such a type.
 func For[T any](opts Options) ([]byte, error) {
 	root := gotype.Compiled{}.Of(reflect.TypeFor[T]()).Target()
 	if err := gosource.Annotate(root, opts.Source); err != nil {

@@ -27,6 +27,8 @@ type loan struct {
 	ofKeys bool
 	// opens says that the keyword takes the place of the enum that constants imply.
 	opens bool
+	// sparesZero says that a rule between fields asks nothing while its own field is 0.
+	sparesZero bool
 }
 
 // An Omission is something in the Go source that the schema does not say.

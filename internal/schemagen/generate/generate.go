@@ -101,6 +101,9 @@ func Schema(root *gotype.Type, opts Options) ([]byte, error) {
 // tags that draft-07 cannot say or that do not fit their field, and constants that an enum leaves out.
 func Omissions(root *gotype.Type) []Omission {
 	g, _ := build(root, Options{})
+	for _, alias := range g.root.Unheeded {
+		g.omitAliasMarkers(alias)
+	}
 	slices.SortStableFunc(g.omissions, func(a, b Omission) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})

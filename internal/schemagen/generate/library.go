@@ -43,7 +43,8 @@ func (g *generator) namesLibraries(k keyword) bool {
 func (g *generator) addLibraries(document node, open func(name string) (Library, error)) {
 	for _, name := range Libraries(g.root) {
 		if open == nil {
-			g.failf("library=%s: only 'schemagen generate' can add a library's rules, and only for a chart", name)
+			g.failf("library=%s: the library is found among a chart's dependencies, and no chart is named here; "+
+				"run 'schemagen generate CHART', or use specs.Schema in a Go suite", name)
 			continue
 		}
 		library, err := open(name)

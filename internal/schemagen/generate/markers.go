@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
 )
@@ -52,6 +54,10 @@ var markerSpecs = sync.OnceValue(func() map[string]markerSpec {
 		validation + "MinItems":         figure("minItems", "array"),
 		validation + "MaxItems":         figure("maxItems", "array"),
 		"k8s:maxItems":                  figure("maxItems", "array"),
+		"k8s:minItems":                  figure("minItems", "array"),
+		"k8s:minLength":                 figure("minLength", "string"),
+		"k8s:maxLength":                 figure("maxLength", "string"),
+		"k8s:format":                    {read: readFormat},
 		validation + "MinProperties":    figure("minProperties", "object"),
 		validation + "MaxProperties":    figure("maxProperties", "object"),
 		validation + "UniqueItems":      {read: readUniqueItems},
@@ -132,7 +138,9 @@ func (g *generator) readMarkers(markers []marker, target string) []keyword {
 	for _, m := range markers {
 		spec, known := markerSpecs()[m.name]
 		switch {
-		case !known && strings.HasPrefix(strings.ToLower(m.name), "kubebuilder:valid"):
+		case !known && m.isDeclarative():
+			g.omitLoan(&m.loan, "of Kubernetes' own validation markers, only those for bounds, sizes and formats are")
+		case !known && m.isForValidation():
 			g.omitLoan(&m.loan, "controller-gen has no such marker"+suggest.DidYouMean(m.name, sortedKeys(markerSpecs())))
 		case !known:
 			// It is for another generator.
@@ -149,6 +157,36 @@ func (g *generator) readMarkers(markers []marker, target string) []keyword {
 		}
 	}
 	return keywords
+}
+
+// isForValidation tells even of a misspelt marker that it is not for another generator.
+func (m marker) isForValidation() bool {
+	owner, rest, _ := strings.Cut(strings.ToLower(m.name), ":")
+	group, _, _ := strings.Cut(rest, ":")
+	if !isSlipFor(owner, "kubebuilder") {
+		return false
+	}
+	return strings.HasPrefix(group, "valid") || isSlipFor(group, "validation", "default", "example", "pruning")
+}
+
+func isSlipFor(word string, meant ...string) bool {
+	return slices.ContainsFunc(meant, func(m string) bool { return levenshtein.ComputeDistance(word, m) <= 2 })
+}
+
+// isDeclarative reports whether a marker belongs to Kubernetes' declarative validation, and refuses some value.
+func (m marker) isDeclarative() bool {
+	rest, ok := strings.CutPrefix(m.name, "k8s:")
+	refuseNothing := []string{"optional", "enum", "listMapKey", "opaqueType", "supportsSubresource", "isSubresource"}
+	isForGenerator := strings.Contains(rest, "-gen") || strings.HasPrefix(rest, "openapi")
+	return ok && !isForGenerator && !slices.Contains(refuseNothing, rest)
+}
+
+func (g *generator) omitAliasMarkers(alias gotype.AliasMarkers) {
+	for _, m := range splitMarkers(alias.Alias, alias.Markers) {
+		if _, known := markerSpecs()[m.name]; known || m.isForValidation() || m.isDeclarative() {
+			g.omitLoan(&m.loan, "markers do not count on an alias of such a type; put it on the field, or remove the =")
+		}
+	}
 }
 
 // isClosedByConstants reports whether the markers of t leave it the enum that its constants imply.

@@ -51,6 +51,7 @@ func TestMarkers(t *testing.T) {
 		{"field and type both hold", marked(":Pattern=a +:MaxLength=9", "T"), marks(":Pattern=b +:MaxLength=2") + "type T string", `ab`, `a | b | abc`},
 		{"the field's enum stands alone", marked(":Enum=c", "T"), marks(":Enum=a;b") + "type T string", `c`, `a`},
 		{"a type defined from another", v("B", ""), marks(":MinLength=2") + "type A string\n" + marks(":MaxLength=2") + "type B A", `ab`, `a | abc`},
+		{"Kubernetes' own", marked("k8s:minLength=2 +k8s:maxLength=3 +k8s:format=k8s-short-name +k8s:optional", "string"), "", `ab`, `a | abcd | A_`},
 		{"an alias", v("[]A", ""), marks(":MinLength=2") + "type A = string", `[ab]`, `[a]`},
 		{"a comment set apart", v("T", ""), marks(":MinLength=2") + "\n// T is text.\ntype T string", `ab`, `a`},
 		{"a comment in a function", v("T", ""), "func f() {\n" + marks(":MinLength=2") + "}\n\ntype T string", `a`, `1`},
@@ -122,6 +123,13 @@ func TestValidateTags(t *testing.T) {
 		{"parts of text", validated("string", "contains=a,excludesall=]^,endsnotwith=z"), "", `za | null`, `b | "a]" | az`},
 		{"our tag wins", `V int 'json:"v" validate:"min=5,max=9" jsonschema:"minimum=1"'`, "", `1`, `0 | 10`},
 		{"a marker holds too", marks(":Minimum=2") + validated("int", "omitempty,min=1"), "", `2`, `0 | 1`},
+		{"other fields, and a zero that is not set", v("S", ""), `type S struct {
+			Min int 'json:"min"'
+			Max int 'json:"max" validate:"omitempty,gtefield=Min"'
+			Name string 'json:"name"'
+			Count int 'json:"count" validate:"excluded_with=Name"' }`,
+			`{min: 2, max: 0} | {min: 2, max: 2} | {name: a, count: 0}`,
+			`{min: 2, max: 1} | {min: 5001, max: 5000} | {name: a, count: 1}`},
 		{"other fields", v("S", ""), `type S struct {
 			Min int 'json:"min" validate:"ltefield=Max"'
 			Max int 'json:"max"'
@@ -166,6 +174,14 @@ func TestWhatIsNotCarriedIsNamedAndIsNoError(t *testing.T) {
 	}{
 		{marked(`:XValidation:rule="self > 1",message="a"`, "int"), "", 15, "Values.V: +kubebuilder:validation:XValidation is not carried"},
 		{v("[]T", ""), marks(`:XValidation:rule="true"`) + "type T struct{}", 17, "T: +kubebuilder:validation:XValidation"},
+		{v("[]A", ""), marks(":MinProperties=1") + "type A = T\ntype T struct{}", 17, "A: +kubebuilder:validation:MinProperties=1"},
+		{v("*A", ""), marks(":MinItems=1") + "type A = T\ntype T []int", 17, "do not count on an alias"},
+		{v("A", ""), marks(":Minimum=1 +genclient") + "type A = *int", 17, "do not count on an alias"},
+		{marked("kubebuilder:defualt=1", "int"), "", 15, `did you mean "kubebuilder:default"?`},
+		{marked("kubebuidler:validation:Minimum=1", "int"), "", 15, "no such marker"},
+		{marked("k8s:neq=1", "int"), "", 15, "Kubernetes' own validation markers"},
+		{marked("k8s:conversion-gen=false +kubebuilder:object:root=true +kubebuilder:resource:path=a", "int"), "", 0, ""},
+		{validated("string", "omitempty,required_with=W") + "; W string", "", 15, "omitempty comes first"},
 		{marked(":Minimun=1", "int"), "", 15, `did you mean "kubebuilder:validation:Minimum"?`},
 		{v("int", "") + " " + marks(":Minimum=1") + "W string", "", 15, "only the markers above"},
 		{marked(":Minimum=one", "int"), "", 15, "want a number"},

@@ -33,21 +33,23 @@ func (g *generator) members(t *gotype.Type) []member {
 		}
 		return 2*m.depth + 1
 	}
+	// best holds, for each key, the fields that no other one hides.
+	best := map[string][]int{}
+	for i, m := range all {
+		switch rivals := best[m.key]; {
+		case rivals == nil || precedence(m) < precedence(all[rivals[0]]):
+			best[m.key] = []int{i}
+		case precedence(m) == precedence(all[rivals[0]]):
+			best[m.key] = append(rivals, i)
+		}
+	}
 	var winners []member
 	for i, m := range all {
-		wins := true
-		for j, rival := range all {
-			if i == j || m.key == "" || rival.key != m.key || precedence(rival) > precedence(m) {
-				continue
-			}
-			wins = false
-			best := !slices.ContainsFunc(all, func(o member) bool { return o.key == m.key && precedence(o) < precedence(m) })
-			if best && j < i {
-				g.at(m.where, func() { g.failf("the key %q is taken by %s", m.key, rival.where) })
-			}
-		}
-		if wins {
+		switch rivals := best[m.key]; {
+		case m.key == "" || slices.Equal(rivals, []int{i}):
 			winners = append(winners, m)
+		case slices.Contains(rivals[1:], i):
+			g.at(m.where, func() { g.failf("the key %q is taken by %s", m.key, all[rivals[0]].where) })
 		}
 	}
 	return winners
@@ -115,6 +117,7 @@ func (g *generator) member(owner *gotype.Type, field gotype.Field) (m member, in
 	m = member{Field: field, key: cmp.Or(naming.Name, field.Name), named: naming.Name != "", tag: parsed}
 	if field.Type != nil {
 		m.Type = cmp.Or(owner.Hooks.TypeOf(field), field.Type)
+		m.Doc = owner.Hooks.DocOf(field)
 		g.borrow(parsed, text, owner, m.Field)
 		if slices.Contains(naming.Options, "string") && isQuotable(m.Type) {
 			parsed.keywords = append(parsed.keywords, keyword{name: inString, value: "true"})

@@ -129,6 +129,9 @@ func (g *generator) applyRule(r rule, fields []field) (schemas []node) {
 			}
 		}
 	})
+	if r.loan != nil && r.loan.sparesZero && schemas != nil {
+		return []node{{"if": when(r.subject.path, node{"not": node{"const": 0}}), "then": node{"allOf": schemas}}}
+	}
 	return schemas
 }
 

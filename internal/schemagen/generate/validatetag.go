@@ -67,6 +67,11 @@ func (s subject) keywords(l loan, rule string, owner *gotype.Type) ([]keyword, e
 	name, argument, _ := strings.Cut(rule, "=")
 	isField := s.holder == nil
 	if relate, ok := relations()[name]; ok && isField && !strings.Contains(rule, "|") {
+		if strings.HasPrefix(name, "required_") && s.omit != "" {
+			return nil, fmt.Errorf("the validator never applies it, since %s comes first", s.omit)
+		}
+		isZeroUnset := s.omit != "" || name == "excluded_with"
+		l.sparesZero = isZeroUnset && isNumberKind(s.t.Kind)
 		return relate(l, owner, strings.Fields(argument))
 	}
 	limit, err := s.alternatives(rule)

@@ -32,7 +32,9 @@ func Annotate(root *gotype.Type, path string) error {
 
 func (l *loader) annotate(root *gotype.Type) error {
 	a := annotator{l, map[*gotype.Type]bool{root: true}}
-	return a.copyFrom(a.declaration(root), root)
+	err := a.copyFrom(a.declaration(root), root)
+	root.Unheeded = l.unheeded
+	return err
 }
 
 type annotator struct {

@@ -22,7 +22,11 @@ const (
 // convert describes a type that is written in the declaration of the name at pos.
 func (l *loader) convert(from types.Type, pos token.Pos) *gotype.Type {
 	if alias, ok := from.(*types.Alias); ok {
-		return withMarkers(l.convert(alias.Rhs(), pos), l.markers[alias.Obj().Pos()])
+		t, markers := l.convert(alias.Rhs(), pos), l.markers[alias.Obj().Pos()]
+		if len(markers) > 0 && !takesAliasMarkers(t) {
+			l.unheeded = append(l.unheeded, gotype.AliasMarkers{Alias: alias.Obj().Name(), Markers: markers})
+		}
+		return withMarkers(t, markers)
 	}
 	if compiled, ok := l.builtIn[from]; ok {
 		return l.compiled.Of(compiled)

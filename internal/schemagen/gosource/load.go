@@ -49,6 +49,8 @@ type loader struct {
 	syntax map[token.Pos]declaration
 	// markers maps the position of a type's or field's name to the markers above it.
 	markers map[token.Pos][]gotype.Marker
+	// unheeded holds the markers of the aliases met so far that can have none, once for each use.
+	unheeded []gotype.AliasMarkers
 	// uses tells what each name in a declaration stands for.
 	uses map[*ast.Ident]types.Object
 	// constantBlocks holds the declarations of constants, by import path.
@@ -108,7 +110,9 @@ func (l *loader) load(path, name string) (*gotype.Type, error) {
 	if generic, ok := declared.Type().(*types.Named); ok && generic.TypeParams().Len() > 0 && generic.TypeArgs().Len() == 0 {
 		return nil, fmt.Errorf("%s: %s is generic; declare a type that gives it its arguments", l.position(declared.Pos()), name)
 	}
-	return l.convert(declared.Type(), declared.Pos()), nil
+	root := l.convert(declared.Type(), declared.Pos())
+	root.Target().Unheeded = l.unheeded
+	return root, nil
 }
 
 // LoadSource is Load for a lone file that is in memory.

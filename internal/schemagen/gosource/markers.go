@@ -106,11 +106,18 @@ func (l *loader) lineage(declared types.Object) (markers []gotype.Marker, like *
 	return markers, nil
 }
 
-// withMarkers returns t as an alias with these markers stands for it. As for controller-gen,
-// they count for nothing if it is a struct or a declared list or map.
+// takesAliasMarkers reports whether the markers of an alias of t count. As for controller-gen,
+// they do not if it is a struct or a declared list or map.
+func takesAliasMarkers(t *gotype.Type) bool {
+	if t.Kind == reflect.Slice || t.Kind == reflect.Map {
+		return t.Name == ""
+	}
+	return gotype.Basic(t.Kind) != nil
+}
+
+// withMarkers returns t as an alias with these markers stands for it.
 func withMarkers(t *gotype.Type, markers []gotype.Marker) *gotype.Type {
-	isList := t.Name == "" && (t.Kind == reflect.Slice || t.Kind == reflect.Map)
-	if len(markers) == 0 || !isList && gotype.Basic(t.Kind) == nil {
+	if len(markers) == 0 || !takesAliasMarkers(t) {
 		return t
 	}
 	marked := *t

@@ -28,6 +28,8 @@ type Type struct {
 	Pos, Doc string
 	// Markers are the type's own, and then those of the types that it is declared as.
 	Markers []Marker
+	// Unheeded is set on the type that was asked for. It holds the markers of aliases that can have none.
+	Unheeded []AliasMarkers
 
 	Key, Elem *Type `json:"-"`
 	Len       int
@@ -54,6 +56,12 @@ type Marker struct {
 	Text, Pos string
 	// Trailing says that it follows the declaration on its line, where controller-gen does not look.
 	Trailing bool
+}
+
+// AliasMarkers are the markers on the declaration of an alias.
+type AliasMarkers struct {
+	Alias   string
+	Markers []Marker
 }
 
 // A Stray is a constant that is left out of an enum.

@@ -19,6 +19,8 @@ type Hooks struct {
 	Alias  *Type           `json:"-"`
 	// Properties holds the fields to which JSONSchemaProperty gives another type.
 	Properties []Property
+	// Docs holds what GetFieldDocString says of each field, by its Go name.
+	Docs map[string]string `json:",omitempty"`
 	// Reflected is the schema that invopop hands to JSONSchemaExtend, and Extended what that makes of it.
 	Reflected, Extended json.RawMessage `json:",omitempty"`
 }
@@ -30,7 +32,7 @@ type Property struct {
 }
 
 func hookMethods() []string {
-	return []string{"JSONSchema", "JSONSchemaAlias", "JSONSchemaExtend", "JSONSchemaProperty"}
+	return []string{"JSONSchema", "JSONSchemaAlias", "JSONSchemaExtend", "JSONSchemaProperty", "GetFieldDocString"}
 }
 
 // HasHook reports whether t has a method that has to be run for its schema.
@@ -61,6 +63,14 @@ func (h *Hooks) TypeOf(field Field) *Type {
 	return nil
 }
 
+// DocOf returns the description that h, which may be nil, gives to a field, or else the field's comment.
+func (h *Hooks) DocOf(field Field) string {
+	if h == nil {
+		return field.Doc
+	}
+	return cmp.Or(h.Docs[field.Name], field.Doc)
+}
+
 // runHooks calls the methods in invopop's order, in which an alias or a whole schema rules out the others.
 func (c Compiled) runHooks(from reflect.Type) (hooks *Hooks) {
 	hooks = &Hooks{}
@@ -84,6 +94,9 @@ func (c Compiled) runHooks(from reflect.Type) (hooks *Hooks) {
 	default:
 		if has("JSONSchemaProperty") {
 			hooks.Properties, err = c.properties(receiver)
+		}
+		if err == nil && has("GetFieldDocString") {
+			hooks.Docs, err = c.docs(receiver)
 		}
 		if err == nil && has("JSONSchemaExtend") {
 			hooks.Reflected, hooks.Extended, err = extend(receiver)
@@ -128,4 +141,18 @@ func (c Compiled) properties(receiver reflect.Value) ([]Property, error) {
 		}
 	}
 	return properties, nil
+}
+
+func (c Compiled) docs(receiver reflect.Value) (map[string]string, error) {
+	describer, ok := receiver.Interface().(interface{ GetFieldDocString(string) string })
+	if !ok {
+		return nil, misdeclared("GetFieldDocString(string) string")
+	}
+	docs := map[string]string{}
+	for _, field := range c.Of(receiver.Type().Elem()).Fields {
+		if field.Exported && !field.Embedded {
+			docs[field.Name] = describer.GetFieldDocString(field.Name)
+		}
+	}
+	return docs, nil
 }

@@ -57,6 +57,11 @@ func (Server) JSONSchemaProperty(key string) any {
 	return nil
 }
 
+// GetFieldDocString describes the port.
+func (Server) GetFieldDocString(field string) string {
+	return map[string]string{"Port": "Where the server listens."}[field]
+}
+
 // JSONSchemaExtend narrows, requires, removes and adds a key.
 func (Server) JSONSchemaExtend(schema *jsonschema.Schema) {
 	schema.Properties.Value("name").Enum = []any{"a", "b"}
