@@ -86,7 +86,9 @@ func TestOperatorKeepsItsModule(t *testing.T) {
 
 			s.run(`$CHARTEST init charts/web --go | tee printed`, "go test -C charts/web/tests ./...", `"`+tt.importPath+`"`)
 			s.save(map[string]string{"charts/web/tests/own_test.go": strings.Replace(operatorSpec, "TYPES", tt.importPath, 1)})
-			s.run(`grep -E '^  (go|cd) ' printed | sed 's/^  go test .*/& -v -ginkgo.v/' > commands && . ./commands`,
+			// These types have only a few of the chart's keys, so they give no schema for it.
+			const flags = `-v -ginkgo.v -ginkgo.label-filter=!schema`
+			s.run(`grep -E '^  (go|cd) ' printed | sed 's/^  go test .*/& `+flags+`/' > commands && . ./commands`,
 				"takes the chart's Values", "SUCCESS!")
 			s.run(`go list -C charts/web/tests -m k8s.io/client-go | (! grep v0.33.0)`)
 

@@ -168,6 +168,10 @@ func (s *Suite) Run(ctx context.Context, name string) (Result, error) {
 	return verdict, err
 }
 
+// UpdateNotes tells, in a few lines of text, which of the cases that have run under Options.Update now render
+// differently, and whose goldens changed only because default's did. Their wording may change.
+func (s *Suite) UpdateNotes() []string { return s.suite.UpdateNotes() }
+
 // Finish reports the goldens and generated files that belong to no case or, under Options.Update, removes them.
 // Call it after a run of all cases.
 func (s *Suite) Finish(ctx context.Context) (Result, error) {

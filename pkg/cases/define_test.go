@@ -239,3 +239,26 @@ func TestGoCaseTakesSharedSettingsAndItsOwn(t *testing.T) {
 		t.Errorf("got %v, %v; want the shared assert to name the object, in the described case", result, err)
 	}
 }
+
+func TestAFindingHasItsOtherPlaces(t *testing.T) {
+	chart := chartWith(t, `apiVersion: v1
+kind: Pod
+metadata: {name: a}
+spec:
+  containers:
+    - name: a
+      image: a:1
+      imagePullPolicy: {{ .Values.policy }}
+`)
+	must(t, os.WriteFile(filepath.Join(chart, "values.yaml"), []byte("policy: Sometimes"), 0o600))
+	release, err := openWith(t, chart, cases.Options{}).Render(t.Context())
+	must(t, err)
+	var got []cases.Place
+	for _, f := range release.Findings {
+		got = append(append(got, cases.Place{File: f.File, Line: f.Line}), f.Related...)
+	}
+	slices.SortFunc(got, func(a, b cases.Place) int { return a.Line - b.Line })
+	if want := []cases.Place{{File: "values.yaml", Line: 1}, {File: "templates/a.yaml", Line: 8}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -17,8 +17,14 @@ type Digest struct {
 }
 
 type digestKey struct {
-	Finding
-	diff string
+	severity                           finding.Severity
+	check, message, hint, object, path string
+	place, diff                        string
+}
+
+func keyOf(f finding.Finding) digestKey {
+	return digestKey{f.Severity, f.Check, f.Message, f.Hint, f.Object.String(), f.Path.String(),
+		fmt.Sprint(f.File, ":", f.Line), f.Diff}
 }
 
 // Text is Result.String, with a reference in place of the findings that it has given for another case.
@@ -30,7 +36,7 @@ func (d *Digest) Text(result Result) string {
 	var others []string
 	shared := map[string]int{}
 	for _, f := range result.shown {
-		key, name := digestKey{publicFinding(f), f.Diff}, strings.Join(f.Cases, ", ")
+		key, name := keyOf(f), strings.Join(f.Cases, ", ")
 		first := cmp.Or(d.firstCase[key], name)
 		if d.firstCase[key] = first; first == name {
 			own = append(own, f)

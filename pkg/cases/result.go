@@ -33,8 +33,16 @@ type Finding struct {
 	// File is relative to the chart if it lies in it. Line is 0 if it is not known.
 	File string
 	Line int
+	// Related lists the fault's other places. File and Line are the likeliest.
+	Related []Place
 	// Object is Kind/name, and Path a field in it or, without an Object, in the values.
 	Object, Path string
+}
+
+// A Place is a file and a line, as in a Finding.
+type Place struct {
+	File string
+	Line int
 }
 
 // Failed reports whether any finding is an error.
@@ -73,8 +81,12 @@ func newResult(findings []finding.Finding, showSecrets bool, summary []string) R
 }
 
 func publicFinding(f finding.Finding) Finding {
-	return Finding{Severity: string(f.Severity), Check: f.Check, Message: f.Message, Hint: f.Hint,
+	public := Finding{Severity: string(f.Severity), Check: f.Check, Message: f.Message, Hint: f.Hint,
 		File: f.File, Line: f.Line, Object: f.Object.String(), Path: f.Path.String()}
+	for _, place := range f.Related {
+		public.Related = append(public.Related, Place{File: place.File, Line: place.Line})
+	}
+	return public
 }
 
 func asText(findings []finding.Finding, summary []string) string {

@@ -89,7 +89,7 @@ func (p *Part) runAll(ctx context.Context) error {
 			p.addResult(c, result)
 		}
 	}
-	p.report.Summary = append(p.report.Summary, updateNotes(s.Chart().Name(), cases, results)...)
+	p.report.Summary = append(p.report.Summary, s.UpdateNotes()...)
 	notes, err := s.Notes()
 	if err != nil {
 		return err

@@ -52,6 +52,8 @@ type Suite struct {
 	hide       func() ([]string, error)
 	survey     survey
 	generating sync.Mutex
+	// effects holds a golden.Effect for the name of each case that an update has reached.
+	effects sync.Map
 
 	defaultVerdict struct {
 		sync.Mutex
@@ -113,8 +115,6 @@ type Result struct {
 	Written []string
 	// Unchecked counts the objects that have no known schema.
 	Unchecked map[string]int
-
-	effect golden.Effect
 }
 
 // Failed reports whether the case has an error.
@@ -155,7 +155,9 @@ func (s *Suite) RunCase(ctx context.Context, c *Case) (Result, error) {
 	switch updates := s.updates(c); {
 	case !c.hasGolden:
 	case updates && !result.Failed():
-		result.Updated, result.effect, err = s.update(ctx, c, outcome)
+		var effect golden.Effect
+		result.Updated, effect, err = s.update(ctx, c, outcome)
+		s.effects.Store(c.Name, effect)
 	case !updates && outcome.Rendered:
 		var changes []finding.Finding
 		if changes, err = s.compare(ctx, c, outcome); err == nil {

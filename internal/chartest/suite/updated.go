@@ -7,13 +7,14 @@ import (
 	"github.com/chartest/chartest/internal/chartest/golden"
 )
 
-// updateNotes says what an update meant for each case, since the files that changed do not: a case may render
-// differently though its golden stays as it is, and the reverse. A result may be nil.
-func updateNotes(chart string, cases []*Case, results []*Result) []string {
+// UpdateNotes says what an update has meant for the cases that have run, since the files that changed do not: a case
+// may render differently though its golden stays as it is, and the reverse.
+func (s *Suite) UpdateNotes() []string {
 	names := map[golden.Effect][]string{}
-	for i, result := range results {
-		if result != nil {
-			names[result.effect] = append(names[result.effect], cases[i].Name)
+	for _, c := range s.Plan.Cases {
+		if stored, hasRun := s.effects.Load(c.Name); hasRun {
+			effect := stored.(golden.Effect)
+			names[effect] = append(names[effect], c.Name)
 		}
 	}
 	var notes []string
@@ -27,7 +28,7 @@ func updateNotes(chart string, cases []*Case, results []*Result) []string {
 		{golden.Mended, "Goldens of %s that could not be compared, and were recorded again: %s"},
 	} {
 		if len(names[kind.effect]) > 0 {
-			notes = append(notes, fmt.Sprintf(kind.text, chart, strings.Join(names[kind.effect], ", ")))
+			notes = append(notes, fmt.Sprintf(kind.text, s.Chart().Name(), strings.Join(names[kind.effect], ", ")))
 		}
 	}
 	return notes

@@ -156,7 +156,10 @@ func (g *goldens) register() {
 	if update {
 		ginkgo.AfterAll(g.at, func() {
 			if g.changes == nil {
-				g.changes = []string{"Nothing was written."}
+				g.changes = []string{"Nothing was written.\n"}
+			}
+			for _, note := range g.suite.UpdateNotes() {
+				g.changes = append(g.changes, note+"\n")
 			}
 			tell(g.at, "Update", strings.Join(g.changes, ""))
 		})
