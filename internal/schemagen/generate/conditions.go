@@ -6,6 +6,21 @@ import (
 	"strings"
 )
 
+// admitConditions returns a document that lets in the switch of each subchart, and names the key that leads to it.
+func (g *generator) admitConditions(document node, conditions []string) node {
+	conditions = slices.Sorted(slices.Values(conditions))
+	for _, condition := range conditions {
+		path := strings.Split(condition, ".")
+		if declared, _ := document["properties"].(properties); declared.find(path[0]) == nil {
+			document["properties"] = declared.set(path[0], switchAt(path[1:]))
+		}
+	}
+	for _, condition := range conditions {
+		document = g.admit(document, strings.Split(condition, "."))
+	}
+	return document
+}
+
 // admit returns a schema like n that lets in a subchart's switch at path. What n declares
 // stays as it is. Definitions are copied and not changed, since other keys may share them.
 func (g *generator) admit(n node, path []string) node {
@@ -21,6 +36,14 @@ func (g *generator) admit(n node, path []string) node {
 		if inner, ok := n[branch].(node); ok && n["else"] != nil {
 			n[branch] = g.admit(inner, path)
 		}
+	}
+	// A library's rules may stand beside the chart's, or behind a reference that has been set apart.
+	if all, ok := n["allOf"].([]node); ok {
+		all = slices.Clone(all)
+		for i, part := range all {
+			all[i] = g.admit(part, path)
+		}
+		n["allOf"] = all
 	}
 	key := path[0]
 	declared, _ := n["properties"].(properties)

@@ -16,7 +16,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/gotype"
@@ -87,6 +86,9 @@ type sample struct {
 func Schema(root *gotype.Type, opts Options) ([]byte, error) {
 	g, document := build(root, opts)
 	g.addLibraries(document, opts.Library)
+	// A condition may point into a block that only a library declares.
+	document = g.admitConditions(document, opts.Conditions)
+	walk(document, isolateRef)
 	if len(g.errs) > 0 {
 		return nil, errors.Join(g.errs...)
 	}
@@ -126,13 +128,9 @@ func build(root *gotype.Type, opts Options) (*generator, node) {
 	if len(g.errs) == 0 {
 		g.trySamples(definitions)
 	}
-	for _, condition := range slices.Sorted(slices.Values(opts.Conditions)) {
-		document = g.admit(document, strings.Split(condition, "."))
-	}
 	if len(definitions) > 0 {
 		document["definitions"] = definitions
 	}
-	walk(document, isolateRef)
 	return g, document
 }
 
@@ -177,10 +175,6 @@ func (g *generator) document(opts Options) node {
 	}
 	for _, key := range shared {
 		add(key, node{"description": "Values of a subchart, which has its own schema."})
-	}
-	for _, condition := range slices.Sorted(slices.Values(opts.Conditions)) {
-		path := strings.Split(condition, ".")
-		add(path[0], switchAt(path[1:]))
 	}
 	if len(declared) > 0 {
 		document["properties"] = declared

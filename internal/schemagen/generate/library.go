@@ -52,6 +52,7 @@ func (g *generator) addLibraries(document node, open func(name string) (Library,
 			g.failf("library=%s: %v", name, err)
 			continue
 		}
+		walk(document, isolateRef)
 		definitions, _ := document["definitions"].(properties)
 		t := &transcriber{library: name, definitions: definitions, names: map[*jsonschema.Node]string{}}
 		rules := t.inlined(library.Schema, library.Supplied)
@@ -64,7 +65,9 @@ func (g *generator) addLibraries(document node, open func(name string) (Library,
 			slices.SortFunc(t.definitions, func(a, b property) int { return strings.Compare(a.name, b.name) })
 			document["definitions"] = t.definitions
 		}
-		walk(document, isolateRef)
+		for _, d := range t.definitions {
+			g.share(d.name, func() node { return d.schema })
+		}
 	}
 }
 

@@ -110,3 +110,40 @@ func TestARulesWordingIsNoConstOfAKey(t *testing.T) {
 		t.Errorf("got %d wordings, want 5", wordings)
 	}
 }
+
+func TestAConditionIsLetIntoALibrarysBlock(t *testing.T) {
+	type taker struct {
+		_ struct{} `jsonschema:"library=common"`
+	}
+	library, err := jsonschema.Compile("library", []byte(`{
+		"properties": {"a": {"$ref": "#/definitions/block"}, "b": {"$ref": "#/definitions/block"}},
+		"definitions": {"block": {"type": "object", "additionalProperties": false, "properties": {
+			"inner": {"allOf": [{"$ref": "#/definitions/block"}], "maxProperties": 5}}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := generate.Schema(gotype.Compiled{}.Of(reflect.TypeFor[taker]()), generate.Options{
+		Conditions: []string{"a.db", "a.inner.cache.on"},
+		Library:    func(string) (generate.Library, error) { return generate.Library{Schema: library.View()[0].Node}, nil },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema, err := jsonschema.Compile("schema", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for values, want := range map[string]int{
+		`a: {db: true, inner: {cache: {"on": false}}}`: 0,
+		`a: {db: text, other: 1}`:                      2,
+		`b: {db: true}`:                                1,
+	} {
+		var given map[string]any
+		if err := yaml.Unmarshal([]byte(values), &given); err != nil {
+			t.Fatal(err)
+		}
+		if got := schema.Check(given); len(got) != want {
+			t.Errorf("%s: got %v, want %d violations", values, got, want)
+		}
+	}
+}
