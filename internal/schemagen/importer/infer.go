@@ -84,6 +84,8 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 	all := e.known()
 	if aimed == 0 {
 		all |= guess(p, e)
+	} else if aimed.Has(data.Collections) && hasScalarBranch(p) {
+		all |= data.Scalars
 	}
 
 	var t *goType
@@ -119,6 +121,20 @@ func (im *importer) infer(p *place, e *evidence) *goType {
 	t.flag(flagQuoted, takesQuotes(p, e, t))
 	t.flag(flagTpl, p.has(usage.Templated) && t.refusesTemplates())
 	return t.flag(flagEmpty, e.blank.Has(data.String) && !t.shapes().Has(data.String))
+}
+
+// hasScalarBranch reports whether a template writes the value as one scalar, once it has seen that it is no collection.
+func hasScalarBranch(p *place) bool {
+	return slices.ContainsFunc(p.uses, func(v *usage.Value) bool {
+		return slices.ContainsFunc(v.Uses, func(u usage.Use) bool {
+			if u.How != usage.Printed || u.Landing == nil {
+				return false
+			}
+			isScalar := u.Landing.Form == usage.Scalar || u.Landing.Form == usage.Fragment
+			isNoCollection := rulesOut(u.Guard, v, "map") || rulesOut(u.Guard, v, "slice")
+			return isScalar && isNoCollection
+		})
+	})
 }
 
 // landsElsewhere reports whether a value cannot be what its fields take, which is proof that they were misread.

@@ -117,7 +117,7 @@ func takesQuotes(p *place, e *evidence, t *goType) bool {
 	switch {
 	case t.shapes() == data.Boolean:
 		// An "if" takes "false" for true.
-		isBare := func(u usage.Use) bool { return u.Landing == nil || !isQuotedFreeText(u.Landing) }
+		isBare := func(u usage.Use) bool { return u.Landing == nil || !arrivesAsText(u.Landing) }
 		return len(e.prints) > 0 && e.demanded == 0 && !p.passedOn && !p.has(usage.Tested, usage.Defaulted) &&
 			!slices.ContainsFunc(e.prints, isBare)
 	case t.shapes()&^(data.Integer|data.Number) != 0:
@@ -130,6 +130,14 @@ func takesQuotes(p *place, e *evidence, t *goType) bool {
 	// Printed bare, "80" reaches a field as a number. A chart invites that by showing a string.
 	isText := mediumOf(p, e) == inText && len(e.targets) == 0
 	return isText || e.blank.Has(data.String) || e.showsQuotes
+}
+
+// arrivesAsText reports whether a value reaches free text as it is spelt: in quotes, or as a part, as in --debug=true.
+func arrivesAsText(l *usage.Landing) bool {
+	if l.Form == usage.Fragment {
+		return holdsFreeText(l)
+	}
+	return isQuotedFreeText(l)
 }
 
 func doubtFor(p *place) string {
