@@ -176,11 +176,21 @@ func (c *Chart) Locate(given valueset.Set, path []string) (source valueset.Sourc
 		if source, line, found := given.Locate(path); found {
 			return source, line
 		}
-		if source, line, found := c.locateDefault(path); found {
+		if source, line, found := c.locateDefault(path); found && !replacesList(given, path) {
 			return source, line
 		}
 	}
 	return c.defaultsSource(), 0
+}
+
+// replacesList reports whether the given values have a list above path, which hides all of the default's.
+func replacesList(given valueset.Set, path []string) bool {
+	for depth := range path {
+		if value, _ := data.Get(given.Data, path[:depth]...); data.ShapeOf(value) == data.Array {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Chart) locateDefault(path []string) (source valueset.Source, line int, found bool) {

@@ -132,6 +132,10 @@ func (s Set) Replacing(names []string, replace func(leaf any) any) Set {
 
 // Locate returns the topmost source that sets path, in which list indexes are decimal, and the line in it.
 func (s Set) Locate(path []string) (source Source, line int, found bool) {
+	// A source may set a path within a list that a later one has replaced.
+	if _, isSet := data.Get(s.Data, path...); !isSet {
+		return Source{}, 0, false
+	}
 	for _, source := range slices.Backward(s.sources) {
 		if _, ok := data.Get(source.Data, path...); !ok {
 			continue
