@@ -2,6 +2,8 @@ package schema_test
 
 import (
 	"encoding/json"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,6 +69,20 @@ func (p panicky) JSONSchemaAlias() any { return p.inner.inner }
 func TestAHookThatPanicsIsAnError(t *testing.T) {
 	if _, err := schema.For[struct{ A panicky }](schema.Options{}); err == nil || !strings.Contains(err.Error(), "JSONSchemaAlias method panics") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheFoldersOfImportedTypesAreKnown(t *testing.T) {
+	root, err := gosource.Load("internal/sample", "Values")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, folder := range gosource.Folders(root) {
+		names = append(names, filepath.Base(folder))
+	}
+	if !slices.Contains(names, "sample") || !slices.Contains(names, "storage") {
+		t.Errorf("got %v, want sample and storage among them", names)
 	}
 }
 

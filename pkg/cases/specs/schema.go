@@ -18,6 +18,7 @@ import (
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/generated"
+	"github.com/chartest/chartest/internal/schemagen/gosource"
 	"github.com/chartest/chartest/internal/schemagen/schemacheck"
 	"github.com/chartest/chartest/pkg/cases"
 	"github.com/chartest/chartest/pkg/cases/internal/gotest"
@@ -115,6 +116,10 @@ func schemaOf(path string, source chartschema.Source) (generated.File, []finding
 	root, err := source.Load(loaded)
 	if err != nil {
 		return file, nil, err
+	}
+	gotest.DependOn(loaded.Folders()...)
+	for _, folder := range gosource.Folders(root) {
+		gotest.DependOnPackage(folder)
 	}
 	if file.Content, err = chartschema.Generate(loaded, root); err != nil {
 		return file, nil, err

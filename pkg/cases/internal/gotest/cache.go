@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/chartest/chartest/internal/chart/gomodule"
 )
 
 // DependOn makes `go test` run again when a file under one of the paths changes.
@@ -12,22 +14,41 @@ import (
 // A suite in a module of its own would stay green whatever became of the chart around it. Spelt from the working
 // directory, with its ".." left in, every path starts with that root.
 func DependOn(paths ...string) {
-	here, err := os.Getwd()
-	if err != nil {
-		return
-	}
 	for _, root := range paths {
-		if root, err = filepath.Abs(root); err != nil {
-			continue
-		}
 		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 			if entry != nil && entry.Name() == ".git" && entry.IsDir() {
 				return fs.SkipDir
 			}
-			if relative, err := filepath.Rel(here, path); err == nil {
-				_, _ = os.Stat(here + string(filepath.Separator) + relative)
-			}
+			touch(path)
 			return nil
 		})
+	}
+}
+
+// DependOnPackage is DependOn for Go source that the test reads and need not import: the files of one folder, and
+// the go.mod above it that picks the versions of its imports.
+func DependOnPackage(folder string) {
+	touch(folder)
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".go" {
+			touch(filepath.Join(folder, entry.Name()))
+		}
+	}
+	if module, _ := gomodule.Around(folder); module != nil {
+		touch(filepath.Join(module.Dir, "go.mod"))
+	}
+}
+
+func touch(path string) {
+	here, err := os.Getwd()
+	if err != nil {
+		return
+	}
+	if path, err = filepath.Abs(path); err != nil {
+		return
+	}
+	if relative, err := filepath.Rel(here, path); err == nil {
+		_, _ = os.Stat(here + string(filepath.Separator) + relative)
 	}
 }
