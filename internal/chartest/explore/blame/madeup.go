@@ -58,6 +58,9 @@ func (e *Evidence) isValuesDoing(f Feed) bool {
 		return f.isBlock()
 	case e.checkIs(check.FormatLeftover, check.RepeatedKey):
 		return f.Option.Trust != space.Sure
+	case e.checkIs(fault.UnknownField) && f.Use.Landing.Form == usage.Name && f.depth == 0 && k.IsField():
+		// The value names the field.
+		return true
 	case f.depth > 0 && f.isBlock():
 		return true
 	case e.checkIs(fault.WrongType):
@@ -238,8 +241,18 @@ func restsOnGuess(e *Evidence, r *Ruling) bool {
 			guesses = append(guesses, fmt.Sprintf("The value of %s is a guess: %s.", o.Knob.Value, o.Why))
 		}
 	}
+	for _, o := range e.Choices {
+		// Broken text is broken for anyone, but what a key is meant to do to an object only the chart can say.
+		if k := o.Knob; k.Value != nil && !k.InItem && !k.IsDocumented() && e.judgesMeaning() {
+			guesses = append(guesses, fmt.Sprintf("That users set %s is a guess: only a template names it.", k.Value))
+		}
+	}
 	r.Hint = strings.Join(append(guesses, "A default, an example or a schema would settle it."), " ")
 	return len(guesses) > 0
+}
+
+func (e *Evidence) judgesMeaning() bool {
+	return e.Finding.Severity == finding.Error && e.is(finding.Relation)
 }
 
 // stopsInAnyShape reports whether a template stops in the very same way whatever shape a value has.

@@ -30,7 +30,7 @@ func needsEmptiedText(e *Evidence, _ *Ruling) bool {
 
 func needsWhatWasTakenAway(e *Evidence, _ *Ruling) bool {
 	return !e.is(finding.Text) && e.choice(func(o *space.Option) bool {
-		if o.Style != space.Emptied || !space.IsUnset(o.Data) || isNullBlock(o) {
+		if o.Style != space.Emptied || o.Data == false || isNullBlock(o) {
 			return false
 		}
 		// A key that an object needs is one that identifies the item. Of other values, it must be their own field.
@@ -48,6 +48,28 @@ func refersToReplacedItem(e *Evidence, _ *Ruling) bool {
 		isList := o.Knob.InItem || data.ShapeOf(o.Knob.Base) == data.Array
 		return isList && o.Items == 0 && holds(o.Knob.Base, held) && !holds(o.Data, held)
 	})
+}
+
+func lacksKeyOfItem(e *Evidence, _ *Ruling) bool {
+	isMissing := e.checkIs(fault.RequiredField, check.MissingName) && e.field() == nil
+	isAlike := e.checkIs(check.DuplicateObject, fault.DuplicateItem)
+	return slices.ContainsFunc(e.feeds, func(f Feed) bool {
+		k := f.Knob
+		if f.depth != 0 || !k.InItem || !k.IsField() || !e.isOurItem(k) {
+			return false
+		}
+		isUnnamed := isAlike && space.IsUnset(e.Trial.Data(k))
+		return isMissing || isUnnamed
+	})
+}
+
+// isOurItem reports whether a knob lies in an item that the choices added, and not in one of the defaults.
+func (e *Evidence) isOurItem(k *space.Knob) bool {
+	c := k.Collection()
+	if o := e.Trial.Chosen(c); o != nil {
+		return !slices.Contains(e.Footing, o)
+	}
+	return space.IsEmpty(c.Base) && e.Trial.Involves(c)
 }
 
 func isInVolumes(l *usage.Landing) bool {
