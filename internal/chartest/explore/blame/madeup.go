@@ -165,6 +165,8 @@ func followsMadeUpText(e *Evidence, _ *Ruling) bool {
 	for _, o := range e.unsure() {
 		shape := data.ShapeOf(o.Data)
 		switch {
+		case o.Style == space.Awkward && o.Trust == space.Guessed:
+			// The text is chosen and not made up. That it may come is the guess, which gives a warning.
 		case shape == data.String && (o.Trust == space.Guessed || e.isParsed(o)):
 			return true
 		case e.Finding.Severity == finding.Warning && shape.Has(data.Collections):

@@ -3,7 +3,6 @@ package space
 import (
 	"cmp"
 	_ "embed"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -42,11 +41,6 @@ func (m *Space) label() {
 func WordsOf(name string) []string {
 	ascii := strings.FieldsFunc(name, func(r rune) bool { return r > unicode.MaxASCII })
 	return data.LowerWords(strings.Join(ascii, " "))
-}
-
-// Mentions reports whether a name has one of the space-separated words.
-func Mentions(name, words string) bool {
-	return slices.ContainsFunc(WordsOf(name), func(word string) bool { return slices.Contains(strings.Fields(words), word) })
 }
 
 //go:embed names.yaml
