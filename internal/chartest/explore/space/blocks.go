@@ -188,6 +188,8 @@ func yamlText(k *Knob) []Option {
 		return nil
 	case k.needsStructure():
 		e = guessed("a helper takes it as text, but other templates rely on its being a block")
+	case k.InItem && k.Value.Has(usage.KindTested):
+		e = guessed("a helper takes it as text, but nothing shows that an item may be one")
 	case k.Type == nil && len(k.Landing.Path) > 0:
 		e = guessed("it is written out as YAML, and nothing shows what that holds")
 	}

@@ -55,9 +55,22 @@ func twin(k *Knob, value any, key string, depth int) any {
 				entries[name] = twin(field, entry, name, depth+1)
 			}
 		}
+		if k != nil && depth == 0 {
+			k.nameSecondObject(entries)
+		}
 		return entries
 	}
 	return value
+}
+
+// nameSecondObject gives an item a name for its object if it has none, as only one item can go by the fallback.
+func (k *Knob) nameSecondObject(item map[string]any) {
+	for _, field := range k.Fields {
+		namesObject := field.lands(func(l *usage.Landing) bool { return l.Path.String() == "metadata.name" })
+		if namesObject && IsUnset(item[field.Name]) && field.isFreeString() {
+			item[field.Name] = SecondName(field.Label)
+		}
+	}
 }
 
 // identifiesItem reports whether two items should differ in a key. One that has no knob is passed on as it is, and so
