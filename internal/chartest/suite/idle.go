@@ -29,7 +29,9 @@ func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]f
 		f.Severity = finding.Warning
 	}
 	if IsEmpty(rendered) {
-		found, err := s.anyCase(ctx, "", func(_ *Case, result *render.Result) bool { return !IsEmpty(result) })
+		found, err := s.anyCase(ctx, "", func(_ *Case, result *render.Result) (bool, error) {
+			return !IsEmpty(result), nil
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +52,8 @@ func (s *Suite) idle(ctx context.Context, c *Case, rendered *render.Result) ([]f
 		return nil, nil
 	}
 	filter := "[" + strings.Join(c.templates, ", ") + "]"
-	if found, err := s.anyCase(ctx, filter, records); found || err != nil {
+	asked := func(other *Case, result *render.Result) (bool, error) { return records(other, result), nil }
+	if found, err := s.anyCase(ctx, filter, asked); found || err != nil {
 		return nil, err
 	}
 	f.File, f.Line = c.Written.At("templates").Position()
@@ -66,13 +69,16 @@ func (s *Suite) idleAsserts(ctx context.Context, c *Case) ([]finding.Finding, er
 	var findings []finding.Finding
 	for _, assert := range c.Request.Asserts {
 		at := layout.WrittenAt(assert)
-		if !assert.Optional || at.IsShared() || namesPinnedVersion(assert) {
+		if !assert.Optional || at.IsShared() {
 			continue
 		}
-		matches := func(other *Case, result *render.Result) bool {
-			return slices.ContainsFunc(other.Request.Asserts, func(same layout.Assert) bool {
-				return layout.WrittenAt(same).Equal(at) && check.Selects(same, result.Manifests, result.Values)
-			})
+		matches := func(other *Case, result *render.Result) (bool, error) {
+			for _, same := range other.Request.Asserts {
+				if layout.WrittenAt(same).Equal(at) {
+					return s.selects(ctx, same, other, result)
+				}
+			}
+			return false, nil
 		}
 		if found, err := s.anyCase(ctx, at.String(), matches); err != nil {
 			return nil, err
@@ -88,9 +94,24 @@ func (s *Suite) idleAsserts(ctx context.Context, c *Case) ([]finding.Finding, er
 	return c.Request.Enforce(c.Request.Rules.Apply(findings)), nil
 }
 
+// selects reports whether an assert picks an object of a case: in its render or, if the assert names the pinned
+// version, in that of its golden.
+func (s *Suite) selects(ctx context.Context, assert layout.Assert, c *Case, result *render.Result) (bool, error) {
+	if found := check.Selects(assert, result.Manifests, result.Values); found || !namesPinnedVersion(assert) {
+		return found, nil
+	}
+	pinned, err := s.Inspector.Renderer.Pin(ctx, c.Request.Request, result)
+	if err != nil {
+		return false, err
+	}
+	return check.Selects(assert, pinned.Manifests, pinned.Values), nil
+}
+
 // anyCase renders cases until one satisfies holds, and remembers the answer under the name of the question.
 // A case that fails to render against expectation settles it too: its own finding is the one to read.
-func (s *Suite) anyCase(ctx context.Context, question string, holds func(*Case, *render.Result) bool) (bool, error) {
+func (s *Suite) anyCase(
+	ctx context.Context, question string, holds func(*Case, *render.Result) (bool, error),
+) (bool, error) {
 	s.survey.Lock()
 	defer s.survey.Unlock()
 	found, known := s.survey.answers[question]
@@ -100,7 +121,11 @@ func (s *Suite) anyCase(ctx context.Context, question string, holds func(*Case, 
 		if err != nil {
 			return false, err
 		}
-		found = holds(c, result) || c.Error == "" && !result.IsWhole()
+		if c.Error == "" && !result.IsWhole() {
+			found = true
+		} else if found, err = holds(c, result); err != nil {
+			return false, err
+		}
 	}
 	if s.survey.answers == nil {
 		s.survey.answers = map[string]bool{}

@@ -54,7 +54,11 @@ func (s *Suite) openAsserts(ctx context.Context, request inspect.Request) ([]lay
 	}
 	var open []layout.Assert
 	for _, assert := range request.Asserts {
-		if namesPinnedVersion(assert) {
+		// To match nothing is no way to hold where the other render has something to say.
+		if assert.Optional && namesPinnedVersion(assert) && check.Selects(assert, pinned.Manifests, pinned.Values) {
+			assert.Optional = false
+		}
+		if !assert.Optional && namesPinnedVersion(assert) {
 			alone := inspect.Standard{Asserts: []layout.Assert{assert}}
 			outcome, err := s.Inspector.Inspect(ctx, inspect.Request{Request: pinned.Request, Standard: alone})
 			if err != nil {
