@@ -2,6 +2,7 @@ package data
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -19,5 +20,8 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // HasPlaceholder reports whether text matches PlaceholderPattern.
 func HasPlaceholder(text string) bool {
-	return strings.Contains(text, "{{") && placeholder().MatchString(text)
+	// The pattern is slow on a dashboard, which is full of other actions.
+	objects := []string{".Values", ".Release.", ".Template.", ".Chart.", ".Capabilities.", ".Files.", ".Subcharts."}
+	isNamed := func(object string) bool { return strings.Contains(text, object) }
+	return strings.Contains(text, "{{") && slices.ContainsFunc(objects, isNamed) && placeholder().MatchString(text)
 }

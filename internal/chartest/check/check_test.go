@@ -237,10 +237,13 @@ func TestLineThatTheChartSpellsOutIsNoAccident(t *testing.T) {
 	const source = `grep -v '<nil>' log {{ if eq (toString .) "<nil>" }} host={{ toString .Values.host }} {{ .Values.port }}`
 	opts := Options{Spells: func(text string) bool { return strings.Contains(source, text) }}
 	for text, want := range map[string][]string{
-		"grep -v '<nil>' log": nil,
-		"<nil>":               {FormatLeftover},
-		"host=<nil>":          {FormatLeftover},
-		"{{ .Values.port }}":  {TemplateLeftover},
+		"grep -v '<nil>' log":       nil,
+		"<nil>":                     {FormatLeftover},
+		"host=<nil>":                {FormatLeftover},
+		"{{ .Values.port }}":        {TemplateLeftover},
+		`{{ index .Values "a-b" }}`: {TemplateLeftover},
+		`{{ .Files.Get "a" }}`:      {TemplateLeftover},
+		"{{ .Data.Values.key }}":    nil,
 	} {
 		found := checkText(fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: %q}}", text), opts).Findings
 		if got := checksOf(found); !slices.Equal(got, want) {

@@ -45,9 +45,7 @@ var traces = sync.OnceValue(func() []*trace {
 	const missing = "is what a value that is not set prints as"
 	const guard = "Give the value a default, or demand it with required."
 	return []*trace{
-		{TemplateLeftover, "{{",
-			regexp.MustCompile(`(\$?\{\{[^{}\n]*?[-{\s($]\.(?:Values\.\w|Release\.(?:Name|Namespace)\b|Chart\.(?:Name|Version|AppVersion)\b)[^{}\n]*\}\}|\$?\{\{\.Values\.[^{}\n]*\}\})`),
-			"was never expanded", ""},
+		{TemplateLeftover, "{{", regexp.MustCompile(`(\$?` + data.PlaceholderPattern + `)`), "was never expanded", ""},
 		{FormatLeftover, "<no value>", regexp.MustCompile(`(<no value>)`), missing, guard},
 		{FormatLeftover, "<nil>", regexp.MustCompile(`(<nil>)`), missing, guard},
 		{FormatLeftover, "%!", regexp.MustCompile(`(%![a-zA-Z]?\((?:[\w.\[\]* {}]+=[^)\n]*|MISSING|<nil>|NOVERB)\))`),
@@ -107,7 +105,7 @@ func namesTemplate(path data.Path) bool {
 
 func (t *trace) worthMatching(line string) bool {
 	if t.check == TemplateLeftover {
-		return strings.Contains(line, ".Values.") || strings.Contains(line, ".Release.") || strings.Contains(line, ".Chart.")
+		return data.HasPlaceholder(line)
 	}
 	// Another program's template, or a script, may well compare its own results with what Go prints for nothing.
 	return t.marker[0] != '<' || !strings.Contains(line, "{{") && !strings.Contains(line, "==") && !strings.Contains(line, "!=")
