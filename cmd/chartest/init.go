@@ -3,14 +3,18 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/scaffold"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/finding"
 )
 
 type initCommand struct {
@@ -89,8 +93,26 @@ func (c *initCommand) execute(cmd *cobra.Command, args []string) error {
 		result.Summary = append(result.Summary, "",
 			fmt.Sprintf("Add a case as a values file in %s, then record it: %s", cases, opts.Accept))
 	}
-	result.Summary = append(result.Summary, goCommands...)
+	result.Summary = slices.Concat(result.Summary, adviseOnFailures(result.Findings), goCommands)
 	return batch.Print(c.output, result)
+}
+
+// adviseOnFailures says how to get a passing suite, with the first error whose check can be changed as the example.
+func adviseOnFailures(findings []finding.Finding) []string {
+	for _, f := range findings {
+		lenient := check.Rules{Levels: layout.Levels{Warning: []string{f.Check}}}
+		if f.Severity != finding.Error || len(f.Cases) == 0 || lenient.Validate() != nil {
+			continue
+		}
+		name, _, _ := strings.Cut(f.Cases[0], "@")
+		return []string{"",
+			"A case with an error gets no golden. Mend the chart or the case's values, and record it in the same way.",
+			"To live with an error, first make it a warning in the " + layout.SettingsFile + " of " + f.Chart + ":",
+			"    cases:",
+			fmt.Sprintf("      %q: {checks: {warning: [%s]}}", name, f.Check),
+		}
+	}
+	return nil
 }
 
 // inspect returns the chart's suite as it is before init, closed.
