@@ -205,7 +205,11 @@ func (c *Charts) isTouched(cmd *cobra.Command, dir string, changes *source.Chang
 	}
 	inputs, err := layout.OutsideInputs(dir, layout.Options{Tests: tests})
 	// The change may be what broke the tests, as by deleting a file that they name.
-	return err != nil || slices.ContainsFunc(changes.Files, inputs.Include)
+	if err != nil || slices.ContainsFunc(changes.Files, inputs.Include) {
+		return true
+	}
+	// The way to a file may have changed: a link, or a submodule.
+	return slices.ContainsFunc(slices.Concat(inputs.Files, inputs.Links), changes.Touch)
 }
 
 // pathsInFlags returns the files and folders that the command line gives to every chart.

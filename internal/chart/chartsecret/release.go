@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/valueset"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/secret"
@@ -16,8 +17,10 @@ import (
 
 // A Release is a source of secrets. It keeps little of a render, since findings hold it until they are printed.
 type Release struct {
-	chart   *chart.Chart
-	given   map[string]any
+	chart *chart.Chart
+	given map[string]any
+	// private holds values that are secret wherever they land.
+	private []map[string]any
 	secrets []*manifest.Object
 	names   []string
 	// whole says that all the release's objects were there to be read.
@@ -31,6 +34,13 @@ func Of(chart *chart.Chart, given map[string]any, manifests []manifest.Manifest)
 	r := &Release{chart: chart, given: given}
 	r.keep(manifest.Objects(manifests))
 	r.whole = len(manifests) > 0 && !slices.ContainsFunc(manifests, func(m manifest.Manifest) bool { return m.Err != nil })
+	return r
+}
+
+// OfSet is Of for values that know their sources. Those of a secret source are hidden wherever they land.
+func OfSet(chart *chart.Chart, given valueset.Set, manifests []manifest.Manifest) *Release {
+	r := Of(chart, given.Data, manifests)
+	r.private = given.Secrets()
 	return r
 }
 
@@ -60,8 +70,15 @@ func (r *Release) AddTo(set *secret.Set) {
 		r = &Release{}
 		r.keep(objects)
 	}
-	if r.whole && len(r.secrets) == 0 {
+	if r.whole && len(r.secrets) == 0 && len(r.private) == 0 {
 		return
+	}
+	for _, values := range r.private {
+		eachLeaf(values, nil, func(path data.Path, leaf any) {
+			for _, text := range secret.Texts(leaf) {
+				set.Add(secret.Value{Text: text, Path: path, Given: true})
+			}
+		})
 	}
 	set.AddPublic([]byte(strings.Join(r.names, "\n")))
 	held := r.addContents(set)

@@ -23,7 +23,14 @@ type entry struct {
 }
 
 // Base returns what the suite's settings give every case.
-func (t *Tests) Base() (*Case, error) { return t.resolve(entry{name: Default}, variant{}) }
+func (t *Tests) Base() (*Case, error) {
+	c, err := t.resolve(entry{name: Default}, variant{})
+	if err != nil {
+		return nil, err
+	}
+	t.markIgnored(c)
+	return c, nil
+}
 
 // Cases returns default, then the other cases by name. A chart without tests has default, and the cases of ci/.
 func (t *Tests) Cases() ([]*Case, error) {
@@ -51,7 +58,7 @@ func (t *Tests) Cases() ([]*Case, error) {
 		}
 	}
 	if !t.onlyInputs {
-		t.markIgnored(cases)
+		t.markIgnored(cases...)
 	}
 	return cases, checkAssertLabels(cases)
 }

@@ -100,7 +100,10 @@ func (t *Tests) discover(rule Discovery, at Place) ([]match, error) {
 		layers = append(layers, layersOf(rule.Shared, at, found[i].readings[0])...)
 		paths[i] = m.path
 	}
-	ignored := t.ignoredAmong(paths)
+	var ignored map[string]bool
+	if t.revision == nil {
+		ignored, _ = t.ignoredAmong(paths) // A file in doubt is a case, which is then Unsure.
+	}
 	found = slices.DeleteFunc(found, func(m match) bool { return ignored[m.path] || slices.Contains(layers, m.name) })
 	if len(found) == 0 {
 		return nil, at.Below("files").Errorf(
@@ -140,6 +143,7 @@ func (t *Tests) search(p pattern) (base string, files []match, err error) {
 			for _, entry := range entries {
 				if readings := p.fit(step, entry, folder.readings); len(readings) > 0 {
 					deeper = append(deeper, match{name: filepath.Join(folder.name, entry), readings: readings})
+					t.noteLink(filepath.Join(folder.name, entry))
 				}
 			}
 		}
@@ -163,6 +167,16 @@ func (t *Tests) search(p pattern) (base string, files []match, err error) {
 		}
 	}
 	return base, files, nil
+}
+
+func (t *Tests) noteLink(name string) {
+	if !t.onlyInputs {
+		return
+	}
+	path, _ := t.path(name) // Only a revision can fail.
+	if _, err := os.Readlink(path); err == nil {
+		t.links = append(t.links, path)
+	}
 }
 
 // filledBlock returns the settings of a Discovery for one file. They are held to the schema of any case.

@@ -76,6 +76,7 @@ func TestOutsideInputs(t *testing.T) {
 		"dev.yaml":                       "",
 		"prod.yaml":                      "",
 		"s/x/dev.yaml":                   "",
+		"s/dev.yaml":                     "",
 	}))
 	if err := os.Mkdir(filepath.Join(root, ".git"), 0o700); err != nil {
 		t.Fatal(err)
@@ -94,6 +95,7 @@ func TestOutsideInputs(t *testing.T) {
 	}
 	for file, want := range map[string]bool{
 		"dev.yaml": true, "s/gone/prod.yaml": true, "charts/.chartest.yaml": true, "crds/gone.yaml": true,
+		"s/x": true, "s/gone": true,
 		"prod.yaml": false, "s/x/README.md": false, "s/dev.yaml": false, "other/.chartest.yaml": false, "../.chartest.yaml": false,
 	} {
 		if got := in.Include(filepath.Join(root, file)); got != want {

@@ -13,23 +13,35 @@ import (
 	"strings"
 )
 
-// markIgnored gives each case the sources of its values that git ignores.
-func (t *Tests) markIgnored(cases []*Case) {
-	ignored := t.ignoredAmong(slices.Sorted(maps.Keys(t.files)))
+// markIgnored gives each case the sources of its values that git ignores, and makes their values secret.
+func (t *Tests) markIgnored(cases ...*Case) {
+	// A settings file is a source too, through its set.
+	files := map[string]bool{}
+	for _, c := range cases {
+		for _, layer := range c.Values.Layers() {
+			if !files[layer.Name] && slices.Contains(t.Inputs, layer.Name) {
+				files[layer.Name] = true
+			}
+		}
+	}
+	ignored, doubts := t.ignoredAmong(slices.Sorted(maps.Keys(files)))
 	for _, c := range cases {
 		for _, layer := range c.Values.Layers() {
 			if ignored[layer.Name] {
 				c.Ignored = append(c.Ignored, layer.Name)
 			}
+			c.Unsure = cmp.Or(c.Unsure, doubts[layer.Name])
 		}
+		c.Values = c.Values.WithSecret(func(name string) bool { return ignored[name] || doubts[name] != nil })
 	}
 }
 
 // ignoredAmong returns the files that git ignores, or that are links to such. It returns none if git ignores the
-// tests folder as well: nothing of it is then committed.
-func (t *Tests) ignoredAmong(paths []string) map[string]bool {
-	if t.revision != nil || len(paths) == 0 {
-		return nil
+// tests folder as well: nothing of it is then committed. Doubts has an error for each file that may be ignored, of
+// which git does not tell.
+func (t *Tests) ignoredAmong(paths []string) (ignored map[string]bool, doubts map[string]error) {
+	if len(paths) == 0 {
+		return nil, nil
 	}
 	goldens := filepath.Join(realPath(t.Dir), GoldenDir)
 	// Git answers for no path that leads through a link, or into another repository.
@@ -45,20 +57,24 @@ func (t *Tests) ignoredAmong(paths []string) map[string]bool {
 			byRepository[top] = append(byRepository[top], real)
 		}
 	}
-	ignored := map[string]bool{}
-	for _, top := range slices.Sorted(maps.Keys(byRepository)) {
-		found, err := checkIgnore(top, byRepository[top])
-		t.Unsure = cmp.Or(t.Unsure, err)
+	ignored, doubts = map[string]bool{}, map[string]error{}
+	for top, asked := range byRepository {
+		found, err := checkIgnore(top, asked)
 		if slices.Contains(found, goldens) {
-			return nil
+			return nil, nil
 		}
-		for _, real := range found {
+		for _, real := range asked {
 			for _, path := range meant[real] {
-				ignored[path] = true
+				if slices.Contains(found, real) {
+					ignored[path] = true
+				} else if err != nil && mayBeIgnored(top, real) {
+					doubts[path] = fmt.Errorf("%s fits a rule of what git ignores, and no value of an ignored file "+
+						"may reach a golden, but git does not say whether it is one: %w", path, err)
+				}
 			}
 		}
 	}
-	return ignored
+	return ignored, doubts
 }
 
 // checkIgnore returns the paths that the repository ignores. A file that is committed is not among them.

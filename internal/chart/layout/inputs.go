@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -12,6 +13,8 @@ type Inputs struct {
 	// Files are the shared settings, the values that are listed or discovered, and CRDs. They are absolute and sorted.
 	// A file that is reached through a link is there under both paths.
 	Files []string
+	// Links are those that the search of a pattern met. What they lead to may be gone.
+	Links []string
 
 	// places are files and folders that count whether or not they exist.
 	places   []string
@@ -28,7 +31,7 @@ func OutsideInputs(chartDir string, opts Options) (*Inputs, error) {
 	if _, err := t.Cases(); err != nil {
 		return nil, err
 	}
-	in := &Inputs{}
+	in := &Inputs{Links: t.links}
 	for _, input := range t.Inputs {
 		files := []string{input}
 		if within, _ := yamlfile.List(input); len(within) > 0 {
@@ -59,10 +62,13 @@ func OutsideInputs(chartDir string, opts Options) (*Inputs, error) {
 
 // Include reports whether a change to a file bears on the tests. Unlike Files, it holds for one that was deleted.
 func (in *Inputs) Include(file string) bool {
+	// To git, a submodule or a link to a folder is one file, and so is one that is gone.
+	info, err := os.Stat(file)
+	mayHoldFiles := err != nil || info.IsDir()
 	for _, path := range []string{absolute(file), realPath(file)} {
 		fits := func(p pattern) bool {
 			below, err := filepath.Rel(p.base, path)
-			return err == nil && p.matches(below)
+			return err == nil && p.matches(below, mayHoldFiles)
 		}
 		holds := func(place string) bool { return isWithin(path, place) }
 		isNamed := slices.Contains(in.Files, path) || slices.ContainsFunc(in.places, holds)

@@ -65,8 +65,6 @@ type Tests struct {
 	Inputs []string
 	// Consulted lists the paths at which a new file would count: folders that Discover searched, and shared settings.
 	Consulted []string
-	// Unsure is set, once Cases has run, if git could not tell which of the values files it ignores.
-	Unsure error
 	// Abandoned lists, once Cases has run, the files that Options.Go generated for cases that it no longer has.
 	Abandoned []string
 
@@ -82,6 +80,8 @@ type Tests struct {
 	suite []Block
 	// patterns are those of Discover.
 	patterns []pattern
+	// links are those that fit a step of a pattern. They are kept only under onlyInputs.
+	links []string
 
 	goSuite *GoSuite
 	// generated holds the files that goSuite should have, and goSettings the settings of any case written in Go.

@@ -135,10 +135,13 @@ func (r reading) fillAll(value any) any {
 	return value
 }
 
-// matches reports whether a path from the base fits the pattern. The file need not exist.
-func (p pattern) matches(path string) bool {
+// matches reports whether a path from the base fits the pattern or, for a folder, its start. It need not exist.
+func (p pattern) matches(path string, isFolder bool) bool {
 	names := strings.Split(path, string(filepath.Separator))
-	if len(names) != len(p.steps) {
+	if len(names) > len(p.steps) {
+		return false
+	}
+	if len(names) < len(p.steps) && !isFolder {
 		return false
 	}
 	readings := []reading{{}}

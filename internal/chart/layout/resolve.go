@@ -27,6 +27,8 @@ type Case struct {
 	Values valueset.Set
 	// Ignored names the sources of Values that git ignores.
 	Ignored []string
+	// Unsure is set if git may ignore one of them, and could not be asked.
+	Unsure error
 	// Settings has no Values, Set or Matrix, which have been spent, and no nil pointer besides. Its CRDs are paths.
 	Settings Shared
 	// Generated is set for a case of Options.Go.

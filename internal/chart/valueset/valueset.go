@@ -37,6 +37,8 @@ type Source struct {
 	Flag *Flag
 	// Refusal is set if the Helm that the Set is for cannot read the layer.
 	Refusal error
+	// Secret says that none of its values may be printed.
+	Secret bool
 }
 
 // A Flag is the argument of a flag such as --set.
@@ -112,6 +114,29 @@ func (s Set) Layers() []Source {
 		return []Source{{Name: "the values", Data: s.Data}}
 	}
 	return s.sources
+}
+
+// WithSecret returns s with the sources of some names marked as Secret.
+func (s Set) WithSecret(isSecret func(name string) bool) Set {
+	marked := s
+	marked.sources = slices.Clone(s.sources)
+	for i, source := range s.sources {
+		marked.sources[i].Secret = source.Secret || isSecret(source.Name)
+	}
+	if s.inHelm4 != nil {
+		marked.inHelm4 = sync.OnceValue(func() Set { return s.inHelm4().WithSecret(isSecret) })
+	}
+	return marked
+}
+
+// Secrets returns the values of each source that is Secret.
+func (s Set) Secrets() (secrets []map[string]any) {
+	for _, source := range s.sources {
+		if source.Secret {
+			secrets = append(secrets, source.Data)
+		}
+	}
+	return secrets
 }
 
 // Replacing returns s with each leaf of the named sources replaced. It must be made of files alone.

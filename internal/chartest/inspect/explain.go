@@ -53,7 +53,7 @@ func (i *Inspector) Mark(request Request, outcome *Outcome, findings []finding.F
 	if outcome != nil {
 		manifests = outcome.Manifests
 	}
-	return chartsecret.Of(i.Renderer.Chart(), request.Values.Data, manifests).Mark(findings)
+	return chartsecret.OfSet(i.Renderer.Chart(), request.Values, manifests).Mark(findings)
 }
 
 type explainer struct {
@@ -150,7 +150,7 @@ func (e *explainer) trace(ctx context.Context, f finding.Finding) (finding.Findi
 		named = e.namedValue(f, object, from)
 	}
 	if e.blamesValues {
-		return e.blameValue(ctx, f, field{m.Template, object, f.Path}, named, from.Printed)
+		return e.blameValue(ctx, f, field{m.Template, object, f.Path}, named, from.Filled)
 	}
 	return withValue(f, named), nil
 }

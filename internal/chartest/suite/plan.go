@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -45,8 +46,6 @@ type Plan struct {
 	Inputs []string
 
 	base *Case
-	// unsure is layout.Tests.Unsure.
-	unsure error
 	// goldensOfCI names the goldens that may belong to a ci/ that was not read. They are no orphans.
 	goldensOfCI []string
 	// abandoned lists the generated files whose Go case is gone.
@@ -70,7 +69,11 @@ func (p *Plan) Case(name string) (*Case, error) {
 		}
 		names = append(names, c.Name)
 	}
-	return nil, fmt.Errorf("%s: no case %q%s", cmp.Or(p.Dir, "the chart"), name, suggest.DidYouMean(name, names))
+	hint := suggest.DidYouMean(name, names)
+	if i := slices.IndexFunc(names, func(other string) bool { return strings.HasPrefix(other, name+"@") }); i >= 0 {
+		hint = fmt.Sprintf("; under a matrix, name one combination, such as %q", names[i])
+	}
+	return nil, fmt.Errorf("%s: no case %q%s", cmp.Or(p.Dir, "the chart"), name, hint)
 }
 
 // A planner turns what package layout reads into requests.
@@ -139,7 +142,7 @@ func ReadPlan(tested *chart.Chart, opts PlanOptions) (*Plan, error) {
 			c.form = golden.Whole
 		}
 	}
-	plan.Inputs, plan.unsure = slices.Concat(p.tests.Inputs, p.tests.Consulted), p.tests.Unsure
+	plan.Inputs = slices.Concat(p.tests.Inputs, p.tests.Consulted)
 	plan.goldensOfCI = p.tests.GoldensOfCI(cases)
 	plan.abandoned = p.tests.Abandoned
 	return plan, p.tests.RefuseStrays(cases)

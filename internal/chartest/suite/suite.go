@@ -73,12 +73,11 @@ func Open(chart *chart.Chart, opts Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Update && plan.unsure != nil {
-		return nil, fmt.Errorf("goldens must hold no values from files that git ignores, "+
-			"and git does not say which those are: %w", plan.unsure)
-	}
 	how := render.Options{Timeout: plan.Timeout, Program: program.At(opts.Helm)}
 	for _, c := range plan.Cases {
+		if opts.Update && c.hasGolden && c.Written.Unsure != nil {
+			return nil, c.Written.Unsure
+		}
 		c.Request.Cover, c.Request.NeedsNotes = opts.Cover, c.includeNotes
 		if err := how.Check(c.Request.Request); err != nil {
 			return nil, fmt.Errorf("case %s: %w", c.Name, err)
@@ -199,6 +198,10 @@ func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) 
 	changes, err := s.goldens.Compare(c.Name, s.renderOf(ctx, c, pinned))
 	if err != nil {
 		return nil, err
+	}
+	if len(changes) > 0 && c.Written.Unsure != nil {
+		// The golden may be right, and hold stand-ins.
+		return nil, c.Written.Unsure
 	}
 	request := inspect.Request{Request: pinned.Request}
 	changes, err = s.Inspector.Explain(ctx, request, &inspect.Outcome{Result: *pinned.Result, Rendered: true}, changes)

@@ -83,7 +83,7 @@ func tryAs(chart *chart.Chart, schema []byte, sets []valueset.Set) []finding.Fin
 	with, without := chart.WithSchema(schema), chart.WithSchema(nil)
 	// What a subchart's own schema refuses is no fault of this one.
 	refusals := func(values valueset.Set) []finding.Finding {
-		return chartsecret.Of(chart, values.Data, nil).Mark(except(with.Validate(values), without.Validate(values)))
+		return chartsecret.OfSet(chart, values, nil).Mark(except(with.Validate(values), without.Validate(values)))
 	}
 	ofDefaults := refusals(valueset.Set{})
 	var ofFiles []finding.Finding

@@ -16,6 +16,8 @@ type Origin struct {
 	Callers []rewrite.Position
 	// Printed says that an action printed the text, rather than that it stands in the template.
 	Printed bool
+	// Filled says that an action printed any of a field's line, as in "memory: {{ .Values.size }}Mi".
+	Filled bool
 }
 
 // An Output is one template's rendered text, with the writer of each part of each line.
@@ -92,7 +94,11 @@ func (o *Output) Field(line int) (Origin, bool) {
 			return p.through(origin), true
 		}
 	}
-	return p.origin(), true
+	origin := p.origin()
+	origin.Filled = slices.ContainsFunc(o.lines[line-1], func(p part) bool {
+		return p.piece.IsAction && strings.TrimSpace(p.text) != ""
+	})
+	return origin, true
 }
 
 // Syntax returns the origin of the fault for which a parser gave up at a line.
