@@ -41,18 +41,21 @@ func losesScope(e *Evidence, _ *Ruling) bool {
 	if !e.checkIs(finding.TemplateError) || e.Trial.Chosen(e.Trial.Space().Settings.Kube) != nil {
 		return false
 	}
-	isOnLine := func(use usage.Use) bool { return use.At.File == e.Finding.File && use.At.Line == e.Finding.Line }
 	for v := range e.Trial.Space().Analysis.Values.All() {
 		if v.Declared || v.Parent == nil || v.Parent.Parent == nil || !slices.Contains(builtIns, v.Step.Name) {
 			continue
 		}
 		for read := range v.All() {
-			if slices.ContainsFunc(read.Uses, isOnLine) {
+			if slices.ContainsFunc(read.Uses, e.isOnLine) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (e *Evidence) isOnLine(use usage.Use) bool {
+	return use.At.File == e.Finding.File && use.At.Line == e.Finding.Line
 }
 
 // isPlainlyMeant reports whether no choice is of a kind that gives a warning at most. Before shrinking, any may yet go.

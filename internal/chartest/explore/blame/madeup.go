@@ -110,8 +110,26 @@ func holds(value any, text string) bool {
 // unsure returns the options of the trial that the chart's evidence does not wholly support.
 func (e *Evidence) unsure() []*space.Option {
 	return slices.DeleteFunc(slices.Clone(e.Trial.Choices), func(o *space.Option) bool {
-		return o.Trust == space.Sure || slices.Contains(e.Footing, o) || isFlag(o)
+		return o.Trust == space.Sure || slices.Contains(e.Footing, o) || isFlag(o) || e.onlyOpensBranch(o)
 	})
+}
+
+// onlyOpensBranch reports whether a string only leads to a line that stops on other values.
+func (e *Evidence) onlyOpensBranch(o *space.Option) bool {
+	if !e.checkIs(finding.TemplateError) || data.ShapeOf(o.Data) != data.String || o.Knob.Value == nil {
+		return false
+	}
+	readsOthers := false
+	for v := range e.Trial.Space().Analysis.Values.All() {
+		if !slices.ContainsFunc(v.Uses, e.isOnLine) {
+			continue
+		}
+		if v.Under(o.Knob.Value) {
+			return false
+		}
+		readsOthers = true
+	}
+	return readsOthers
 }
 
 // isFlag reports whether an option sets true where templates only ask if a value is set, so that any shape will do.

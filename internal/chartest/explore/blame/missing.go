@@ -159,8 +159,8 @@ func (e *Evidence) cure(knobs []*space.Knob) []*space.Option {
 }
 
 func isHalfGiven(e *Evidence, _ *Ruling) bool {
-	contents := e.contents()
-	if len(contents) == 0 {
+	isMoreThanFlag := func(o *space.Option) bool { return o.Knob.Value != nil && data.ShapeOf(o.Data) != data.Boolean }
+	if e.choice(isMoreThanFlag) == nil {
 		return false
 	}
 	knobs := e.lacking()

@@ -23,6 +23,9 @@ func isForOtherMode(e *Evidence, _ *Ruling) bool {
 		isOneOfTwo := setsField && len(e.Choices) > 1
 		return isOneOfTwo || len(e.contents()) > 0
 	}
+	if e.checkIs(fault.MinOverMax) {
+		return len(e.contents()) > 1
+	}
 	// Kubernetes names the mode and asks for a field with it, but no template knows of either.
 	return e.checkIs(fault.RequiredField) && e.choice(func(o *space.Option) bool {
 		return choosesMode(o) && o.Knob.Type != nil && !isNamedByTemplate(o)
