@@ -48,6 +48,9 @@ func (s *search) screen(seen sighting) finding.Severity {
 	isNoted := func(c *cause) bool { return c.signatures[0] == seen.signature && c.ruling.Rule == r.Rule }
 	if r.Dropped() && s.opts.ShowDropped && !slices.ContainsFunc(s.screened, isNoted) {
 		c := &cause{finding: seen.finding, signatures: []signature{seen.signature}, ruling: r}
+		if stopsRender(seen.finding) {
+			c.culprits = seen.choices
+		}
 		for _, feed := range e.Feeds() {
 			if feed.Option != nil && feed.Found && !slices.Contains(c.culprits, feed.Option) {
 				c.culprits = append(c.culprits, feed.Option)

@@ -194,7 +194,10 @@ func (s *search) round(batches []batch, keptBack float64) {
 		for _, f := range out.findings {
 			seen := sighting{out, f, signatureOf(f)}
 			switch {
-			case s.isExplained(seen) || isRefusal(f) && batches[i].lane == doomed:
+			case s.isExplained(seen):
+			case isRefusal(f) && batches[i].lane == doomed:
+				// The render was made to reach the refusal, so there is nothing to shrink.
+				s.screen(seen)
 			case masks(f) || s.cleanOnly && f.Severity == finding.Error:
 				urgent = append(urgent, seen)
 			case s.cleanOnly:
