@@ -41,6 +41,9 @@ func (s *search) checkedTooLittle() []finding.Finding {
 	switch {
 	case !s.sawObject:
 		f.Message = "no render gave an object, so nothing was checked"
+	case s.progress().Errors > 0:
+		// The branches were checked, and found broken. That the errors are known ones does not undo it.
+		return nil
 	case checked*oneIn < len(reachable):
 		f.Message = fmt.Sprintf("only %d of %d branches ran in a render that could be checked", checked, len(reachable))
 	default:
