@@ -100,20 +100,31 @@ var looksLikeYAML = pattern(`\n|: |^- `)
 // has reports whether a value is in the objects, or in YAML that one of their strings holds.
 func (o output) has(value any) bool {
 	return slices.ContainsFunc(o.nodes, func(node any) bool {
-		text, isString := node.(string)
-		if !isString || !looksLikeYAML().MatchString(text) {
-			return holds(node, value)
+		if inner, found := embedded(node); found {
+			return output{nodes: nodesOf(inner)}.has(value)
 		}
-		// Under a key, a list is a document too.
-		inner := manifest.Parse("text:\n " + strings.ReplaceAll(text, "\n", "\n "))
-		return slices.ContainsFunc(inner.Objects, func(object *manifest.Object) bool {
-			return output{nodes: nodesOf(object.Fields)}.has(value)
-		})
+		return holds(node, value)
 	})
+}
+
+// embedded returns the list or map that a string spells as YAML.
+func embedded(node any) (inner any, found bool) {
+	text, _ := node.(string)
+	if !looksLikeYAML().MatchString(text) {
+		return nil, false
+	}
+	// Under a key, a list is a document too.
+	for _, object := range manifest.Parse("text:\n " + strings.ReplaceAll(text, "\n", "\n ")).Objects {
+		inner = object.Fields["text"]
+	}
+	return inner, data.ShapeOf(inner).Has(data.Collections)
 }
 
 // holds reports whether a node has all of a value. The chart may have added entries of its own, or quotes.
 func holds(node, value any) bool {
+	if inner, found := embedded(node); found && data.ShapeOf(value).Has(data.Collections) {
+		node = inner
+	}
 	switch value := value.(type) {
 	case map[string]any:
 		fields, isMap := node.(map[string]any)
