@@ -191,7 +191,7 @@ func (t trial) stage() int {
 	switch {
 	case !t.outcome.Rendered:
 		return 0
-	case !t.outcome.IsWhole():
+	case slices.ContainsFunc(t.outcome.Manifests, func(m manifest.Manifest) bool { return m.Err != nil }):
 		return 1
 	}
 	return 2

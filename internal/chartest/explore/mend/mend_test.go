@@ -80,6 +80,7 @@ func TestRepairs(t *testing.T) {
 	for _, path := range must(filepath.Glob("testdata/*.txtar"))(t) {
 		for saving, save := range savings {
 			t.Run(filepath.Base(path)+"/"+saving, func(t *testing.T) {
+				t.Parallel()
 				files, want := map[string]string{}, map[string]string{}
 				for _, file := range must(txtar.ParseFile(path))(t).Files {
 					name, isWanted := strings.CutPrefix(file.Name, "want/")
@@ -170,6 +171,18 @@ func TestALinkedTemplateGetsNoFix(t *testing.T) {
 	}
 	if paths := must(find(t.Context(), t, dir, triggers).Apply())(t); paths != nil {
 		t.Errorf("wrote %v", paths)
+	}
+}
+
+func TestAnArchiveGetsFixesButIsNotEdited(t *testing.T) {
+	dir, triggers := chartWithTwoSlips(t)
+	archive := must(must(chart.Load(dir))(t).Save(t.TempDir()))(t)
+	fixes := find(t.Context(), t, archive, triggers)
+	if fixes.Each[0].Diff == "" {
+		t.Error("got no fix")
+	}
+	if _, err := fixes.Apply(); err == nil {
+		t.Error("got no error from Apply")
 	}
 }
 
