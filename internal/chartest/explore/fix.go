@@ -83,7 +83,7 @@ func (r *Result) Fix() ([]string, error) {
 	offered, applied := r.countFixes()
 	lines = append(lines, fmt.Sprintf("Errors mended: %d of %d", applied, len(r.fixes.Each)))
 	if applied < offered {
-		lines = append(lines, fmt.Sprintf("Fixes that were left for another run, which sees the others made: %d", offered-applied))
+		lines = append(lines, fmt.Sprintf("Fixes that are left for another run: %d", offered-applied))
 	}
 	return lines, nil
 }
@@ -108,7 +108,7 @@ func (r *Result) fixTotals() (lines []string) {
 	if r.fixesTimedOut {
 		lines = append(lines, "The time limit ended the search for edits; raise --time.")
 	} else if r.fixes.Untried > 0 {
-		lines = append(lines, fmt.Sprintf("Errors left without a full search for an edit, to bound the work: %d", r.fixes.Untried))
+		lines = append(lines, fmt.Sprintf("Errors whose search for an edit was cut short: %d", r.fixes.Untried))
 	}
 	return lines
 }

@@ -148,7 +148,9 @@ func (a *attempt) try(ctx context.Context, c cure, template string, locate bool)
 
 // mendTemplate adds edits to a cure until one template is clean, and returns the render of the whole chart with it.
 // That is nil if no edits do.
-func (a *attempt) mendTemplate(ctx context.Context, c cure, template string, edits int) (cure, *inspect.Outcome, error) {
+func (a *attempt) mendTemplate(
+	ctx context.Context, c cure, template string, edits int,
+) (cure, *inspect.Outcome, error) {
 	now, err := a.try(ctx, c, template, true)
 	if err != nil {
 		return cure{}, nil, err

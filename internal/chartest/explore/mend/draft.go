@@ -47,7 +47,8 @@ func (m *mender) draft(p patch, template string) (draft, error) {
 	patched := m.chart.WithFiles(func(name string, text []byte) ([]byte, bool) {
 		isTemplate := strings.Contains("/"+name, "/templates/")
 		if template != "" && name != template {
-			isNeeded := chart.IsHelper(name) || strings.Contains(own, "/"+path.Base(name)) || bytes.Contains(text, []byte("define "))
+			defines := chart.IsHelper(name) || bytes.Contains(text, []byte("define "))
+			isNeeded := defines || strings.Contains(own, "/"+path.Base(name))
 			if strings.Contains("/"+name, "/crds/") || (isTemplate && !isNeeded) {
 				return nil, false
 			}

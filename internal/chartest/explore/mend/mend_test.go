@@ -166,7 +166,8 @@ func TestAFileThatChangedMeanwhileIsLeftAlone(t *testing.T) {
 func TestALinkedTemplateGetsNoFix(t *testing.T) {
 	other, triggers := chartWithTwoSlips(t)
 	dir := testchart.Dir(t, map[string]string{"templates/_empty.tpl": "", "values.yaml": read(t, other, "values.yaml")})
-	if err := os.Symlink(filepath.Join(other, "templates/app.yaml"), filepath.Join(dir, "templates/app.yaml")); err != nil {
+	const name = "templates/app.yaml"
+	if err := os.Symlink(filepath.Join(other, name), filepath.Join(dir, name)); err != nil {
 		t.Skip(err)
 	}
 	if paths := must(find(t.Context(), t, dir, triggers).Apply())(t); paths != nil {

@@ -82,9 +82,8 @@ func isSameManifest(a, b manifest.Manifest) bool {
 	if a.Text == b.Text {
 		return true
 	}
-	return len(a.Duplicates) == len(b.Duplicates) && slices.EqualFunc(a.Objects, b.Objects, func(a, b *manifest.Object) bool {
-		return reflect.DeepEqual(withoutChecksums(a), withoutChecksums(b))
-	})
+	isEqual := func(a, b *manifest.Object) bool { return reflect.DeepEqual(withoutChecksums(a), withoutChecksums(b)) }
+	return len(a.Duplicates) == len(b.Duplicates) && slices.EqualFunc(a.Objects, b.Objects, isEqual)
 }
 
 var aChecksum = pattern(`^[0-9a-f]{64}$`)
