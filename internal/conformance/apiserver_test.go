@@ -42,8 +42,8 @@ type apiServer struct {
 	resources map[string][]metav1.APIResource
 }
 
-// startAPIServer starts a server that ends with the test, and has any further flags.
-func startAPIServer(t *testing.T, flags ...string) *apiServer {
+// startAPIServer starts a server of a version, which ends with the test and has any further flags.
+func startAPIServer(t *testing.T, version kube.Version, flags ...string) *apiServer {
 	t.Helper()
 	dir, ports := t.TempDir(), freeLoopbackPorts(t, 3)
 	s := &apiServer{url: "https://127.0.0.1:" + ports[0], token: rand.Text(), resources: map[string][]metav1.APIResource{}}
@@ -66,7 +66,8 @@ func startAPIServer(t *testing.T, flags ...string) *apiServer {
 	etcd, peer := "http://127.0.0.1:"+ports[1], "http://127.0.0.1:"+ports[2]
 	startDaemon(t, dir, "etcd", "--data-dir=etcd", "--unsafe-no-fsync", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
-	startDaemon(t, dir, "kube-apiserver", append(flags, "--etcd-servers="+etcd, "--cert-dir=certs", "--secure-port="+ports[0],
+	program := "kube-apiserver-" + version.String()
+	startDaemon(t, dir, program, append(flags, "--etcd-servers="+etcd, "--cert-dir=certs", "--secure-port="+ports[0],
 		"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
 		"--token-auth-file=tokens.csv", "--service-account-issuer="+s.url,
 		"--service-account-key-file=signing.key", "--service-account-signing-key-file=signing.key",
@@ -75,15 +76,15 @@ func startAPIServer(t *testing.T, flags ...string) *apiServer {
 		"--disable-admission-plugins=ServiceAccount,NamespaceLifecycle,Priority,RuntimeClass,MutatingAdmissionWebhook,ValidatingAdmissionWebhook")...)
 
 	if !eventually(2*time.Minute, func() bool { return s.send(http.MethodGet, "/readyz", nil, nil) == nil }) {
-		log, _ := os.ReadFile(filepath.Join(dir, "kube-apiserver.log"))
+		log, _ := os.ReadFile(filepath.Join(dir, program+".log"))
 		t.Fatalf("kube-apiserver is not ready after two minutes:\n%s", log[max(len(log)-4000, 0):])
 	}
 	var info struct{ GitVersion string }
 	if err := s.send(http.MethodGet, "/version", nil, &info); err != nil {
 		t.Fatal(err)
 	}
-	if s.version, err = kube.ParseVersion(info.GitVersion); err != nil {
-		t.Fatal(err)
+	if s.version, err = kube.ParseVersion(info.GitVersion); err != nil || s.version != version {
+		t.Fatalf("%s says that it is %s", program, info.GitVersion)
 	}
 	return s
 }

@@ -23,13 +23,25 @@ import (
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
+var servers = flag.String("servers", "1.25,1.34", `the versions of the API servers to run, or "all"`)
+
 func TestChecksAgreeWithAnAPIServer(t *testing.T) {
-	s := startAPIServer(t)
+	for _, v := range checktest.Servers() {
+		if *servers == "all" || slices.Contains(strings.Split(*servers, ","), v.String()) {
+			t.Run(v.String(), func(t *testing.T) { startAPIServer(t, v).agreesWithTheChecks(t) })
+		}
+	}
+}
+
+func (s *apiServer) agreesWithTheChecks(t *testing.T) {
 	// Discovery goes first, while the server has no custom resources.
 	t.Run("discovery", s.servesWhatTheTableSays)
 	t.Run("examples", s.judgesExamplesAlike)
-	t.Run("server-side apply", s.refusesToApplyWhatHelm4CannotInstall)
+	if s.version == kube.Default {
+		t.Run("server-side apply", s.refusesToApplyWhatHelm4CannotInstall)
+	}
 	t.Run("fixture goldens", s.judgesGoldensAlike)
+	t.Run("aimed objects", s.givesTheMarkedVerdicts)
 	t.Run("damaged objects", s.givesTheRecordedVerdicts)
 }
 
@@ -85,6 +97,9 @@ func (s *apiServer) refusesToApplyWhatHelm4CannotInstall(t *testing.T) {
 
 func (s *apiServer) judgesExamplesAlike(t *testing.T) {
 	for _, e := range checktest.Examples(t) {
+		if e.KubeVersion != s.version {
+			continue
+		}
 		if described, _ := check.Named(e.Check); described.Severity != finding.Error {
 			// What is only warned of must not be something that the server's validation refuses.
 			t.Run(e.Name, func(t *testing.T) {
@@ -145,12 +160,38 @@ func (s *apiServer) judgesGoldensAlike(t *testing.T) {
 
 var record = flag.Bool("record", false, "write the API server's verdicts to the test data of package check")
 
+const checktestDir = "../chartest/check/checktest"
+
+func (s *apiServer) givesTheMarkedVerdicts(t *testing.T) {
+	verdicts := checktest.Aimed(t, s.version)
+	for i, v := range verdicts {
+		err := s.try(v.Object)
+		verdicts[i].Refused = err != nil
+		t.Logf("%s: %v", v.Slip, err)
+		if !*record && verdicts[i].Refused != v.Refused {
+			t.Errorf("%s: refused is %t, but is marked as %t", v.Slip, !v.Refused, v.Refused)
+		}
+	}
+	if !*record {
+		return
+	}
+	// The file is read anew, because it may have been given another server's marks since it was embedded.
+	file := filepath.Join(checktestDir, checktest.AimedFile)
+	text, err := os.ReadFile(file)
+	if err == nil {
+		err = os.WriteFile(file, checktest.MarkAimed(text, s.version, verdicts), 0o644)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // givesTheRecordedVerdicts holds the recording to the server. The tests of package server hold the checks to it.
 func (s *apiServer) givesTheRecordedVerdicts(t *testing.T) {
 	sound := checktest.Sound(t)
 	definitions := slices.DeleteFunc(slices.Clone(sound), func(m manifest.Manifest) bool { return m.Objects[0].Kind != "CustomResourceDefinition" })
 	var byObject [][]checktest.Verdict
-	for _, o := range manifest.Objects(sound) {
+	for _, o := range checktest.SoundIn(t, s.version) {
 		// A CRD is installed only after its own turn, or its damaged twins would clash with it.
 		if !kube.BuiltInGroup(kube.Group(o.APIVersion)) && definitions != nil {
 			if err := s.install(t, definitions); err != nil {
@@ -159,7 +200,7 @@ func (s *apiServer) givesTheRecordedVerdicts(t *testing.T) {
 			definitions = nil
 		}
 		if err := s.try(o); err != nil {
-			t.Fatalf("the server refuses the sound %s: %v", o, err)
+			t.Errorf("the server refuses the sound %s: %v", o, err)
 		}
 		var verdicts []checktest.Verdict
 		for slip, damaged := range checktest.Damaged(o) {
@@ -168,16 +209,16 @@ func (s *apiServer) givesTheRecordedVerdicts(t *testing.T) {
 		byObject = append(byObject, verdicts)
 	}
 	if *record {
-		file := filepath.Join("../chartest/check/checktest", checktest.VerdictsFile)
+		file := filepath.Join(checktestDir, checktest.VerdictsFile(s.version))
 		if err := os.WriteFile(file, checktest.FormatVerdicts(t, s.version, byObject), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		return
 	}
-	version, recorded := checktest.Recorded(t)
+	recorded := checktest.Recorded(t, s.version)
 	for i, v := range slices.Concat(byObject...) {
 		if v.Refused != recorded[i].Refused {
-			t.Errorf("%s: refused is %t on this %s server, but was %t on %s", v.Slip, v.Refused, s.version, !v.Refused, version)
+			t.Errorf("%s: refused is %t, but is recorded as %t", v.Slip, v.Refused, !v.Refused)
 		}
 	}
 }

@@ -10,12 +10,13 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/testchart"
 	"github.com/chartest/chartest/internal/chartest/check/checktest"
+	"github.com/chartest/chartest/internal/kube"
 )
 
 // TestHelmInstallGivesTheRecordedVerdicts holds real installs to the verdicts that package inspect is held to.
 func TestHelmInstallGivesTheRecordedVerdicts(t *testing.T) {
 	version := regexp.MustCompile(`v1\.\d+\.\d+`).FindString(newTerminal(t).run("kube-apiserver --version"))
-	server := startAPIServer(t, "--version="+version+checktest.VersionSuffix)
+	server := startAPIServer(t, kube.Default, "--version="+version+checktest.VersionSuffix)
 	for n, install := range checktest.Installs(t) {
 		// Without --wait, Helm 4.2 does not wait for crds/ to be served.
 		for helm, flags := range map[string]string{"helm-3.19": "", "helm-4.2": "--wait=legacy"} {

@@ -26,7 +26,7 @@ type API struct {
 
 // ExistsIn reports whether a cluster of version v can serve the API, perhaps only once it is switched on.
 func (a API) ExistsIn(v Version) bool {
-	v = v.nearestKnown()
+	v = v.NearestKnown()
 	return a.Introduced <= v && (a.Removed == 0 || v < a.Removed)
 }
 
@@ -37,7 +37,7 @@ func (a API) ServedIn(v Version) bool {
 
 // DeprecatedIn reports whether the API is deprecated as of version v.
 func (a API) DeprecatedIn(v Version) bool {
-	return a.Deprecated != 0 && a.Deprecated <= v.nearestKnown()
+	return a.Deprecated != 0 && a.Deprecated <= v.NearestKnown()
 }
 
 type index struct {

@@ -85,7 +85,7 @@ func TestTableAgreesWithTheHistoryInK8sAPI(t *testing.T) {
 		}
 		if o, ok := object.(interface{ APILifecycleIntroduced() (int, int) }); ok {
 			compared++
-			if _, minor := o.APILifecycleIntroduced(); Version(minor).nearestKnown() != api.Introduced.nearestKnown() {
+			if _, minor := o.APILifecycleIntroduced(); Version(minor).NearestKnown() != api.Introduced.NearestKnown() {
 				t.Errorf("%s %s: introduced in %s, want 1.%d", api.APIVersion, api.Kind, api.Introduced, minor)
 			}
 		}

@@ -45,6 +45,7 @@ func (v Version) String() string {
 	return "1." + strconv.Itoa(int(v))
 }
 
-func (v Version) nearestKnown() Version {
+// NearestKnown returns v, or Oldest or Newest if it lies beyond them.
+func (v Version) NearestKnown() Version {
 	return min(max(v, Oldest), Newest)
 }

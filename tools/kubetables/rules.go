@@ -34,6 +34,7 @@ var zeroAccepted = []string{
 	"CSIDriver.spec", "CSINode.spec", "CSINodeSpec.drivers", "ContainerResizePolicy.restartPolicy",
 	"HTTPHeader.value", "ISCSIPersistentVolumeSource.lun", "ISCSIVolumeSource.lun", "LimitRangeSpec.limits",
 	"PodFailurePolicy.rules", "PreferredSchedulingTerm.preference", "PriorityClass.value",
+	"ScaleIOPersistentVolumeSource.secretRef", "ScaleIOVolumeSource.secretRef",
 	"SleepAction.seconds", "Sysctl.value", "TokenRequest.audience",
 }
 

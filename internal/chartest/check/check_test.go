@@ -37,6 +37,7 @@ func TestExamples(t *testing.T) {
 	opts := Options{Values: map[string]any{"limits": map[string]any{"documents": 2e6}}}
 	for _, e := range checktest.Examples(t) {
 		t.Run(e.Name, func(t *testing.T) {
+			opts.KubeVersion = e.KubeVersion
 			if found := checkText(e.Passing, opts).Findings; len(found) > 0 {
 				t.Errorf("the passing release raises %v", found)
 			}

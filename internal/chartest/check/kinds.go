@@ -122,7 +122,10 @@ func (r *release) definitionOf(m *member) *crd.Definition {
 	return nil
 }
 
-type resourceKey struct{ version *crd.Version }
+type resourceKey struct {
+	version *crd.Version
+	server  kube.Version
+}
 
 // customResource reports whether the definition had a usable schema to judge the object by.
 func (r *release) customResource(m *member, d *crd.Definition) bool {
@@ -148,8 +151,8 @@ func (r *release) customResource(m *member, d *crd.Definition) bool {
 		faults []fault.Fault
 		err    error
 	}
-	v := manifest.Memo(m.Object, resourceKey{version}, func() verdict {
-		faults, err := version.Validate(m.Fields)
+	v := manifest.Memo(m.Object, resourceKey{version, r.KubeVersion}, func() verdict {
+		faults, err := version.Validate(m.Fields, r.KubeVersion)
 		return verdict{append(faults, onlyInHelm4(version.ApplyFaults(m.Fields), faults)...), err}
 	})
 	r.reportAll(m, v.faults)

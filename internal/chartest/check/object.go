@@ -91,7 +91,7 @@ func serverFaults(o *manifest.Object, api kube.API, v kube.Version) []fault.Faul
 	if api.Type != nil {
 		typed, fields = reflect.New(api.Type).Interface().(metav1.ObjectMetaAccessor), o.Fields
 	}
-	decoded := decode.Into(typed, fields)
+	decoded := decode.Into(typed, fields, v)
 	faults := decoded.Faults
 	if o.Kind == "Secret" {
 		hideSecretValues(faults)

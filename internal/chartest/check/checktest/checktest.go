@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -24,6 +25,8 @@ type Example struct {
 	// Line is the line of Failing on which the finding lies, and Want a part of the finding's path and message.
 	Line int
 	Want string
+	// KubeVersion is the version in which it holds.
+	KubeVersion kube.Version
 }
 
 // Examples reads testdata/examples.txtar, whose first lines describe it.
@@ -31,7 +34,12 @@ func Examples(t testing.TB) []Example {
 	t.Helper()
 	var examples []Example
 	for _, file := range txtar.Parse(read(t, "testdata/examples.txtar")).Files {
-		e := Example{Name: file.Name}
+		e := Example{Name: file.Name, KubeVersion: kube.Default}
+		for _, v := range Servers() {
+			if strings.HasSuffix(file.Name, "-in-"+v.String()) {
+				e.KubeVersion = v
+			}
+		}
 		e.Check, _, _ = strings.Cut(file.Name, "/")
 		e.Failing, e.Passing = Variants(string(file.Data))
 		sized := strings.NewReplacer("SIZED", strings.Repeat("x", 256<<10-1))

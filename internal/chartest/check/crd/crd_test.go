@@ -31,7 +31,7 @@ func TestUnusableSchemaIsAnError(t *testing.T) {
 		"mistyped":       {"type": "object", "required": "spec"},
 		"not structural": {"type": "object", "properties": map[string]any{"spec": map[string]any{}}},
 	} {
-		if _, err := new(Cache).Definition(definitionWith(schema)).Versions[0].Validate(map[string]any{}); err == nil {
+		if _, err := new(Cache).Definition(definitionWith(schema)).Versions[0].Validate(map[string]any{}, kube.Default); err == nil {
 			t.Errorf("a schema that is %s passed an object", name)
 		}
 	}
@@ -56,6 +56,17 @@ func TestFollowGoesOnWhereTheObjectEnds(t *testing.T) {
 	for lacksOnlyLast, want := range map[bool]string{true: `spec["a.b"]`, false: "spec.a.b"} {
 		if got := follow(object, "spec.a.b", lacksOnlyLast).String(); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAnIntegerIsHeldToItsFormatFrom136(t *testing.T) {
+	size := map[string]any{"type": "integer", "format": "int32"}
+	d := new(Cache).Definition(definitionWith(map[string]any{"type": "object", "properties": map[string]any{"size": size}}))
+	for server, want := range map[kube.Version]int{35: 0, 36: 1} {
+		faults, err := d.Versions[0].Validate(map[string]any{"size": int64(3e9)}, server)
+		if err != nil || len(faults) != want {
+			t.Errorf("%s: got %v and %v, want %d faults", server, faults, err, want)
 		}
 	}
 }

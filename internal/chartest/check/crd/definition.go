@@ -31,7 +31,8 @@ type Version struct {
 	Served, Deprecated bool
 
 	hasStatus bool
-	compiled  func() (*validator, error)
+	// compiled holds numbers to their format, such as int32, and compiledLax does not.
+	compiled, compiledLax func() (*validator, error)
 }
 
 // Serves reports whether a cluster that has the definition serves a kind.
@@ -67,11 +68,12 @@ func (c *Cache) read(spec map[string]any) *Definition {
 		schema := data.At[map[string]any](version, "schema", "openAPIV3Schema")
 		schemas = append(schemas, schema)
 		d.Versions = append(d.Versions, &Version{
-			Name:       data.At[string](version, "name"),
-			Served:     data.At[bool](version, "served"),
-			Deprecated: data.At[bool](version, "deprecated"),
-			hasStatus:  data.At[map[string]any](version, "subresources")["status"] != nil,
-			compiled:   sync.OnceValues(func() (*validator, error) { return compile(schema) }),
+			Name:        data.At[string](version, "name"),
+			Served:      data.At[bool](version, "served"),
+			Deprecated:  data.At[bool](version, "deprecated"),
+			hasStatus:   data.At[map[string]any](version, "subresources")["status"] != nil,
+			compiled:    sync.OnceValues(func() (*validator, error) { return compile(schema, true) }),
+			compiledLax: sync.OnceValues(func() (*validator, error) { return compile(schema, false) }),
 		})
 	}
 	d.walks = sync.OnceValue(func() []*schemaWalk { return walkSchemas(schemas) })

@@ -84,7 +84,7 @@ type partKey struct {
 
 // judge looks into each distinct part once, whichever CRDs, versions and renders hold it.
 func (c *Cache) judge(p part, v kube.Version) partVerdict {
-	text, err := json.Marshal(withoutDescriptions(p.schema))
+	text, err := json.Marshal(enforced(p.schema, v >= numberFormatsSince))
 	if err != nil {
 		return refused(err)
 	}

@@ -24,7 +24,11 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/kube"
 )
+
+// numberFormatsSince is the first version that holds a number to its format, such as int32.
+const numberFormatsSince kube.Version = 36
 
 // validator is a version's schema in the forms that the server's library takes.
 type validator struct {
@@ -34,11 +38,11 @@ type validator struct {
 	rules func() *cel.Validator
 }
 
-func compile(schema map[string]any) (*validator, error) {
+func compile(schema map[string]any, numberFormats bool) (*validator, error) {
 	if schema == nil {
 		return nil, errors.New("no schema")
 	}
-	text, err := json.Marshal(withoutDescriptions(schema))
+	text, err := json.Marshal(enforced(schema, numberFormats))
 	if err != nil {
 		return nil, err
 	}
@@ -71,23 +75,27 @@ func convert(text []byte) (*apiextensions.JSONSchemaProps, *structural.Structura
 	return &props, shape, err
 }
 
-// withoutDescriptions returns a schema without its prose, which is most of its size.
-func withoutDescriptions(value any) any {
+// enforced returns a schema without its prose, which is most of its size, and without the formats of its numbers
+// unless they are asked for.
+func enforced(value any, numberFormats bool) any {
 	schema, ok := value.(map[string]any)
 	if !ok {
 		return value
 	}
 	schema = maps.Clone(schema)
 	delete(schema, "description")
+	if jsonType := data.At[string](schema, "type"); !numberFormats && slices.Contains([]string{"integer", "number"}, jsonType) {
+		delete(schema, "format")
+	}
 	if properties := maps.Clone(data.At[map[string]any](schema, "properties")); properties != nil {
 		for name, property := range properties {
-			properties[name] = withoutDescriptions(property)
+			properties[name] = enforced(property, numberFormats)
 		}
 		schema["properties"] = properties
 	}
 	for _, keyword := range []string{"items", "additionalProperties"} {
 		if inner, ok := schema[keyword]; ok {
-			schema[keyword] = withoutDescriptions(inner)
+			schema[keyword] = enforced(inner, numberFormats)
 		}
 	}
 	return schema
@@ -95,8 +103,12 @@ func withoutDescriptions(value any) any {
 
 // Validate returns the reasons why a server would refuse a custom resource of this version, its metadata aside. It
 // takes the server's steps: prune, default, validate, then run the CEL rules. An error means that the schema is unusable.
-func (version *Version) Validate(fields map[string]any) ([]fault.Fault, error) {
-	v, err := version.compiled()
+func (version *Version) Validate(fields map[string]any, server kube.Version) ([]fault.Fault, error) {
+	compiled := version.compiledLax
+	if server >= numberFormatsSince {
+		compiled = version.compiled
+	}
+	v, err := compiled()
 	if err != nil {
 		return nil, err
 	}

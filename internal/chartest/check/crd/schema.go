@@ -57,6 +57,7 @@ func walkSchemas(schemas []map[string]any) []*schemaWalk {
 			w.fail(w.path.Key("type"), "got %s, want object at the top of a schema", fault.Quote(got))
 		}
 		w.node(w.path, schema, true, place{isRoot: true, repeats: 1})
+		w.metadata(w.path.Key("properties", "metadata"), data.At[map[string]any](schema, "properties", "metadata"))
 		walks = append(walks, w)
 	}
 	return walks
@@ -139,6 +140,21 @@ func bound(schema map[string]any, keyword string) *int64 {
 		return new(most)
 	}
 	return nil
+}
+
+// metadata judges what a schema says of its resource's own metadata, where it may restrict only the names.
+func (w *schemaWalk) metadata(path data.Path, schema map[string]any) {
+	for name := range data.At[map[string]any](schema, "properties") {
+		if name != "name" && name != "generateName" {
+			w.fail(path.Key("properties", name), "a schema may describe only name and generateName of the metadata")
+		}
+	}
+	if data.At[string](schema, "description") != "" {
+		w.fail(path.Key("description"), "may not be set for the metadata")
+	}
+	if got := data.At[string](schema, "type"); got != "" && got != "object" {
+		w.fail(path.Key("type"), "got %s, want object", fault.Quote(got))
+	}
 }
 
 func (w *schemaWalk) keywords(path data.Path, schema map[string]any, strict bool) {

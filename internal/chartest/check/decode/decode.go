@@ -19,6 +19,8 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/jsonfield"
+	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/kube/kubehistory"
 )
 
 // Result says what did not fit.
@@ -30,16 +32,18 @@ type Result struct {
 	Meant []string
 }
 
-// Into fills the struct that target points to from JSON values. The schemas of a CustomResourceDefinition, which are
-// large and have a check of their own, are left empty.
-func Into(target any, fields map[string]any) Result {
-	var d decoder
+// Into fills the struct that target points to from JSON values, as a server of version v would: without the fields
+// that it lacks or drops. The schemas of a CustomResourceDefinition, which are large and have a check of their own,
+// are left empty.
+func Into(target any, fields map[string]any, v kube.Version) Result {
+	d := decoder{version: v}
 	d.value(nil, fields, reflect.ValueOf(target).Elem())
 	return d.Result
 }
 
 type decoder struct {
 	Result
+	version kube.Version
 	// around holds the structs being filled, outermost first.
 	around []place
 }
@@ -164,10 +168,19 @@ func (d *decoder) fields(path data.Path, in any, out reflect.Value) {
 	known := jsonfield.Of(out.Type())
 	d.around = append(d.around, place{path, out.Type()})
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		if field, ok := known[name]; ok {
-			d.value(path.Key(name), fields[name], out.FieldByIndex(field.Index))
-		} else {
+		field, current := known[name]
+		switch life := kubehistory.Of(out.Type(), name); {
+		case !life.ExistsIn(d.version):
+			d.absent(path.Key(name), life)
+		case life.Shape != nil:
+			d.former(path.Key(name), fields[name], life)
+		case !current:
 			d.unknown(name, fields)
+		case !life.WorksIn(d.version):
+			d.value(path.Key(name), fields[name], reflect.New(field.Type).Elem())
+			d.dropped(path.Key(name), fields[name], life.Gate)
+		default:
+			d.value(path.Key(name), fields[name], out.FieldByIndex(field.Index))
 		}
 	}
 	d.around = d.around[:len(d.around)-1]

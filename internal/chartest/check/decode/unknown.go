@@ -9,6 +9,7 @@ import (
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/kube/kubehistory"
 )
 
 // place is a struct and where it stands in the object.
@@ -23,7 +24,7 @@ func (d *decoder) unknown(name string, siblings map[string]any) {
 	f := fault.Fault{Check: fault.UnknownField, Path: here.path.Key(name), Message: "unknown field " + fault.Quote(name)}
 	unused := slices.DeleteFunc(slices.Collect(maps.Keys(jsonfield.Of(here.goType))), func(field string) bool {
 		_, used := siblings[field]
-		return used
+		return used || !kubehistory.Of(here.goType, field).ExistsIn(d.version)
 	})
 	if home, ok := d.homeOf(name); ok {
 		where := "at the top of the object"

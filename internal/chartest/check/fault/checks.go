@@ -64,6 +64,13 @@ var (
 	MissingVolume = Checks.Add(finding.Check{Name: "missing-volume", Severity: finding.Error,
 		Doc:    "A container mounts a volume that its pod does not have.",
 		Remedy: "Render the volume and its mount under the same condition."})
+	DisabledField = Checks.Add(finding.Check{Name: "disabled-field", Severity: finding.Warning,
+		Doc: "A field needs a feature gate that is off by default in this version. The server drops it without a word.",
+		Remedy: "Set kubeVersion to that of your cluster, or leave the field out. If your cluster has the gate on, " +
+			"list disabled-field under checks.disable in chartest.yaml."})
+	RefusedPods = Checks.Add(finding.Check{Name: "refused-pods", Severity: finding.Warning,
+		Doc:    "A server before 1.34 takes this StatefulSet, and then refuses its pods or claims unless a webhook mends them.",
+		Remedy: "Correct the field as the message says; later servers refuse the StatefulSet itself."})
 	CRDSchema = Checks.Add(finding.Check{Name: "crd-schema", Severity: finding.Error,
 		Doc:    "A CustomResourceDefinition has a schema, a default or a CEL rule that the server refuses.",
 		Remedy: "Correct the schema; every field needs a type."})

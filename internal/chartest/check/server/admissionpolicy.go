@@ -15,18 +15,24 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 )
 
-// admissionEnv has the libraries of the newest server. Its variables are untyped, so that whatever compiles on some
-// server compiles here.
-var admissionEnv = sync.OnceValues(func() (*cel.Env, error) {
+var (
+	envWithoutParams = sync.OnceValues(func() (*cel.Env, error) { return celEnv() })
+	admissionEnv     = sync.OnceValues(func() (*cel.Env, error) { return celEnv("params") })
+)
+
+// celEnv has the libraries of the newest server. Its variables are untyped, so that whatever compiles on some server
+// compiles here.
+func celEnv(more ...string) (*cel.Env, error) {
 	var variables []cel.EnvOption
-	for _, name := range []string{"object", "oldObject", "request", "params", "namespaceObject", "variables", "authorizer"} {
+	for _, name := range append(more, "object", "oldObject", "request", "namespaceObject", "variables", "authorizer") {
 		variables = append(variables, cel.Variable(name, cel.DynType))
 	}
 	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()).StoredExpressionsEnv().Extend(variables...)
-})
+}
 
-// expression reports only faults of syntax and unknown names: a mismatch of types may stem from the untyped variables.
-func expression(p at, text string) {
+// expression judges CEL that must give one of the types named, or anything if none is. What the untyped variables
+// leave open passes.
+func expression(p at, text string, hasParams bool, gives ...string) {
 	if !p.need(strings.TrimSpace(text) != "") {
 		return
 	}
@@ -34,11 +40,27 @@ func expression(p at, text string) {
 	if err != nil {
 		return
 	}
-	_, issues := env.Compile(text)
+	checked, issues := env.Compile(text)
 	for _, issue := range issues.Errors() {
-		if strings.HasPrefix(issue.Message, "Syntax error") || strings.HasPrefix(issue.Message, "undeclared reference") {
-			p.fail(fault.InvalidValue, "the CEL does not compile: %s", strings.TrimSuffix(issue.Message, " (in container '')"))
-			return
+		for _, certain := range []string{"Syntax error", "undeclared reference", "found no matching overload"} {
+			if strings.HasPrefix(issue.Message, certain) {
+				p.fail(fault.InvalidValue, "the CEL does not compile: %s", strings.TrimSuffix(issue.Message, " (in container '')"))
+				return
+			}
+		}
+	}
+	if checked == nil {
+		return
+	}
+	if got := checked.OutputType().String(); gives != nil && got != "dyn" && !slices.Contains(gives, got) {
+		p.fail(fault.InvalidValue, "the CEL gives %s, want %s", got, gives[0])
+	}
+	if hasParams || !strings.Contains(text, "params") {
+		return
+	}
+	if bare, err := envWithoutParams(); err == nil {
+		if _, issues := bare.Compile(text); issues.Err() != nil {
+			p.fail(fault.InvalidValue, "the CEL reads params, which only a policy with a paramKind has")
 		}
 	}
 }
@@ -53,27 +75,29 @@ func admissionPolicy(p at, spec *admissionv1.ValidatingAdmissionPolicySpec) {
 		matchResources(p, match)
 		p.key("resourceRules").need(len(match.ResourceRules) > 0)
 	}
-	matchConditions(p.key("matchConditions"), spec.MatchConditions)
+	hasParams := spec.ParamKind != nil
+	matchConditions(p.key("matchConditions"), spec.MatchConditions, hasParams)
 	each(p.key("variables"), spec.Variables, func(p at, v *admissionv1.Variable) {
 		p.key("name").needName(v.Name, content.IsCIdentifier)
-		expression(p.key("expression"), v.Expression)
+		expression(p.key("expression"), v.Expression, hasParams)
 	})
 	p.key("validations").needFor(len(spec.Validations)+len(spec.AuditAnnotations) > 0, "unless there are auditAnnotations")
 	each(p.key("validations"), spec.Validations, func(p at, v *admissionv1.Validation) {
-		expression(p.key("expression"), v.Expression)
+		expression(p.key("expression"), v.Expression, hasParams, "bool")
 		if v.MessageExpression != "" {
-			expression(p.key("messageExpression"), v.MessageExpression)
+			expression(p.key("messageExpression"), v.MessageExpression, hasParams, "string")
 		}
 		if strings.Contains(strings.TrimSpace(v.Message), "\n") {
 			p.key("message").fail(fault.InvalidValue, "must be one line")
 		}
+		p.key("message").forbid(v.Message != "" && strings.TrimSpace(v.Message) == "", "to white space")
 		nilOr(p.key("reason"), v.Reason, "Unauthorized", "Forbidden", "Invalid", "RequestEntityTooLarge")
 	})
 	keys := seen{}
 	each(p.key("auditAnnotations"), spec.AuditAnnotations, func(p at, a *admissionv1.AuditAnnotation) {
 		p.key("key").needName(a.Key, qualifiedName)
 		keys.once(p.key("key"), a.Key)
-		expression(p.key("valueExpression"), a.ValueExpression)
+		expression(p.key("valueExpression"), a.ValueExpression, hasParams, "string", "null", "null_type")
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/kubefield"
+	"github.com/chartest/chartest/internal/kube/kubehistory"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
@@ -114,14 +115,28 @@ func oneOf[S ~string](p at, value S, allowed ...string) {
 	if allowed == nil {
 		allowed = kubetypes.Enum(reflect.TypeFor[S]())
 	}
+	lacks := func(value string) bool { return !kubehistory.Of(reflect.TypeFor[S](), value).WorksIn(p.version) }
 	if slices.Contains(allowed, string(value)) {
+		if lacks(string(value)) {
+			p.tooEarly(string(value), kubehistory.Of(reflect.TypeFor[S](), string(value)))
+		}
 		return
 	}
+	allowed = slices.DeleteFunc(slices.Clone(allowed), lacks)
 	if value == "" {
 		p.fail(fault.RequiredField, "required: want %s", finding.Either(allowed))
 		return
 	}
 	p.fail(fault.UnsupportedValue, "got %s, want %s", fault.Quote(string(value)), finding.Either(allowed))
+}
+
+// tooEarly refuses a value that a later version takes, or this one with a gate switched on.
+func (p at) tooEarly(value string, life kubehistory.Life) {
+	if life.ExistsIn(p.version) {
+		p.fail(fault.UnsupportedValue, "got %s, which Kubernetes %s refuses unless %s", fault.Quote(value), p.version, life.Gate)
+	} else {
+		p.fail(fault.UnsupportedValue, "got %s, which Kubernetes does not know before %s", fault.Quote(value), life.Introduced)
+	}
 }
 
 // emptyOr judges an enum that the server defaults when it is empty.

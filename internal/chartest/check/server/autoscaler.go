@@ -110,9 +110,7 @@ func metricTarget(p at, t *autoscalingv2.MetricTarget) {
 func scalingRules(p at, rules *autoscalingv2.HPAScalingRules) {
 	p.inRange(rules)
 	nilOr(p.key("selectPolicy"), rules.SelectPolicy)
-	if p.version >= 35 {
-		ifSet(p.key("tolerance"), rules.Tolerance, nonNegative)
-	}
+	ifSet(p.key("tolerance"), rules.Tolerance, nonNegative)
 	// The server fills in policies that are absent, but not an empty list of them.
 	p.key("policies").needFor(rules.Policies == nil || len(rules.Policies) > 0, "to hold a policy, or to be left out")
 	each(p.key("policies"), rules.Policies, func(p at, policy *autoscalingv2.HPAScalingPolicy) {

@@ -20,6 +20,7 @@ func (s podScope) container(p at, c *corev1.Container) {
 	emptyOr(p.key("terminationMessagePolicy"), c.TerminationMessagePolicy)
 	if p.version >= 35 {
 		nilOr(p.key("restartPolicy"), c.RestartPolicy)
+		p.key("restartPolicy").needFor(c.RestartPolicy != nil || len(c.RestartPolicyRules) == 0, "when there are restartPolicyRules")
 	}
 	containerPorts(p.key("ports"), c.Ports)
 	each(p.key("env"), c.Env, envVar)
@@ -72,6 +73,8 @@ func (s podScope) mounts(p at, c *corev1.Container) {
 				"unless readOnly is true and mountPropagation is None")
 		}
 	})
+	ownUsers := !ptr.Deref(s.spec.HostUsers, true)
+	p.key("volumeDevices").forbid(len(c.VolumeDevices) > 0 && ownUsers && p.version >= 34, "when hostUsers is false")
 	each(p.key("volumeDevices"), c.VolumeDevices, func(p at, d *corev1.VolumeDevice) {
 		if s.volumeNamed(p.key("name"), d.Name) && !s.volumes[d.Name] {
 			p.key("name").fail(fault.ConflictingFields, "volume %s is no claim, so it cannot be a block device", fault.Quote(d.Name))
@@ -103,6 +106,8 @@ func (s podScope) containerResources(p at, c *corev1.Container) {
 			p.key("name").fail(fault.InvalidValue, "the pod's resourceClaims has no %s", fault.Quote(claim.Name))
 		}
 		p.key("request").name(claim.Request, dnsLabel)
+		whole := slices.Contains(c.Resources.Claims, corev1.ResourceClaim{Name: claim.Name})
+		p.key("request").forbid(claim.Request != "" && whole, "when the container has the whole claim too")
 		claimed.once(p, strings.TrimSuffix(claim.Name+"/"+claim.Request, "/"))
 	})
 	resized := seen{}
@@ -148,6 +153,7 @@ func (s podScope) lifecycleHandler(p at, h *corev1.LifecycleHandler) {
 	}
 	p.key("sleep").inRange(h.Sleep)
 	p = p.key("sleep", "seconds")
+	p.forbid(h.Sleep.Seconds == 0 && p.version < 33, "to 0 before Kubernetes 1.33")
 	grace := ptr.Deref(s.spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	if h.Sleep.Seconds > grace {
 		p.fail(fault.MinOverMax, "got %d, want at most the pod's terminationGracePeriodSeconds (%d)", h.Sleep.Seconds, grace)

@@ -26,9 +26,7 @@ func definition(p at, o *apiextensionsv1.CustomResourceDefinition) {
 			`in a group that Kubernetes owns: want a URL, or a reason that starts with "unapproved"`)
 	}
 	p = p.key("spec")
-	p.key("group").needName(spec.Group, func(group string) []string {
-		return append(subdomain(group), unless(strings.Contains(group, "."), "must contain a dot")...)
-	})
+	p.key("group").needName(spec.Group, dottedName)
 	oneOf(p.key("scope"), spec.Scope, "Namespaced", "Cluster")
 	p.key("preserveUnknownFields").forbid(spec.PreserveUnknownFields, "to true: use x-kubernetes-preserve-unknown-fields in the schema")
 	definedNames(p.key("names"), &spec.Names)
@@ -65,6 +63,9 @@ func definedVersion(p at, v *apiextensionsv1.CustomResourceDefinitionVersion) {
 		oneOf(p.key("type"), c.Type, "string", "integer", "number", "boolean", "date")
 		emptyOr(p.key("format"), c.Format, "int32", "int64", "float", "double", "byte", "date", "date-time", "password")
 		p.key("jsonPath").needText(c.JSONPath, startsWith("."))
+	})
+	each(p.key("selectableFields"), v.SelectableFields, func(p at, field *apiextensionsv1.SelectableField) {
+		p.key("jsonPath").needText(field.JSONPath, startsWith("."))
 	})
 	if v.Subresources != nil && v.Subresources.Scale != nil {
 		scale, p := v.Subresources.Scale, p.key("subresources", "scale")

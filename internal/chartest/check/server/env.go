@@ -30,6 +30,9 @@ func envVar(p at, env *corev1.EnvVar) {
 	p.exactlyOne(choice{"fieldRef", from.FieldRef != nil}, choice{"resourceFieldRef", from.ResourceFieldRef != nil},
 		choice{"configMapKeyRef", from.ConfigMapKeyRef != nil}, choice{"secretKeyRef", from.SecretKeyRef != nil},
 		choice{"fileKeyRef", from.FileKeyRef != nil})
+	if ref := from.FieldRef; ref != nil && ref.FieldPath == "status.hostIPs" && p.version < 29 {
+		p.key("fieldRef", "fieldPath").fail(fault.UnsupportedValue, "got status.hostIPs, which needs Kubernetes 1.29")
+	}
 	// spec.host is the old name of spec.nodeName, which the server still takes.
 	if ref := from.FieldRef; ref != nil && ref.FieldPath != "spec.host" {
 		fieldRef(p.key("fieldRef"), ref, "metadata.name", "metadata.namespace", "metadata.uid", "spec.nodeName",

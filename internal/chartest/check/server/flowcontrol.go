@@ -2,16 +2,20 @@ package server
 
 import (
 	"cmp"
+	"math"
+	"strings"
 
 	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 )
 
-func flowSchema(p at, spec *flowcontrolv1.FlowSchemaSpec) {
+func flowSchema(p at, name string, spec *flowcontrolv1.FlowSchemaSpec) {
 	if spec.MatchingPrecedence != 0 {
 		between(p.key("matchingPrecedence"), &spec.MatchingPrecedence, 1, 10000)
 	}
+	p.key("matchingPrecedence").forbid(spec.MatchingPrecedence == 1 && name != "exempt", "to 1 except in the schema named exempt")
 	objectName(p.key("priorityLevelConfiguration", "name"), &spec.PriorityLevelConfiguration.Name)
 	if method := spec.DistinguisherMethod; method != nil {
 		oneOf(p.key("distinguisherMethod", "type"), method.Type, "ByUser", "ByNamespace")
@@ -32,9 +36,14 @@ func flowSchema(p at, spec *flowcontrolv1.FlowSchemaSpec) {
 		each(p.key("nonResourceRules"), rule.NonResourceRules, func(p at, r *flowcontrolv1.NonResourcePolicyRule) {
 			flowVerbs(p.key("verbs"), r.Verbs)
 			wildcardAlone(p.key("nonResourceURLs"), r.NonResourceURLs)
-			each(p.key("nonResourceURLs"), r.NonResourceURLs, func(p at, url *string) { nameOrWildcard(p, *url, absolutePath) })
+			each(p.key("nonResourceURLs"), r.NonResourceURLs, func(p at, url *string) { nameOrWildcard(p, *url, nonResourceURL) })
 		})
 	})
+}
+
+func nonResourceURL(url string) []string {
+	odd := strings.ContainsAny(strings.TrimSuffix(url, "/*"), " *") || strings.Contains(url, "//")
+	return append(absolutePath(url), unless(!odd, "must have no space or '//', and '*' only as its last part")...)
 }
 
 func nameOrWildcard(p at, name string, valid format) {
@@ -62,19 +71,25 @@ func flowSubject(p at, s *flowcontrolv1.Subject) {
 	}
 }
 
-func priorityLevel(p at, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
+func priorityLevel(p at, name string, spec *flowcontrolv1.PriorityLevelConfigurationSpec) {
 	oneOf(p.key("type"), spec.Type, "Limited", "Exempt")
+	p.key("type").forbid(spec.Type == "Exempt" && name != "exempt", "to Exempt except in the level named exempt")
+	p.key("exempt").forbid(spec.Exempt != nil && spec.Type == "Limited", "when type is Limited")
 	limited, p := spec.Limited, p.key("limited")
 	if !p.onlyFor(limited != nil, spec.Type == "Limited", "type is Limited") {
 		return
 	}
 	p.inRange(limited)
+	p.key("nominalConcurrencyShares").forbid(p.version < 30 && ptr.Deref(limited.NominalConcurrencyShares, 1) == 0,
+		"to 0 before Kubernetes 1.30")
 	response, p := limited.LimitResponse, p.key("limitResponse")
 	oneOf(p.key("type"), response.Type, "Queue", "Reject")
 	if q, p := response.Queuing, p.key("queuing"); p.onlyFor(q != nil, response.Type == "Queue", "type is Queue") {
 		p.inRange(q)
 		if hand, queues := cmp.Or(q.HandSize, 8), cmp.Or(q.Queues, 64); hand > queues && queues > 0 {
 			p.key("handSize").fail(fault.MinOverMax, "got %d, want at most queues (%d)", hand, queues)
+		} else if math.Ceil(math.Log2(float64(queues))*float64(hand)) > 60 {
+			p.key("handSize").fail(fault.OutOfRange, "got %d: a hand from %d queues must be told by 60 bits", hand, queues)
 		}
 	}
 }

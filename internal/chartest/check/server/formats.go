@@ -40,6 +40,23 @@ func cidr(text string) []string {
 	return unless(err == nil, "must be an address range, such as 10.9.8.0/24")
 }
 
+// writtenIP is the form of an address in a field. From 1.36 it may not be ambiguous, as with leading zeros.
+func (p at) writtenIP(text string) []string {
+	if reasons := ipAddress(text); reasons != nil || p.version < 36 {
+		return reasons
+	}
+	return unless(len(validation.IsValidIPForLegacyField(nil, text, true, nil)) == 0,
+		"must have no leading zeros, and not be an IPv4 address written as IPv6")
+}
+
+func (p at) writtenCIDR(text string) []string {
+	if reasons := cidr(text); reasons != nil || p.version < 36 {
+		return reasons
+	}
+	return unless(len(validation.IsValidCIDRForLegacyField(nil, text, true, nil)) == 0,
+		"must start at the first address of its range, and have no leading zeros")
+}
+
 func noBacksteps(file string) []string {
 	return unless(!slices.Contains(strings.Split(file, "/"), ".."), "must not contain '..'")
 }
@@ -154,4 +171,8 @@ func positive(p at, q *resource.Quantity) {
 	if q.Sign() <= 0 {
 		p.fail(fault.OutOfRange, "got %s, want more than 0", q)
 	}
+}
+
+func dottedName(name string) []string {
+	return append(subdomain(name), unless(strings.Contains(name, "."), "must contain a dot")...)
 }

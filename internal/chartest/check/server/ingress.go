@@ -15,7 +15,11 @@ func ingress(p at, o *networkingv1.Ingress) {
 	const classAnnotation = "kubernetes.io/ingress.class"
 	spec := &o.Spec
 	if class, ok := o.Annotations[classAnnotation]; ok && spec.IngressClassName != nil {
-		p.key("metadata", "annotations", classAnnotation).forbid(class != *spec.IngressClassName, "to another class than spec.ingressClassName")
+		if p := p.key("metadata", "annotations", classAnnotation); p.version < 27 {
+			p.forbid(true, "together with spec.ingressClassName before Kubernetes 1.27")
+		} else {
+			p.forbid(class != *spec.IngressClassName, "to another class than spec.ingressClassName")
+		}
 	}
 	p = p.key("spec")
 	ifSet(p.key("ingressClassName"), spec.IngressClassName, objectName)
@@ -87,6 +91,7 @@ func typedReference(p at, ref *corev1.TypedLocalObjectReference) {
 
 func ingressClass(p at, spec *networkingv1.IngressClassSpec) {
 	p.key("controller").needText(spec.Controller, domainPrefixedPath)
+	p.key("controller").text(spec.Controller, atMostBytes(250))
 	ref := spec.Parameters
 	if ref == nil {
 		return

@@ -40,7 +40,10 @@ func job(p at, o *batchv1.Job) {
 		})
 	}
 	// The server labels the pods with the Job's name and UID, and a selector may ask for nothing else.
-	nameLabels := []string{"job-name", batchv1.JobNameLabel}
+	nameLabels := []string{"job-name"}
+	if p.version >= 27 {
+		nameLabels = append(nameLabels, batchv1.JobNameLabel)
+	}
 	for _, key := range nameLabels {
 		if got, ok := spec.Template.Labels[key]; ok && got != o.Name {
 			p.key("spec", "template", "metadata", "labels", key).fail(fault.InvalidLabel, "got %s, want the Job's name", fault.Quote(got))
@@ -60,7 +63,7 @@ func jobSpec(p at, spec *batchv1.JobSpec) {
 	}
 	indexedJob(p, spec)
 
-	podTemplate(p.key("template"), &spec.Template, nil)
+	podTemplate(p.key("template"), &spec.Template)
 	restart := p.key("template", "spec", "restartPolicy")
 	if policy := spec.Template.Spec.RestartPolicy; policy == "" || policy == corev1.RestartPolicyAlways {
 		oneOf(restart, policy, "OnFailure", "Never")
@@ -71,6 +74,7 @@ func jobSpec(p at, spec *batchv1.JobSpec) {
 	}
 	nilOr(p.key("podReplacementPolicy"), spec.PodReplacementPolicy, "Failed")
 	restart.forbid(spec.Template.Spec.RestartPolicy == corev1.RestartPolicyOnFailure, "to OnFailure together with podFailurePolicy")
+	p.key("podFailurePolicy", "rules").atMostItems(len(spec.PodFailurePolicy.Rules), 20)
 	each(p.key("podFailurePolicy", "rules"), spec.PodFailurePolicy.Rules, func(p at, rule *batchv1.PodFailurePolicyRule) {
 		failureRule(p, rule, spec)
 	})
@@ -86,15 +90,47 @@ func indexedJob(p at, spec *batchv1.JobSpec) {
 	}
 	p.key("completions").needFor(spec.Completions != nil, "when completionMode is Indexed")
 	completions := ptr.Deref(spec.Completions, 1)
+	const many = 100_000
+	if parallelism := ptr.Deref(spec.Parallelism, 1); parallelism > many {
+		between(p.key("parallelism"), &parallelism, 0, many)
+	}
+	p.key("maxFailedIndexes").needFor(spec.MaxFailedIndexes != nil || spec.BackoffLimitPerIndex == nil || completions <= many,
+		"beside backoffLimitPerIndex when completions exceeds 100000")
 	if failed := ptr.Deref(spec.MaxFailedIndexes, 0); failed > completions && completions >= 0 {
 		p.key("maxFailedIndexes").fail(fault.MinOverMax, "got %d, want at most completions (%d)", failed, completions)
 	}
 	if policy, p := spec.SuccessPolicy, p.key("successPolicy", "rules"); policy != nil && p.need(len(policy.Rules) > 0) {
 		each(p, policy.Rules, func(p at, rule *batchv1.SuccessPolicyRule) {
 			p.needFor(rule.SucceededCount != nil || rule.SucceededIndexes != nil, "to set succeededCount or succeededIndexes")
-			between(p.key("succeededCount"), rule.SucceededCount, 0, int64(completions))
+			most := int(completions)
+			if rule.SucceededIndexes != nil {
+				most = indexes(p.key("succeededIndexes"), *rule.SucceededIndexes, most)
+			}
+			between(p.key("succeededCount"), rule.SucceededCount, 0, int64(most))
 		})
 	}
+}
+
+// indexes judges a list such as "1,3-5", and returns how many indexes it names.
+func indexes(p at, list string, completions int) int {
+	if list == "" {
+		return 0
+	}
+	count, previous := 0, -1
+	for interval := range strings.SplitSeq(list, ",") {
+		from, to, isRange := strings.Cut(interval, "-")
+		first, err := strconv.Atoi(from)
+		last := first
+		if isRange && err == nil {
+			last, err = strconv.Atoi(to)
+		}
+		if rising := first > previous && isRange == (last > first); err != nil || !rising || last >= completions {
+			p.fail(fault.InvalidValue, "got %s, want rising indexes such as 0,2-4, all below completions (%d)", fault.Quote(list), completions)
+			return completions
+		}
+		count, previous = count+last-first+1, last
+	}
+	return count
 }
 
 func failureRule(p at, rule *batchv1.PodFailurePolicyRule, spec *batchv1.JobSpec) {
@@ -131,7 +167,7 @@ func cronJob(p at, spec *batchv1.CronJobSpec) {
 	}
 	emptyOr(p.key("concurrencyPolicy"), spec.ConcurrencyPolicy)
 	p.inRange(spec)
-	if zoned(spec.Schedule) && p.version >= 29 {
+	if refused := p.version >= 29 || spec.TimeZone != nil; refused && zoned(spec.Schedule) {
 		p.key("schedule").fail(fault.InvalidValue, "got %s: the time zone belongs in timeZone", fault.Quote(spec.Schedule))
 	}
 

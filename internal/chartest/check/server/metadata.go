@@ -8,6 +8,7 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/kube"
@@ -28,8 +29,9 @@ func nameFormat(api kube.API, v kube.Version) format {
 	case "Namespace":
 		return dnsLabel
 	case "StatefulSet":
-		// Older servers take a name with dots, and then fail to create the pods.
-		return dnsLabel
+		if v >= 27 {
+			return dnsLabel
+		}
 	case "CronJob":
 		// Each Job is named after its CronJob, with 11 characters added.
 		return func(name string) []string {
@@ -67,8 +69,38 @@ func objectMeta(p at, meta *metav1.ObjectMeta, api kube.API) {
 			p.fail(fault.InvalidValue, "%s", err)
 		}
 	})
-	each(p.key("finalizers"), meta.Finalizers, func(p at, name *string) {
-		p.matches(fault.InvalidName, *name, qualifiedName)
+	// The server drops an owner that is written twice.
+	controllers := seen{}
+	for _, owner := range meta.OwnerReferences {
+		if ptr.Deref(owner.Controller, false) {
+			controllers[string(owner.UID)] = true
+		}
+	}
+	p.key("ownerReferences").forbid(len(controllers) > 1, "to more than one controller")
+	finalizers(p.key("finalizers"), meta.Finalizers, api)
+}
+
+func finalizers(p at, names []string, api kube.API) {
+	group := kube.Group(api.APIVersion)
+	// These groups, and events, are judged by the rules for custom resources, which take any qualified name.
+	lax := []string{"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "coordination.k8s.io",
+		"node.k8s.io", "policy", "storagemigration.k8s.io"}
+	owned := kube.BuiltInGroup(group) && !slices.Contains(lax, group) && api.Kind != "Event"
+	each(p, names, func(p at, name *string) {
+		if owned {
+			ownedFinalizer(p, *name)
+		} else {
+			p.matches(fault.InvalidName, *name, qualifiedName)
+		}
+	})
+	p.forbid(slices.Contains(names, metav1.FinalizerOrphanDependents) && slices.Contains(names, metav1.FinalizerDeleteDependents),
+		"to both orphan and foregroundDeletion")
+}
+
+func ownedFinalizer(p at, name string) {
+	standard := slices.Contains([]string{"kubernetes", metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents}, name)
+	p.matches(fault.InvalidName, name, func(string) []string {
+		return append(qualifiedName(name), unless(standard || strings.Contains(name, "/"), "must have a domain, such as example.com/name")...)
 	})
 }
 
@@ -104,12 +136,24 @@ func labelValue(p at, value *string) {
 	p.matches(fault.InvalidLabel, *value, content.IsLabelValue)
 }
 
+// labelSelector lets any value pass in an expression before 1.26, as those servers do.
 func labelSelector(p at, selector *metav1.LabelSelector) {
+	selectorOf(p, selector, p.version >= 26)
+}
+
+// parsedSelector judges a selector that the server puts to use at once, so that every version minds its values.
+func parsedSelector(p at, selector *metav1.LabelSelector) {
+	selectorOf(p, selector, true)
+}
+
+func selectorOf(p at, selector *metav1.LabelSelector, mindValues bool) {
 	labels(p.key("matchLabels"), selector.MatchLabels)
 	each(p.key("matchExpressions"), selector.MatchExpressions, func(p at, r *metav1.LabelSelectorRequirement) {
 		labelKey(p.key("key"), &r.Key)
 		operands(p, string(r.Operator), r.Values, "In", "NotIn", "Exists", "DoesNotExist")
-		each(p.key("values"), r.Values, labelValue)
+		if mindValues {
+			each(p.key("values"), r.Values, labelValue)
+		}
 	})
 }
 

@@ -47,13 +47,13 @@ func policyPeer(p at, peer *networkingv1.NetworkPolicyPeer) {
 	}
 	p = p.key("ipBlock")
 	p.forbid(selects, "together with a selector")
-	p.key("cidr").needText(peer.IPBlock.CIDR, cidr)
+	p.key("cidr").needText(peer.IPBlock.CIDR, p.writtenCIDR)
 	_, block, err := netutils.ParseCIDRSloppy(peer.IPBlock.CIDR)
 	if err != nil {
 		return
 	}
 	each(p.key("except"), peer.IPBlock.Except, func(p at, text *string) {
-		p.needText(*text, cidr)
+		p.needText(*text, p.writtenCIDR)
 		if _, except, err := netutils.ParseCIDRSloppy(*text); err == nil {
 			outer, _ := block.Mask.Size()
 			inner, _ := except.Mask.Size()

@@ -26,19 +26,29 @@ type podScope struct {
 
 func pod(p at, o *corev1.Pod) {
 	podAnnotations(p.key("metadata"), &o.ObjectMeta, &o.Spec)
-	podSpec(p.key("spec"), podScope{spec: &o.Spec, bare: true, volumes: map[string]bool{}})
+	scope := podScope{spec: &o.Spec, bare: true, volumes: map[string]bool{}}
+	podSpec(p.key("spec"), scope)
+	scope.profilesAgree(p.key("metadata", "annotations"), o.Annotations)
+	each(p.key("spec", "volumes"), o.Spec.Volumes, func(p at, v *corev1.Volume) {
+		claim := v.PersistentVolumeClaim
+		taken := claim != nil && slices.ContainsFunc(o.Spec.Volumes, func(other corev1.Volume) bool {
+			return other.Ephemeral != nil && claim.ClaimName == o.Name+"-"+other.Name
+		})
+		p.key("persistentVolumeClaim", "claimName").forbid(taken, "to the claim of an ephemeral volume")
+	})
 	p.key("spec", "nodeName").forbid(o.Spec.NodeName != "" && len(o.Spec.SchedulingGates) > 0, "together with schedulingGates")
 }
 
-// podTemplate judges a workload's pods. Each of a StatefulSet's claims gives them a volume of its name.
-func podTemplate(p at, template *corev1.PodTemplateSpec, claims []corev1.PersistentVolumeClaim) {
-	labelsAndAnnotations(p.key("metadata"), &template.ObjectMeta)
-	podAnnotations(p.key("metadata"), &template.ObjectMeta, &template.Spec)
+func podTemplate(p at, template *corev1.PodTemplateSpec) {
+	templateMetadata(p.key("metadata"), template)
 	scope := podScope{spec: &template.Spec, volumes: map[string]bool{}}
-	for i := range claims {
-		scope.volumes[claims[i].Name] = true
-	}
 	podSpec(p.key("spec"), scope)
+	scope.profilesAgree(p.key("metadata", "annotations"), template.Annotations)
+}
+
+func templateMetadata(p at, template *corev1.PodTemplateSpec) {
+	labelsAndAnnotations(p, &template.ObjectMeta)
+	podAnnotations(p, &template.ObjectMeta, &template.Spec)
 }
 
 func podAnnotations(p at, meta *metav1.ObjectMeta, spec *corev1.PodSpec) {
@@ -49,19 +59,19 @@ func podAnnotations(p at, meta *metav1.ObjectMeta, spec *corev1.PodSpec) {
 				p.fail(fault.InvalidAnnotation, "got %s, want runtime/default, unconfined or localhost/NAME", fault.Quote(value))
 			}
 		}
-		if name, ok := strings.CutPrefix(key, "container.apparmor.security.beta.kubernetes.io/"); ok {
+		if name, ok := strings.CutPrefix(key, appArmorAnnotation); ok {
 			if !hasContainer(spec, name) {
 				p.fail(fault.InvalidAnnotation, "the pod has no container %s", fault.Quote(name))
 			}
 			profile("", "runtime/default", "unconfined")
-			if field := appArmorType(spec, name); field != "" && value != "" {
-				legacy := map[string]string{"RuntimeDefault": "runtime/default", "Unconfined": "unconfined", "Localhost": "localhost/"}
-				p.forbid(!strings.HasPrefix(value, legacy[field]), "to another profile than the container's appArmorProfile")
+		}
+		if key == podSeccompAnnotation || strings.HasPrefix(key, seccompAnnotation) {
+			profile("runtime/default", "docker/default", "unconfined")
+			if file, ok := strings.CutPrefix(value, "localhost/"); ok {
+				p.matches(fault.InvalidAnnotation, file, relativePath)
 			}
 		}
-		if key == "seccomp.security.alpha.kubernetes.io/pod" || strings.HasPrefix(key, "container.seccomp.security.alpha.kubernetes.io/") {
-			profile("runtime/default", "docker/default", "unconfined")
-		}
+		p.forbid(key == corev1.MirrorPodAnnotationKey && spec.NodeName == "", "without nodeName")
 		if key == corev1.PodDeletionCost {
 			if _, err := strconv.ParseInt(value, 10, 32); err != nil {
 				p.fail(fault.InvalidAnnotation, "got %s, want an integer", fault.Quote(value))
@@ -99,9 +109,10 @@ func podSpec(p at, scope podScope) {
 		ifSet(p.key("resourceClaimName"), claim.ResourceClaimName, objectName)
 		ifSet(p.key("resourceClaimTemplateName"), claim.ResourceClaimTemplateName, objectName)
 	})
-	if p.version >= 34 {
-		ifSet(p.key("resources"), spec.Resources, podResources)
+	if spec.Resources != nil {
+		scope.podResources(p)
 	}
+	resourceList(p.key("overhead"), spec.Overhead, containerResourceName)
 	podNetwork(p, spec)
 	podSecurity(p, spec)
 	scheduling(p, spec)
@@ -119,8 +130,12 @@ func objectName(p at, name *string) {
 func podNetwork(p at, spec *corev1.PodSpec) {
 	p.key("hostname").name(spec.Hostname, dnsLabel)
 	p.key("subdomain").name(spec.Subdomain, dnsLabel)
+	if name, p := spec.HostnameOverride, p.key("hostnameOverride"); name != nil {
+		p.needName(*name, func(name string) []string { return append(subdomain(name), atMostBytes(64)(name)...) })
+		p.forbid(spec.HostNetwork || ptr.Deref(spec.SetHostnameAsFQDN, false), "together with hostNetwork or setHostnameAsFQDN")
+	}
 	each(p.key("hostAliases"), spec.HostAliases, func(p at, alias *corev1.HostAlias) {
-		p.key("ip").needText(alias.IP, ipAddress)
+		p.key("ip").needText(alias.IP, p.writtenIP)
 		each(p.key("hostnames"), alias.Hostnames, objectName)
 	})
 	emptyOr(p.key("dnsPolicy"), spec.DNSPolicy)
@@ -129,8 +144,13 @@ func podNetwork(p at, spec *corev1.PodSpec) {
 		p.key("nameservers").needFor(len(config.Nameservers) > 0, "when dnsPolicy is None")
 	}
 	p.key("nameservers").atMostItems(len(config.Nameservers), 3)
-	each(p.key("nameservers"), config.Nameservers, func(p at, ip *string) { p.needText(*ip, ipAddress) })
-	p.key("searches").atMostItems(len(config.Searches), 32)
+	each(p.key("nameservers"), config.Nameservers, func(p at, ip *string) { p.needText(*ip, p.writtenIP) })
+	domains, bytes := 32, 2048
+	if p.version < 26 {
+		domains, bytes = 6, 256
+	}
+	p.key("searches").atMostItems(len(config.Searches), domains)
+	p.key("searches").text(strings.Join(config.Searches, " "), atMostBytes(bytes))
 	each(p.key("searches"), config.Searches, func(p at, domain *string) {
 		if p.version < 33 {
 			p.needText(strings.TrimSuffix(*domain, "."), subdomain)
@@ -184,7 +204,9 @@ func (s podScope) containers(p at) {
 func (s podScope) hostPorts(p at, ports []corev1.ContainerPort, taken seen) {
 	each(p, ports, func(p at, port *corev1.ContainerPort) {
 		number := port.HostPort
-		if number == 0 && s.bare && s.spec.HostNetwork {
+		// Before 1.28 the server fills in the host ports of a template too.
+		filledIn := s.bare || p.version < 28
+		if number == 0 && filledIn && s.spec.HostNetwork {
 			number = port.ContainerPort
 		}
 		if number != 0 {

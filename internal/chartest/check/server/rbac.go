@@ -1,6 +1,8 @@
 package server
 
-import rbacv1 "k8s.io/api/rbac/v1"
+import (
+	rbacv1 "k8s.io/api/rbac/v1"
+)
 
 func policyRules(p at, rules []rbacv1.PolicyRule, namespaced bool) {
 	each(p, rules, func(p at, rule *rbacv1.PolicyRule) {
@@ -20,7 +22,7 @@ func clusterRole(p at, o *rbacv1.ClusterRole) {
 	policyRules(p.key("rules"), o.Rules, false)
 	if rule, p := o.AggregationRule, p.key("aggregationRule", "clusterRoleSelectors"); rule != nil {
 		p.need(len(rule.ClusterRoleSelectors) > 0)
-		each(p, rule.ClusterRoleSelectors, labelSelector)
+		each(p, rule.ClusterRoleSelectors, parsedSelector)
 	}
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -40,9 +41,8 @@ func toleration(p at, t *corev1.Toleration) {
 	switch {
 	case t.Operator == corev1.TolerationOpExists:
 		p.key("value").forbid(t.Value != "", "when operator is Exists")
-	case p.version >= 35 && (t.Operator == "Lt" || t.Operator == "Gt"):
 	default:
-		emptyOr(p.key("operator"), t.Operator, "Equal", "Exists")
+		emptyOr(p.key("operator"), t.Operator)
 		labelValue(p.key("value"), &t.Value)
 	}
 	emptyOr(p.key("effect"), t.Effect)
@@ -111,6 +111,7 @@ func podAffinityTerm(p at, term *corev1.PodAffinityTerm) {
 	selectorKeys(p.key("mismatchLabelKeys"), term.MismatchLabelKeys, term.LabelSelector)
 	each(p.key("matchLabelKeys"), term.MatchLabelKeys, func(p at, key *string) {
 		p.forbid(slices.Contains(term.MismatchLabelKeys, *key), "in mismatchLabelKeys too")
+		p.forbid(timesSelected(term.LabelSelector, *key) > 1, "when labelSelector has two conditions on the key")
 	})
 }
 
@@ -120,6 +121,23 @@ func selectorKeys(p at, keys []string, selector *metav1.LabelSelector) {
 	each(p, keys, labelKey)
 }
 
+// timesSelected counts the conditions of a selector on a key.
+func timesSelected(selector *metav1.LabelSelector, key string) int {
+	if selector == nil {
+		return 0
+	}
+	count := 0
+	if _, ok := selector.MatchLabels[key]; ok {
+		count++
+	}
+	for _, r := range selector.MatchExpressions {
+		if r.Key == key {
+			count++
+		}
+	}
+	return count
+}
+
 func spreadConstraint(p at, c *corev1.TopologySpreadConstraint) {
 	p.inRange(c)
 	p.key("topologyKey").need(c.TopologyKey != "")
@@ -127,8 +145,14 @@ func spreadConstraint(p at, c *corev1.TopologySpreadConstraint) {
 	p.key("minDomains").forbid(c.MinDomains != nil && c.WhenUnsatisfiable == corev1.ScheduleAnyway, "when whenUnsatisfiable is ScheduleAnyway")
 	nilOr(p.key("nodeAffinityPolicy"), c.NodeAffinityPolicy)
 	nilOr(p.key("nodeTaintsPolicy"), c.NodeTaintsPolicy)
-	ifSet(p.key("labelSelector"), c.LabelSelector, labelSelector)
+	if p.version >= 27 {
+		ifSet(p.key("labelSelector"), c.LabelSelector, labelSelector)
+	}
 	selectorKeys(p.key("matchLabelKeys"), c.MatchLabelKeys, c.LabelSelector)
+	each(p.key("matchLabelKeys"), c.MatchLabelKeys, func(p at, key *string) {
+		p.forbid(p.version < 34 && timesSelected(c.LabelSelector, *key) > 0, "in labelSelector too, before Kubernetes 1.34")
+		p.forbid(p.version >= 34 && timesSelected(c.LabelSelector, *key) > 1, "when labelSelector has two conditions on the key")
+	})
 }
 
 func disruptionBudget(p at, spec *policyv1.PodDisruptionBudgetSpec) {
@@ -141,8 +165,9 @@ func disruptionBudget(p at, spec *policyv1.PodDisruptionBudgetSpec) {
 
 func priorityClass(p at, o *schedulingv1.PriorityClass) {
 	nilOr(p.key("preemptionPolicy"), o.PreemptionPolicy)
-	switch {
-	case o.Name == "system-cluster-critical" || o.Name == "system-node-critical":
+	switch fixed := map[string]int32{"system-cluster-critical": 2_000_000_000, "system-node-critical": 2_000_001_000}[o.Name]; {
+	case fixed != 0:
+		p.key("value").forbid(o.Value != fixed, fmt.Sprintf("to anything but %d in this class", fixed))
 	case strings.HasPrefix(o.Name, "system-"):
 		p.key("metadata", "name").fail(fault.InvalidName, "got %s: the prefix system- is reserved", fault.Quote(o.Name))
 	case o.Value > 1_000_000_000:
@@ -157,6 +182,10 @@ func runtimeClass(p at, o *nodev1.RuntimeClass) {
 	}
 	if o.Scheduling != nil {
 		labels(p.key("scheduling", "nodeSelector"), o.Scheduling.NodeSelector)
-		each(p.key("scheduling", "tolerations"), o.Scheduling.Tolerations, toleration)
+		tolerated := seen{}
+		each(p.key("scheduling", "tolerations"), o.Scheduling.Tolerations, func(p at, t *corev1.Toleration) {
+			toleration(p, t)
+			tolerated.once(p, fmt.Sprintf("%s %s %s:%s", t.Key, t.Operator, t.Value, t.Effect))
+		})
 	}
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/chartest/chartest/internal/chartest/check/fault"
 )
 
 var sysctlPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -19,6 +22,43 @@ func sysctlName(name string) []string {
 	return unless(len(name) <= 253 && sysctlPattern().MatchString(name), "must be lower-case words joined by '.' or '/'")
 }
 
+func ipcSysctl(name string) bool {
+	own := []string{"sem", "shm", "shmall", "shmmax", "shmmni", "shm_rmid_forced", "msg", "msgmax", "msgmnb", "msgmni"}
+	rest, ofKernel := strings.CutPrefix(name, "kernel.")
+	if ofKernel {
+		return slices.Contains(own, rest)
+	}
+	return strings.HasPrefix(name, "fs.mqueue.")
+}
+
+// hostProcesses demands that all of a pod's containers run as processes of a Windows host, or none.
+func hostProcesses(p at, spec *corev1.PodSpec) {
+	var ofPod *bool
+	if c := spec.SecurityContext; c != nil && c.WindowsOptions != nil {
+		ofPod = c.WindowsOptions.HostProcess
+	}
+	kinds := map[bool]bool{}
+	if ofPod != nil {
+		kinds[*ofPod] = true
+	}
+	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
+		options := ptr.Deref(ptr.Deref(c.SecurityContext, corev1.SecurityContext{}).WindowsOptions, corev1.WindowsSecurityContextOptions{})
+		kinds[ptr.Deref(cmp.Or(options.HostProcess, ofPod), false)] = true
+	}
+	if len(kinds) > 1 {
+		p.key("containers").fail(fault.ConflictingFields, "windowsOptions.hostProcess must be the same for the pod and all its containers")
+	}
+}
+
+func windowsUser(name string) []string {
+	domain, user, qualified := strings.Cut(name, `\`)
+	if !qualified {
+		user = domain
+	}
+	fits := domain != "" && len(user) <= 104 && strings.Trim(user, ". ") != "" && !strings.ContainsAny(user, `"/\:;|=,+*?<>@[]`)
+	return unless(fits, `must be USER or DOMAIN\USER, where USER has none of "/\:;|=,+*?<>@[]`)
+}
+
 func podSecurity(p at, spec *corev1.PodSpec) {
 	p.key("shareProcessNamespace").forbid(spec.HostPID && ptr.Deref(spec.ShareProcessNamespace, false), "together with hostPID")
 	if !ptr.Deref(spec.HostUsers, true) {
@@ -26,12 +66,13 @@ func podSecurity(p at, spec *corev1.PodSpec) {
 		p.key("hostPID").forbid(spec.HostPID, "when hostUsers is false")
 		p.key("hostIPC").forbid(spec.HostIPC, "when hostUsers is false")
 	}
+	hostProcesses(p, spec)
 	if spec.OS != nil {
 		oneOf(p.key("os", "name"), spec.OS.Name)
 	}
 	if runsOn(spec, corev1.Windows) {
 		p.linuxOnly(choice{"hostPID", spec.HostPID}, choice{"hostIPC", spec.HostIPC}, choice{"hostUsers", spec.HostUsers != nil},
-			choice{"shareProcessNamespace", spec.ShareProcessNamespace != nil})
+			choice{"shareProcessNamespace", spec.ShareProcessNamespace != nil}, choice{"resources", spec.Resources != nil})
 	}
 	c := spec.SecurityContext
 	if c == nil {
@@ -49,8 +90,10 @@ func podSecurity(p at, spec *corev1.PodSpec) {
 	each(p.key("sysctls"), c.Sysctls, func(p at, sysctl *corev1.Sysctl) {
 		p.key("name").needName(sysctl.Name, sysctlName)
 		names.once(p.key("name"), sysctl.Name)
-		name := strings.ReplaceAll(sysctl.Name, "/", ".")
-		p.key("name").forbid(spec.HostNetwork && strings.HasPrefix(name, "net."), "to a network setting when hostNetwork is true")
+		if name := strings.ReplaceAll(sysctl.Name, "/", "."); p.version >= 29 {
+			p.key("name").forbid(spec.HostNetwork && strings.HasPrefix(name, "net."), "to a network setting when hostNetwork is true")
+			p.key("name").forbid(spec.HostIPC && ipcSysctl(name), "to a setting of IPC when hostIPC is true")
+		}
 	})
 	ifSet(p.key("seccompProfile"), c.SeccompProfile, seccompProfile)
 	ifSet(p.key("appArmorProfile"), c.AppArmorProfile, appArmorProfile)
@@ -69,10 +112,8 @@ func (s podScope) containerSecurity(p at, c *corev1.SecurityContext) {
 	unixID(p.key("runAsUser"), c.RunAsUser)
 	unixID(p.key("runAsGroup"), c.RunAsGroup)
 	nilOr(p.key("procMount"), c.ProcMount)
-	if p.version >= 33 {
-		p.key("procMount").forbid(ptr.Deref(c.ProcMount, "") == corev1.UnmaskedProcMount && ptr.Deref(s.spec.HostUsers, true),
-			"to Unmasked unless the pod's hostUsers is false")
-	}
+	p.key("procMount").forbid(ptr.Deref(c.ProcMount, "") == corev1.UnmaskedProcMount && ptr.Deref(s.spec.HostUsers, true),
+		"to Unmasked unless the pod's hostUsers is false")
 	if !ptr.Deref(c.AllowPrivilegeEscalation, true) {
 		p := p.key("allowPrivilegeEscalation")
 		p.forbid(ptr.Deref(c.Privileged, false), "to false when privileged is true")
@@ -107,8 +148,9 @@ func windowsOptions(p at, options *corev1.WindowsSecurityContextOptions, spec *c
 	p.forbid(runsOn(spec, corev1.Linux), "when os.name is linux")
 	ifSet(p.key("gmsaCredentialSpecName"), options.GMSACredentialSpecName, objectName)
 	if options.RunAsUserName != nil {
-		p.key("runAsUserName").need(*options.RunAsUserName != "")
+		p.key("runAsUserName").needText(*options.RunAsUserName, windowsUser)
 	}
+	ifSet(p.key("gmsaCredentialSpec"), options.GMSACredentialSpec, nonEmpty)
 	p.key("hostProcess").forbid(ptr.Deref(options.HostProcess, false) && !spec.HostNetwork, "unless hostNetwork is true")
 }
 
@@ -124,14 +166,39 @@ func appArmorProfile(p at, profile *corev1.AppArmorProfile) {
 	}
 }
 
-// appArmorType returns the type of the profile that a container's own securityContext sets, or "".
-func appArmorType(spec *corev1.PodSpec, container string) string {
-	for _, c := range slices.Concat(spec.Containers, spec.InitContainers) {
-		if c.Name == container && c.SecurityContext != nil && c.SecurityContext.AppArmorProfile != nil {
-			return string(c.SecurityContext.AppArmorProfile.Type)
+const (
+	appArmorAnnotation   = "container.apparmor.security.beta.kubernetes.io/"
+	seccompAnnotation    = "container.seccomp.security.alpha.kubernetes.io/"
+	podSeccompAnnotation = "seccomp.security.alpha.kubernetes.io/pod"
+)
+
+// profilesAgree holds the annotations that once chose security profiles to the fields that now do.
+func (s podScope) profilesAgree(p at, annotations map[string]string) {
+	spec := s.spec
+	agree := func(key, field, kind string, onNode *string) {
+		names := map[string]string{"RuntimeDefault": "runtime/default", "Unconfined": "unconfined", "Localhost": "localhost/" + ptr.Deref(onNode, "")}
+		if got, annotated := annotations[key]; annotated && names[kind] != "" {
+			p.key(key).forbid(strings.Replace(got, "docker/default", "runtime/default", 1) != names[kind], "to another profile than "+field)
 		}
 	}
-	return ""
+	pod := ptr.Deref(spec.SecurityContext, corev1.PodSecurityContext{})
+	if profile := pod.SeccompProfile; profile != nil {
+		agree(podSeccompAnnotation, "seccompProfile", string(profile.Type), profile.LocalhostProfile)
+	}
+	for _, c := range slices.Concat(spec.InitContainers, spec.Containers) {
+		own := ptr.Deref(c.SecurityContext, corev1.SecurityContext{})
+		if profile := own.SeccompProfile; profile != nil {
+			agree(seccompAnnotation+c.Name, "seccompProfile", string(profile.Type), profile.LocalhostProfile)
+		}
+		// In a Pod object the server first copies a container's annotation into its empty field.
+		inherited := pod.AppArmorProfile
+		if s.bare {
+			inherited = nil
+		}
+		if profile := cmp.Or(own.AppArmorProfile, inherited); profile != nil {
+			agree(appArmorAnnotation+c.Name, "appArmorProfile", string(profile.Type), profile.LocalhostProfile)
+		}
+	}
 }
 
 // securityProfile reports whether the profile is one on the node, with its name given.

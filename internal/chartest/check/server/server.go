@@ -2,8 +2,8 @@
 //
 // The server's own validation cannot be used as a library, so these rules are written from its documentation and its
 // behaviour, and tests hold them to a real server's recorded verdicts. They allow for the server's defaulting without
-// applying it: an object is never changed. Where a rule depends on a feature gate or on the cluster's setup, it is
-// left out.
+// applying it: an object is never changed. Feature gates are taken to be at their defaults, and a rule that
+// depends on the cluster's setup is left out.
 package server
 
 import (
@@ -48,13 +48,13 @@ func body(root at, object metav1.ObjectMetaAccessor) bool {
 	case *corev1.Pod:
 		pod(root, o)
 	case *corev1.PodTemplate:
-		podTemplate(root.key("template"), &o.Template, nil)
+		podTemplate(root.key("template"), &o.Template)
 	case *corev1.ReplicationController:
 		replicationController(spec, &o.Spec)
 	case *appsv1.Deployment:
 		deployment(spec, &o.Spec)
 	case *appsv1.StatefulSet:
-		statefulSet(spec, &o.Spec)
+		statefulSet(root, o)
 	case *appsv1.DaemonSet:
 		daemonSet(spec, &o.Spec)
 	case *appsv1.ReplicaSet:
@@ -93,6 +93,8 @@ func body(root at, object metav1.ObjectMetaAccessor) bool {
 		persistentVolume(spec, &o.Spec)
 	case *storagev1.StorageClass:
 		storageClass(root, o)
+	case *storagev1.VolumeAttributesClass:
+		volumeAttributesClass(root, o)
 	case *storagev1.CSIDriver:
 		csiDriver(spec, &o.Spec)
 
@@ -118,6 +120,8 @@ func body(root at, object metav1.ObjectMetaAccessor) bool {
 	case *kube.APIService:
 		apiService(root, o)
 
+	case *corev1.Namespace:
+		each(spec.key("finalizers"), o.Spec.Finalizers, func(p at, name *corev1.FinalizerName) { ownedFinalizer(p, string(*name)) })
 	case *corev1.ResourceQuota:
 		resourceQuota(spec, &o.Spec)
 	case *corev1.LimitRange:
@@ -129,9 +133,9 @@ func body(root at, object metav1.ObjectMetaAccessor) bool {
 	case *coordinationv1.Lease:
 		lease(spec, &o.Spec)
 	case *flowcontrolv1.FlowSchema:
-		flowSchema(spec, &o.Spec)
+		flowSchema(spec, o.Name, &o.Spec)
 	case *flowcontrolv1.PriorityLevelConfiguration:
-		priorityLevel(spec, &o.Spec)
+		priorityLevel(spec, o.Name, &o.Spec)
 	default:
 		return false
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	netutils "k8s.io/utils/net"
 	"k8s.io/utils/ptr"
@@ -23,6 +22,12 @@ func service(root at, o *corev1.Service) {
 	serviceAddresses(p, spec)
 	serviceTraffic(p, spec)
 
+	const modeKey, hintsKey = corev1.AnnotationTopologyMode, corev1.DeprecatedAnnotationTopologyAwareHints
+	mode, hasMode := o.Annotations[modeKey]
+	hints, hasHints := o.Annotations[hintsKey]
+	root.key("metadata", "annotations", modeKey).forbid(hasMode && hasHints && mode != hints && p.version >= 27,
+		"to another value than "+hintsKey)
+
 	const ranges = corev1.AnnotationLoadBalancerSourceRangesKey
 	const unlessBalanced = "unless type is LoadBalancer"
 	balanced := spec.Type == corev1.ServiceTypeLoadBalancer
@@ -31,13 +36,13 @@ func service(root at, o *corev1.Service) {
 		p.forbid(!balanced, unlessBalanced)
 		if strings.TrimSpace(text) != "" {
 			for block := range strings.SplitSeq(text, ",") {
-				p.matches(fault.InvalidAnnotation, strings.TrimSpace(block), cidr)
+				p.matches(fault.InvalidAnnotation, strings.TrimSpace(block), p.writtenCIDR)
 			}
 		}
 	}
 	p.key("loadBalancerSourceRanges").forbid(len(spec.LoadBalancerSourceRanges) > 0 && !balanced, unlessBalanced)
 	each(p.key("loadBalancerSourceRanges"), spec.LoadBalancerSourceRanges, func(p at, block *string) {
-		p.needText(strings.TrimSpace(*block), cidr)
+		p.needText(strings.TrimSpace(*block), p.writtenCIDR)
 	})
 	p.key("allocateLoadBalancerNodePorts").forbid(spec.AllocateLoadBalancerNodePorts != nil && !balanced, unlessBalanced)
 	if class := spec.LoadBalancerClass; class != nil {
@@ -61,6 +66,8 @@ func servicePorts(p at, spec *corev1.ServiceSpec) {
 		portName(p.key("name"), o.Name, len(spec.Ports))
 		names.once(p.key("name"), o.Name)
 		needPort(p.key("port"), o.Port)
+		p.key("port").forbid(o.Port == 10250 && spec.Type == corev1.ServiceTypeLoadBalancer && p.version < 33,
+			"to the kubelet's port 10250 in a LoadBalancer before Kubernetes 1.33")
 		emptyOr(p.key("protocol"), o.Protocol)
 		protocol := cmp.Or(o.Protocol, corev1.ProtocolTCP)
 		ports.once(p.key("port"), fmt.Sprintf("%d/%s", o.Port, protocol))
@@ -98,7 +105,7 @@ func appProtocol(p at, name *string) {
 }
 
 func serviceAddresses(p at, spec *corev1.ServiceSpec) {
-	each(p.key("externalIPs"), spec.ExternalIPs, func(p at, ip *string) { p.needText(*ip, routableIP) })
+	each(p.key("externalIPs"), spec.ExternalIPs, func(p at, ip *string) { p.needText(*ip, p.routableIP) })
 	if spec.Type == corev1.ServiceTypeExternalName {
 		const reason = "when type is ExternalName"
 		p.key("externalName").needName(strings.TrimSuffix(spec.ExternalName, "."), subdomain)
@@ -110,12 +117,28 @@ func serviceAddresses(p at, spec *corev1.ServiceSpec) {
 	if headless(spec) {
 		p.key("clusterIP").forbid(onNodePorts(spec), "to None when type is "+string(spec.Type))
 	} else {
-		p.key("clusterIP").text(spec.ClusterIP, ipAddress)
+		p.key("clusterIP").text(spec.ClusterIP, p.writtenIP)
 	}
 	if ips := spec.ClusterIPs; len(ips) > 0 {
 		p.key("clusterIPs").atMostItems(len(ips), 2)
 		p.key("clusterIPs").forbid(ips[0] != spec.ClusterIP, "unless its first item is clusterIP")
-		distinct(p.key("clusterIPs"), ips)
+		p.key("clusterIPs").forbid(len(ips) > 1 && headless(spec), "to anything beside None")
+		each(p.key("clusterIPs"), ips, func(p at, ip *string) {
+			if *ip != spec.ClusterIP {
+				p.needText(*ip, p.writtenIP)
+			}
+		})
+		p.key("clusterIPs").forbid(len(ips) == 2 && netutils.IPFamilyOfString(ips[0]) == netutils.IPFamilyOfString(ips[1]),
+			"to two addresses of one family")
+	}
+	addresses := spec.ClusterIPs
+	if len(addresses) == 0 {
+		addresses = []string{spec.ClusterIP}
+	}
+	for i, address := range addresses[:min(len(addresses), len(spec.IPFamilies))] {
+		family := netutils.IPFamilyOfString(address)
+		p.key("ipFamilies").item(i).forbid(family != netutils.IPFamilyUnknown && "IPv"+string(family) != string(spec.IPFamilies[i]),
+			"to another family than that of "+address)
 	}
 	allOf(p.key("ipFamilies"), spec.IPFamilies)
 	distinct(p.key("ipFamilies"), spec.IPFamilies)
@@ -125,8 +148,11 @@ func serviceAddresses(p at, spec *corev1.ServiceSpec) {
 	if headless(spec) && len(spec.Selector) == 0 {
 		policy = corev1.IPFamilyPolicyRequireDualStack
 	}
-	p.key("ipFamilies").forbid(len(spec.IPFamilies) == 2 && ptr.Deref(spec.IPFamilyPolicy, policy) == corev1.IPFamilyPolicySingleStack,
-		"to two families unless ipFamilyPolicy is PreferDualStack or RequireDualStack")
+	if ptr.Deref(spec.IPFamilyPolicy, policy) == corev1.IPFamilyPolicySingleStack {
+		const reason = "to two families unless ipFamilyPolicy is PreferDualStack or RequireDualStack"
+		p.key("ipFamilies").forbid(len(spec.IPFamilies) == 2, reason)
+		p.key("clusterIPs").forbid(len(spec.ClusterIPs) == 2, reason)
+	}
 }
 
 func serviceTraffic(p at, spec *corev1.ServiceSpec) {
@@ -135,11 +161,18 @@ func serviceTraffic(p at, spec *corev1.ServiceSpec) {
 		p.key("sessionAffinityConfig", "clientIP").inRange(config.ClientIP)
 	}
 	nilOr(p.key("internalTrafficPolicy"), spec.InternalTrafficPolicy)
-	nilOr(p.key("trafficDistribution"), spec.TrafficDistribution, "PreferClose", "PreferSameZone", "PreferSameNode")
+	distributions := []string{"PreferClose"}
+	if p.version >= 34 {
+		distributions = append(distributions, "PreferSameZone", "PreferSameNode")
+	}
+	nilOr(p.key("trafficDistribution"), spec.TrafficDistribution, distributions...)
 	emptyOr(p.key("externalTrafficPolicy"), spec.ExternalTrafficPolicy)
-	external := onNodePorts(spec) || (spec.Type != corev1.ServiceTypeExternalName && len(spec.ExternalIPs) > 0)
-	p.key("externalTrafficPolicy").forbid(spec.ExternalTrafficPolicy != "" && !external,
-		"unless type is NodePort or LoadBalancer, or there are externalIPs")
+	external, reason := onNodePorts(spec), "unless type is NodePort or LoadBalancer"
+	if p.version >= 29 && !external {
+		external = spec.Type != corev1.ServiceTypeExternalName && len(spec.ExternalIPs) > 0
+		reason += ", or there are externalIPs"
+	}
+	p.key("externalTrafficPolicy").forbid(spec.ExternalTrafficPolicy != "" && !external, reason)
 	if spec.HealthCheckNodePort != 0 {
 		nodePortRange(p.key("healthCheckNodePort"), spec.HealthCheckNodePort)
 		p.key("healthCheckNodePort").forbid(spec.Type != corev1.ServiceTypeLoadBalancer || spec.ExternalTrafficPolicy != "Local",
@@ -147,58 +180,11 @@ func serviceTraffic(p at, spec *corev1.ServiceSpec) {
 	}
 }
 
-func routableIP(text string) []string {
+func (p at) routableIP(text string) []string {
 	ip := netutils.ParseIPSloppy(text)
-	if ip == nil {
-		return ipAddress(text)
+	if reasons := p.writtenIP(text); reasons != nil {
+		return reasons
 	}
 	return unless(!ip.IsUnspecified() && !ip.IsLoopback() && !ip.IsLinkLocalUnicast() && !ip.IsLinkLocalMulticast(),
 		"must not be an unspecified, loopback or link-local address")
-}
-
-func endpointSubset(p at, subset *corev1.EndpointSubset) { //nolint:staticcheck // Deprecated, but served, and charts ship it.
-	p.key("addresses").need(len(subset.Addresses)+len(subset.NotReadyAddresses) > 0)
-	address := func(p at, a *corev1.EndpointAddress) {
-		p.key("ip").needText(a.IP, routableIP)
-		p.key("hostname").name(a.Hostname, dnsLabel)
-		ifSet(p.key("nodeName"), a.NodeName, objectName)
-	}
-	each(p.key("addresses"), subset.Addresses, address)
-	each(p.key("notReadyAddresses"), subset.NotReadyAddresses, address)
-	each(p.key("ports"), subset.Ports, func(p at, o *corev1.EndpointPort) {
-		portName(p.key("name"), o.Name, len(subset.Ports))
-		needPort(p.key("port"), o.Port)
-		emptyOr(p.key("protocol"), o.Protocol)
-		ifSet(p.key("appProtocol"), o.AppProtocol, appProtocol)
-	})
-}
-
-func endpointSlice(p at, o *discoveryv1.EndpointSlice) {
-	oneOf(p.key("addressType"), o.AddressType)
-	each(p.key("endpoints"), o.Endpoints, func(p at, e *discoveryv1.Endpoint) {
-		p.key("addresses").need(len(e.Addresses) > 0)
-		each(p.key("addresses"), e.Addresses, func(p at, address *string) {
-			if o.AddressType == discoveryv1.AddressTypeFQDN {
-				p.needText(strings.TrimSuffix(*address, "."), subdomain)
-				return
-			}
-			p.needText(*address, routableIP)
-			if family := netutils.IPFamilyOfString(*address); family != netutils.IPFamilyUnknown {
-				p.forbid(strings.HasPrefix(string(o.AddressType), "IPv") && string(o.AddressType) != "IPv"+string(family),
-					"to an address of another family than addressType")
-			}
-		})
-		if e.Hostname != nil {
-			p.key("hostname").needName(*e.Hostname, dnsLabel)
-		}
-		ifSet(p.key("nodeName"), e.NodeName, objectName)
-	})
-	names := seen{}
-	each(p.key("ports"), o.Ports, func(p at, port *discoveryv1.EndpointPort) {
-		name := ptr.Deref(port.Name, "")
-		p.key("name").name(name, dnsLabel)
-		names.once(p.key("name"), cmp.Or(name, "(no name)"))
-		nilOr(p.key("protocol"), port.Protocol)
-		ifSet(p.key("appProtocol"), port.AppProtocol, appProtocol)
-	})
 }

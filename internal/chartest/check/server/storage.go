@@ -1,6 +1,9 @@
 package server
 
 import (
+	"cmp"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,15 +28,19 @@ func claimSpec(p at, spec *corev1.PersistentVolumeClaimSpec) {
 	if ref := spec.DataSource; ref != nil && (ref.Kind == "PersistentVolumeClaim" || ref.Kind == "VolumeSnapshot") {
 		if group := ptr.Deref(ref.APIGroup, ""); (ref.Kind == "PersistentVolumeClaim" && group == "") || group == "snapshot.storage.k8s.io" {
 			p.key("dataSource", "name").need(ref.Name != "")
-			other := spec.DataSourceRef
-			p.key("dataSource").forbid(other != nil && (other.Kind != ref.Kind || other.Name != ref.Name), "to another object than dataSourceRef")
+			if other := spec.DataSourceRef; other != nil {
+				same := other.Kind == ref.Kind && other.Name == ref.Name && ptr.Deref(other.APIGroup, "") == group
+				p.key("dataSource").forbid(!same, "to another object than dataSourceRef")
+			}
 		}
 	}
 }
 
 func dataSource(p at, group, kind, name string) {
 	p.key("name").need(name != "")
-	p.key("apiGroup").name(group, subdomain)
+	if p.version >= 29 {
+		p.key("apiGroup").name(group, subdomain)
+	}
 	if p.key("kind").need(kind != "") {
 		p.key("apiGroup").needFor(group != "" || kind == "PersistentVolumeClaim", "unless kind is PersistentVolumeClaim")
 	}
@@ -66,6 +73,13 @@ func persistentVolume(p at, spec *corev1.PersistentVolumeSpec) {
 	if !p.atMostOne(sources(p, &spec.PersistentVolumeSource, "hostPath", "nfs", "local", "csi")...) {
 		p.fail(fault.RequiredField, "needs a source, such as csi, nfs, local or hostPath")
 	}
+	if class := spec.VolumeAttributesClassName; class != nil {
+		p.key("volumeAttributesClassName").needName(*class, subdomain)
+		p.key("csi").needFor(spec.CSI != nil, "when volumeAttributesClassName is set")
+	}
+	wholeHost := spec.HostPath != nil && path.Clean(spec.HostPath.Path) == "/"
+	p.key("persistentVolumeReclaimPolicy").forbid(wholeHost && spec.PersistentVolumeReclaimPolicy == corev1.PersistentVolumeReclaimRecycle,
+		"to Recycle for the host's root")
 	ifSet(p.key("hostPath"), spec.HostPath, hostPath)
 	ifSet(p.key("nfs"), spec.NFS, nfs)
 	if spec.Local != nil {
@@ -84,7 +98,11 @@ func persistentVolume(p at, spec *corev1.PersistentVolumeSpec) {
 }
 
 func secretRef(p at, ref *corev1.SecretReference) {
-	p.key("name").needName(ref.Name, subdomain)
+	if p.version < 27 {
+		p.key("name").needName(ref.Name, dnsLabel)
+	} else {
+		p.key("name").needName(ref.Name, subdomain)
+	}
 	p.key("namespace").needName(ref.Namespace, dnsLabel)
 }
 
@@ -94,7 +112,10 @@ func storageClass(p at, o *storagev1.StorageClass) {
 		emptyOr(p.key("reclaimPolicy"), *o.ReclaimPolicy, "Delete", "Retain")
 	}
 	nilOr(p.key("volumeBindingMode"), o.VolumeBindingMode)
+	classParameters(p.key("parameters"), o.Parameters)
+	terms := seen{}
 	each(p.key("allowedTopologies"), o.AllowedTopologies, func(p at, term *corev1.TopologySelectorTerm) {
+		terms.once(p, fmt.Sprint(term.MatchLabelExpressions))
 		p.key("matchLabelExpressions").need(len(term.MatchLabelExpressions) > 0)
 		keys := seen{}
 		each(p.key("matchLabelExpressions"), term.MatchLabelExpressions, func(p at, r *corev1.TopologySelectorLabelRequirement) {
@@ -106,12 +127,24 @@ func storageClass(p at, o *storagev1.StorageClass) {
 	})
 }
 
+func volumeAttributesClass(p at, o *storagev1.VolumeAttributesClass) {
+	p.key("driverName").needName(strings.ToLower(o.DriverName), qualifiedName)
+	p.key("parameters").need(len(o.Parameters) > 0)
+	classParameters(p.key("parameters"), o.Parameters)
+}
+
+func classParameters(p at, parameters map[string]string) {
+	p.atMostItems(len(parameters), 512)
+	_, unnamed := parameters[""]
+	p.forbid(unnamed, "with an empty key")
+}
+
 func csiDriver(p at, spec *storagev1.CSIDriverSpec) {
 	nilOr(p.key("fsGroupPolicy"), spec.FSGroupPolicy)
 	allOf(p.key("volumeLifecycleModes"), spec.VolumeLifecycleModes)
 	audiences := seen{}
 	each(p.key("tokenRequests"), spec.TokenRequests, func(p at, request *storagev1.TokenRequest) {
-		audiences.once(p.key("audience"), request.Audience)
+		audiences.once(p.key("audience"), cmp.Or(request.Audience, "(no audience)"))
 		p.inRange(request)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
@@ -62,6 +63,8 @@ func volumeSource(p at, v *corev1.VolumeSource) {
 		if p := p.key("ephemeral", "volumeClaimTemplate"); p.need(o.VolumeClaimTemplate != nil) {
 			labelsAndAnnotations(p.key("metadata"), &o.VolumeClaimTemplate.ObjectMeta)
 			p.key("metadata", "name").forbid(o.VolumeClaimTemplate.Name != "", "here: the claim is named after the pod")
+			p.key("metadata", "namespace").forbid(o.VolumeClaimTemplate.Namespace != "", "here: the claim is in the pod's namespace")
+			p.key("metadata", "finalizers").forbid(len(o.VolumeClaimTemplate.Finalizers) > 0, "in a claim's template")
 			claimSpec(p.key("spec"), &o.VolumeClaimTemplate.Spec)
 		}
 	}
@@ -80,6 +83,7 @@ func sources(p at, alternatives any, ownRules ...string) []choice {
 		if slices.Contains(ownRules, name) {
 			continue
 		}
+		vendorSource(p.key(name), block.Interface())
 		required := kubetypes.Required(field.Type.Elem())
 		for inner, value := range block.Elem().Fields() {
 			if key := jsonfield.ReadTag(inner.Tag).Name; slices.Contains(required, key) {
@@ -88,6 +92,47 @@ func sources(p at, alternatives any, ownRules ...string) []choice {
 		}
 	}
 	return set
+}
+
+// vendorSource holds the rules, beyond required fields, of the sources that charts still offer.
+func vendorSource(p at, source any) {
+	switch o := source.(type) {
+	case *corev1.AWSElasticBlockStoreVolumeSource:
+		between(p.key("partition"), &o.Partition, 0, 255)
+	case *corev1.GCEPersistentDiskVolumeSource:
+		between(p.key("partition"), &o.Partition, 0, 255)
+	case *corev1.GitRepoVolumeSource:
+		p.key("directory").text(o.Directory, relativePath)
+	case *corev1.ISCSIVolumeSource:
+		iscsi(p, o.IQN, o.Lun, o.DiscoveryCHAPAuth || o.SessionCHAPAuth, o.SecretRef != nil)
+	case *corev1.ISCSIPersistentVolumeSource:
+		iscsi(p, o.IQN, o.Lun, o.DiscoveryCHAPAuth || o.SessionCHAPAuth, o.SecretRef != nil)
+	case *corev1.FCVolumeSource:
+		p.exactlyOne(choice{"targetWWNs", len(o.TargetWWNs) > 0}, choice{"wwids", len(o.WWIDs) > 0})
+		if len(o.TargetWWNs) > 0 && p.key("lun").needFor(o.Lun != nil, "when targetWWNs is set") {
+			between(p.key("lun"), o.Lun, 0, 255)
+		}
+	case *corev1.AzureDiskVolumeSource:
+		nilOr(p.key("cachingMode"), o.CachingMode)
+		nilOr(p.key("kind"), o.Kind)
+		if ptr.Deref(o.Kind, "") == corev1.AzureManagedDisk {
+			p.key("diskURI").text(o.DataDiskURI, startsWith("/subscriptions/"))
+		} else {
+			p.key("diskURI").text(o.DataDiskURI, startsWith("https://"))
+		}
+	case *corev1.ScaleIOVolumeSource:
+		nonEmpty(p.key("volumeName"), &o.VolumeName)
+	case *corev1.ScaleIOPersistentVolumeSource:
+		nonEmpty(p.key("volumeName"), &o.VolumeName)
+	case *corev1.ImageVolumeSource:
+		emptyOr(p.key("pullPolicy"), o.PullPolicy)
+	}
+}
+
+func iscsi(p at, target string, lun int32, chap, hasSecret bool) {
+	p.key("iqn").text(target, startsWith("iqn.", "eui.", "naa."))
+	between(p.key("lun"), &lun, 0, 255)
+	p.key("secretRef").needFor(hasSecret || !chap, "for CHAP")
 }
 
 func hostPath(p at, o *corev1.HostPathVolumeSource) {
@@ -148,7 +193,9 @@ func projected(p at, v *corev1.ProjectedVolumeSource) {
 			})
 		}
 		if o := source.ServiceAccountToken; o != nil {
-			p.key("serviceAccountToken", "path").needText(o.Path, projectedPath)
+			if p := p.key("serviceAccountToken", "path"); p.need(o.Path != "") && p.version >= 30 {
+				p.text(o.Path, projectedPath)
+			}
 			p.key("serviceAccountToken").inRange(o)
 		}
 	})

@@ -42,7 +42,7 @@ func webhook(p at, h *admissionv1.ValidatingWebhook, names seen) {
 	p.inRange(h)
 	ifSet(p.key("namespaceSelector"), h.NamespaceSelector, labelSelector)
 	ifSet(p.key("objectSelector"), h.ObjectSelector, labelSelector)
-	matchConditions(p.key("matchConditions"), h.MatchConditions)
+	matchConditions(p.key("matchConditions"), h.MatchConditions, false)
 	webhookClient(p.key("clientConfig"), h.ClientConfig.URL, (*serviceAddress)(h.ClientConfig.Service))
 	reviewVersions(p.key("admissionReviewVersions"), h.AdmissionReviewVersions)
 }
@@ -124,13 +124,13 @@ func wildcardAlone[S ~string](p at, items []S) {
 	p.forbid(len(items) > 1 && slices.Contains(items, "*"), "to anything beside *")
 }
 
-func matchConditions(p at, conditions []admissionv1.MatchCondition) {
+func matchConditions(p at, conditions []admissionv1.MatchCondition, hasParams bool) {
 	p.atMostItems(len(conditions), 64)
 	names := seen{}
 	each(p, conditions, func(p at, c *admissionv1.MatchCondition) {
 		p.key("name").needName(c.Name, qualifiedName)
 		names.once(p.key("name"), c.Name)
-		expression(p.key("expression"), c.Expression)
+		expression(p.key("expression"), c.Expression, hasParams, "bool")
 	})
 }
 

@@ -43,7 +43,7 @@ apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: disk}
 spec:
-  accessModes: [ReadWriteOncePod]
+  accessModes: [ReadWriteOnce]
   volumeMode: Block
   volumeName: disk
   storageClassName: fast
@@ -112,3 +112,14 @@ kind: ConfigMap
 metadata: {name: twins}
 data: {inde: a}
 binaryData: {index: YQ==}
+---
+apiVersion: storage.k8s.io/v1
+kind: VolumeAttributesClass
+metadata: {name: quick}
+driverName: disk.example.com
+parameters: {iops: "500"}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: depot}
+spec: {finalizers: [example.com/hold]}
