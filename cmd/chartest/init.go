@@ -123,7 +123,7 @@ func (c *initCommand) inspect(tested *chart.Chart, opts suite.Options) (*suite.S
 	}
 	s.Close()
 	if s.Plan.Settings != "" && c.plan.Target.IsSet() {
-		return nil, fmt.Errorf("%s exists: set the release and the cluster there, not with flags", s.Plan.Settings)
+		return nil, fmt.Errorf("%s exists: set the engine, the release and the cluster there, not with flags", s.Plan.Settings)
 	}
 	return s, nil
 }

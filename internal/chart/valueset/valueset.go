@@ -139,14 +139,14 @@ func (s Set) Secrets() (secrets []map[string]any) {
 	return secrets
 }
 
-// Replacing returns s with each leaf of the named sources replaced. It must be made of files alone.
-func (s Set) Replacing(names []string, replace func(leaf any) any) Set {
-	if len(names) == 0 {
+// ReplacingSecrets returns s with each leaf of its Secret sources replaced. It must be made of files alone.
+func (s Set) ReplacingSecrets(replace func(leaf any) any) Set {
+	if len(s.Secrets()) == 0 {
 		return s
 	}
 	var replaced Set
 	for _, source := range s.sources {
-		if slices.Contains(names, source.Name) {
+		if source.Secret {
 			values := data.MapLeaves(nil, source.Data, func(_ data.Path, leaf any) any { return replace(leaf) })
 			source = Source{Name: source.Name, Outside: source.Outside, Data: values.(map[string]any)}
 		}

@@ -2,6 +2,7 @@ package suite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ const standIn = "not-in-git"
 // PublicValues returns the case's values with a stand-in for each text and number from a file that git ignores.
 // Masking the output would not do: a template may encode, cut or hash a secret.
 func (c *Case) PublicValues(tested *chart.Chart) valueset.Set {
-	return c.Request.Values.Replacing(c.Written.Ignored, func(value any) any {
+	return c.Request.Values.ReplacingSecrets(func(value any) any {
 		switch value := value.(type) {
 		case string:
 			// A text that a template compares with, such as a mode, is no secret, and picks a branch.
@@ -46,6 +47,22 @@ func (s *Suite) pinPublic(ctx context.Context, c *Case) (render.Pinned, error) {
 		return render.Pinned{}, needsSecrets{c.Written.Ignored}
 	}
 	return s.Inspector.Renderer.Pin(ctx, request, result)
+}
+
+// compareUnsure takes a case that differs from its golden, and of whose files git may ignore one. The case passes if
+// the golden holds stand-ins for those. Otherwise there is no telling which differences are real.
+func (s *Suite) compareUnsure(ctx context.Context, c *Case) error {
+	pinned, err := s.pinPublic(ctx, c)
+	if errors.As(err, new(needsSecrets)) {
+		return c.Written.Unsure
+	} else if err != nil {
+		return err
+	}
+	changes, err := s.goldens.Compare(c.Name, s.renderOf(ctx, c, pinned))
+	if len(changes) > 0 {
+		return fmt.Errorf("the case %s does not match its golden: %w", c.Name, c.Written.Unsure)
+	}
+	return err
 }
 
 // needsSecrets says that a case renders only with the true values of files that git ignores.

@@ -200,8 +200,7 @@ func (s *Suite) compare(ctx context.Context, c *Case, outcome *inspect.Outcome) 
 		return nil, err
 	}
 	if len(changes) > 0 && c.Written.Unsure != nil {
-		// The golden may be right, and hold stand-ins.
-		return nil, c.Written.Unsure
+		return nil, s.compareUnsure(ctx, c)
 	}
 	request := inspect.Request{Request: pinned.Request}
 	changes, err = s.Inspector.Explain(ctx, request, &inspect.Outcome{Result: *pinned.Result, Rendered: true}, changes)
