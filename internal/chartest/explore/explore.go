@@ -80,10 +80,9 @@ type Result struct {
 	reports []report
 	known   []knownFinding
 	// passing are the cases of Options.Suite, and passingHits the number of branches that they and the defaults take.
-	passing       []newCase
-	passingHits   int
-	fixes         *mend.Fixes
-	fixesTimedOut bool
+	passing     []newCase
+	passingHits int
+	fixes       *mend.Fixes
 	// defaultFails is the check that the case default fails, if the chart leaves a value to its users.
 	defaultFails string
 }

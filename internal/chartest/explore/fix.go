@@ -46,7 +46,9 @@ func (s *search) findFixes(ctx context.Context, result *Result, limit time.Durat
 	if err != nil {
 		return err
 	}
-	result.fixesTimedOut = timedOut && len(mistakes) > 0
+	if timedOut && len(mistakes) > 0 && result.Incomplete == "" {
+		result.Incomplete = "The time limit ended the search for edits, so another run may offer others; raise --time."
+	}
 	for i, fix := range result.fixes.Each {
 		errors[i].Fix, errors[i].Repairs = fix.Diff, fix.Repairs
 	}
@@ -105,9 +107,7 @@ func (r *Result) fixTotals() (lines []string) {
 	if offered, _ := r.countFixes(); offered > 0 {
 		lines = append(lines, fmt.Sprintf("Errors with an edit that mends them: %d", offered))
 	}
-	if r.fixesTimedOut {
-		lines = append(lines, "The time limit ended the search for edits; raise --time.")
-	} else if r.fixes.Untried > 0 {
+	if r.fixes.Untried > 0 {
 		lines = append(lines, fmt.Sprintf("Errors whose search for an edit was cut short: %d", r.fixes.Untried))
 	}
 	return lines
