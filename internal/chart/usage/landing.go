@@ -52,6 +52,8 @@ type Landing struct {
 	Via    []string // the functions that changed the value on its way, such as "tpl" or "b64enc"
 	// After is the template's own text between the value and the one before it, in a Fragment of a one-line scalar.
 	After string
+	// OrSecret means that the field is a variable's value, which another branch takes from a Secret.
+	OrSecret bool
 
 	// Partial means that the chart adds to the same map or list, so the value
 	// need not be complete. Beside lists the keys that its text writes there.
@@ -124,6 +126,7 @@ func (p *placement) landing() *Landing {
 		l.Beside = slices.Sorted(maps.Keys(p.node.keys))
 		l.Partial = len(l.Beside) > 0 || p.node.writes > 1
 	}
+	l.OrSecret = p.node.step == "value" && p.node.parent.readsSecret()
 	kinds := object.wordsAt("kind")
 	workloads := []string{"Deployment", "StatefulSet", "DaemonSet"}
 	if len(kinds) > 0 && object.keys["kind"].computed && slices.Contains(workloads, kinds[0]) {
@@ -131,6 +134,18 @@ func (p *placement) landing() *Landing {
 	}
 	l.identify(object.wordsAt("apiVersion"), kinds)
 	return l
+}
+
+// readsSecret reports whether n is a variable that some branch takes from a Secret.
+func (n *node) readsSecret() bool {
+	ways := []*node{n}
+	if n.twins != nil {
+		ways = *n.twins
+	}
+	return slices.ContainsFunc(ways, func(way *node) bool {
+		from := way.keys["valueFrom"]
+		return from != nil && from.keys["secretKeyRef"] != nil
+	})
 }
 
 // isListItem reports whether n is an object among the items of a v1 List.

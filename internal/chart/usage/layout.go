@@ -14,6 +14,8 @@ type node struct {
 	keys   map[string]*node
 	words  []string // the constant scalars written here
 	writes int      // items, and values written as whole blocks
+	// twins are the items that one line opens, once for each arm of an if that begins before the line ends.
+	twins *[]*node
 
 	computed bool // a value is written here as a scalar
 	nested   bool // something is written beneath the key, indented further
@@ -68,6 +70,7 @@ type cursor struct {
 	scalar *level  // the key of the block scalar that is open, if any
 	line   string
 	holes  []*placement
+	twins  *[]*node // set if the line has met a fork
 }
 
 // A layout follows the YAML structure of a text without its values. Each arm
@@ -108,6 +111,11 @@ func (l *layout) write(cursors []cursor, t text, margin int, inQuotes bool) []cu
 }
 
 func (l *layout) writeFork(cursors []cursor, f fork, margin int, inQuotes bool) []cursor {
+	for i, c := range cursors {
+		if c.twins == nil && strings.TrimSpace(c.line) != "" {
+			cursors[i].twins = new([]*node)
+		}
+	}
 	var ends []cursor
 	for _, a := range f {
 		ends = append(ends, l.write(slices.Clone(cursors), a.text, margin, inQuotes)...)
@@ -167,7 +175,7 @@ func (c *cursor) endLine() {
 		c.scalar = nil
 		c.readEntry(indent, content)
 	}
-	c.line, c.holes = "", nil
+	c.line, c.holes, c.twins = "", nil, nil
 }
 
 // place puts the line's next n slots at a node, unless another way through the line has.
@@ -208,7 +216,11 @@ func (c *cursor) open(indent int, n *node) {
 func (c *cursor) readEntry(indent int, content string) {
 	inItem := false
 	for content == "-" || strings.HasPrefix(content, "- ") {
-		c.open(indent, c.closeTo(indent, true).child(itemStep))
+		item := c.closeTo(indent, true).child(itemStep)
+		if item.twins = c.twins; c.twins != nil {
+			*c.twins = append(*c.twins, item)
+		}
+		c.open(indent, item)
 		rest := strings.TrimLeft(content[1:], " ")
 		indent, content, inItem = indent+len(content)-len(rest), rest, true
 	}

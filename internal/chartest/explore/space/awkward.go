@@ -105,8 +105,16 @@ func numberLikeText(k *Knob) []Option {
 		return nil
 	case slices.ContainsFunc(texts, func(text string) bool { return formOf(text) != "" || strings.Contains(text, ".") }):
 		return nil
+	case k.lands(isSecret):
+		return sure("the chart treats it as a secret, whose text is the user's to choose").offer("8080")
 	}
 	return guessed("nothing in the chart shows that its text can be a number").offer("8080")
+}
+
+// isSecret reports whether a value is a whole entry of a Secret, or stands in for one.
+func isSecret(l *usage.Landing) bool {
+	isEntry := l.Kind == "Secret" && len(l.Path) == 2 && l.Path[0].Name != "metadata"
+	return l.Form == usage.Scalar && (isEntry || l.OrSecret)
 }
 
 // isNamedByUser reports whether the key or variable that a value of an item lands in gets its name from that item too.
