@@ -19,9 +19,9 @@ const standIn = "stand-in-for-a-secret"
 // guardSecrets keeps the given secrets out of the result's report and cases. What the search made up is no secret.
 func (s *search) guardSecrets(ctx context.Context, result *Result) error {
 	// With no manifests, a value counts that lands in a Secret on any branch.
-	sources := []secret.Source{chartsecret.Of(result.chart, s.base.Values.Data, nil)}
+	sources := []secret.Source{chartsecret.OfSet(result.chart, s.base.Values, nil)}
 	if outcome, err := s.inspector.Inspect(ctx, s.base); err == nil {
-		sources = append(sources, chartsecret.Of(result.chart, s.base.Values.Data, outcome.Manifests))
+		sources = append(sources, chartsecret.OfSet(result.chart, s.base.Values, outcome.Manifests))
 	}
 	for i := range result.reports {
 		result.reports[i].finding.Secrets = sources
