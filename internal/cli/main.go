@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	_ "github.com/chartest/chartest/internal/cli/headroom" // Both commands start faster with it.
 )
 
 // ErrFindings ends a command with status 1 and no further message: the findings have been printed.
