@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -150,4 +151,34 @@ func FuzzPatch(f *testing.F) {
 			t.Errorf("got %q, %v; want %q", got, err, after)
 		}
 	})
+}
+
+func rolesIn(namespaces ...string) []*manifest.Object {
+	var objects []*manifest.Object
+	for _, namespace := range namespaces {
+		objects = append(objects, &manifest.Object{APIVersion: "v1", Kind: "Role", Name: "r", Namespace: namespace})
+	}
+	return objects
+}
+
+func TestNamesTellNamesakesApart(t *testing.T) {
+	var got []string
+	for _, name := range Names(rolesIn("a", "", "a", "b", "", "a")) {
+		got = append(got, name.Apart)
+	}
+	want := []string{" (namespace a)", "", " (namespace a) #2", " (namespace b)", " #2", " (namespace a) #3"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func BenchmarkNamesakes(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			objects := rolesIn(make([]string, count)...)
+			for b.Loop() {
+				Names(objects)
+			}
+		})
+	}
 }

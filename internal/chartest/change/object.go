@@ -66,23 +66,39 @@ func Pair(before, after []*manifest.Object) (sources, removed []int) {
 // Names returns a different name for each object: Kind/name, with more only where that is not enough, as in
 // "Role/reader (namespace web)", "Gateway/main (group networking.istio.io)" and "Job/migrate #2".
 func Names(objects []*manifest.Object) []finding.Object {
-	positions := namesakes(objects)
+	// A spread says in what the objects of one Kind/name differ from the first of them.
+	type spread struct {
+		first              identity
+		groups, namespaces bool
+	}
+	spreads := make(map[identity]spread, len(objects))
+	for _, o := range objects {
+		id, short := identify(o), identity{kind: o.Kind, name: o.Name}
+		s, found := spreads[short]
+		if !found {
+			s.first = id
+		}
+		s.groups = s.groups || id.group != s.first.group
+		s.namespaces = s.namespaces || id.namespace != s.first.namespace
+		spreads[short] = s
+	}
 	names := make([]finding.Object, len(objects))
 	used := make(map[string]bool, len(objects))
+	// numbered holds the last number that each name was given.
+	numbered := map[string]int{}
 	for i, o := range objects {
-		id := identify(o)
+		id, s := identify(o), spreads[identity{kind: o.Kind, name: o.Name}]
 		var group, namespace string
-		for _, at := range positions[identity{kind: o.Kind, name: o.Name}] {
-			other := identify(objects[at])
-			if other.group != id.group && id.group != "" {
-				group = " (group " + id.group + ")"
-			}
-			if other.namespace != id.namespace && id.namespace != "" {
-				namespace = " (namespace " + id.namespace + ")"
-			}
+		if s.groups && id.group != "" {
+			group = " (group " + id.group + ")"
+		}
+		if s.namespaces && id.namespace != "" {
+			namespace = " (namespace " + id.namespace + ")"
 		}
 		names[i] = finding.Object{Kind: o.Kind, Name: o.Name, Apart: group + namespace}
-		for n := 2; used[names[i].String()]; n++ {
+		plain := names[i].String()
+		for n := max(2, numbered[plain]+1); used[names[i].String()]; n++ {
+			numbered[plain] = n
 			names[i].Apart = group + namespace + " #" + strconv.Itoa(n)
 		}
 		used[names[i].String()] = true
