@@ -15,10 +15,9 @@ import (
 func (r *Renderer) Steady(ctx context.Context, pinned Pinned) (*Result, error) {
 	images := map[string]bool{}
 	for _, o := range manifest.Objects(pinned.Manifests) {
-		for path, value := range data.Leaves(o.Fields) {
-			if image, isText := value.(string); isText && path[len(path)-1].Name == "image" {
-				images[image] = true
-			}
+		type imagesKey struct{}
+		for _, image := range manifest.Memo(o, imagesKey{}, func() []string { return appendImages(nil, o.Fields) }) {
+			images[image] = true
 		}
 	}
 	for _, pin := range []versionPin{pinLowest, pinHighest} {
@@ -32,6 +31,24 @@ func (r *Renderer) Steady(ctx context.Context, pinned Pinned) (*Result, error) {
 		}
 	}
 	return nil, nil
+}
+
+// appendImages appends each text under a key "image", at any depth and in no fixed order.
+func appendImages(images []string, value any) []string {
+	switch value := value.(type) {
+	case map[string]any:
+		if image, isText := value["image"].(string); isText {
+			images = append(images, image)
+		}
+		for _, entry := range value {
+			images = appendImages(images, entry)
+		}
+	case []any:
+		for _, item := range value {
+			images = appendImages(images, item)
+		}
+	}
+	return images
 }
 
 // pinnedTags returns values that replace each one that was not given, and that is one of the images or its tag.
