@@ -106,6 +106,7 @@ func (m meddler) write() string {
 	return "{{ $_ := " + m.pick(setScalar, setScalar, setScalar, setDict, setDict, setDict,
 		"unset "+m.inner()+` "k"`, merge+" "+m.inner()+" "+m.inner(), merge+" "+m.outer()+" (deepCopy "+m.outer()+")",
 		`include "put" (list `+m.inner()+" "+m.scalar()+")", m.typed.write, m.typed.write,
+		merge+" (deepCopy "+m.outer()+") "+m.outer(), merge+" (deepCopy "+m.outer()+") "+m.outer()+" "+m.outer(),
 	) + " }}"
 }
 

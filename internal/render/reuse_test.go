@@ -3,6 +3,8 @@ package render_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -28,6 +30,10 @@ var readers = []string{
 	`{{ .Release.Name }}{{ .Release.IsUpgrade }}`, `{{ .Capabilities.KubeVersion }}`, `{{ .Chart.Version }}`, `{{ .extra }}`,
 	`{{ .Capabilities.KubeVersion.GitVersion }}`, `{{ .Capabilities.Copy.KubeVersion.Minor }}`, `{{ .Chart.Metadata.Version }}`,
 	`{{ .Capabilities.APIVersions.Has "resource.k8s.io/v1" }}`, `{{ with .Chart }}{{ .Version }}{{ end }}`, `{{ toJson .Chart }}`,
+	`{{ $d := dict }}{{ if .Values.b }}{{ $_ := set $d "k" .Values.a }}{{ end }}{{ $d.k }}`,
+	`{{ $d := dict "k" .Values.a }}{{ $e := $d }}{{ range until 2 }}{{ $e.k }}{{ $_ := set $d "k" $.Values.c }}{{ end }}`,
+	`{{ mergeOverwrite (deepCopy .Values.a) .Values.c }}`, `{{ (merge (deepCopy .Values.a) .Values.c).b }}`,
+	`{{ $p := toYaml .Values.a | fromYaml | default dict }}{{ range mergeOverwrite $p .Values.c }}{{ . }}{{ end }}`,
 }
 
 // writers run before the reader, and change what it sees.
@@ -120,12 +126,72 @@ func TestOnlyPureTemplatesAreReused(t *testing.T) {
 		`{{ lookup "v1" "Secret" "" "" }}`:                          false,
 		`{{ print hello }}`:                                         false,
 		`{{ .Files.Get "f" }}`:                                      false,
+
+		`{{ $d := dict }}{{ $_ := set $d "k" .Values.a }}{{ $d }}`:           true,
+		`{{ mergeOverwrite (deepCopy .Values.a) .Values.a }}`:                true,
+		`{{ $d := fromYaml "k: 1" | default dict }}{{ merge $d .Values.a }}`: true,
+		`{{ $d := dict }}{{ $_ := set $d "k" .Values.other }}{{ $d }}`:       false,
 	} {
 		r := newRenderer(t, map[string]string{notes: "out: " + source, "values.yaml": "a: {k: v}", "templates/_h.tpl": `
 			{{ define "pure" }}{{ .Values.a.k }}{{ end }}{{ define "impure" }}{{ $_ := set .Values.a "k" "v" }}{{ end }}`})
 		if got := isReused(t, r, render.Request{Values: valueset.Of(map[string]any{"other": 1.0})}); got != want {
 			t.Errorf("%s: got reused %t, want %t", source, got, want)
 		}
+	}
+}
+
+// Each of these looks like a change to a dict of the template's own, and reaches .Values.a.
+func TestAWriteThatReachesTheScopeAlwaysRuns(t *testing.T) {
+	const from, by = ` (dict "in" .Values.a) `, ` (dict "in" (dict "k" "written")) `
+	for _, writer := range []string{
+		`{{ $d := dict }}{{ $d = .Values.a }}{{ $_ := set $d "k" "written" }}`,
+		`{{ $d := dict }}{{ with $d := .Values.a }}{{ $_ := set $d "k" "written" }}{{ end }}`,
+		`{{ range $d := dict "in" .Values.a }}{{ $_ := set $d "k" "written" }}{{ end }}`,
+		`{{ $d := dict "in" .Values.a }}{{ $_ := set $d.in "k" "written" }}`,
+		`{{ $d := dict | default .Values.a }}{{ $_ := set $d "k" "written" }}`,
+		`{{ $d := dict }}{{ $_ := set $d "in" (set .Values.a "k" "written") }}`,
+		`{{ define "put" }}{{ $_ := set $ "k" "written" }}{{ $ := dict }}{{ end }}{{ include "put" .Values.a }}`,
+		`{{ $_ := mergeOverwrite ` + from + by + ` }}`,
+		`{{ $_ := mergeOverwrite (deepCopy dict) ` + from + by + ` }}`,
+		`{{ $_ := ` + by + ` | mergeOverwrite (deepCopy dict) ` + from + ` }}`,
+		`{{ $_ := mergeOverwrite (mergeOverwrite (deepCopy dict) ` + from + `) ` + by + ` }}`,
+		`{{ $_ := mergeOverwrite (deepCopy dict | default ` + from + `) ` + by + ` }}`,
+		`{{ $d := deepCopy dict }}{{ $_ := mergeOverwrite $d ` + from + ` }}{{ $_ := mergeOverwrite $d ` + by + ` }}`,
+		`{{ $d := deepCopy dict }}{{ range list ` + from + by + ` }}{{ $_ := mergeOverwrite $d . }}{{ end }}`,
+		`{{ $d := dict }}{{ $_ := set $d "in" .Values.a }}{{ $_ := mergeOverwrite $d ` + by + ` }}`,
+	} {
+		r := newRenderer(t, map[string]string{
+			notes: `{{ .Values.a.k }}`, "templates/z.yaml": writer, "values.yaml": "a: {k: v}"})
+		for i := range 3 {
+			if got := mustRender(t, r, render.Request{}); got.Notes != "written" {
+				t.Errorf("%s: render %d gives %q %v", writer, i, got.Notes, got.Findings)
+			}
+		}
+	}
+}
+
+// The search for cycles gives way to a guarded render, which prints the same.
+func TestSetInALongLoop(t *testing.T) {
+	if got := mustRender(t, newRenderer(t, setInLoop(1000)), render.Request{}); got.Notes != "1000" {
+		t.Errorf("got %q %v", got.Notes, got.Findings)
+	}
+}
+
+func setInLoop(items int) map[string]string {
+	return map[string]string{"values.yaml": "apps: [" + strings.Repeat("{a: b},", items) + "]",
+		notes: `{{ $c := dict }}{{ range .Values.apps }}{{ $_ := set $c "root" $ }}{{ end }}{{ len $c.root.Values.apps }}`}
+}
+
+func BenchmarkSetInLoop(b *testing.B) {
+	for _, items := range []int{1000, 10_000} {
+		b.Run(strconv.Itoa(items), func(b *testing.B) {
+			r := newRenderer(b, setInLoop(items))
+			for b.Loop() {
+				if result, err := r.Render(b.Context(), render.Request{}); err != nil || result.Failed() {
+					b.Fatal(result, err)
+				}
+			}
+		})
 	}
 }
 

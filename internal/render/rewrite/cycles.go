@@ -8,7 +8,7 @@ import (
 
 // ErrCycle stops a render in which a dict has come to contain itself, or another dict very many times. That is
 // harmless until the dict is printed or copied, which would end the process. So the render must start again with
-// Mode.Guarded.
+// Mode.Guarded. It also stops a render in which looking for such a dict has come to cost more than that mode would.
 var ErrCycle = errors.New("a dict contains itself")
 
 // Set replaces set.
@@ -24,7 +24,9 @@ func (s standIns) noteCycle(value any) error {
 	if s.runtime.mode.Guarded {
 		return nil
 	}
-	if weight := weigh(value); weight.cyclic || weight.bytes > maxBytes {
+	weight := weigh(value)
+	s.runtime.weighed += weight.values
+	if weight.cyclic || weight.bytes > maxBytes || s.runtime.weighed > maxWeighed {
 		return ErrCycle
 	}
 	return nil
@@ -55,6 +57,10 @@ func (s standIns) Bounded(value any) (any, error) {
 	return value, s.noteCycle(value)
 }
 
+// maxWeighed bounds the values that one render walks in search of a cycle. A loop that sets $ into a dict for each
+// item would walk all items for each.
+const maxWeighed = 500_000
+
 // overhead is what any value weighs, besides its content.
 const overhead = 16
 
@@ -62,6 +68,8 @@ const overhead = 16
 type scale struct {
 	bytes  float64
 	cyclic bool
+	// values counts those that were looked at.
+	values int
 	// known holds the maps and lists met so far: their bytes, or beingWeighed.
 	known map[identity]float64
 }
@@ -80,6 +88,7 @@ func weigh(value any) scale {
 }
 
 func (s *scale) add(value any) float64 {
+	s.values++
 	switch value := value.(type) {
 	case string:
 		return overhead + float64(len(value))

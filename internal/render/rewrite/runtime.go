@@ -59,6 +59,8 @@ type Runtime struct {
 	input      input
 	tplDepth   int
 	tracer     tracer
+	// weighed counts the values that were walked in search of a cycle.
+	weighed int
 }
 
 // A Read is one use of .Files.
