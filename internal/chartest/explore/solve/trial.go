@@ -201,7 +201,9 @@ func (t *Trial) buildItems(k *space.Knob, value any, whole bool) any {
 		name = t.keyOf(k)
 		entries[name] = first
 	case t.Involves(k.Elem):
-		entries[name] = t.Build(k.Elem, whole)
+		// As with a key, Helm will not merge back an item that an option has put here.
+		_, isOurs := entries[name]
+		entries[name] = t.Build(k.Elem, whole || isOurs)
 	}
 	if two {
 		entries[space.SecondName(name)] = space.Twin(k.Elem, first)
