@@ -42,6 +42,9 @@ func wildcardHost(k *Knob) []Option {
 	if slices.ContainsFunc(k.exampleTexts(), func(text string) bool { return formOf(text) != "" }) {
 		return nil
 	}
+	if k.lands(func(l *usage.Landing) bool { return isName(l) && len(l.Via) == 0 }) {
+		return guessed("it is a route's host, but also makes a name, which cannot hold a wildcard").offer("*.example.com")
+	}
 	return byLanding().offer("*.example.com")
 }
 

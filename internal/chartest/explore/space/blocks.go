@@ -130,7 +130,11 @@ func (k *Knob) likeDefault() any {
 
 // plausibleBlock picks content for a block of which only the shape is known.
 func (k *Knob) plausibleBlock(shapes data.Shape) any {
-	candidates := []any{k.blockByName()}
+	var candidates []any
+	// The keys that templates read say more of an item than the name of its collection does.
+	if k.IsField() || len(k.Fields) == 0 {
+		candidates = append(candidates, k.blockByName())
+	}
 	for _, source := range append([]*Knob{k}, k.space.ByName[k.Name]...) {
 		if source.IsField() == k.IsField() {
 			candidates = append(append(candidates, source.examples...), source.Base)

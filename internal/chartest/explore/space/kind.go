@@ -50,7 +50,11 @@ func (k *Knob) ScalarShape() data.Shape { return k.scalarKind().shape }
 
 func (k *Knob) isSource() bool {
 	mayBeText := IsEmpty(k.Base) || data.ShapeOf(k.Base) == data.String || k.Value.Has(usage.KindTested)
-	return mayBeText && slices.ContainsFunc(k.landings, func(l *usage.Landing) bool { return l.Form == usage.Source })
+	return mayBeText && slices.ContainsFunc(k.landings, func(l *usage.Landing) bool {
+		// Nobody changes the case of YAML, so that is a word on a line of its own.
+		changesCase := slices.Contains(l.Via, "lower") || slices.Contains(l.Via, "upper")
+		return l.Form == usage.Source && !changesCase
+	})
 }
 
 // blockKind returns the kind of a value that is a list or a map.
@@ -70,7 +74,7 @@ func (k *Knob) blockKind(source bool) (found kind, isBlock bool) {
 		return kind{}, false
 	case k.Misplaced:
 		return *k.misfit, true
-	case !landed.Has(data.Collections) && base.Has(data.Collections) && isEncoded:
+	case !landed.Has(data.Collections) && base.Has(data.Collections) && isEncoded && !k.hasCarelessDefault():
 		return is(base, byDefault())
 	case landed != data.Unknown && (len(inSchema) == 0 || slices.Contains(inSchema, landed)):
 		return is(landed, byLanding())
@@ -88,6 +92,16 @@ func (k *Knob) blockKind(source bool) (found kind, isBlock bool) {
 		return is(v.Implied(), byUse())
 	}
 	return is(data.Collections, guessed("nothing in the chart shows whether it is a list or a map"))
+}
+
+// hasCarelessDefault reports whether nothing but an empty default speaks for a block, where all the fields that the
+// value fills are Kubernetes' own and take a scalar.
+func (k *Knob) hasCarelessDefault() bool {
+	mayTakeBlock := func(l *usage.Landing) bool {
+		isScalar := l.Owner != nil && ShapeOfType(l.Type).Has(data.Scalars)
+		return !isScalar || l.Form != usage.Structure || l.Partial || takesAnyText(l)
+	}
+	return k.Type != nil && len(k.examples) == 0 && !k.lands(mayTakeBlock)
 }
 
 // isEntryByName reports whether the key is one that a template picks out of a map that it also loops over.
