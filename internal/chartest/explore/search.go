@@ -72,6 +72,7 @@ type search struct {
 
 	queues    [lanes][]*solve.Goal
 	byKnob    [][]*solve.Goal
+	modes     [][]*solve.Goal
 	unreached []*solve.Goal
 	// hits are the branches that ran, and judged those that ran in a render whose output could be checked.
 	hits, judged []bool
@@ -145,9 +146,10 @@ func (s *search) run() {
 	branchGoals, optionGoals := s.solver.BranchGoals(s.inspector.Renderer.Branches()), s.solver.OptionGoals()
 	s.queues[ordinary] = slices.Concat(branchGoals, optionGoals)
 	s.drain(forWarnings)
-	s.untried = len(s.queues[ordinary])
+	s.untried = len(s.queues[ordinary]) + len(s.queues[doubtful])
 
 	s.byKnob = data.GroupBy(optionGoals, func(g *solve.Goal) *space.Knob { return g.Option.Knob })
+	s.modes = findModes(branchGoals, optionGoals)
 	s.unreached = slices.DeleteFunc(branchGoals, func(g *solve.Goal) bool { return s.hits[g.Branch] })
 	rng := rand.New(rand.NewPCG(s.opts.Seed, 0))
 	// The longer the budget, the longer it is worth going on without news.

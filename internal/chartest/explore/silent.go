@@ -42,7 +42,7 @@ func (s *search) swallowed(k *space.Knob) *cause {
 	case data.String:
 		return nil
 	}
-	t := s.start(ordinary)
+	t := s.start(doubtful)
 	set := &space.Option{Knob: k, Data: zero, Style: space.Emptied}
 	if !k.Schema.Allows(zero) || !t.Add(&solve.Goal{Option: set, Guard: use.Guard}) {
 		return nil

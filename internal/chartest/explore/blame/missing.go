@@ -63,6 +63,26 @@ func lacksKeyOfItem(e *Evidence, _ *Ruling) bool {
 	})
 }
 
+func lacksUnreadKey(e *Evidence, _ *Ruling) bool {
+	if len(e.feeds) > 0 || !e.checkIs(fault.RequiredField, check.MissingName, check.MissingKind) {
+		return false
+	}
+	return e.choice(func(o *space.Option) bool {
+		item := o.Knob
+		if o.Items > 0 {
+			item = item.Elem
+		}
+		for item.InItem && item.IsField() {
+			item = item.Parent
+		}
+		if !item.InItem || !item.Value.Has(usage.Lost) {
+			return false
+		}
+		collection := e.Trial.Chosen(item.Collection())
+		return collection != nil && collection.Items > 0 && e.isOurItem(item)
+	}) != nil
+}
+
 // isOurItem reports whether a knob lies in an item that the choices added, and not in one of the defaults.
 func (e *Evidence) isOurItem(k *space.Knob) bool {
 	c := k.Collection()

@@ -33,6 +33,8 @@ var Rules = []Rule{
 		Doc: "An item is mounted, and has none of the keys that would make it a volume."},
 	{Name: "passed-through", Verdict: Drop, judge: isPassedThrough,
 		Doc: "A made-up value is passed on as it is, and Kubernetes refuses it where it lands."},
+	{Name: "unread-item", Verdict: Drop, judge: lacksUnreadKey, shrunk: true,
+		Doc: "A made-up item lacks something, and passes through a function behind which its keys cannot be followed."},
 	{Name: "other-shape", Verdict: Drop, judge: worksInOtherShape, shrunk: true,
 		Doc: "The shape of a value was not sure, and another shape works."},
 	{Name: "made-up-text", Verdict: Drop, judge: followsMadeUpText, shrunk: true,
