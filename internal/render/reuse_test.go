@@ -127,9 +127,9 @@ func TestOnlyPureTemplatesAreReused(t *testing.T) {
 		`{{ print hello }}`:                                         false,
 		`{{ .Files.Get "f" }}`:                                      false,
 
-		`{{ $d := dict }}{{ $_ := set $d "k" .Values.a }}{{ $d }}`:           true,
-		`{{ mergeOverwrite (deepCopy .Values.a) .Values.a }}`:                true,
-		`{{ $d := fromYaml "k: 1" | default dict }}{{ merge $d .Values.a }}`: true,
+		`{{ $d := dict }}{{ $_ := set $d "k" .Values.a }}{{ $d }}`:           false,
+		`{{ mergeOverwrite (deepCopy .Values.a) .Values.a }}`:                false,
+		`{{ $d := fromYaml "k: 1" | default dict }}{{ merge $d .Values.a }}`: false,
 		`{{ $d := dict }}{{ $_ := set $d "k" .Values.other }}{{ $d }}`:       false,
 	} {
 		r := newRenderer(t, map[string]string{notes: "out: " + source, "values.yaml": "a: {k: v}", "templates/_h.tpl": `

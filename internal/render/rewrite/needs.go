@@ -294,7 +294,8 @@ type treeIndex struct {
 	// bodies holds the bodies of files by the last step of their names.
 	bodies     map[string][]*parse.Tree
 	reassigned map[*parse.Tree][]string
-	impure     map[*parse.Tree]bool
+	// impure holds the trees that name a function which is not pure.
+	impure map[*parse.Tree]bool
 }
 
 func (p *Program) indexTrees() *treeIndex {
@@ -309,8 +310,10 @@ func (p *Program) indexTrees() *treeIndex {
 			} else {
 				index.definitions[tree.Name] = append(index.definitions[tree.Name], tree)
 			}
-			index.impure[tree] = isImpure(tree)
 			inspect(tree.Root, func(node parse.Node) {
+				if function, ok := node.(*parse.IdentifierNode); ok && !isPure(function.Ident) {
+					index.impure[tree] = true
+				}
 				if pipe, ok := node.(*parse.PipeNode); ok && pipe.IsAssign {
 					for _, assigned := range pipe.Decl {
 						index.reassigned[tree] = append(index.reassigned[tree], assigned.Ident[0])

@@ -9,8 +9,7 @@ import (
 // of an argument, which is harmless among functions that change nothing. Any other function counts as impure.
 //
 // Some are left out on purpose: set, unset and the merges change a dict, sortAlpha changes a list of strings,
-// slice sees past the end of a list, lookup sees the cluster, and call runs anything. own.go has the uses of set
-// and the merges that are harmless.
+// slice sees past the end of a list, lookup sees the cluster, and call runs anything.
 //
 // The reader follows include, and the Runtime watches tpl. Output is reused only in Mode.Seeded, in which keys and
 // values have an order.
