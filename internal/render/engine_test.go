@@ -60,7 +60,7 @@ func TestLookup(t *testing.T) {
 		`"Node" "two" "d"`:   "map[is:d]",
 		`"Secret" "one" ""`:  "map[apiVersion:v1 items:[map[is:a] map[is:c]] kind:SecretList]",
 		`"Secret" "" ""`:     "map[apiVersion:v1 items:[map[is:a] map[is:b] map[is:c]] kind:SecretList]",
-		`"Service" "" ""`:    "map[]",
+		`"Service" "" ""`:    "map[apiVersion:v1 items:[] kind:ServiceList]",
 	} {
 		r := newRenderer(t, map[string]string{notes: `{{ lookup "v1" ` + arguments + ` }}`})
 		if got := mustRender(t, r, request).Notes; got != want {
