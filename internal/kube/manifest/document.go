@@ -229,9 +229,11 @@ func keylessLine(text string, gaveUp int) int {
 }
 
 func firstContentLine(text string) int {
-	for i, line := range strings.Split(text, "\n") {
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && line != "---" {
-			return i + 1
+			return number
 		}
 	}
 	return 1

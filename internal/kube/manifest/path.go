@@ -1,8 +1,6 @@
 package manifest
 
 import (
-	"slices"
-
 	yamlv3 "go.yaml.in/yaml/v3"
 
 	"github.com/chartest/chartest/internal/data"
@@ -35,25 +33,43 @@ func (o *Object) find(path data.Path) (last yamlfile.Entry, found bool) {
 		last, _ = yamlfile.Find(last.Value, o.inList)
 	}
 	for _, step := range path {
-		entries := yamlfile.Entries(last.Value)
-		// Of two entries with one name, the later wins.
-		slices.Reverse(entries)
-		at := slices.IndexFunc(entries, func(entry yamlfile.Entry) bool { return leadsTo(step, entry) })
-		if at < 0 {
+		next, found := o.entriesOf(last.Value, step.Kind)[step.Name]
+		if !found {
 			return last, false
 		}
-		last = entries[at]
+		last = next
 	}
 	return last, true
 }
 
-func leadsTo(step data.Step, entry yamlfile.Entry) bool {
-	switch step.Kind {
-	case data.ByName:
-		name, steps := yamlfile.Find(entry.Value, []string{"name"})
-		return steps == 1 && name.Value.Value == step.Name
-	case data.ByValue:
-		return entry.Value.Kind == yamlv3.ScalarNode && entry.Value.Value == step.Name
+// entriesOf returns a node's entries by the name that a kind of step gives them. One map may have thousands of findings.
+func (o *Object) entriesOf(node *yamlv3.Node, kind data.StepKind) map[string]yamlfile.Entry {
+	type entriesKey struct {
+		node *yamlv3.Node
+		kind data.StepKind
 	}
-	return entry.Name == step.Name
+	return Memo(o, entriesKey{node, kind}, func() map[string]yamlfile.Entry {
+		named := map[string]yamlfile.Entry{}
+		// Of two entries with one name, the later wins.
+		for _, entry := range yamlfile.Entries(node) {
+			if name, hasName := stepName(kind, entry); hasName {
+				named[name] = entry
+			}
+		}
+		return named
+	})
+}
+
+func stepName(kind data.StepKind, entry yamlfile.Entry) (name string, hasName bool) {
+	switch kind {
+	case data.ByName:
+		field, steps := yamlfile.Find(entry.Value, []string{"name"})
+		if steps == 0 {
+			return "", false
+		}
+		return field.Value.Value, true
+	case data.ByValue:
+		return entry.Value.Value, entry.Value.Kind == yamlv3.ScalarNode
+	}
+	return entry.Name, true
 }
