@@ -17,7 +17,9 @@ func Leaves(value any) iter.Seq2[Path, any] {
 func yieldLeaves(path Path, value any, yield func(Path, any) bool) bool {
 	switch value := value.(type) {
 	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
+		keys := slices.AppendSeq(make([]string, 0, len(value)), maps.Keys(value))
+		slices.Sort(keys)
+		for _, key := range keys {
 			if !yieldLeaves(append(path, Step{Name: key}), value[key], yield) {
 				return false
 			}

@@ -14,8 +14,13 @@ type need struct {
 	// whole says that anything in the value may matter. Otherwise it is its emptiness, if tested, and the fields.
 	whole, tested bool
 	fields        map[string]*need
-	// names holds the keys of fields in order, once the need is complete.
-	names []string
+	// inOrder holds the fields by name, once the need is complete.
+	inOrder []namedNeed
+}
+
+type namedNeed struct {
+	name string
+	*need
 }
 
 // A known is what is known of a value while a template is read: that it is a part of the scope, or a dict that the
@@ -76,9 +81,9 @@ func (p *Program) needsOf(source *Source) *need {
 }
 
 func (n *need) complete() {
-	n.names = slices.Sorted(maps.Keys(n.fields))
-	for _, field := range n.fields {
-		field.complete()
+	for _, name := range slices.Sorted(maps.Keys(n.fields)) {
+		n.fields[name].complete()
+		n.inOrder = append(n.inOrder, namedNeed{name, n.fields[name]})
 	}
 }
 

@@ -73,6 +73,8 @@ type input struct {
 	// unspelt is set by a value that is too large, contains itself, or is of a type that whole does not know.
 	// Among those are .Files, whose reads must be noted, and pointers, whose methods may change them.
 	unspelt bool
+	// fields holds where each field of a struct lies, or nil if there is none of that name.
+	fields map[fieldKey][]int
 }
 
 func (in *input) take(needs *need, scope map[string]any) (ok bool) {
@@ -80,8 +82,8 @@ func (in *input) take(needs *need, scope map[string]any) (ok bool) {
 		return false
 	}
 	in.bytes, in.unspelt = in.bytes[:0], false
-	for _, name := range needs.names {
-		in.entry(scope, name, needs.fields[name])
+	for _, field := range needs.inOrder {
+		in.entry(scope, field.name, field.need)
 	}
 	return !in.unspelt
 }
@@ -110,8 +112,8 @@ func (in *input) part(value any, n *need) {
 	}
 	if dict, isDict := asDict(value); isDict {
 		in.dictTag(value, dict, n.tested && len(dict) > 0)
-		for _, name := range n.names {
-			in.entry(dict, name, n.fields[name])
+		for _, field := range n.inOrder {
+			in.entry(dict, field.name, field.need)
 		}
 		return
 	}
@@ -122,15 +124,35 @@ func (in *input) part(value any, n *need) {
 		return
 	}
 	in.text('T', reflect.TypeOf(value).String())
-	for _, name := range n.names {
-		field := record.FieldByName(name)
+	for _, needed := range n.inOrder {
+		field := in.field(record, needed.name)
 		if !field.IsValid() || !field.CanInterface() {
 			// This may be a method, which sees all fields.
 			in.whole(value, 0)
 			return
 		}
-		in.part(field.Interface(), n.fields[name])
+		in.part(field.Interface(), needed.need)
 	}
+}
+
+type fieldKey struct {
+	record reflect.Type
+	name   string
+}
+
+// field is FieldByName, which is slow for an embedded field such as those of .Chart.
+func (in *input) field(record reflect.Value, name string) reflect.Value {
+	key := fieldKey{record.Type(), name}
+	index, found := in.fields[key]
+	if !found {
+		described, _ := record.Type().FieldByName(name)
+		index = described.Index
+		in.fields[key] = index
+	}
+	if index == nil {
+		return reflect.Value{}
+	}
+	return record.FieldByIndex(index)
 }
 
 // dictTag tells apart a nil dict, and Helm's named type, as templates can.
@@ -185,7 +207,9 @@ func (in *input) whole(value any, depth int) {
 		if len(dict) == 0 {
 			return
 		}
-		for _, key := range slices.Sorted(maps.Keys(dict)) {
+		keys := slices.AppendSeq(make([]string, 0, len(dict)), maps.Keys(dict))
+		slices.Sort(keys)
+		for _, key := range keys {
 			in.text('s', key)
 			in.whole(dict[key], depth+1)
 		}

@@ -76,6 +76,7 @@ type Read struct {
 // NewRuntime starts the clock for one render of source that was rewritten in mode.
 func (p *Program) NewRuntime(ctx context.Context, mode Mode, allowed time.Duration) *Runtime {
 	r := &Runtime{program: p, mode: mode, meter: newMeter(ctx, allowed), seedCalls: map[string]int{}}
+	r.input.fields = map[fieldKey][]int{}
 	if mode.Probes {
 		r.Hits = make([]bool, len(p.branches))
 	}
