@@ -8,6 +8,8 @@ type Cache[K comparable, V any] struct {
 	mu            sync.Mutex
 	recent, older map[K]cached[K, V]
 	recentBytes   int
+	// room is what Fit was last given.
+	room int
 }
 
 const generationBytes, bytesPerEntry = 8 << 20, 128
@@ -49,6 +51,14 @@ func (c *Cache[K, V]) Store(key K, bytes int, value V) {
 	c.add(cached[K, V]{key, value, bytes})
 }
 
+// Fit lets a generation hold so many bytes, if that is more than usual, until the next call. Entries that are used
+// in turn must fit into one generation, or each is dropped just before it is needed again.
+func (c *Cache[K, V]) Fit(bytes int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.room = bytes
+}
+
 func (c *Cache[K, V]) load(key K) (value V, found bool) {
 	entry, found := c.recent[key]
 	if !found {
@@ -60,7 +70,7 @@ func (c *Cache[K, V]) load(key K) (value V, found bool) {
 }
 
 func (c *Cache[K, V]) add(entry cached[K, V]) {
-	if c.recent == nil || c.recentBytes > generationBytes {
+	if c.recent == nil || c.recentBytes > max(generationBytes, c.room) {
 		c.older, c.recent, c.recentBytes = c.recent, map[K]cached[K, V]{}, 0
 	}
 	c.recent[entry.key] = entry

@@ -85,7 +85,7 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 	}
 	j.findings = append(j.findings, apiVersionFindings(j.Chart, request.Engine)...)
 	j.findings = append(j.findings, request.kubeVersionFindings(j.Release.Tree.Metadata.KubeVersion)...)
-	j.crds = r.documents.Split(j.crdFiles()...)
+	j.crds = r.crds.Split(j.crdFiles()...)
 	if j.scope, err = r.scopeOf(request.withCRDs(j.crds)); err != nil {
 		return nil, err
 	}

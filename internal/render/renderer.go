@@ -2,6 +2,7 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -50,7 +51,8 @@ type Renderer struct {
 	program     *rewrite.Program
 	sourceIndex map[*helmchart.File]int
 	workers     workerPool
-	documents   manifest.Cache
+	// The files of crds/ have their own cache, since each cache is sized by what it was last given.
+	documents, crds manifest.Cache
 	// alone is held for writing by a render that must have the heap to itself.
 	alone *sync.RWMutex
 
@@ -183,11 +185,15 @@ func (r *Renderer) render(ctx context.Context, request Request, run runFunc) (*R
 // Stream returns manifests as `helm template` prints them, each under its source. They must be free of syntax errors.
 func (r *Renderer) Stream(engine chart.Engine, crds, manifests []manifest.Manifest) (string, error) {
 	home := r.chart.Name() + "/"
-	texts := map[string]string{}
+	joined := map[string][]byte{}
 	for _, m := range manifests {
 		name := home + m.Template
 		// Helm 4 would keep a second newline.
-		texts[name] = strings.TrimSuffix(texts[name], "\n") + "\n---\n" + m.Written
+		joined[name] = append(bytes.TrimSuffix(joined[name], []byte("\n")), "\n---\n"+m.Written...)
+	}
+	texts := map[string]string{}
+	for name, text := range joined {
+		texts[name] = string(text)
 	}
 	sorted, err := r.of(engine).engine.Sort(texts)
 	if err != nil {

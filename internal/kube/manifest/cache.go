@@ -29,6 +29,12 @@ type cached struct {
 func (c *Cache) Split(outputs ...Output) []Manifest { return c.split(Documents, outputs) }
 
 func (c *Cache) split(cut func(string) iter.Seq2[int, string], outputs []Output) []Manifest {
+	size := 0
+	for _, output := range outputs {
+		size += len(output.Text)
+	}
+	// A large document is held three times: by its blocks, as it is judged, and as a golden has it.
+	c.texts.Fit(3 * weight(size))
 	var manifests []Manifest
 	var pending []*cached
 	for _, output := range outputs {
@@ -56,10 +62,11 @@ func (c *Cache) entry(text string) *cached {
 	}
 	// The text is part of a whole output, which the cache must not keep alive.
 	text = strings.Clone(text)
-	// A text takes about ten times its size once parsed, so it counts for more: 6 MiB fill a generation. A render that
-	// outgrows one is parsed anew in each case, and a chart of large CRDs renders 4.5 MB.
-	return c.texts.Get(text, len(text)*4/3, func() *cached { return &cached{document: Document{Text: text}} })
+	return c.texts.Get(text, weight(len(text)), func() *cached { return &cached{document: Document{Text: text}} })
 }
+
+// weight counts a text for more than its size, because it takes about ten times that once parsed.
+func weight(size int) int { return size * 4 / 3 }
 
 func (c *Cache) parse(entry *cached) {
 	entry.parsed.Do(func() {

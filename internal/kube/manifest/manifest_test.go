@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -142,6 +143,37 @@ func FuzzLargeDocumentsParseAlikeByBlock(f *testing.F) {
 			t.Error(diff)
 		}
 	})
+}
+
+func TestCacheHoldsARenderOfAnySize(t *testing.T) {
+	var outputs []Output
+	for i := range 20 {
+		outputs = append(outputs, Output{Text: "#" + strings.Repeat("x", 1<<20+i)})
+	}
+	var cache Cache
+	first := cache.Split(outputs...)
+	for i, again := range cache.Split(outputs...) {
+		if again.Document != first[i].Document {
+			t.Fatalf("document %d was parsed again", i)
+		}
+	}
+}
+
+func BenchmarkLinesOfManyKeys(b *testing.B) {
+	for _, keys := range []int{1000, 10_000} {
+		b.Run(strconv.Itoa(keys), func(b *testing.B) {
+			var text strings.Builder
+			for i := range keys {
+				text.WriteString("k" + strconv.Itoa(i) + ": v\n")
+			}
+			for b.Loop() {
+				object := Parse(text.String()).Objects[0]
+				for key := range object.Fields {
+					object.Line(data.PathOf(key))
+				}
+			}
+		})
+	}
 }
 
 func TestCacheSharesAndForgets(t *testing.T) {

@@ -43,7 +43,10 @@ type bound struct {
 	share float64
 }
 
-var bounds = []bound{{flate.BestSpeed, 0.95}, {flate.DefaultCompression, 0.98}}
+// usualLevel is the one that flate.DefaultCompression stands for.
+const usualLevel = 6
+
+var bounds = []bound{{flate.BestSpeed, 0.95}, {usualLevel, 0.98}}
 
 // A Gauge measures the releases of one chart. It is safe for concurrent use.
 type Gauge struct {
@@ -120,6 +123,7 @@ func (g *Gauge) surelyFits(chartSize int, texts []string) bool {
 	if float64(chartSize+plain) <= bounds[0].share*room {
 		return true
 	}
+	g.pieces.Fit(len(bounds) * plain)
 	for i, b := range bounds {
 		size, limit := g.packedChart[i]()+plain, int(b.share*room)
 		packed := g.packedChart[i]()
@@ -218,10 +222,19 @@ func (n *byteCount) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// writers holds idle ones by level. A new one takes a megabyte, which costs more than a small document does.
+var writers [flate.BestCompression + 1]sync.Pool
+
 func packedSize(text []byte, level int) int {
 	var size byteCount
 	// Neither our levels nor a byteCount can fail.
-	w, _ := flate.NewWriter(&size, level)
+	w, found := writers[level].Get().(*flate.Writer)
+	if found {
+		w.Reset(&size)
+	} else {
+		w, _ = flate.NewWriter(&size, level)
+	}
+	defer writers[level].Put(w)
 	_, _ = w.Write(text)
 	_ = w.Close()
 	return int(size)
