@@ -57,9 +57,7 @@ type Renderer struct {
 	alone *sync.RWMutex
 
 	renders atomic.Int64
-	// ballast is never touched, so it takes no memory. It makes a small heap look large enough for the garbage
-	// collector to run seldom, without a setting that a program which links us would feel for good.
-	ballast []byte
+	ballast *ballast
 
 	// scopes holds the Engine's Scope by target, and plainFiles the twin of a file with LF line endings.
 	scopes     data.Cache[string, map[string]any]

@@ -90,7 +90,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 		return nil, err
 	}
 	if r.renders.Add(1) == 2 {
-		r.ballast = make([]byte, 64<<20)
+		r.ballast = sharedBallast()
 	}
 	w := r.workers.take(j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, j.Time), frames: map[string]*rewrite.Frame{}}
