@@ -50,6 +50,10 @@ func isContradiction(e *Evidence, r *Ruling) bool {
 		return false
 	case e.checkIs(fault.MinOverMax):
 		return len(e.contents()) > 0
+	case e.checkIs(fault.RequiredField):
+		// Each of several things that would fill the field has been switched off.
+		off := slices.DeleteFunc(slices.Clone(e.Choices), func(o *space.Option) bool { return o.Data != false })
+		return len(off) > 1
 	case e.checkIs(check.DuplicateKey):
 		return e.areAlternatives()
 	case e.checkIs(fault.ConflictingFields, fault.CRDRule):
