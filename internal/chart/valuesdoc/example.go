@@ -31,6 +31,16 @@ func (g *gap) exampleEnd(start int) int {
 	return end
 }
 
+// isFragment reports whether lines are the inside of a larger example, under a key that could not be read.
+func (g *gap) isFragment(start, end int) bool {
+	if start == 0 || end == len(g.lines) {
+		return false
+	}
+	above, below := g.lines[start-1], g.lines[end]
+	isKey := strings.HasSuffix(above.text, ":") && !strings.Contains(above.text, " ") && above.text[0] >= 'a'
+	return isKey && above.column() < g.lines[start].column() && below.column() == above.column() && looksLikeYAML(below.text)
+}
+
 // isRemark reports whether l would still be a comment if the example that begins at first were uncommented.
 func (l line) isRemark(first line) bool {
 	return l.text == "" || l.text[0] == '#' || l.hashes != first.hashes || l.hash > first.hash && !looksLikeYAML(l.text)
@@ -49,6 +59,10 @@ type example struct {
 const exampleKey = "example"
 
 func (p *parser) readExample(g *gap, start, end int) {
+	if g.isFragment(start, end) {
+		g.take(start, end)
+		return
+	}
 	first := g.lines[start]
 	x := example{gap: g, start: start, end: end, indent: first.indent(), leads: g.next != nil && start >= g.lastBlock()}
 	x.follows = g.prev != nil && !slices.ContainsFunc(g.lines[:start], func(l line) bool {
@@ -126,6 +140,8 @@ func (p *parser) placeKey(x example, name string, value any, line int) bool {
 		key = inside(x.prev)
 	case sibling:
 		key = x.commentedKey(beside, name, line)
+	case x.leads && x.follows && x.keyAbove(name) != nil:
+		key = x.keyAbove(name)
 	case x.leads && x.next.isEmpty && x.next.isMap:
 		key = inside(x.next)
 	case !x.leads && (x.prev == nil || !x.prev.isEmpty) && x.lines[x.start].hash == beside.innerColumn && x.indent == beside.innerColumn:
@@ -147,6 +163,16 @@ func (x example) namesake(name string) *entry {
 	for e := x.prev; e != nil && e.parent != nil; e = e.parent {
 		if e.key.Name == name && (e == x.prev || e.column >= x.indent) {
 			return e
+		}
+	}
+	return nil
+}
+
+// keyAbove returns the key of that name in a map that ends right above the example, or nil.
+func (x example) keyAbove(name string) *Key {
+	for e := x.prev.parent; e != nil && e.column >= x.indent; e = e.parent {
+		if key := e.key.Key(name); key != nil {
+			return key
 		}
 	}
 	return nil

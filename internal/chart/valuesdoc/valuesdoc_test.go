@@ -58,6 +58,8 @@ func TestParse(t *testing.T) {
 		{"example beneath", "a: {}\n  # b: 1\n# Text\nc: 1\n", `a ={"b":1}; a.b? =1; c "Text"`},
 		{"example level with its key", "a: []\n# - b: 1\n# -- Text\nc: []\n", `a =[{"b":1}]; c "Text"`},
 		{"example above", "a: []\n## @param b Text\n## e.g:\n## b:\n##   - x\n##\nb: []\n", `b "Text" =["x"]`},
+		{"example for the map above", "a:\n  b: 1\n# b: 2\nc: {}\n", `a.b =2`},
+		{"example under a garbled key", "a: {}\n  # b:c:\n  #   d: 1\n  # e: 2\n", `a "b:c:" ={"e":2}; a.e? =2`},
 		{"text beneath", "a: {}\n  # Why it is empty\nb: 1\n", `a "Why it is empty"`},
 		{"commented key", "a: {}\n# -- Optional\n# read: true\n# -- Text\nb: 1\n", `read? "Optional" =true; b "Text"`},
 		{"commented key out of line", "a:\n  b: 1\n#  inner: x\n", `a.inner? ="x"`},
