@@ -63,6 +63,10 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 	for _, places := range group(byCause) {
 		reports = append(reports, s.reportOf(places, plan))
 	}
+	if s.stop == nil && !s.sawObject {
+		// That the chart gives nothing is reported, and says it all.
+		return reports, nil
+	}
 	for _, f := range s.base.Rules.Apply(s.solver.Analysis.Unused(s.inspector.Renderer.Chart())) {
 		add(f)
 	}

@@ -87,6 +87,8 @@ func (s *search) noteStop(f finding.Finding, gotPast bool) {
 	switch {
 	case !gotPast:
 		s.stopHint = "No values were found that get past this, so nothing else was explored. Give some with -f or --set."
+	case slices.ContainsFunc(s.footing, func(o *space.Option) bool { return o.Knob.HasMistypedDefault() }):
+		s.stopHint = "The chart was explored with a value that its schema takes."
 	case isRefusal(f):
 		f.Severity = finding.Warning
 		s.stopHint = "The chart needs values that it was not given. It was explored with these; give your own with -f or --set."

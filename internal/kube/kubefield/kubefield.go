@@ -15,7 +15,8 @@ type Field struct {
 	Holds Content
 	// Range is what a server demands of an integer that is set, in any version and whatever stands beside it.
 	Range *Range
-	// ZeroMatters says that 0 or false means something other than leaving the field out.
+	// ZeroMatters says that 0 or false means something other than leaving the field out, and is fit for use.
+	// A grace period of 0 is not: Kubernetes advises against it.
 	ZeroMatters bool
 	// InSchema says that a generated schema states Holds and Range. Setting it changes users' schemas.
 	InSchema bool
@@ -124,7 +125,7 @@ func table() map[string]Field {
 
 		// Pods and containers.
 		"PodSpec.activeDeadlineSeconds":                                      {Range: &Range{1, math.MaxInt32}},
-		"*.terminationGracePeriodSeconds *.runAsUser *.hostUsers":            {ZeroMatters: true},
+		"*.runAsUser *.hostUsers":                                            {ZeroMatters: true},
 		"*.automountServiceAccountToken *.enableServiceLinks":                {ZeroMatters: true},
 		"*.allowPrivilegeEscalation":                                         {ZeroMatters: true},
 		"Probe.initialDelaySeconds Probe.timeoutSeconds Probe.periodSeconds": {Range: from(0)},

@@ -7,6 +7,7 @@ import (
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
@@ -41,12 +42,14 @@ func losesScope(e *Evidence, _ *Ruling) bool {
 	if !e.checkIs(finding.TemplateError) || e.Trial.Chosen(e.Trial.Space().Settings.Kube) != nil {
 		return false
 	}
+	// A helper's line serves many callers, of which only one may have lost the scope.
+	mayHaveRun := func(use usage.Use) bool { return e.isOnLine(use) && e.Trial.Decide(use.Guard) != solve.Fails }
 	for v := range e.Trial.Space().Analysis.Values.All() {
 		if v.Declared || v.Parent == nil || v.Parent.Parent == nil || !slices.Contains(builtIns, v.Step.Name) {
 			continue
 		}
 		for read := range v.All() {
-			if slices.ContainsFunc(read.Uses, e.isOnLine) {
+			if slices.ContainsFunc(read.Uses, mayHaveRun) {
 				return true
 			}
 		}

@@ -28,7 +28,7 @@ func isPassedThrough(e *Evidence, _ *Ruling) bool {
 func (e *Evidence) isTemplatesDoing(f Feed) bool {
 	o, l := f.Option, f.Use.Landing
 	switch {
-	case e.checkIs(check.UnknownKind, check.UnservedAPI, check.DeprecatedAPI):
+	case e.checkIs(check.UnknownKind, check.UnservedAPI, check.DeprecatedAPI, fault.DisabledField):
 		return false
 	case e.checkIs(fault.WrongType) && space.LastStep(l) == "*" && f.Knob.Value.Step.Kind == data.Keys:
 		// The type is that of the entry, not of its key.

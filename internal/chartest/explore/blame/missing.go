@@ -196,6 +196,23 @@ func isHalfGiven(e *Evidence, _ *Ruling) bool {
 	return e.cure(knobs) != nil
 }
 
+// lacksContentOfBlock knows a block that plainly waits for the user's content by its having no defaults to run on.
+func lacksContentOfBlock(e *Evidence, _ *Ruling) bool {
+	return e.choice(func(flag *space.Option) bool {
+		block := flag.Knob.Parent
+		if flag.Data != true || !flag.Knob.IsField() || block.Parent == nil {
+			return false
+		}
+		for name, value := range space.CloneMap(block.Base) {
+			if name != flag.Knob.Name && !space.IsUnset(value) {
+				return false
+			}
+		}
+		own := slices.DeleteFunc(e.lacking(), func(k *space.Knob) bool { return k.Parent != block || !k.Declared })
+		return e.cure(own) != nil
+	}) != nil
+}
+
 func needsPlaceholderFilled(e *Evidence, r *Ruling) bool {
 	knobs := e.lacking()
 	if len(knobs) == 0 || e.Retry == nil {

@@ -32,6 +32,16 @@ func isForOtherMode(e *Evidence, _ *Ruling) bool {
 	}) != nil
 }
 
+func fillsSwitchedOffBlock(e *Evidence, _ *Ruling) bool {
+	return e.checkIs(fault.DuplicateItem) && e.choice(func(flag *space.Option) bool {
+		k := flag.Knob
+		if flag.Data != false || !k.IsField() || k.Parent.Parent == nil {
+			return false
+		}
+		return slices.ContainsFunc(e.contents(), func(o *space.Option) bool { return o.Knob.Parent == k.Parent })
+	}) != nil
+}
+
 func followsError(e *Evidence, _ *Ruling) bool {
 	f := e.Finding
 	if f.Severity != finding.Warning || e.Object == nil || len(e.Choices) == 0 {

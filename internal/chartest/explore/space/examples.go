@@ -58,7 +58,8 @@ var yamlBlock = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?ms)^[ \t]*```ya?ml[ \t\r]*\n(.*?)^[ \t]*```")
 })
 
-// learnReadme takes the blocks of YAML that hold nothing but the chart's values. Others are manifests or the like.
+// learnReadme takes the blocks of YAML that hold nothing but the chart's values, in the shapes of their defaults.
+// Others are manifests or the like, or show what an older version took.
 func (k *Knob) learnReadme(text []byte) {
 	for _, block := range yamlBlock().FindAllSubmatch(text, -1) {
 		var values map[string]any
@@ -66,10 +67,29 @@ func (k *Knob) learnReadme(text []byte) {
 			continue
 		}
 		isForeign := func(key string) bool { return k.field(key) == nil }
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(values)), isForeign) {
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(values)), isForeign) && !differsInShape(k.Base, values) {
 			k.learn(values)
 		}
 	}
+}
+
+// differsInShape reports whether an example has, at any depth, another shape than a list or map that the default fills.
+func differsInShape(base, example any) bool {
+	shape := data.ShapeOf(base)
+	switch {
+	case IsEmpty(base) || IsEmpty(example) || !shape.Has(data.Collections):
+		return false
+	case shape != data.ShapeOf(example):
+		return true
+	}
+	for name, entry := range CloneMap(example) {
+		if differsInShape(data.At[any](base, name), entry) {
+			return true
+		}
+	}
+	items, _ := example.([]any)
+	_, first, _ := FirstMember(base)
+	return slices.ContainsFunc(items, func(item any) bool { return differsInShape(first, item) })
 }
 
 // keepLibraries marks the conditions and tags of the dependencies that hold only helpers.

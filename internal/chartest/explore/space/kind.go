@@ -116,6 +116,8 @@ func (k *Knob) scalarKind() kind {
 	case k.Base == false && landed == data.String && isName(k.Landing):
 		// Here false only means none.
 		return kind{shape: data.String, evidence: byLanding()}
+	case k.Base == false && landed == data.Number:
+		return kind{shape: landed, evidence: byLanding()}
 	case !IsUnset(k.Base):
 		return kind{shape: base, evidence: byDefault()}
 	case landed == data.Boolean || landed == data.Number:

@@ -29,6 +29,10 @@ func (k *Knob) findType() {
 			k.Landing, k.Type = l, l.Type
 		}
 	}
+	// A target port takes a number or a name, so a value that also names a port is a name.
+	if i := slices.IndexFunc(k.landings, isPortName); i >= 0 && k.fillsPort() && IsUnset(k.Base) {
+		k.Landing, k.Type = k.landings[i], k.landings[i].Type
+	}
 	if k.Type == nil && k.Parent != nil && k.Parent.Landing != nil && k.Parent.Landing.Form == usage.Structure && k.Value.Step.Kind != data.Keys {
 		step := data.Step{Name: k.Name}
 		if !k.IsField() && KindOf(k.Parent.Type) == reflect.Slice {
@@ -123,6 +127,11 @@ func fieldAt(l *usage.Landing) kubefield.Field {
 // isField reports whether a landing is the field of a struct of Kubernetes.
 func isField(l *usage.Landing, owner, name string) bool {
 	return l.Owner != nil && l.Owner.Name() == owner && LastStep(l) == name
+}
+
+// isPortName reports whether a value is the whole name of a port.
+func isPortName(l *usage.Landing) bool {
+	return l.Form != usage.Fragment && l.Owner != nil && strings.HasSuffix(l.Owner.Name(), "Port") && LastStep(l) == "name"
 }
 
 // lands reports whether any place where the value is written meets a test.

@@ -44,7 +44,7 @@ func Mutations() []Mutation {
 		{Name: "other-text", Style: Named, offer: otherText,
 			Doc: "A string that is none of those that a template compares it with, or that has the part it looks for."},
 		{Name: "other-shape", Style: Named, offer: otherShapes, Doc: "Each shape that a template asks for with `kindIs`."},
-		{Name: "min-over-max", Style: Named, offer: minOverMax, Doc: "An autoscaler's minimum above its default maximum."},
+		{Name: "min-over-max", Style: Named, offer: minOverMax, Doc: "An autoscaler's minimum above its default maximum, if that is under ten."},
 
 		{Name: "percentage", Style: Awkward, offer: percentage, Doc: "`25%` in a field that takes a share of the pods."},
 		{Name: "large-number", Style: Awkward, offer: largeNumber,
@@ -91,6 +91,7 @@ func (k *Knob) addOptions() {
 			continue
 		}
 		for _, o := range m.offer(k) {
+			o.Data = k.asSchemaWants(o.Data)
 			if o.Items == 0 && !k.isNew(o.Data) {
 				continue
 			}

@@ -194,3 +194,11 @@ func TestManualListsEachMutation(t *testing.T) {
 		}
 	}
 }
+
+func TestSecondNameAddsNothingAfterAClosingMark(t *testing.T) {
+	for _, text := range []string{`"1"`, `'a'`, `[a]`, `{{ a }}`} {
+		if got := SecondName(text); got != text {
+			t.Errorf("%s became %s", text, got)
+		}
+	}
+}

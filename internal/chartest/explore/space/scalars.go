@@ -104,7 +104,7 @@ func (k *Knob) madeUpText() any {
 		case l.Form == usage.Fragment:
 		case isField(l, "EnvVar", "name"):
 			return envName(k.Label)
-		case l.Owner != nil && strings.HasSuffix(l.Owner.Name(), "Port") && LastStep(l) == "name":
+		case isPortName(l):
 			return "web-" + k.Label[max(len(k.Label)-4, 0):] + "x"
 		case l.Form == usage.Name && len(l.Path) > 1:
 			return k.keyFor(l.Path[len(l.Path)-2].Name)
@@ -146,9 +146,15 @@ func otherText(k *Knob) (options []Option) {
 	}
 	for _, use := range k.Value.Uses {
 		part, isText := use.Const.(string)
-		if isText && use.How == usage.Compared && use.Func != "eq" && use.Func != "semverCompare" {
-			options = append(options, guessed("a template names only a part of this text").offer(part+k.Label)...)
+		if !isText || use.How != usage.Compared || use.Func == "eq" || use.Func == "semverCompare" {
+			continue
 		}
+		text := part + k.Label
+		if strings.TrimSpace(part) == "{{" {
+			// The chart looks for a template, and half of one would be the user's mistake.
+			text = k.Label + "-{{ 1 }}"
+		}
+		options = append(options, guessed("a template names only a part of this text").offer(text)...)
 	}
 	return options
 }
@@ -170,6 +176,8 @@ func otherShapes(k *Knob) (options []Option) {
 }
 
 func minOverMax(k *Knob) []Option {
+	// Users raise a minimum to a handful of pods without a look at the maximum, but not to dozens.
+	const handful = 10
 	landsAt := func(k *Knob, field string) bool {
 		return k.lands(func(l *usage.Landing) bool { return LastStep(l) == field })
 	}
@@ -177,7 +185,7 @@ func minOverMax(k *Knob) []Option {
 		return nil
 	}
 	for _, other := range k.Parent.Fields {
-		if most, ok := NumberOf(other.Base); ok && other != k && landsAt(other, "maxReplicas") {
+		if most, ok := NumberOf(other.Base); ok && most < handful && other != k && landsAt(other, "maxReplicas") {
 			return k.kind.offer(most + 1)
 		}
 	}

@@ -1,7 +1,9 @@
 package space
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/jsonschema"
@@ -132,6 +134,25 @@ func (h Schema) sample(k *Knob, name string, depth int) any {
 		return k.scalar(shapes[0], name)
 	}
 	return nil
+}
+
+// HasMistypedDefault reports whether the default is set, and of a type that the schema refuses.
+func (k *Knob) HasMistypedDefault() bool {
+	shapes := k.Schema.shapes()
+	return !IsUnset(k.Base) && len(shapes) > 0 && !slices.Contains(shapes, data.ShapeOf(k.Base)) && !k.Schema.Allows(k.Base)
+}
+
+// asSchemaWants returns a flag or a number as text, if the schema takes only that and the default is none.
+func (k *Knob) asSchemaWants(value any) any {
+	_, hasText := k.Base.(string)
+	wantsText := slices.Equal(k.Schema.shapes(), []data.Shape{data.String})
+	if hasText || !wantsText || !k.Declared || !data.ShapeOf(value).Has(data.Boolean|data.Number) {
+		return value
+	}
+	if number, isNumber := NumberOf(value); isNumber {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
 }
 
 // IsForbidden reports whether the schema refuses the key, or one above it, as it does those that templates set for their helpers.

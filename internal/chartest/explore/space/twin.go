@@ -113,7 +113,7 @@ func SecondName(s string) string {
 		return "--second-" + s[2:]
 	case strings.HasPrefix(s, "*."):
 		return "*.second." + s[2:]
-	case s == "" || strings.HasSuffix(s, "}}") || unicode.IsDigit(rune(s[0])):
+	case s == "" || strings.ContainsAny(s[len(s)-1:], `}]"'`) || unicode.IsDigit(rune(s[0])):
 		return s
 	case strings.HasSuffix(s, "/"):
 		return s + "second"
