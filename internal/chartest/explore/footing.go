@@ -69,7 +69,12 @@ func (s *search) getPast(out *outcome) (*space.Option, *outcome) {
 	const maxTries = 24
 	stuck, tries := signatureOf(*out.stop()), 0
 	for _, k := range s.solver.Implicated(*out.stop()) {
-		for _, o := range k.Options {
+		options := k.Options
+		if k.HasMistypedDefault() {
+			// If a chart and its subchart want different types, only null suits both.
+			options = append(slices.Clip(options), &space.Option{Knob: k, Rank: len(options), Style: space.Emptied})
+		}
+		for _, o := range options {
 			if tries++; tries > maxTries {
 				return nil, nil
 			}

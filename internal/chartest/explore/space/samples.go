@@ -124,12 +124,22 @@ func (k *Knob) sampleOfType(t reflect.Type, field string, depth int) any {
 		return nil
 	case shape != data.Object:
 		return k.scalarOfType(t, field)
+	case t.Kind() != reflect.Struct:
+		return nil
 	}
 	entries := map[string]any{}
 	for _, name := range kubetypes.Required(t) {
 		_, inner := usage.Descend(t, data.Step{Name: name})
 		if entries[name] = k.sampleOfType(inner, name, depth-1); entries[name] == nil {
 			return nil
+		}
+	}
+	// Go gives a struct that is left out its zero value, so such a field is needed without being listed as required.
+	for _, f := range reflect.VisibleFields(t) {
+		name := f.Tag.Get("json")
+		isNeeded := f.Type.Kind() == reflect.Struct && name != "" && !strings.Contains(name, ",")
+		if sample := samples().Types[f.Type.Name()]; isNeeded && sample != nil {
+			entries[name] = k.fill(sample)
 		}
 	}
 	if len(entries) == 0 {
