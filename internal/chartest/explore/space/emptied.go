@@ -95,7 +95,7 @@ func itemWithoutBlock(k *Knob) []Option {
 	if !k.InItem || !k.IsField() || len(k.Fields) == 0 || k.Optional() {
 		return nil
 	}
-	if k.Parent.Schema.Requires(k.Name) || k.isInEveryExample() {
+	if k.BelongsToItem() {
 		return nil
 	}
 	isWithin := func(v *usage.Value) bool { return v.Under(k.Value) }

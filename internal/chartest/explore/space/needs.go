@@ -122,7 +122,7 @@ func (k *Knob) BelongsToItem() bool {
 	}
 	l := k.Landing
 	isPassedOn := l != nil && l.Owner != nil && l.Owner == k.Parent.Type
-	if isPassedOn && slices.Contains(kubetypes.Required(l.Owner), k.Name) {
+	if isPassedOn && slices.Contains(neededFields(l.Owner), k.Name) {
 		return true
 	}
 	return k.Parent.Schema.Requires(k.Name) || k.identifies() || (k.isInEveryExample() && !k.Optional())

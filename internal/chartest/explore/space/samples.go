@@ -124,28 +124,35 @@ func (k *Knob) sampleOfType(t reflect.Type, field string, depth int) any {
 		return nil
 	case shape != data.Object:
 		return k.scalarOfType(t, field)
-	case t.Kind() != reflect.Struct:
-		return nil
 	}
 	entries := map[string]any{}
-	for _, name := range kubetypes.Required(t) {
+	for _, name := range neededFields(t) {
 		_, inner := usage.Descend(t, data.Step{Name: name})
 		if entries[name] = k.sampleOfType(inner, name, depth-1); entries[name] == nil {
 			return nil
-		}
-	}
-	// Go gives a struct that is left out its zero value, so such a field is needed without being listed as required.
-	for _, f := range reflect.VisibleFields(t) {
-		name := f.Tag.Get("json")
-		isNeeded := f.Type.Kind() == reflect.Struct && name != "" && !strings.Contains(name, ",")
-		if sample := samples().Types[f.Type.Name()]; isNeeded && sample != nil {
-			entries[name] = k.fill(sample)
 		}
 	}
 	if len(entries) == 0 {
 		return k.fill(samples().Additions[t.Name()])
 	}
 	return entries
+}
+
+// neededFields returns the fields that a type cannot do without. Kubernetes does not list a struct among them, as one
+// that is left out is only refused for what it then lacks itself.
+func neededFields(t reflect.Type) []string {
+	names := kubetypes.Required(t)
+	if t.Kind() != reflect.Struct {
+		return names
+	}
+	for field := range t.Fields() {
+		name := field.Tag.Get("json")
+		isAlwaysThere := field.Type.Kind() == reflect.Struct && name != "" && !strings.Contains(name, ",")
+		if isAlwaysThere && samples().Types[field.Type.Name()] != nil && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (k *Knob) scalarOfType(t reflect.Type, field string) any {
