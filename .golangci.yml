@@ -73,7 +73,7 @@ linters:
           files:
             - "!$test"
             - "!${base-path}/internal/{chart,render}/*.go"
-            - "!${base-path}/internal/{chart/helmignore,chart/source,render/helm3,render/helm4,render/program}/**"
+            - "!${base-path}/internal/{chart/helmignore,chart/source,render/helm3,render/helm4,render/program,render/storage}/**"
           deny:
             - {pkg: helm.sh/helm, desc: use packages chart and render}
         helm4:

@@ -77,7 +77,7 @@ func TestInstallFromGit(t *testing.T) {
 	// A copy of the work tree, so that what is tested is what would be committed. Helm knows git by the ".git".
 	s := newTerminal(t)
 	s.run(`mkdir chartest.git && cd chartest.git
-(cd "$CHECKOUT" && tar -cf - go.mod go.sum plugin.yaml cmd internal pkg) | tar -xf -
+(cd "$CHECKOUT" && tar -cf - go.mod go.sum plugin.yaml cmd fixtures internal pkg) | tar -xf -
 git init -q && git add . && ` + gitAsAuthor + ` commit -qm release`)
 	url := "file://" + s.dir + "/chartest.git"
 	for helm, flags := range map[string]string{"helm-3.14": "", "helm-4.2": " --verify=false"} {

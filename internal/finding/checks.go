@@ -5,6 +5,10 @@ func Shared() []*Section {
 	return []*Section{templates, changes}
 }
 
+// ShrinkRelease is the remedy of ReleaseTooLarge, and the hint of each such finding.
+const ShrinkRelease = "List files that no template reads in .helmignore, or move large ones to a subchart, whose files " +
+	"are not stored."
+
 var (
 	templates = &Section{Title: "Values and templates"}
 
@@ -27,6 +31,9 @@ var (
 		Doc: "No template reads a given key, or a key of values.yaml, so setting it does nothing. Or a manifest " +
 			"is given as values.",
 		Remedy: "Use the value in a template, correct the key, or take it out."})
+	ReleaseTooLarge = templates.Add(Check{Name: "release-too-large", Severity: Error,
+		Doc:    "The chart's files, the values and the output do not fit into the Secret in which Helm stores a release.",
+		Remedy: ShrinkRelease})
 	ChartRefusal = templates.Add(Check{Name: "chart-refusal", Severity: Error, Fixed: true,
 		Class:  Refusal | Stops | Masks,
 		Doc:    "The chart's own fail, required or kubeVersion refuses the release, or Helm 4 its apiVersion.",

@@ -57,10 +57,6 @@ var (
 	CRDTooLate = installing.Add(finding.Check{Name: "crd-too-late", Severity: finding.Error,
 		Doc:    "A custom resource's only CRD is among the templates of the same install, so Helm does not know its kind.",
 		Remedy: "Move the CRD to crds/. If the cluster has the CRD already, list its API in apiVersions."})
-	ReleaseTooLarge = installing.Add(finding.Check{Name: "release-too-large", Severity: finding.Error,
-		Doc: "The chart's files, the values and the output do not fit into the Secret in which Helm stores a release.",
-		Remedy: "List files that no template reads in .helmignore, or move large ones to a subchart, whose files " +
-			"are not stored."})
 )
 
 var (

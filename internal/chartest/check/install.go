@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	helmrelease "helm.sh/helm/v3/pkg/release"
-
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
@@ -67,9 +65,9 @@ func (r *release) unnamed(m *member) {
 		// Its metadata has a fault that hides the missing name.
 		return
 	}
-	policies := annotationList(m.Object, helmrelease.HookDeleteAnnotation)
-	deleted := len(policies) == 0 || slices.Contains(policies, string(helmrelease.HookBeforeHookCreation)) ||
-		slices.Contains(policies, string(helmrelease.HookSucceeded))
+	policies := annotationList(m.Object, "helm.sh/hook-delete-policy")
+	deleted := len(policies) == 0 || slices.Contains(policies, "before-hook-creation") ||
+		slices.Contains(policies, "hook-succeeded")
 	switch {
 	case !m.hook:
 	case deleted:
@@ -97,7 +95,7 @@ func annotationList(o *manifest.Object, key string) []string {
 }
 
 func runsBeforeInstall(m *member) bool {
-	return slices.Contains(annotationList(m.Object, helmrelease.HookAnnotation), string(helmrelease.HookPreInstall))
+	return slices.Contains(annotationList(m.Object, "helm.sh/hook"), "pre-install")
 }
 
 // definedTooLate reports a custom resource whose kind the cluster does not yet serve when Helm looks it up. Helm looks
@@ -139,7 +137,7 @@ func (r *release) definedTooLate(m *member) {
 // hookPrecedes reports whether Helm runs one hook of an event before another: by weight, and then by name.
 func hookPrecedes(a, b *member) bool {
 	weight := func(m *member) int {
-		text, _ := m.Top().Annotation(helmrelease.HookWeightAnnotation)
+		text, _ := m.Top().Annotation("helm.sh/hook-weight")
 		// Helm takes what is no number for 0.
 		number, _ := strconv.Atoi(text)
 		return number

@@ -8,13 +8,13 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
-	"github.com/chartest/chartest/internal/chartest/inspect/storage"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 	"github.com/chartest/chartest/internal/render/helm3"
 	"github.com/chartest/chartest/internal/render/helm4"
+	"github.com/chartest/chartest/internal/render/storage"
 )
 
 // An Inspector inspects the renders of one chart. It is safe for concurrent use, and its Renderer must be closed.

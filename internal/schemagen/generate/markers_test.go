@@ -177,7 +177,7 @@ func TestWhatIsNotCarriedIsNamedAndIsNoError(t *testing.T) {
 		{v("[]A", ""), marks(":MinProperties=1") + "type A = T\ntype T struct{}", 17, "A: +kubebuilder:validation:MinProperties=1"},
 		{v("*A", ""), marks(":MinItems=1") + "type A = T\ntype T []int", 17, "do not count on an alias"},
 		{v("A", ""), marks(":Minimum=1 +genclient") + "type A = *int", 17, "do not count on an alias"},
-		{marked("kubebuilder:defualt=1", "int"), "", 15, `did you mean "kubebuilder:default"?`},
+		{marked("kubebuilder:defoult=1", "int"), "", 15, `did you mean "kubebuilder:default"?`},
 		{marked("kubebuidler:validation:Minimum=1", "int"), "", 15, "no such marker"},
 		{marked("k8s:neq=1", "int"), "", 15, "Kubernetes' own validation markers"},
 		{marked("k8s:conversion-gen=false +kubebuilder:object:root=true +kubebuilder:resource:path=a", "int"), "", 0, ""},

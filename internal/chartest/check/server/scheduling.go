@@ -38,10 +38,9 @@ func toleration(p at, t *corev1.Toleration) {
 	} else {
 		p.key("key").needFor(t.Operator == corev1.TolerationOpExists, "unless operator is Exists")
 	}
-	switch {
-	case t.Operator == corev1.TolerationOpExists:
+	if t.Operator == corev1.TolerationOpExists {
 		p.key("value").forbid(t.Value != "", "when operator is Exists")
-	default:
+	} else {
 		emptyOr(p.key("operator"), t.Operator)
 		labelValue(p.key("value"), &t.Value)
 	}

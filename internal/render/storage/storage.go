@@ -21,7 +21,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/render"
@@ -106,11 +105,10 @@ func (g *Gauge) Check(request render.Request, result *render.Result) ([]finding.
 	if !stored || size <= corev1.MaxSecretSize {
 		return nil, nil
 	}
-	f := finding.Finding{Severity: finding.Error, Check: check.ReleaseTooLarge, File: chartutil.ChartfileName,
+	f := finding.Finding{Severity: finding.Error, Check: finding.ReleaseTooLarge, File: chartutil.ChartfileName,
 		Message: fmt.Sprintf("Helm would store the release as %d KiB, and its Secret holds %d KiB; most of it is %s",
 			(size+1023)>>10, corev1.MaxSecretSize>>10, largestParts(g.renderer.Chart(), valuesJSON, result))}
-	described, _ := check.Named(f.Check)
-	f.Hint = described.Remedy
+	f.Hint = finding.ShrinkRelease
 	return []finding.Finding{f}, nil
 }
 
