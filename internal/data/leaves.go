@@ -54,3 +54,33 @@ func MapLeaves(path Path, value any, replace func(Path, any) any) any {
 	}
 	return replace(path, value)
 }
+
+// EditChildren returns a map or list with each entry or item as edit gives it back, in no fixed order. It copies value
+// only if edit changes one, and never alters it. Any other value has no children.
+func EditChildren(value any, edit func(at Step, child any) (any, bool)) (result any, changed bool) {
+	switch value := value.(type) {
+	case map[string]any:
+		copied := value
+		for key, entry := range value {
+			if entry, ok := edit(Step{Name: key}, entry); ok {
+				if !changed {
+					copied, changed = maps.Clone(value), true
+				}
+				copied[key] = entry
+			}
+		}
+		return copied, changed
+	case []any:
+		copied := value
+		for i, item := range value {
+			if item, ok := edit(Step{Kind: Item, Name: strconv.Itoa(i)}, item); ok {
+				if !changed {
+					copied, changed = slices.Clone(value), true
+				}
+				copied[i] = item
+			}
+		}
+		return copied, changed
+	}
+	return value, false
+}

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -86,37 +85,12 @@ func hide(value any, path data.Path) (result any, changed bool) {
 
 // hideChildren hides rest in each picked child, and copies value only if that changes something.
 func hideChildren(value any, isPicked func(at data.Step, child any) bool, rest data.Path) (result any, changed bool) {
-	switch value := value.(type) {
-	case map[string]any:
-		copied := value
-		for k, child := range value {
-			if !isPicked(data.Step{Name: k}, child) {
-				continue
-			}
-			if child, ok := hide(child, rest); ok {
-				if !changed {
-					copied, changed = maps.Clone(value), true
-				}
-				copied[k] = child
-			}
+	return data.EditChildren(value, func(at data.Step, child any) (any, bool) {
+		if !isPicked(at, child) {
+			return child, false
 		}
-		return copied, changed
-	case []any:
-		copied := value
-		for i, item := range value {
-			if !isPicked(indexStep(i), item) {
-				continue
-			}
-			if item, ok := hide(item, rest); ok {
-				if !changed {
-					copied, changed = slices.Clone(value), true
-				}
-				copied[i] = item
-			}
-		}
-		return copied, changed
-	}
-	return value, false
+		return hide(child, rest)
+	})
 }
 
 // picks reports whether s, as a pattern, fits the child at a key or position.

@@ -1,7 +1,6 @@
 package golden
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/chartest/chartest/internal/chartest/change"
@@ -11,34 +10,16 @@ import (
 
 // editStrings returns value with each string edited, and copies only what changes. Key is the key of the nearest map.
 func editStrings(key string, value any, edit func(key, text string) string) (result any, changed bool) {
-	switch value := value.(type) {
-	case string:
-		text := edit(key, value)
-		return text, text != value
-	case map[string]any:
-		copied := value
-		for key, entry := range value {
-			if entry, ok := editStrings(key, entry, edit); ok {
-				if !changed {
-					copied, changed = maps.Clone(value), true
-				}
-				copied[key] = entry
-			}
-		}
-		return copied, changed
-	case []any:
-		copied := value
-		for i, item := range value {
-			if item, ok := editStrings(key, item, edit); ok {
-				if !changed {
-					copied, changed = slices.Clone(value), true
-				}
-				copied[i] = item
-			}
-		}
-		return copied, changed
+	if text, isText := value.(string); isText {
+		edited := edit(key, text)
+		return edited, edited != text
 	}
-	return value, false
+	return data.EditChildren(value, func(at data.Step, child any) (any, bool) {
+		if at.Kind == data.Field {
+			return editStrings(at.Name, child, edit)
+		}
+		return editStrings(key, child, edit)
+	})
 }
 
 // editObject returns o itself if no string of it changes.
