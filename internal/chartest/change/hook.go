@@ -3,9 +3,7 @@ package change
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -20,12 +18,10 @@ func WithListHooks(manifests []manifest.Manifest) []manifest.Manifest {
 		if len(m.Objects) == 0 || m.Objects[0].Top() == m.Objects[0] {
 			continue
 		}
-		annotations := data.At[map[string]any](m.Objects[0].Top().Fields, "metadata", "annotations")
-		if _, isHook := annotations["helm.sh/hook"]; !isHook {
+		hook := m.Objects[0].HookAnnotations()
+		if hook == nil {
 			continue
 		}
-		hook := maps.Clone(annotations)
-		maps.DeleteFunc(hook, func(key string, _ any) bool { return !strings.HasPrefix(key, "helm.sh/hook") })
 		marked[i].Document = &manifest.Document{}
 		for _, item := range m.Objects {
 			fields := map[string]any{listHookKey: hook}

@@ -62,11 +62,11 @@ var (
 var (
 	suspicious = &finding.Section{Title: "Accepted, but almost surely wrong"}
 
-	HPATarget = define(suspicious, finding.Check{Name: "hpa-target", Severity: finding.Warning,
+	_ = define(suspicious, finding.Check{Name: "hpa-target", Severity: finding.Warning,
 		Doc:    "An autoscaler's target is not in the release.",
 		Remedy: "Build scaleTargetRef from the same kind and name as the workload."},
 		run{kind: "HorizontalPodAutoscaler", reference: (*release).autoscalerTarget})
-	HPAContainer = define(suspicious, finding.Check{Name: "hpa-container", Severity: finding.Warning,
+	_ = define(suspicious, finding.Check{Name: "hpa-container", Severity: finding.Warning,
 		Doc:    "A ContainerResource metric names a container that the target lacks.",
 		Remedy: "Name one of the target's containers."},
 		run{kind: "HorizontalPodAutoscaler", reference: (*release).autoscalerContainers})
@@ -76,7 +76,7 @@ var (
 		Remedy: "Give every container a request, or aim for an AverageValue. If a LimitRange of the cluster adds " +
 			"requests, disable this check."},
 		run{kind: "HorizontalPodAutoscaler", customKind: scaledObject, reference: (*release).autoscalerRequests})
-	Millibytes = define(suspicious, finding.Check{Name: "millibytes", Severity: finding.Warning,
+	_ = define(suspicious, finding.Check{Name: "millibytes", Severity: finding.Warning,
 		Doc:    "An amount of memory or storage has the suffix m, which means thousandths of a byte.",
 		Remedy: "Write Mi or M, as in 512Mi."},
 		run{object: millibytes})
@@ -84,15 +84,15 @@ var (
 		Doc:    "A Service selects none of the release's pods.",
 		Remedy: "Build the selector and the pods' labels from the same helper."},
 		run{kind: "Service", reference: (*release).serviceSelector})
-	ServicePort = define(suspicious, finding.Check{Name: "service-port", Severity: finding.Warning,
+	_ = define(suspicious, finding.Check{Name: "service-port", Severity: finding.Warning,
 		Doc:    "A Service's targetPort names a port that none of its pods has.",
 		Remedy: "Give the container's port that name, or use its number."},
 		run{kind: "Service", reference: (*release).servicePorts})
-	IngressPort = define(suspicious, finding.Check{Name: "ingress-port", Severity: finding.Warning,
+	_ = define(suspicious, finding.Check{Name: "ingress-port", Severity: finding.Warning,
 		Doc:    "An Ingress names a port that its Service, in the same release, lacks.",
 		Remedy: "Use the name or number of one of the Service's ports, not the container's."},
 		run{kind: "Ingress", reference: (*release).ingressPorts})
-	ProbePort = define(suspicious, finding.Check{Name: "probe-port", Severity: finding.Warning,
+	_ = define(suspicious, finding.Check{Name: "probe-port", Severity: finding.Warning,
 		Doc:    "A probe names a port that its container lacks.",
 		Remedy: "Give the container's port that name, or use its number."},
 		run{object: probePorts})

@@ -1,11 +1,8 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
@@ -28,7 +25,7 @@ func (r *release) install(manifests []manifest.Manifest) {
 	if r.Install == nil {
 		// A hook is for Helm, wherever it comes from, and only a user who means Helm 4 names it.
 		for i := range r.members {
-			if m := &r.members[i]; m.hook && r.Engine == chart.Helm4 {
+			if m := &r.members[i]; m.hook != nil && r.Engine == chart.Helm4 {
 				r.unnamed(m)
 			}
 		}
@@ -65,12 +62,9 @@ func (r *release) unnamed(m *member) {
 		// Its metadata has a fault that hides the missing name.
 		return
 	}
-	policies := annotationList(m.Object, "helm.sh/hook-delete-policy")
-	deleted := len(policies) == 0 || slices.Contains(policies, "before-hook-creation") ||
-		slices.Contains(policies, "hook-succeeded")
 	switch {
-	case !m.hook:
-	case deleted:
+	case m.hook == nil:
+	case m.hook.DeletedOn("before-hook-creation") || m.hook.DeletedOn("hook-succeeded"):
 		f.Message = "the hook has no name, and its delete policy makes Helm delete it by name"
 	case r.Engine == chart.Helm4:
 		f.Check, f.Message = finding.Helm4Refusal, "the hook has no name, and Helm 4 installs by name"
@@ -81,30 +75,13 @@ func (r *release) unnamed(m *member) {
 	r.report(m, f)
 }
 
-// annotationList reads one of Helm's annotations that list names.
-func annotationList(o *manifest.Object, key string) []string {
-	text, found := o.Top().Annotation(key)
-	if !found {
-		return nil
-	}
-	names := strings.Split(strings.ToLower(text), ",")
-	for i, name := range names {
-		names[i] = strings.TrimSpace(name)
-	}
-	return names
-}
-
-func runsBeforeInstall(m *member) bool {
-	return slices.Contains(annotationList(m.Object, "helm.sh/hook"), "pre-install")
-}
-
 // definedTooLate reports a custom resource whose kind the cluster does not yet serve when Helm looks it up. Helm looks
 // up the kinds of all plain objects before it creates anything, and that of a hook when the hook's turn comes.
 func (r *release) definedTooLate(m *member) {
 	if m.builtIn || r.Install.Upgrade || r.declared(m) {
 		return
 	}
-	if m.hook && !runsBeforeInstall(m) {
+	if m.hook != nil && !m.hook.RunsOn("pre-install") {
 		return
 	}
 	serves := func(o *manifest.Object) bool {
@@ -125,22 +102,11 @@ func (r *release) definedTooLate(m *member) {
 		return
 	}
 	definition := &r.members[i]
-	if m.hook && runsBeforeInstall(definition) && !hookPrecedes(m, definition) {
+	if m.hook != nil && definition.hook.RunsOn("pre-install") && !m.hook.Precedes(definition.hook) {
 		return
 	}
 	if !isThere(definition) {
 		r.report(m, fault.Fault{Check: CRDTooLate, Path: data.PathOf("kind"), Message: fmt.Sprintf(
 			"`helm install` looks up the kind %s before it has created the CRD in %s", m.Kind, definition.source.Template)})
 	}
-}
-
-// hookPrecedes reports whether Helm runs one hook of an event before another: by weight, and then by name.
-func hookPrecedes(a, b *member) bool {
-	weight := func(m *member) int {
-		text, _ := m.Top().Annotation("helm.sh/hook-weight")
-		// Helm takes what is no number for 0.
-		number, _ := strconv.Atoi(text)
-		return number
-	}
-	return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(a.Top().Name, b.Top().Name)) < 0
 }

@@ -23,7 +23,7 @@ type facts struct {
 	fields     map[string]any
 	builtIn    bool
 	api        kube.API
-	hook       bool
+	hook       *manifest.Hook
 	faults     []fault.Fault
 	suspects   []suspect
 	// pods is set for an object that makes pods from a template.
@@ -41,7 +41,7 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		if f.api, f.builtIn = kube.Lookup(o.APIVersion, o.Kind); !f.builtIn {
 			f.api = kube.API{APIVersion: o.APIVersion, Kind: o.Kind, Namespaced: true}
 		}
-		_, f.hook = o.Top().Annotation("helm.sh/hook")
+		f.hook = o.Hook()
 		f.faults = serverFaults(o, f.api, v)
 		if definition := c.definitionIn(o); definition != nil {
 			f.faults = append(f.faults, definition.SchemaFaults(v)...)

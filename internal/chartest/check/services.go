@@ -54,7 +54,7 @@ func (r *release) serviceSelector(service *member) []fault.Fault {
 	var differing []string
 	for i := range r.members {
 		m := &r.members[i]
-		if m.pods == nil || m.hook || m.namespace != service.namespace {
+		if m.pods == nil || m.hook != nil || m.namespace != service.namespace {
 			continue
 		}
 		keys := slices.DeleteFunc(slices.Sorted(maps.Keys(selector)), func(key string) bool { return carries(m.pods.labels, key, selector[key]) })

@@ -54,7 +54,7 @@ func (r *release) duplicateObjects() {
 	first := make(map[identity]*member, len(r.members))
 	for i := range r.members {
 		m := &r.members[i]
-		if !m.identified || m.Name == "" || m.hook {
+		if !m.identified || m.Name == "" || m.hook != nil {
 			continue
 		}
 		id := identity{kube.Group(m.APIVersion), m.Kind, m.namespace, m.Name}
