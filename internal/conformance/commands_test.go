@@ -3,17 +3,12 @@
 package conformance
 
 import (
-	"os"
 	"strings"
 	"testing"
 )
 
 func TestCommands(t *testing.T) {
-	installer := newTerminal(t)
-	installer.run(`cd "$CHECKOUT" && GOBIN=$OLDPWD go install ./cmd/chartest ./cmd/schemagen`)
-	installed := func(s terminal) terminal {
-		return s.with("PATH=" + installer.dir + string(os.PathListSeparator) + os.Getenv("PATH"))
-	}
+	installed := installCommands(t)
 	t.Run("render with each Helm", func(t *testing.T) {
 		withEachHelm(t, "3.14 3.19 4.2", func(_ *testing.T, s terminal) { renderWithOwnHelm(installed(s)) })
 	})
@@ -83,34 +78,10 @@ func useHelm4Function(s terminal) {
 	s.run(`chartest check --helm helm-4.2 --capabilities helm`, "Objects: 1, errors: 0")
 }
 
-// followREADME runs each command of the README's console blocks. It must print the lines that stand under it,
-// and fail just if one of them is an error. One that names a fixture runs in the checkout.
 func followREADME(s terminal) {
-	readme, err := os.ReadFile("../../README.md")
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	s.run(`helm-3.19 create mychart`)
-	blocks := strings.Split(string(readme), "```console")[1:]
-	if len(blocks) == 0 {
-		s.t.Fatal("the README has no examples")
-	}
-	for _, block := range blocks {
-		block, _, _ = strings.Cut(block, "\n```")
-		for _, example := range strings.Split(block, "\n$ ")[1:] {
-			lines, status := strings.Split(example, "\n"), 0
-			if strings.Contains(strings.ToLower(example), "\nerror: ") {
-				status = 1
-			}
-			script := `helm() { helm-3.19 "$@"; }; ` + lines[0]
-			if strings.Contains(script, "fixtures/") {
-				script = `cd "$CHECKOUT"; export GINKGO_NO_COLOR=1; ` + script
-			}
-			s.expect(status, script, lines[1:]...)
-		}
-	}
+	s.follow("README.md")
 	const tryIt = "go run ./cmd/schemagen generate fixtures/application && go run ./cmd/chartest run fixtures/application"
-	if !strings.Contains(string(readme), tryIt) {
+	if !strings.Contains(readPage(s.t, "README.md"), tryIt) {
 		s.t.Errorf("the README no longer says %q", tryIt)
 	}
 	s.run(`cd "$CHECKOUT" && `+tryIt, "0 failed")
