@@ -103,6 +103,9 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 		}
 	})
 	j.setAppVersion(j.Release.Tree)
+	if request.Later {
+		raiseVersions(j.Release.Tree)
+	}
 	slices.SortFunc(j.templates, func(a, b template) int { return helmOrder(a.name, b.name) })
 	return j, nil
 }

@@ -87,6 +87,10 @@ type Request struct {
 	PinVersion, PinAppVersion bool
 	// Random keeps Helm's own random and clock functions. Without it they are seeded.
 	Random bool
+	// Later renders the release's second revision, on another day, with the version and appVersion of each chart raised.
+	Later bool
+	// Redraw gives the seeded random functions other results, which are as repeatable.
+	Redraw bool
 	// Cover fills Result.Hits.
 	Cover bool
 	// NeedsNotes says that Result.Notes will be read, so that a Program must not leave it out.

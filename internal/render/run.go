@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render/rewrite"
+	"github.com/chartest/chartest/internal/render/seeded"
 )
 
 // A run is one pass over the templates of a job.
@@ -94,6 +95,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 	}
 	w := r.workers.take(j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, j.Time), frames: map[string]*rewrite.Frame{}}
+	pass.runtime.Occasion = seeded.Occasion{Later: j.Later, Redraw: j.Redraw}
 	setting := r.setting(j)
 	var current template
 	var begun atomic.Int64

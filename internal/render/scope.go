@@ -20,6 +20,9 @@ func (j *Job) isolate(tree *helmchart.Chart) map[string]any {
 	}
 	scope := copyOf(copies, j.scope)
 	scope["Values"] = j.renderer.engine.Dict(copyOf(copies, j.Release.Values))
+	if j.Later {
+		scope["Release"].(map[string]any)["Revision"] = 2
+	}
 	return scope
 }
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"text/template/parse"
 	"time"
+
+	"github.com/chartest/chartest/internal/render/seeded"
 )
 
 // Gateway is the apiVersion under which rewritten source looks up its Runtime. The kind is an operation,
@@ -46,6 +48,8 @@ type Runtime struct {
 	Reads []Read
 	// TplMetCRLF says that Mode.LF bears on a string that went through tpl.
 	TplMetCRLF bool
+	// Occasion may be set before the first template runs. No output that is used again depends on it.
+	Occasion seeded.Occasion
 
 	program *Program
 	mode    Mode
@@ -99,7 +103,7 @@ func (r *Runtime) Lookup(op, argument string) (map[string]any, error) {
 	case opSeeded:
 		r.seedCalls[argument]++
 		seed := r.template + "\n" + argument + "\n" + strconv.Itoa(r.seedCalls[argument])
-		return map[string]any{GatewayKey: r.program.seeds.Call(seed)}, nil
+		return map[string]any{GatewayKey: r.program.seeds.Call(seed).On(r.Occasion)}, nil
 	case opEnter:
 		r.tracer.enter()
 	case opLeave:

@@ -8,8 +8,14 @@ import (
 	"github.com/Masterminds/sprig/v3"
 )
 
-// Now stands in for now. It is always noon on 1 January 2025, in UTC, which also serves as the local zone.
-func (Call) Now() time.Time { return time.Date(2025, time.January, 1, 12, 0, 0, 0, time.UTC) }
+// Now stands in for now. It is noon on 1 January 2025, in UTC, which also serves as the local zone.
+func (c Call) Now() time.Time {
+	if c.later {
+		// Each part differs, whichever a template prints.
+		return time.Date(2026, time.February, 2, 13, 1, 1, 0, time.UTC)
+	}
+	return time.Date(2025, time.January, 1, 12, 0, 0, 0, time.UTC)
+}
 
 // instant reads an argument as Sprig does: whatever it does not know, a number from a values file included, means now.
 func (c Call) instant(date any) time.Time {

@@ -40,6 +40,21 @@ type Cache struct{ results sync.Map }
 type Call struct {
 	cache *Cache
 	seed  string
+	later bool
+}
+
+// An Occasion tells one render from another with the same seeds. Goldens hold what the zero Occasion gives.
+type Occasion struct {
+	// Later moves the clock on, and Redraw gives other random results.
+	Later, Redraw bool
+}
+
+// On returns the same call on another occasion.
+func (c Call) On(occasion Occasion) Call {
+	if c.later = occasion.Later; occasion.Redraw {
+		c.seed += "\nagain"
+	}
+	return c
 }
 
 // Call returns the call with a seed.
