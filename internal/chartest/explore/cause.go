@@ -9,6 +9,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/explore/blame"
+	"github.com/chartest/chartest/internal/chartest/explore/compare"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
@@ -66,6 +67,8 @@ type cause struct {
 	ruling       blame.Ruling
 	// cure, for a refusal, is an option that gives the chart what it asks for.
 	cure *space.Option
+	// compared is set if a comparison found the fault, so that no one render shows it.
+	compared *compare.Fault
 }
 
 // covers reports whether an option is the culprit, or a larger value of the same sort.

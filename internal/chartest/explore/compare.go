@@ -1,39 +1,64 @@
 package explore
 
-import "github.com/chartest/chartest/internal/chartest/explore/space"
+import (
+	"cmp"
 
-// A comparison finds a fault that no one render shows, by rendering a knob in several ways.
-type comparison struct {
-	// renders is how many it takes for one knob.
-	renders int
-	// suspects reports, without rendering, whether a knob is worth them.
-	suspects func(*space.Knob) bool
-	// judge returns the fault, or nil. It only reads the search, so several may run at once.
-	judge func(*search, *space.Knob) *cause
-}
+	"github.com/chartest/chartest/internal/chartest/explore/blame"
+	"github.com/chartest/chartest/internal/chartest/explore/compare"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
+	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/finding"
+)
 
-func comparisons() []comparison {
-	return []comparison{{
-		renders:  3,
-		suspects: func(k *space.Knob) bool { return k.IsField() && swallower(k) != nil },
-		judge:    (*search).swallowed,
-	}}
-}
+// The shares of the budget that the search for errors leaves to the comparisons, and to explaining warnings.
+const forComparisons, forWarnings = 0.11, 0.07
 
-// compareRenders runs each comparison on its suspects, as far as the budget goes.
+// compareRenders gives the comparisons their share of the budget, or all that the search has left if that is more.
 func (s *search) compareRenders() {
-	const keptBack = 0.07
-	for _, c := range comparisons() {
-		var suspects []*space.Knob
-		for _, k := range s.solver.Knobs {
-			if len(suspects) < s.left(keptBack)/c.renders && c.suspects(k) {
-				suspects = append(suspects, k)
-			}
-		}
-		for _, found := range inParallel(s.opts.Workers, suspects, func(k *space.Knob) *cause { return c.judge(s, k) }) {
-			if found != nil && s.ctx.Err() == nil {
-				s.causes = append(s.causes, found)
-			}
-		}
+	renders := max(int(float64(s.opts.Budget)*forComparisons), s.left(forWarnings))
+	faults := compare.Run(compare.Search{
+		Solver: s.solver, Chart: s.inspector.Renderer.Chart(), Comments: s.comments, Workers: s.opts.Workers,
+		Start:   func() *solve.Trial { return s.start(doubtful) },
+		Observe: s.observeEdited,
+		Explain: s.explainIn,
+		Source:  func(output string) string { return cmp.Or(s.sources[output], output) },
+	}, renders)
+	if s.ctx.Err() != nil {
+		// A render that the time limit cut short may have looked like a difference.
+		return
 	}
+	for _, fault := range faults {
+		f := fault.Finding
+		f.Severity = cmp.Or(f.Severity, finding.Warning)
+		s.causes = append(s.causes, &cause{
+			culprits: fault.Choices, finding: f, signatures: []signature{signatureOf(f)}, compared: &fault,
+			ruling: blame.Ruling{Rule: blame.ChartsFault, Severity: f.Severity},
+		})
+	}
+}
+
+func (s *search) observeEdited(choices []*space.Option, edit func(*inspect.Request)) *compare.Render {
+	r := &compare.Render{Choices: choices, Trial: s.trialOf(choices)}
+	r.Request = s.request(r.Trial)
+	if edit != nil {
+		edit(&r.Request)
+	}
+	outcome, err := s.inspector.Inspect(s.ctx, r.Request)
+	if err != nil {
+		s.fail(err)
+		return r
+	}
+	s.renders.Add(1)
+	r.Outcome = *outcome
+	return r
+}
+
+func (s *search) explainIn(r *compare.Render, f finding.Finding) finding.Finding {
+	explained, err := s.inspector.Explain(s.ctx, r.Request, &r.Outcome, []finding.Finding{f})
+	if err != nil {
+		s.fail(err)
+		return f
+	}
+	return explained[0]
 }

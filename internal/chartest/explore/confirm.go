@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/data"
@@ -76,7 +75,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 // confirm returns a cause's findings on the untouched chart, each at its template line.
 func (s *search) confirm(ctx context.Context, c *cause) ([]finding.Finding, error) {
 	// The untouched chart has no limits, and no seed to make two renders comparable.
-	if c.finding.Check == finding.TemplateLimit || c.finding.Check == check.SwallowedValue {
+	if c.finding.Check == finding.TemplateLimit || c.compared != nil {
 		return s.base.Rules.Apply([]finding.Finding{c.finding}), nil
 	}
 	t := s.trialOf(c.culprits)

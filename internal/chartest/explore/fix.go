@@ -31,7 +31,9 @@ func (s *search) findFixes(ctx context.Context, result *Result, limit time.Durat
 	var errors []*finding.Finding
 	var mistakes [][]mend.Fault
 	for i := range result.reports {
-		if r := &result.reports[i]; r.finding.Severity == finding.Error && !result.isKnown(*r) {
+		r := &result.reports[i]
+		// One render cannot show that an edit cures what a comparison found.
+		if r.finding.Severity == finding.Error && r.places[0].cause.compared == nil && !result.isKnown(*r) {
 			errors, mistakes = append(errors, &r.finding), append(mistakes, s.faultsOf(*r))
 		}
 	}

@@ -27,12 +27,22 @@ func (s *search) placeOf(f finding.Finding, c *cause) place {
 	if lines := s.inspector.Renderer.SourceLines(f.File); f.Line > 0 && f.Line <= len(lines) {
 		p.source = strings.TrimSpace(lines[f.Line-1])
 	}
-	for _, o := range c.culprits {
-		if o.Knob.Value != nil {
-			p.keys = append(p.keys, o.Knob.Value.Path())
+	for _, k := range c.blamed() {
+		if k.Value != nil {
+			p.keys = append(p.keys, k.Value.Path())
 		}
 	}
 	return p
+}
+
+func (c *cause) blamed() (knobs []*space.Knob) {
+	if c.compared != nil && c.compared.Blamed != nil {
+		return c.compared.Blamed
+	}
+	for _, o := range c.culprits {
+		knobs = append(knobs, o.Knob)
+	}
+	return knobs
 }
 
 // byLikelihood puts the graver cause first, then the one that more users meet, and then a fault in the text before
@@ -85,6 +95,9 @@ func (p place) isSameMistake(other place) bool {
 	contents, others := c.contents(), d.contents()
 	sameCheck := f.Check == g.Check
 	switch {
+	case c.compared != nil || d.compared != nil:
+		areCompared := c.compared != nil && d.compared != nil
+		return areCompared && sameCheck && c.compared.Mistake != "" && c.compared.Mistake == d.compared.Mistake
 	case f.Position() == g.Position() && (f.Line > 0 || f.Message == g.Message):
 		sharesValue := slices.ContainsFunc(contents, func(k *space.Knob) bool { return slices.Contains(others, k) })
 		return sameCheck || len(d.culprits) == 0 || sharesValue

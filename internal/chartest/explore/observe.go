@@ -75,9 +75,7 @@ func (s *search) render(t *solve.Trial, choices []*space.Option) *outcome {
 	request := s.request(t)
 	inspected, err := s.inspector.Inspect(s.ctx, request)
 	if err != nil {
-		if s.ctx.Err() == nil {
-			s.failure.CompareAndSwap(nil, &err)
-		}
+		s.fail(err)
 		return out
 	}
 	s.renders.Add(1)
@@ -87,6 +85,13 @@ func (s *search) render(t *solve.Trial, choices []*space.Option) *outcome {
 		s.stopped.Add(1)
 	}
 	return out
+}
+
+// fail ends the search with an error, unless that only comes from the time limit.
+func (s *search) fail(err error) {
+	if s.ctx.Err() == nil {
+		s.failure.CompareAndSwap(nil, &err)
+	}
 }
 
 // stop returns the finding that stopped the render, or nil.

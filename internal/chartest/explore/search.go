@@ -140,12 +140,12 @@ func inParallel[In, Out any](workers int, inputs []In, f func(In) Out) []Out {
 	return outputs
 }
 
-// run spends the budget: first on every branch and option, then on random mixes, and last on warnings.
+// run spends the budget: first on every branch and option, then on random mixes, and last on comparisons and warnings.
 func (s *search) run() {
-	const forWarnings = 0.15
+	const keptBack = forComparisons + forWarnings
 	branchGoals, optionGoals := s.solver.BranchGoals(s.inspector.Renderer.Branches()), s.solver.OptionGoals()
 	s.queues[ordinary] = slices.Concat(branchGoals, optionGoals)
-	s.drain(forWarnings)
+	s.drain(keptBack)
 	s.untried = len(s.queues[ordinary]) + len(s.queues[doubtful])
 
 	s.byKnob = data.GroupBy(optionGoals, func(g *solve.Goal) *space.Knob { return g.Option.Knob })
@@ -154,13 +154,13 @@ func (s *search) run() {
 	rng := rand.New(rand.NewPCG(s.opts.Seed, 0))
 	// The longer the budget, the longer it is worth going on without news.
 	patience := max(s.opts.Budget/(8*roundSize), 12)
-	for idle := 0; idle < patience && s.left(forWarnings) > 0; idle++ {
-		seeds := make([]uint64, min(roundSize, s.left(forWarnings)))
+	for idle := 0; idle < patience && s.left(keptBack) > 0; idle++ {
+		seeds := make([]uint64, min(roundSize, s.left(keptBack)))
 		for i := range seeds {
 			seeds[i] = rng.Uint64()
 		}
 		before := s.progress()
-		s.round(inParallel(s.opts.Workers, seeds, func(seed uint64) batch { return s.mix(rand.New(rand.NewPCG(seed, 0))) }), forWarnings)
+		s.round(inParallel(s.opts.Workers, seeds, func(seed uint64) batch { return s.mix(rand.New(rand.NewPCG(seed, 0))) }), keptBack)
 		if after := s.progress(); after.Taken > before.Taken || after.Errors > before.Errors {
 			idle = -1
 		}

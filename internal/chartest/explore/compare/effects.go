@@ -1,0 +1,188 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
+	"github.com/chartest/chartest/internal/data"
+)
+
+// Effects say where the values take effect. They come from a few renders in which as many components as possible are
+// on and nearly every value holds its mark. Such renders need not pass the checks, and one value in them may hide
+// another, so they pick suspects: confirm each with a render of its own.
+//
+// A flag, a choice among strings and a key of an item take no mark. An item's mark is that of its collection.
+type Effects struct {
+	// Renders are those that ran to their end.
+	Renders []*Render
+	// Components have a goal for each kind of object in each template, which switches it on.
+	Components []Component
+
+	marks map[*space.Knob]*space.Option
+	of    map[*space.Knob][]Effect
+}
+
+// An Effect is a field that holds a value's mark, in its key or its content.
+type Effect struct {
+	Render *Render
+	Object Object
+	Path   data.Path
+}
+
+// A Component is a kind of object that a template writes. Its Kind is empty where the template computes that.
+type Component struct {
+	Template, Kind string
+	Goal           *solve.Goal
+}
+
+// Of returns the effects of a knob, by render, object and path.
+func (e *Effects) Of(k *space.Knob) []Effect { return e.of[k] }
+
+// Mark returns the option that gives a knob its mark, or nil if it takes none.
+func (e *Effects) Mark(k *space.Knob) *space.Option { return e.marks[k] }
+
+// Marks reports whether a knob held its mark in a render.
+func (e *Effects) Marks(r *Render, k *space.Knob) bool {
+	return e.marks[k] != nil && r.Trial.Chosen(k) == e.marks[k]
+}
+
+// In returns the effects of the marks in any render, by knob.
+func (e *Effects) In(r *Render) map[*space.Knob][]Effect {
+	found, knobs := map[*space.Knob][]Effect{}, r.Trial.Space().Knobs
+	for _, object := range r.Objects {
+		for _, seen := range marksIn(object.Object) {
+			if seen.id < 0 || seen.id >= len(knobs) || !e.Marks(r, knobs[seen.id]) {
+				continue
+			}
+			if k := knobs[seen.id]; seen.isNumber == (data.ShapeOf(e.marks[k].Data) == data.Number) {
+				found[k] = append(found[k], Effect{Render: r, Object: object, Path: seen.path})
+			}
+		}
+	}
+	return found
+}
+
+// measureEffects fills in Lab.Effects. It finds no fault itself.
+func measureEffects(l *Lab) []Fault {
+	e := &Effects{
+		Components: findComponents(l.Solver),
+		marks:      map[*space.Knob]*space.Option{}, of: map[*space.Knob][]Effect{},
+	}
+	l.Effects = e
+	var components, writes []*solve.Goal
+	for _, c := range e.Components {
+		components = append(components, c.Goal)
+	}
+	for _, k := range l.Solver.Knobs {
+		if mark := marked(l.Solver, k); mark != nil {
+			e.marks[k], writes = mark, append(writes, writesOf(mark)...)
+		}
+	}
+	// banned are the knobs that have stopped a render.
+	banned := map[*space.Knob]bool{}
+	pending := slices.Concat(components, writes)
+	const mostRenders = 12
+	for len(e.Renders) < mostRenders && l.Left() > 0 {
+		t := l.Start()
+		allows := t.Allows
+		t.Allows = func(t *solve.Trial, o *space.Option) bool { return !banned[o.Knob] && allows(t, o) }
+		left := slices.DeleteFunc(slices.Clone(pending), t.Add)
+		if len(left) == len(pending) {
+			break
+		}
+		for _, g := range components {
+			t.Add(g)
+		}
+		for _, k := range l.Solver.Knobs {
+			if mark := e.marks[k]; mark != nil {
+				t.Add(&solve.Goal{Option: mark})
+			}
+		}
+		r := l.Render(chosenIn(t))
+		if r.Stopped() {
+			if !l.banCulprits(r, banned) {
+				break
+			}
+			continue
+		}
+		pending, e.Renders = left, append(e.Renders, r)
+		for k, effects := range e.In(r) {
+			e.of[k] = append(e.of[k], effects...)
+		}
+	}
+	return nil
+}
+
+// banCulprits bans the knobs that have likely stopped a render, and reports whether it found any.
+func (l *Lab) banCulprits(r *Render, banned map[*space.Knob]bool) bool {
+	stop := r.stop()
+	if stop == nil {
+		return false
+	}
+	for _, k := range l.Solver.Implicated(*stop) {
+		if o := r.Trial.Source(k); o != nil && slices.Contains(r.Choices, o) {
+			banned[o.Knob] = true
+			return true
+		}
+	}
+	// The line names nothing that was set, so look for the shortest start of the choices that stops.
+	passes, stops := 0, len(r.Choices)
+	for stops-passes > 1 && l.Left() > 0 {
+		if middle := (passes + stops) / 2; l.Render(r.Choices[:middle]).Stopped() {
+			stops = middle
+		} else {
+			passes = middle
+		}
+	}
+	for _, o := range r.Choices[passes:stops] {
+		banned[o.Knob] = true
+	}
+	return stops > 0
+}
+
+// writesOf returns a goal for each condition under which a template writes a value, or anything beneath it.
+func writesOf(o *space.Option) (goals []*solve.Goal) {
+	const perTemplate = 4
+	guards, templates := map[*usage.Cond]bool{}, map[string]int{}
+	for v := range o.Knob.Value.All() {
+		for _, use := range v.Uses {
+			if use.How == usage.Printed && !guards[use.Guard] && templates[use.Template] < perTemplate {
+				guards[use.Guard] = true
+				templates[use.Template]++
+				goals = append(goals, &solve.Goal{Option: o, Guard: use.Guard, Template: use.Template, Branch: -1})
+			}
+		}
+	}
+	return goals
+}
+
+// findComponents takes the least condition under which a value is written into an object for that of the object.
+func findComponents(solver *solve.Solver) (components []Component) {
+	type key struct{ template, kind string }
+	index, sizes := map[key]int{}, map[*usage.Cond]int{}
+	size := func(c *usage.Cond) int {
+		if _, known := sizes[c]; !known {
+			sizes[c] = len(c.Atoms())
+		}
+		return sizes[c]
+	}
+	for v := range solver.Analysis.Values.All() {
+		for _, use := range v.Uses {
+			if use.Landing == nil {
+				continue
+			}
+			at := key{use.Template, use.Landing.Kind}
+			i, known := index[at]
+			if !known {
+				index[at] = len(components)
+				goal := &solve.Goal{Guard: use.Guard, Template: use.Template, Branch: -1}
+				components = append(components, Component{Template: at.template, Kind: at.kind, Goal: goal})
+			} else if size(use.Guard) < size(components[i].Goal.Guard) {
+				components[i].Goal.Guard = use.Guard
+			}
+		}
+	}
+	return components
+}
