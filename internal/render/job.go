@@ -103,7 +103,7 @@ func (r *Renderer) prepare(request Request) (*Job, error) {
 		}
 	})
 	j.setAppVersion(j.Release.Tree)
-	if request.Later {
+	if request.Later && !request.SameVersions {
 		raiseVersions(j.Release.Tree)
 	}
 	slices.SortFunc(j.templates, func(a, b template) int { return helmOrder(a.name, b.name) })

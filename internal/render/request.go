@@ -89,6 +89,8 @@ type Request struct {
 	Random bool
 	// Later renders the release's second revision, on another day, with the version and appVersion of each chart raised.
 	Later bool
+	// SameVersions keeps a Later render from raising the versions.
+	SameVersions bool
 	// Redraw gives the seeded random functions other results, which are as repeatable.
 	Redraw bool
 	// Cover fills Result.Hits.

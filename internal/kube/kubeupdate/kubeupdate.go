@@ -35,17 +35,20 @@ const (
 type Verdict struct {
 	Outcome Outcome
 	// Field is the one that is fixed, such as spec.selector. Path leads on to the first difference within it.
+	// Both are nil if the verdict is on the whole object.
 	Field, Path data.Path
 	// Message says what changes and what will happen, and never holds the data of a Secret. Hint says what to do.
 	Message, Hint string
 }
 
 // Judge returns the verdicts on upgrading a release that holds before to one that holds after, which must have the same
-// group, kind, namespace and name. An update that is simply accepted has none, nor has a hook, which Helm never updates.
+// group, kind, namespace and name. An update that is simply accepted has none, nor has a hook that Helm deletes first.
 // A default that is written out is no change, and neither is a quantity in another unit.
 func Judge(before, after *manifest.Object, opts Options) []Verdict {
 	rules := table()[groupKind{kube.Group(after.APIVersion), after.Kind}]
-	if rules == nil || before == after || IsHook(before) || IsHook(after) {
+	if before.Hook() != nil || after.Hook() != nil {
+		rules = []rule{ofHook}
+	} else if rules == nil || before == after {
 		return nil
 	}
 	if opts.Version == 0 {
@@ -61,10 +64,9 @@ func Judge(before, after *manifest.Object, opts Options) []Verdict {
 	return verdicts
 }
 
-// IsHook reports whether Helm runs an object as a hook. It then creates it each time, and leaves it when it goes.
-func IsHook(o *manifest.Object) bool {
-	_, isHook := o.Top().Annotation("helm.sh/hook")
-	return isHook
+// Changes reports whether a server stores something else than before at the field that the keys lead to.
+func Changes(before, after *manifest.Object, keys ...string) bool {
+	return !equal(data.At[any](stored(before), keys...), data.At[any](stored(after), keys...))
 }
 
 // An update is one object before and after: as it is written, and as a server stores it.

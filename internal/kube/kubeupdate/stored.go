@@ -73,7 +73,7 @@ func stored(o *manifest.Object) map[string]any {
 			return o.Fields
 		}
 		fields := storedStruct(o.Fields, t)
-		if o.Kind == "Secret" {
+		if isSecret(o) {
 			fields["data"] = secretData(o)
 		}
 		return fields
