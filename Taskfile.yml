@@ -48,6 +48,20 @@ tasks:
       - go run ./cmd/chartest run fixtures {{.CLI_ARGS}}
       - go run ./cmd/chartest run fixtures/application --tests fixtures/services/tests {{.CLI_ARGS}}
 
+  picture:
+    desc: Make docs/coverage.png again; needs chromium and pngquant
+    vars:
+      TMP: {sh: mktemp -d}
+    cmds:
+      - defer: rm -rf '{{.TMP}}'
+      - go run ./cmd/chartest run fixtures/application --run 'default|ingress|small-tier' --cover-html '{{.TMP}}/page.html'
+      # Chromium does not start as root with its sandbox.
+      - >-
+        chromium --headless --disable-gpu --disable-background-networking --disable-component-update --hide-scrollbars
+        $(test "$(id -u)" != 0 || echo --no-sandbox) --user-data-dir='{{.TMP}}/profile'
+        --window-size=1080,1150 --screenshot='{{.TMP}}/page.png' 'file://{{.TMP}}/page.html'
+      - pngquant --force --strip --nofs --output docs/coverage.png 48 '{{.TMP}}/page.png'
+
   bench:
     desc: Run the Go benchmarks
     cmds:

@@ -19,6 +19,9 @@ func TestCommands(t *testing.T) {
 	t.Run("Helm 4 engine", func(t *testing.T) { renderAsHelm4(installed(newTerminal(t))) })
 	t.Run("Go suite beside the command", func(t *testing.T) { compareSuiteWithCommand(installed(newTerminal(t))) })
 	t.Run("README", func(t *testing.T) { followREADME(installed(newTerminal(t))) })
+	for _, page := range []string{"go-suite.md", "importing.md", "maintaining.md"} {
+		t.Run(page, func(t *testing.T) { installed(newTerminal(t)).follow("docs/" + page) })
+	}
 	t.Run("Go suite in its own module", func(t *testing.T) { runGoSuite(installed(newTerminal(t))) })
 }
 

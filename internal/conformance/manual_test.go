@@ -12,7 +12,15 @@ import (
 func TestManual(t *testing.T) {
 	installed := installCommands(t)
 	for _, page := range []string{
+		"docs/coverage.md",
+		"docs/goldens.md",
+		"docs/helm4.md",
+		"docs/repositories.md",
+		"docs/schemas.md",
+		"docs/secrets.md",
+		"docs/services.md",
 		"docs/strength.md",
+		"docs/values.md",
 	} {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()

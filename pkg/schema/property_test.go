@@ -67,7 +67,7 @@ func TestTheSchemaMeansWhatStrictJSONMeans(t *testing.T) {
 	}
 }
 
-// isNamedDifference reports whether docs/schemas.md says that the schema and encoding/json may differ on a literal.
+// isNamedDifference reports whether docs/reference/tags.md says that the schema and encoding/json may differ on a literal.
 func isNamedDifference(t reflect.Type, literal string) bool {
 	var value any
 	_ = json.Unmarshal([]byte(literal), &value) // Every literal is JSON.

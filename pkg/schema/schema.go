@@ -46,7 +46,7 @@ type Omission struct {
 // Keys are those of encoding/json. A key is optional and may be null unless its
 // field is tagged jsonschema:"required", and unknown keys are refused. Integers
 // keep to the range of their type, typed constants make an enum, and Kubernetes
-// types take what an API server takes. docs/schemas.md lists every type and tag.
+// types take what an API server takes. docs/reference/tags.md lists every type and tag.
 //
 // Kubebuilder's markers and the validate tags of go-playground/validator count
 // too, and so do the methods JSONSchema, JSONSchemaExtend, JSONSchemaAlias,

@@ -1,5 +1,5 @@
 // Package generate turns a Go type into a self-contained draft-07 schema that
-// every Helm version reads alike. docs/schemas.md describes the mapping.
+// every Helm version reads alike. docs/reference/tags.md describes the mapping.
 //
 // A field's jsonschema tag, markers and validate tag become one list of keywords.
 // invopop's Reflector supplies the schema of each basic type, list and map and

@@ -139,7 +139,7 @@ func limitShare(p *place, e *evidence, t *goType) bool {
 	return true
 }
 
-// textSorts names the known sort of docs/schemas.md for each content that is text.
+// textSorts names the known sort of docs/reference/tags.md for each content that is text.
 var textSorts = map[kubefield.Content]string{
 	kubefield.DNSLabel: "dnsLabel", kubefield.DNSSubdomain: "dnsSubdomain",
 	kubefield.Host: "host", kubefield.URLPath: "urlPath",

@@ -35,7 +35,7 @@ type goType struct {
 	path  data.Path
 }
 
-// The keywords of docs/schemas.md that loosen a type.
+// The keywords of docs/reference/tags.md that loosen a type.
 const (
 	flagEmpty   = "empty"
 	flagOpen    = "open"
