@@ -24,18 +24,10 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
   chartest init ./mychart      # record the first goldens
   chartest run ./mychart       # compare with them`,
 	}
-	root.AddCommand(
-		newInit(),
-		newRun(),
-		newRender(),
-		newCheck(),
-		newDiff(),
-		newExplore(),
-		newCover(),
-		newList(),
-		newSettings(),
-		newSchema(),
-	)
+	cli.AddGroup(root, "Find bugs, with no setup", newCheck(), newExplore())
+	cli.AddGroup(root, "Test against goldens", newInit(), newRun(), newCover())
+	cli.AddGroup(root, "Review a change or an upgrade", newDiff())
+	cli.AddGroup(root, "Look at charts and settings", newRender(), newList(), newSettings(), newSchema())
 	adaptToHelm(root)
 	return root
 }

@@ -17,7 +17,7 @@ func adaptToHelm(root *cobra.Command) {
 	if !cli.IsPlugin() {
 		return
 	}
-	root.AddCommand(newSchemagen())
+	cli.AddGroup(root, "Give a chart typed values", newSchemagen())
 	// Helm takes -n out of the arguments, and passes on the namespace that results, which may be a kubeconfig's.
 	// That suits the commands that stand in for `helm template`, but goldens must not depend on it.
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {

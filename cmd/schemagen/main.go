@@ -21,15 +21,8 @@ Exit status: 0 nothing wrong, 1 at least one error was found, 2 could not do the
 		Example: `  schemagen generate ./mychart
   schemagen validate ./mychart -f prod.yaml`,
 	}
-	root.AddCommand(
-		newNew(),
-		newGenerate(),
-		newValidate(),
-		newImport(),
-		newLint(),
-		newCover(),
-		newDocs(),
-		newDiff(),
-	)
+	cli.AddGroup(root, "Start with Go types", newNew(), newImport())
+	cli.AddGroup(root, "Write files from the types", newGenerate(), newDocs())
+	cli.AddGroup(root, "Check values and schemas", newValidate(), newLint(), newCover(), newDiff())
 	return root
 }
