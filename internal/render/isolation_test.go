@@ -112,13 +112,17 @@ func (m meddler) write() string {
 
 func (m meddler) read() string {
 	return "{{ " + m.pick("toJson "+m.inner(), "toJson "+m.outer(), m.inner()+".k", `include "show" `+m.inner(),
-		"toYaml "+m.outer()+" | quote", m.typed.read) + " }}"
+		"toYaml "+m.outer()+" | quote", m.typed.read) + " }}" + m.pick("", heavy)
 }
 
 func (m meddler) template(statements ...func() string) string {
 	text := "out: x"
 	for range 1 + m.IntN(2) {
 		statement := statements[m.IntN(len(statements))]()
+		// A read between two writes is a part, and may be of a variable that a write has changed.
+		if m.IntN(3) == 0 {
+			statement = "{{ $held := " + m.inner() + " }}" + statement + heavy + "{{ toJson $held }}" + m.read()
+		}
 		switch m.IntN(8) {
 		case 0, 1, 2, 3:
 			statement = "{{ if $.Values." + m.pick("up", "global.up") + " }}" + statement + "{{ end }}"

@@ -42,6 +42,39 @@ var writers = []string{
 	`{{ if .Values.b }}{{ $_ := set $ "Chart" (dict "Version" .Values.c) }}{{ end }}`, `{{ $_ := unset .Values.c "b" }}`,
 }
 
+// A template with alwaysRuns is reused only in parts, and heavy makes a stretch long enough to be one.
+const (
+	alwaysRuns = `{{ $_ := set dict "k" 1 }}`
+	heavy      = `{{ print | trim | trim | trim | trim | trim | trim | trim }}`
+)
+
+func TestPartsSeeWhatTheirLinesSaw(t *testing.T) {
+	for _, source := range []string{
+		`{{ $v := .Capabilities.KubeVersion }}@{{ $v.GitVersion }}`,
+		`{{ $v := .Values.missing }}@{{ $v.below }}{{ $v }}`,
+		`{{ $v := 1 }}{{ if .Values.missing }}{{ $w := 2 }}{{ else if .Values.missing }}@{{ $w }}{{ end }}{{ $v }}`,
+		`{{ $v := 1 }}@{{ with 2 }}{{ $v = . }}{{ end }}@{{ $v }}`,
+		`{{ $v := 1 }}@{{ range $v = until 3 }}{{ end }}@{{ $v }}`,
+		`{{ $v := 1 }}{{ range $v = sortAlpha (list "b" "a") }}@{{ end }}{{ $v }}`,
+		`{{ $d := dict }}{{ range until 3 }}{{ include "count" $d }}{{ end }}`,
+		`{{ $d := dict }}{{ range $k, $v := set $d "k" .Values.n }}{{ $k }}{{ $v }}{{ else }}none{{ end }}{{ $d }}`,
+		`{{ include "outer" . }}{{ tpl "{{ define \"inner\" }}other{{ end }}{{ include \"outer\" . }}" . }}{{ include "outer" . }}`,
+	} {
+		const helpers = `{{ define "inner" }}own{{ end }}{{ define "outer" }}@{{ include "inner" . }}{{ end }}
+			{{ define "count" }}{{ $_ := set . (len . | toString) 1 }}@{{ len . }}{{ end }}`
+		weighed := strings.NewReplacer("@", heavy)
+		r := newRenderer(t, map[string]string{
+			notes: alwaysRuns + weighed.Replace(source), "templates/_h.tpl": weighed.Replace(helpers)})
+		for _, n := range []float64{1, 1, 1, 2, 1} {
+			request := render.Request{Values: valueset.Of(map[string]any{"n": n})}
+			want, err := r.Confirm(t.Context(), request)
+			if got := mustRender(t, r, request); err != nil || want.Failed() || got.Notes != want.Notes {
+				t.Errorf("%s: got %q %v, want %q %v %v", source, got.Notes, got.Findings, want.Notes, want.Findings, err)
+			}
+		}
+	}
+}
+
 func TestReusedOutputIsWhatHelmRenders(t *testing.T) { forEachEngine(t, reusedOutputIsWhatHelmRenders) }
 
 func reusedOutputIsWhatHelmRenders(t *testing.T, target render.Target) {
@@ -62,10 +95,13 @@ func reusedOutputIsWhatHelmRenders(t *testing.T, target render.Target) {
 		}
 	}
 	reused := 0
-	for i, reader := range slices.Concat(readers, readers) {
+	for i, reader := range slices.Concat(readers, readers, readers) {
 		writer := ""
 		if i >= len(readers) {
 			writer = writers[i%len(writers)]
+		}
+		if i >= 2*len(readers) {
+			reader = alwaysRuns + strings.ReplaceAll(reader, "}}", "}}"+heavy)
 		}
 		r := newRenderer(t, map[string]string{notes: reader, "templates/z.yaml": writer, "templates/_file.tpl": `{{ .Values.c }}`,
 			"templates/_h.tpl": `{{ define "b" }}{{ .b }}{{ end }}{{ define "c" }}{{ .c }}{{ end }}{{ define "nested" }}{{ include "b" .root.Values.a }}{{ end }}

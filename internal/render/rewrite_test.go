@@ -29,7 +29,9 @@ func agreesWithHelm(t *testing.T, target render.Target, source string) (rendered
 	t.Helper()
 	r := newRenderer(t, map[string]string{notes: source, "templates/_helpers.tpl": helpers, "values.yaml": sampleValues, "file": "content"})
 	var results []*render.Result
-	for _, request := range []render.Request{{Target: target, Random: true}, {Target: target, Random: true, Cover: true}} {
+	// Only seeded source is cut into parts, which the second such render reuses.
+	for _, request := range []render.Request{{Random: true}, {Random: true, Cover: true}, {}, {}} {
+		request.Target = target
 		result, err := r.Render(t.Context(), request)
 		if err != nil {
 			t.Fatal(err)

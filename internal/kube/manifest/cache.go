@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"iter"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -13,11 +12,32 @@ import (
 // A Cache parses each distinct text once, so equal texts give the same *Document. It forgets texts that have
 // gone unused for long. The zero Cache is ready, and safe for concurrent use.
 type Cache struct {
-	texts data.Cache[string, *cached]
+	texts  data.Cache[string, *cached]
+	blocks blockCache
+	// large holds the documents of large outputs, which would take long even to cut and to look up.
+	large data.Cache[largeKey, cutOutput]
 }
 
-// From largeDocument bytes on, top-level blocks are cached too: a label then does not parse a CRD's spec again.
-const largeDocument = 16 << 10
+const largeText = 32 << 10
+
+// A largeKey tells most outputs apart without reading them whole.
+type largeKey struct {
+	template, start string
+	length          int
+	keepsEnds       bool
+}
+
+type cutOutput struct {
+	text    string
+	entries []placed
+}
+
+// A placed entry is one document of an output.
+type placed struct {
+	line    int
+	written string
+	*cached
+}
 
 type cached struct {
 	document Document
@@ -26,27 +46,28 @@ type cached struct {
 }
 
 // Split parses the documents of all outputs, in order.
-func (c *Cache) Split(outputs ...Output) []Manifest { return c.split(Documents, outputs) }
+func (c *Cache) Split(outputs ...Output) []Manifest { return c.split(outputs, false) }
 
-func (c *Cache) split(cut func(string) iter.Seq2[int, string], outputs []Output) []Manifest {
+func (c *Cache) split(outputs []Output, keepsEnds bool) []Manifest {
 	size := 0
 	for _, output := range outputs {
 		size += len(output.Text)
 	}
-	// A large document is held three times: by its blocks, as it is judged, and as a golden has it.
-	c.texts.Fit(3 * weight(size))
-	var manifests []Manifest
+	// A large text is held twice: as it is judged, and as a golden has it.
+	c.texts.Fit(2 * weight(size))
+	c.large.Fit(2 * weight(size))
+	c.blocks.Fit(2 * weight(size))
+	manifests := make([]Manifest, 0, len(outputs))
 	var pending []*cached
 	for _, output := range outputs {
-		for line, text := range cut(output.Text) {
-			entry := c.entry(strings.TrimRightFunc(text, unicode.IsSpace))
+		for _, entry := range c.entries(output, keepsEnds) {
 			manifests = append(manifests,
-				Manifest{Template: output.Template, Line: line, Written: text, Document: &entry.document})
+				Manifest{Template: output.Template, Line: entry.line, Written: entry.written, Document: &entry.document})
 			// Workers that meet the same new documents share them out instead of queueing behind each.
 			if entry.claimed.Swap(true) {
-				pending = append(pending, entry)
+				pending = append(pending, entry.cached)
 			} else {
-				c.parse(entry)
+				c.parse(entry.cached)
 			}
 		}
 	}
@@ -54,6 +75,27 @@ func (c *Cache) split(cut func(string) iter.Seq2[int, string], outputs []Output)
 		c.parse(entry)
 	}
 	return manifests
+}
+
+func (c *Cache) entries(output Output, keepsEnds bool) (entries []placed) {
+	cut, key := Documents, largeKey{}
+	if keepsEnds {
+		cut = DocumentsWithEnds
+	}
+	isLarge := len(output.Text) >= largeText
+	if isLarge {
+		key = largeKey{output.Template, output.Text[:largeText/8], len(output.Text), keepsEnds}
+		if known, _ := c.large.Load(key); known.text == output.Text {
+			return known.entries
+		}
+	}
+	for line, text := range cut(output.Text) {
+		entries = append(entries, placed{line, text, c.entry(strings.TrimRightFunc(text, unicode.IsSpace))})
+	}
+	if isLarge {
+		c.large.Store(key, weight(len(output.Text)), cutOutput{output.Text, entries})
+	}
+	return entries
 }
 
 func (c *Cache) entry(text string) *cached {
@@ -71,58 +113,10 @@ func weight(size int) int { return size * 4 / 3 }
 func (c *Cache) parse(entry *cached) {
 	entry.parsed.Do(func() {
 		d := &entry.document
-		if fields := c.parseByBlock(d.Text); fields != nil {
+		if fields := c.blocks.document(d.Text); fields != nil {
 			d.addObjects(fields, nil)
 		} else {
 			d.parse()
 		}
 	})
-}
-
-// parseByBlock returns the fields of a large document, or nil if its top-level blocks do not stand alone.
-func (c *Cache) parseByBlock(text string) map[string]any {
-	if len(text) < largeDocument {
-		return nil
-	}
-	blocks := topLevelBlocks(text)
-	if len(blocks) < 2 {
-		return nil
-	}
-	fields := map[string]any{}
-	for _, block := range blocks {
-		entry := c.entry(block)
-		entry.parsed.Do(entry.document.parse)
-		d := &entry.document
-		if d.Err != nil || len(d.Duplicates) > 0 || len(d.Objects) != 1 || len(d.Objects[0].Fields) != 1 {
-			return nil
-		}
-		for key, value := range d.Objects[0].Fields {
-			if _, repeated := fields[key]; repeated {
-				return nil
-			}
-			fields[key] = value
-		}
-	}
-	return fields
-}
-
-// topLevelBlocks cuts text before each unindented key, and drops the newline there. It returns nil if an
-// unindented line is anything but a key, a list item or a comment.
-func topLevelBlocks(text string) []string {
-	var blocks []string
-	start, offset, inBlock := 0, 0, false
-	for line := range strings.Lines(text) {
-		switch first := line[0]; {
-		case first >= 'a' && first <= 'z':
-			if inBlock {
-				blocks, start = append(blocks, text[start:offset-1]), offset
-			}
-			inBlock = true
-		case first == '#' || first == '\n':
-		case !inBlock || first != ' ' && !strings.HasPrefix(line, "- "):
-			return nil
-		}
-		offset += len(line)
-	}
-	return append(blocks, text[start:])
 }

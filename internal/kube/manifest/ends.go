@@ -36,7 +36,7 @@ func DocumentsWithEnds(text string) iter.Seq2[int, string] {
 // Only such a document has that in its Text, closed by YAML's mark for the end of a document. So every Text can be
 // trimmed and parsed again, as those of a golden are, and a chart has one golden for both Helms unless they differ.
 func (c *Cache) SplitKeepingEnds(outputs ...Output) []Manifest {
-	manifests := c.split(DocumentsWithEnds, outputs)
+	manifests := c.split(outputs, true)
 	for i, m := range manifests {
 		if !mayBeInValue(m.Text, m.Written[len(m.Text):]) {
 			continue

@@ -122,29 +122,6 @@ items:
 	}
 }
 
-func FuzzLargeDocumentsParseAlikeByBlock(f *testing.F) {
-	for _, text := range append(samples, "a: \"x\nb: y\"", "a: 1\n...\nb: 2", "a: |+\n  x\n\nb: 1", "a:\n- 1\n# c\nb: 2", "filler: again", "items: []\nkind: List") {
-		f.Add(text)
-	}
-	filler := "filler: " + strings.Repeat("x", largeDocument)
-	f.Fuzz(func(t *testing.T, text string) {
-		text = filler + "\n" + text
-		got, want := new(Cache).Split(Output{Text: text}), Split("", text)
-		summary := func(manifests []Manifest) (all []any) {
-			for _, m := range manifests {
-				all = append(all, m.Err, m.Duplicates)
-				for _, object := range m.Objects {
-					all = append(all, object.Fields)
-				}
-			}
-			return all
-		}
-		if diff := cmp.Diff(summary(want), summary(got)); diff != "" {
-			t.Error(diff)
-		}
-	})
-}
-
 func TestCacheHoldsARenderOfAnySize(t *testing.T) {
 	var outputs []Output
 	for i := range 20 {

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"text/template/parse"
@@ -12,6 +13,9 @@ type emitter struct {
 	mode        Mode
 	index       int
 	firstBranch int
+	// parts are to be written as definitions, and postponed lists those whose place has been passed.
+	parts     map[parse.Pos]*part
+	postponed []*part
 
 	out         strings.Builder
 	sourceLines []int
@@ -22,23 +26,53 @@ type emitter struct {
 	recurses bool
 }
 
-func emit(source *Source, mode Mode, index, firstBranch int) *Rewritten {
-	if source.trees == nil {
-		return &Rewritten{Text: source.Text}
+func (e *emitter) emit() *Rewritten {
+	if e.source.trees == nil {
+		return &Rewritten{Text: e.source.Text}
 	}
-	e := &emitter{source: source, mode: mode, index: index, firstBranch: firstBranch, sourceLines: []int{1}}
-	e.out.Grow(len(source.Text) * 5 / 4)
-	for _, tree := range source.trees {
-		e.tree, e.calls = tree, map[string]int{}
+	e.sourceLines = []int{1}
+	e.out.Grow(len(e.source.Text) * 5 / 4)
+	for _, tree := range e.source.trees {
+		e.tree, e.calls, e.postponed = tree, map[string]int{}, nil
 		if tree.Name == bodyName {
 			e.body(tree.Root)
-			continue
+		} else {
+			e.action(tree.Root.Pos, "define "+strconv.Quote(tree.Name))
+			e.body(tree.Root)
+			e.action(tree.Root.Pos, "end")
 		}
-		e.action(tree.Root.Pos, "define "+strconv.Quote(tree.Name))
-		e.body(tree.Root)
-		e.action(tree.Root.Pos, "end")
+		for _, p := range e.postponed {
+			e.definePart(p)
+		}
 	}
 	return &Rewritten{Text: e.out.String(), sourceLines: e.sourceLines}
+}
+
+// spellPart returns where a part starts, the quoted name of its definition, and its partCalls.
+func (e *emitter) spellPart(p *part) (at parse.Pos, name, calls string) {
+	at = p.nodes[0].Position()
+	return at, strconv.Quote("chartest.internal.part." + e.site(at)), gatewayValue(opPart, e.site(at))
+}
+
+func (e *emitter) callPart(p *part) {
+	at, name, calls := e.spellPart(p)
+	if p.head != nil {
+		e.action(at, e.pipeline(p.head))
+	}
+	e.action(at, fmt.Sprintf("or (%s.Recall %s) (include %s $ | %[1]s.Keep)", calls, strings.Join(p.variables, " "), name))
+	e.postponed = append(e.postponed, p)
+}
+
+func (e *emitter) definePart(p *part) {
+	at, name, calls := e.spellPart(p)
+	e.action(at, "define "+name)
+	for i, variable := range p.variables[1:] {
+		e.action(at, fmt.Sprintf("%s := %s.Variable %d", variable, calls, 1+i))
+	}
+	for _, node := range p.nodes {
+		e.node(node)
+	}
+	e.action(at, "end")
 }
 
 func (e *emitter) body(root *parse.ListNode) {
@@ -68,35 +102,45 @@ func (e *emitter) body(root *parse.ListNode) {
 }
 
 func (e *emitter) list(list *parse.ListNode) {
-	for _, node := range list.Nodes {
-		if keyword, branch := asBranch(node); branch != nil {
-			e.branch(keyword, branch)
-			continue
+	for rest := list.Nodes; len(rest) > 0; {
+		if p := e.parts[rest[0].Position()]; p != nil {
+			e.callPart(p)
+			rest = rest[len(p.nodes):]
+		} else {
+			e.node(rest[0])
+			rest = rest[1:]
 		}
-		switch node := node.(type) {
-		case *parse.TextNode:
-			if e.mode.Trace {
-				e.signal(node.Pos, opText, e.site(node.Pos)+" "+strconv.Itoa(len(node.Text)))
-			}
-			e.text(string(node.Text))
-		case *parse.ActionNode:
-			if len(node.Pipe.Decl) > 0 {
-				e.action(node.Pos, e.pipeline(node.Pipe))
-			} else {
-				e.print(node.Pos, e.pipeline(node.Pipe))
-			}
-		case *parse.TemplateNode:
-			// As an include it comes under Helm's limit on depth. The two limits multiplied would overflow the stack.
-			data := "nil"
-			if node.Pipe != nil {
-				data = "(" + e.pipeline(node.Pipe) + ")"
-			}
-			e.print(node.Pos, "include "+strconv.Quote(node.Name)+" "+data)
-		case *parse.BreakNode:
-			e.action(node.Pos, "break")
-		case *parse.ContinueNode:
-			e.action(node.Pos, "continue")
+	}
+}
+
+func (e *emitter) node(node parse.Node) {
+	if keyword, branch := asBranch(node); branch != nil {
+		e.branch(keyword, branch)
+		return
+	}
+	switch node := node.(type) {
+	case *parse.TextNode:
+		if e.mode.Trace {
+			e.signal(node.Pos, opText, e.site(node.Pos)+" "+strconv.Itoa(len(node.Text)))
 		}
+		e.text(string(node.Text))
+	case *parse.ActionNode:
+		if len(node.Pipe.Decl) > 0 {
+			e.action(node.Pos, e.pipeline(node.Pipe))
+		} else {
+			e.print(node.Pos, e.pipeline(node.Pipe))
+		}
+	case *parse.TemplateNode:
+		// As an include it comes under Helm's limit on depth. The two limits multiplied would overflow the stack.
+		data := "nil"
+		if node.Pipe != nil {
+			data = "(" + e.pipeline(node.Pipe) + ")"
+		}
+		e.print(node.Pos, "include "+strconv.Quote(node.Name)+" "+data)
+	case *parse.BreakNode:
+		e.action(node.Pos, "break")
+	case *parse.ContinueNode:
+		e.action(node.Pos, "continue")
 	}
 }
 

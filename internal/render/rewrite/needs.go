@@ -2,9 +2,7 @@ package rewrite
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strings"
 	"text/template/parse"
 )
 
@@ -68,16 +66,36 @@ func (k known) use() known {
 // and if any branch or include calls a function that is not pure.
 func (p *Program) needsOf(source *Source) *need {
 	at := slices.IndexFunc(source.trees, func(tree *parse.Tree) bool { return tree.Name == bodyName })
-	if at < 0 {
+	if at < 0 || p.index().weights[source.trees[at]] == impure {
 		return nil
 	}
-	r, root := reader{program: p}, &need{}
+	r, root := reader{index: p.index()}, &need{}
 	r.tree(source.trees[at], known{part: root})
-	if values := root.fields["Values"]; r.lost || root.whole || values != nil && values.whole {
+	if r.lost || root.isAll() {
 		return nil
 	}
 	root.complete()
 	return root
+}
+
+// needsOfPart is needsOf for a part, whose variables are the fields of the result.
+func (p *Program) needsOfPart(of *part) *need {
+	r, root := reader{index: p.index(), open: []*parse.Tree{of.tree}}, known{part: &need{}}
+	for _, name := range of.variables {
+		r.declare(name, root.field(name))
+	}
+	r.list(&parse.ListNode{Nodes: of.nodes}, root.field("$"))
+	if r.lost {
+		return nil
+	}
+	root.part.complete()
+	return root.part
+}
+
+// isAll reports whether the need of a scope takes in all values, which differ from case to case.
+func (n *need) isAll() bool {
+	values := n.fields["Values"]
+	return n.whole || values != nil && values.whole
 }
 
 func (n *need) complete() {
@@ -87,10 +105,10 @@ func (n *need) complete() {
 	}
 }
 
-// A reader follows every branch and every include of a template.
+// A reader follows every branch and every include of a pure template.
 type reader struct {
-	program *Program
-	lost    bool
+	index *treeIndex
+	lost  bool
 	// open holds the trees being read, and visits counts all that were.
 	open   []*parse.Tree
 	visits int
@@ -106,8 +124,7 @@ type variable struct {
 func (r *reader) tree(tree *parse.Tree, dot known) {
 	const maxVisits = 2000
 	r.visits++
-	r.lost = r.lost || r.visits > maxVisits || slices.Contains(r.open, tree) || r.program.index().impure[tree]
-	if r.lost {
+	if r.lost = r.lost || r.visits > maxVisits; r.lost {
 		return
 	}
 	outer := r.variables
@@ -119,7 +136,7 @@ func (r *reader) tree(tree *parse.Tree, dot known) {
 
 func (r *reader) declare(name string, value known) {
 	// What a reassigned variable holds depends on the way taken.
-	if slices.Contains(r.program.index().reassigned[r.open[len(r.open)-1]], name) {
+	if slices.Contains(r.index.reassigned[r.open[len(r.open)-1]], name) {
 		value = value.use()
 	}
 	r.variables = append(r.variables, variable{name, value})
@@ -146,7 +163,7 @@ func (r *reader) list(list *parse.ListNode, dot known) {
 			if node.Pipe != nil {
 				data = r.operand(node.Pipe, dot)
 			}
-			r.include(node.Name, true, data)
+			r.include(r.index.named(node.Name), data)
 		}
 	}
 	r.variables = r.variables[:mark]
@@ -200,9 +217,8 @@ func (r *reader) command(command *parse.CommandNode, args []known, dot known) kn
 		r.operand(command.Args[0], dot).use()
 	case function == "include" && len(args) == 2:
 		args[0].use()
-		name, exact, found := includedName(command.Args[1])
-		r.lost = r.lost || !found
-		r.include(name, exact, args[1])
+		trees, _ := r.index.includedBy(command)
+		r.include(trees, args[1])
 		return known{}
 	case function == "tpl" && len(args) == 2:
 		// Plain text does not look at the scope, and the Runtime keeps no output for which any other text was run.
@@ -260,72 +276,9 @@ func (r *reader) operand(node parse.Node, dot known) known {
 	return known{}
 }
 
-// includedName reads a literal name, or the end of one such as (print $.Template.BasePath "/config.yaml").
-func includedName(node parse.Node) (name string, exact, found bool) {
-	if literal, ok := node.(*parse.StringNode); ok {
-		return literal.Text, true, true
-	}
-	if pipe, ok := node.(*parse.PipeNode); ok && len(pipe.Cmds) == 1 && functionOf(pipe.Cmds[0]) == "print" {
-		if end, spelt := literals(pipe.Cmds[0], len(pipe.Cmds[0].Args)-1, 1, 1); spelt {
-			return end[0], false, true
-		}
-	}
-	return "", false, false
-}
-
-// include reads every definition and file that the name, or the end of a name, may stand for.
-func (r *reader) include(name string, exact bool, data known) {
-	if r.lost {
-		return
-	}
-	index := r.program.index()
-	trees := slices.Concat(index.definitions[name], index.bodies[path.Base(name)])
-	if !exact {
-		r.lost = !strings.Contains(name, "/") || strings.HasSuffix(name, "/")
-		for defined, same := range index.definitions {
-			if defined != name && strings.HasSuffix(defined, name) {
-				trees = append(trees, same...)
-			}
-		}
-	}
+// include reads each tree that may be meant.
+func (r *reader) include(trees []*parse.Tree, data known) {
 	for _, tree := range trees {
 		r.tree(tree, data)
 	}
-}
-
-// A treeIndex finds the trees of a Program.
-type treeIndex struct {
-	definitions map[string][]*parse.Tree
-	// bodies holds the bodies of files by the last step of their names.
-	bodies     map[string][]*parse.Tree
-	reassigned map[*parse.Tree][]string
-	// impure holds the trees that name a function which is not pure.
-	impure map[*parse.Tree]bool
-}
-
-func (p *Program) indexTrees() *treeIndex {
-	index := &treeIndex{
-		definitions: map[string][]*parse.Tree{}, bodies: map[string][]*parse.Tree{},
-		reassigned: map[*parse.Tree][]string{}, impure: map[*parse.Tree]bool{},
-	}
-	for _, source := range p.sources {
-		for _, tree := range source.trees {
-			if base := path.Base(source.Name); tree.Name == bodyName {
-				index.bodies[base] = append(index.bodies[base], tree)
-			} else {
-				index.definitions[tree.Name] = append(index.definitions[tree.Name], tree)
-			}
-			inspect(tree.Root, func(node parse.Node) {
-				if function, ok := node.(*parse.IdentifierNode); ok && !isPure(function.Ident) {
-					index.impure[tree] = true
-				}
-				if pipe, ok := node.(*parse.PipeNode); ok && pipe.IsAssign {
-					for _, assigned := range pipe.Decl {
-						index.reassigned[tree] = append(index.reassigned[tree], assigned.Ident[0])
-					}
-				}
-			})
-		}
-	}
-	return index
 }

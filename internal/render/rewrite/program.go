@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"text/template/parse"
 
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/render/seeded"
@@ -37,7 +38,8 @@ type Program struct {
 
 	index func() *treeIndex
 	needs []func() *need
-	pasts data.Cache[pastKey, past]
+	parts []func() map[parse.Pos]*part
+	pasts data.Cache[pastKey, *past]
 }
 
 type fileKey struct {
@@ -56,6 +58,7 @@ func NewProgram(sources []*Source) *Program {
 	p.index = sync.OnceValue(p.indexTrees)
 	for _, source := range sources {
 		p.needs = append(p.needs, sync.OnceValue(func() *need { return p.needsOf(source) }))
+		p.parts = append(p.parts, sync.OnceValue(func() map[parse.Pos]*part { return p.partsOf(source) }))
 		p.firstBranch = append(p.firstBranch, len(p.branches))
 		p.branches = append(p.branches, source.branches...)
 	}
@@ -86,7 +89,11 @@ func (r *Rewritten) SourceLine(line int) int {
 // Rewrite returns the source with an index, rewritten.
 func (p *Program) Rewrite(index int, mode Mode) *Rewritten {
 	once, _ := p.files.LoadOrStore(fileKey{index, mode}, sync.OnceValue(func() *Rewritten {
-		return emit(p.sources[index], mode, index, p.firstBranch[index])
+		e := emitter{source: p.sources[index], mode: mode, index: index, firstBranch: p.firstBranch[index]}
+		if mode.Seeded && !mode.Trace && !mode.Guarded {
+			e.parts = p.parts[index]()
+		}
+		return e.emit()
 	}))
 	return once.(func() *Rewritten)()
 }
@@ -94,7 +101,10 @@ func (p *Program) Rewrite(index int, mode Mode) *Rewritten {
 // rewriteString rewrites a string that is about to go through tpl.
 func (p *Program) rewriteString(text string, mode Mode) string {
 	mode.Probes, mode.Trace = false, false
-	return p.strings.Get(tplKey{text, mode}, len(text), func() string { return emit(Parse("", text), mode, notAFile, 0).Text })
+	return p.strings.Get(tplKey{text, mode}, len(text), func() string {
+		e := emitter{source: Parse("", text), mode: mode, index: notAFile}
+		return e.emit().Text
+	})
 }
 
 // notAFile is the index of a string given to tpl.

@@ -1,15 +1,13 @@
 package rewrite
 
 import (
-	"encoding/binary"
-	"maps"
-	"math"
 	"reflect"
 	"slices"
 )
 
 // Most cases change a few values, and leave most templates the same input as before. Such a template need not run again
 // if it calls only pure functions: it gives the same output, and the templates after it cannot tell that it ran.
+// The same holds for a part of a template.
 
 // A Call is one template to be rendered.
 type Call struct {
@@ -22,7 +20,7 @@ type Call struct {
 	Setting string
 }
 
-// A past is all that one run of a template did.
+// A past is all that one run of a template or a part did.
 type past struct {
 	text  string
 	hits  []int
@@ -30,225 +28,108 @@ type past struct {
 	frame *Frame
 }
 
+// A pastKey names a template or a part.
 type pastKey struct {
 	mode                     Mode
+	part                     *part
 	template, setting, input string
+}
+
+// An attempt is a run whose output may be kept. It holds the Runtime's counts as the run began.
+type attempt struct {
+	// key is zero if the output is not to be kept.
+	key              pastKey
+	hits, steps, tpl int
+	variables        []reflect.Value
+}
+
+// recall looks for an earlier run with the input that was just spelt, and acts as if that ran now.
+func (r *Runtime) recall(key pastKey) (before *past, instead pastKey) {
+	key.mode, key.setting, key.input = r.mode, r.setting, string(r.input.bytes)
+	before, found := r.program.pasts.Load(key)
+	// What would pass the limit on steps must run, to fail where it does alone.
+	if !found || r.meter.steps+before.steps > maxSteps {
+		return nil, key
+	}
+	for _, branch := range before.hits {
+		r.Hits[branch] = true
+	}
+	r.ran = append(r.ran, before.hits...)
+	r.meter.steps += before.steps
+	return before, key
+}
+
+func (r *Runtime) begin(key pastKey) attempt {
+	return attempt{key: key, hits: len(r.ran), steps: r.meter.steps, tpl: r.tplRuns}
+}
+
+// keep stores the output of a run that ended well, unless it ran text through tpl, which nobody has read.
+func (r *Runtime) keep(a attempt, text string) {
+	if a.key.setting == "" || a.tpl != r.tplRuns {
+		return
+	}
+	hits := slices.Compact(slices.Sorted(slices.Values(r.ran[a.hits:])))
+	r.program.pasts.Store(a.key, len(a.key.input)+len(text)+r.tracer.bytes,
+		&past{text, hits, r.meter.steps - a.steps, r.tracer.last})
 }
 
 // Render returns the output of a call. Unless that is known from an earlier render, it calls run, which must render
 // the template and report whether that ended well.
 func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text string, ok bool) {
-	r.template, r.ran, r.unforeseen = call.Template, r.ran[:0], false
+	r.template, r.setting, r.ran = call.Template, call.Setting, r.ran[:0]
 	// Seeds start afresh, so no template moves another's values.
 	clear(r.seedCalls)
-	if call.Setting == "" || !r.mode.Seeded {
+	if call.Setting == "" || !r.mode.Seeded || !r.input.take(r.program.needs[call.Source](), call.Scope) {
 		return run()
 	}
-	needs := r.program.needs[call.Source]()
-	if !r.input.take(needs, call.Scope) {
-		return run()
-	}
-	key := pastKey{r.mode, call.Template, call.Setting, string(r.input.bytes)}
-	// A template that would pass the limit on steps must run, to fail where it does alone.
-	if before, found := r.program.pasts.Load(key); found && r.meter.steps+before.steps <= maxSteps {
-		for _, branch := range before.hits {
-			r.Hits[branch] = true
-		}
-		r.meter.steps += before.steps
+	before, key := r.recall(pastKey{template: call.Template})
+	if before != nil {
 		r.tracer.last = before.frame
 		return before.text, true
 	}
-	stepsBefore := r.meter.steps
-	if text, ok = run(); ok && !r.unforeseen {
-		slices.Sort(r.ran)
-		r.program.pasts.Store(key, len(key.input)+len(text)+r.tracer.bytes,
-			past{text, slices.Clone(slices.Compact(r.ran)), r.meter.steps - stepsBefore, r.tracer.last})
+	a := r.begin(key)
+	if text, ok = run(); ok {
+		r.keep(a, text)
 	}
 	return text, ok
 }
 
-// An input spells what a template needs of its scope, so that equal bytes mean equal values.
-type input struct {
-	bytes []byte
-	// unspelt is set by a value that is too large, contains itself, or is of a type that whole does not know.
-	// Among those are .Files, whose reads must be noted, and pointers, whose methods may change them.
-	unspelt bool
-	// fields holds where each field of a struct lies, or nil if there is none of that name.
-	fields map[fieldKey][]int
+// partCalls holds the methods that rewritten source calls around a part. Variables travel as reflect.Values, which
+// text/template hands over untouched.
+type partCalls struct {
+	runtime *Runtime
+	part    *part
 }
 
-func (in *input) take(needs *need, scope map[string]any) (ok bool) {
-	if needs == nil {
-		return false
+// Recall returns the part's output if that is known. Otherwise the part must run, and Keep follow.
+func (c partCalls) Recall(variables ...reflect.Value) *string {
+	r := c.runtime
+	var key pastKey
+	// Within tpl, the text may have given a name another definition.
+	if r.setting != "" && r.tplDepth == 0 && !r.unspelt[c.part] {
+		var before *past
+		if !r.input.takePart(c.part, variables) {
+			// A loop would else spell a large value in each round.
+			r.unspelt[c.part] = true
+		} else if before, key = r.recall(pastKey{part: c.part}); before != nil {
+			return &before.text
+		}
 	}
-	in.bytes, in.unspelt = in.bytes[:0], false
-	for _, field := range needs.inOrder {
-		in.entry(scope, field.name, field.need)
-	}
-	return !in.unspelt
+	a := r.begin(key)
+	a.variables = variables
+	r.attempts = append(r.attempts, a)
+	return nil
 }
 
-func (in *input) tag(kind byte, number uint64) {
-	in.bytes = binary.AppendUvarint(append(in.bytes, kind), number)
+// Variable returns one of those that Recall was given.
+func (c partCalls) Variable(index int) reflect.Value {
+	return c.runtime.attempts[len(c.runtime.attempts)-1].variables[index]
 }
 
-func (in *input) text(kind byte, text string) {
-	in.tag(kind, uint64(len(text)))
-	in.bytes = append(in.bytes, text...)
-}
-
-func (in *input) entry(dict map[string]any, name string, n *need) {
-	if value, present := dict[name]; present {
-		in.part(value, n)
-	} else {
-		in.tag('-', 0)
-	}
-}
-
-func (in *input) part(value any, n *need) {
-	if n.whole {
-		in.whole(value, 0)
-		return
-	}
-	if dict, isDict := asDict(value); isDict {
-		in.dictTag(value, dict, n.tested && len(dict) > 0)
-		for _, field := range n.inOrder {
-			in.entry(dict, field.name, field.need)
-		}
-		return
-	}
-	// .Chart is a struct, and .Capabilities points to one.
-	record := reflect.Indirect(reflect.ValueOf(value))
-	if record.Kind() != reflect.Struct {
-		in.whole(value, 0)
-		return
-	}
-	in.text('T', reflect.TypeOf(value).String())
-	for _, needed := range n.inOrder {
-		field := in.field(record, needed.name)
-		if !field.IsValid() || !field.CanInterface() {
-			// This may be a method, which sees all fields.
-			in.whole(value, 0)
-			return
-		}
-		in.part(field.Interface(), needed.need)
-	}
-}
-
-type fieldKey struct {
-	record reflect.Type
-	name   string
-}
-
-// field is FieldByName, which is slow for an embedded field such as those of .Chart.
-func (in *input) field(record reflect.Value, name string) reflect.Value {
-	key := fieldKey{record.Type(), name}
-	index, found := in.fields[key]
-	if !found {
-		described, _ := record.Type().FieldByName(name)
-		index = described.Index
-		in.fields[key] = index
-	}
-	if index == nil {
-		return reflect.Value{}
-	}
-	return record.FieldByIndex(index)
-}
-
-// dictTag tells apart a nil dict, and Helm's named type, as templates can.
-func (in *input) dictTag(value any, dict map[string]any, flag bool) {
-	_, isPlain := value.(map[string]any)
-	var bits uint64
-	for i, set := range []bool{isPlain, dict == nil, flag} {
-		if set {
-			bits |= 1 << i
-		}
-	}
-	in.tag('{', bits)
-}
-
-func (in *input) whole(value any, depth int) {
-	const maxDepth, maxInput = 64, 256 << 10
-	if in.unspelt = in.unspelt || depth > maxDepth || len(in.bytes) > maxInput; in.unspelt {
-		return
-	}
-	switch typed := value.(type) {
-	case nil:
-		in.tag('~', 0)
-	case bool:
-		if typed {
-			in.tag('t', 0)
-		} else {
-			in.tag('f', 0)
-		}
-	case int:
-		in.tag('i', uint64(typed))
-	case int64:
-		in.tag('l', uint64(typed))
-	case float64:
-		in.tag('d', math.Float64bits(typed))
-	case string:
-		in.text('s', typed)
-	case []any:
-		if in.tag('[', uint64(len(typed))); typed == nil {
-			in.tag('~', 1)
-		}
-		for _, item := range typed {
-			in.whole(item, depth+1)
-		}
-	default:
-		dict, isDict := asDict(value)
-		if !isDict {
-			in.typed(reflect.ValueOf(value))
-			return
-		}
-		in.dictTag(value, dict, false)
-		in.tag('#', uint64(len(dict)))
-		if len(dict) == 0 {
-			return
-		}
-		keys := slices.AppendSeq(make([]string, 0, len(dict)), maps.Keys(dict))
-		slices.Sort(keys)
-		for _, key := range keys {
-			in.text('s', key)
-			in.whole(dict[key], depth+1)
-		}
-	}
-}
-
-// typed spells a list or struct of strings, such as .Capabilities.APIVersions and .Capabilities.KubeVersion.
-func (in *input) typed(value reflect.Value) {
-	var length int
-	var item func(int) reflect.Value
-	switch value.Kind() {
-	case reflect.Slice:
-		if length, item = value.Len(), value.Index; value.IsNil() {
-			in.tag('~', 1)
-		}
-	case reflect.Struct:
-		length, item = value.NumField(), value.Field
-	default:
-		in.unspelt = true
-		return
-	}
-	in.text('T', value.Type().String())
-	in.tag('#', uint64(length))
-	for i := range length {
-		if item(i).Kind() != reflect.String {
-			in.unspelt = true
-			return
-		}
-		in.text('s', item(i).String())
-	}
-}
-
-// asDict takes a map[string]any, or Helm's Values, which is one by another name.
-func asDict(value any) (dict map[string]any, ok bool) {
-	switch value := value.(type) {
-	case map[string]any:
-		return value, true
-	case interface{ AsMap() map[string]any }:
-		return reflect.ValueOf(value).Convert(reflect.TypeFor[map[string]any]()).Interface().(map[string]any), true
-	}
-	return nil, false
+// Keep passes on the part's output.
+func (c partCalls) Keep(text string) string {
+	r, last := c.runtime, len(c.runtime.attempts)-1
+	r.keep(r.attempts[last], text)
+	r.attempts = r.attempts[:last]
+	return text
 }

@@ -1,9 +1,12 @@
 package rewrite
 
 import (
+	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
+	"text/template/parse"
 )
 
 func TestReusedOutputCountsTowardsTheLimitOnSteps(t *testing.T) {
@@ -23,6 +26,38 @@ func TestReusedOutputCountsTowardsTheLimitOnSteps(t *testing.T) {
 	}
 	if render(second); runs != 2 {
 		t.Error("the output is reused past the limit")
+	}
+}
+
+func TestPartsArePureAndReused(t *testing.T) {
+	const heavy = `{{print 1 | trim | trim | trim | trim | trim | trim | trim}}`
+	for source, want := range map[string][]string{
+		`a@{{set . "k" 1}}b@`:                    {"a@", "b@"},
+		`{{.a}}{{set . "k" 1}}{{.b}}`:            nil,
+		`{{$a := 1}}@{{$a}}{{$a = 2}}@`:          {"@{{$a}}", "@"},
+		`{{if lookup}}@{{else}}b@{{end}}`:        {"@", "b@"},
+		`{{with lookup}}@{{end}}`:                nil,
+		`{{range lookup}}{{.}}{{end}}`:           {"{{range " + headVariable + "}}{{.}}{{end}}"},
+		`{{range lookup}}{{set . "k" 1}}{{end}}`: nil,
+		`{{$ = .a}}@`:                            nil,
+		`{{include .name .}}`:                    nil,
+	} {
+		program := NewProgram([]*Source{Parse("a", strings.ReplaceAll(source, "@", heavy))})
+		parts := program.parts[0]()
+		var got []string
+		for _, at := range slices.Sorted(maps.Keys(parts)) {
+			got = append(got, strings.ReplaceAll((&parse.ListNode{Nodes: parts[at].nodes}).String(), heavy, "@"))
+
+			calls := partCalls{program.NewRuntime(t.Context(), Mode{Seeded: true}, DefaultTime), parts[at]}
+			calls.runtime.setting = "all"
+			variables := slices.Repeat([]reflect.Value{reflect.ValueOf(1)}, len(parts[at].variables))
+			if calls.Recall(variables...) != nil || calls.Keep("out") != "out" || calls.Recall(variables...) == nil {
+				t.Errorf("%s: the part at %d is not reused", source, at)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got the parts %q, want %q", source, got, want)
+		}
 	}
 }
 

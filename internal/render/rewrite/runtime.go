@@ -19,6 +19,7 @@ const (
 	opHit     = "hit"
 	opStandIn = "stand-in"
 	opSeeded  = "seeded"
+	opPart    = "part"
 	opEnter   = "enter"
 	opLeave   = "leave"
 	opText    = "text"
@@ -57,12 +58,16 @@ type Runtime struct {
 	// template is the one whose output is being rendered, and seedCalls counts its calls of each seeded function.
 	template  string
 	seedCalls map[string]int
-	// ran lists the branches that it has taken. It is unforeseen once it has run a string through tpl.
-	ran        []int
-	unforeseen bool
-	input      input
-	tplDepth   int
-	tracer     tracer
+	// setting is that of its Call, and ran lists the branches that it has taken.
+	setting string
+	ran     []int
+	input   input
+	// attempts are the parts that are running, and unspelt those whose input could not be spelt in this render.
+	attempts []attempt
+	unspelt  map[*part]bool
+	// tplRuns counts the strings with actions that have gone through tpl.
+	tplRuns, tplDepth int
+	tracer            tracer
 	// weighed counts the values that were walked in search of a cycle.
 	weighed int
 }
@@ -80,7 +85,7 @@ type Read struct {
 // NewRuntime starts the clock for one render of source that was rewritten in mode.
 func (p *Program) NewRuntime(ctx context.Context, mode Mode, allowed time.Duration) *Runtime {
 	r := &Runtime{program: p, mode: mode, meter: newMeter(ctx, allowed), seedCalls: map[string]int{}}
-	r.input.fields = map[fieldKey][]int{}
+	r.input.fields, r.unspelt = map[fieldKey][]int{}, map[*part]bool{}
 	if mode.Probes {
 		r.Hits = make([]bool, len(p.branches))
 	}
@@ -100,6 +105,10 @@ func (r *Runtime) Lookup(op, argument string) (map[string]any, error) {
 		}
 	case opStandIn:
 		return map[string]any{GatewayKey: standIns{r, argument}}, nil
+	case opPart:
+		if at := parseSite(argument); at.source >= 0 && at.source < len(r.program.parts) {
+			return map[string]any{GatewayKey: partCalls{r, r.program.parts[at.source]()[parse.Pos(at.offset)]}}, nil
+		}
 	case opSeeded:
 		r.seedCalls[argument]++
 		seed := r.template + "\n" + argument + "\n" + strconv.Itoa(r.seedCalls[argument])

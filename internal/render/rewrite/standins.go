@@ -181,7 +181,7 @@ func (s standIns) Tpl(text string, scope any) (*tplCall, error) {
 		return &tplCall{Text: strings.ReplaceAll(text, "<no value>", ""), Plain: true}, nil
 	}
 	r := s.runtime
-	r.unforeseen = true
+	r.tplRuns++
 	r.TplMetCRLF = r.TplMetCRLF || strings.Contains(text, "\r\n")
 	if r.tplDepth++; r.tplDepth > maxTplDepth {
 		return nil, s.limit("tpl calls itself more than %d levels deep", maxTplDepth)
