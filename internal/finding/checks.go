@@ -31,6 +31,18 @@ var (
 		Doc: "No template reads a given key, or a key of values.yaml, so setting it does nothing. Or a manifest " +
 			"is given as values.",
 		Remedy: "Use the value in a template, correct the key, or take it out."})
+	DeadValue = templates.Add(Check{Name: "dead-value", Severity: Warning,
+		Doc:    "Templates read a value of values.yaml, but what it holds reaches no object.",
+		Remedy: "Write the value where it is meant to go, or take it out."})
+	SiblingValue = templates.Add(Check{Name: "sibling-value", Severity: Warning,
+		Doc:    "A part of the chart obeys another part's value, and not its own of the same name.",
+		Remedy: "Read the part's own value. If the two are meant to share one, take the other out of values.yaml."})
+	WrongGuard = templates.Add(Check{Name: "wrong-guard", Severity: Warning,
+		Doc:    "An if tests one value, and its body writes another in its place.",
+		Remedy: "Name the same value in the test and in the body."})
+	TiedValue = templates.Add(Check{Name: "tied-value", Severity: Warning,
+		Doc:    "A value is lost unless an unrelated one is set, or when an unrelated feature is on.",
+		Remedy: "Add the value to the test around it, or move its lines out of that if."})
 	ReleaseTooLarge = templates.Add(Check{Name: "release-too-large", Severity: Error,
 		Doc:    "The chart's files, the values and the output do not fit into the Secret in which Helm stores a release.",
 		Remedy: ShrinkRelease})

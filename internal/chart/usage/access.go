@@ -109,6 +109,9 @@ func (e *evaluator) index(t, key term) term {
 }
 
 func (e *evaluator) anyMember(t, key term) term {
+	if k, ok := key.(ref); ok && k.value.Step.Kind == data.Field {
+		e.record(k.value, Use{How: Compared, Func: "index"})
+	}
 	if r, ok := t.(ref); ok {
 		k, fromValues := key.(ref)
 		switch _, isNumber := numberOf(key); {

@@ -158,23 +158,41 @@ func (e *evaluator) arm(node *parse.BranchNode, isElse bool, when *Cond, body fu
 		}
 		e.moveTo(node)
 		if !e.running[len(e.running)-1].inline {
-			e.reach(branchKey{e.at, isElse}, when)
+			e.reach(node, branchKey{e.at, isElse}, when)
 		}
 		taken = fork{{when, body()}}
 	})
 	return taken
 }
 
-func (e *evaluator) reach(key branchKey, when *Cond) {
+func (e *evaluator) reach(node *parse.BranchNode, key branchKey, when *Cond) {
 	b := e.branches[key]
 	if b == nil {
-		b = &Branch{At: key.at, Else: key.isElse, Test: when}
+		b = &Branch{At: key.at, Else: key.isElse, Last: lastOffset(node), Test: when}
 		e.branches[key] = b
 		e.analysis.Branches = append(e.analysis.Branches, b)
 	}
 	if len(b.Guards) < maxGuards && !slices.Contains(b.Guards, e.guard) {
 		b.Guards = append(b.Guards, e.guard)
 	}
+}
+
+func lastOffset(branch *parse.BranchNode) int {
+	last := parse.Node(branch.Pipe)
+	for _, list := range []*parse.ListNode{branch.List, branch.ElseList} {
+		if list != nil && len(list.Nodes) > 0 {
+			last = list.Nodes[len(list.Nodes)-1]
+		}
+	}
+	switch node := last.(type) {
+	case *parse.IfNode:
+		return lastOffset(&node.BranchNode)
+	case *parse.WithNode:
+		return lastOffset(&node.BranchNode)
+	case *parse.RangeNode:
+		return lastOffset(&node.BranchNode)
+	}
+	return int(last.Position())
 }
 
 func (e *evaluator) forget(kept int) { e.vars = e.vars[:kept] }

@@ -67,6 +67,9 @@ func (e *evaluator) fallBack(name string, terms []term) term {
 		if fallback, ok := constantOf(terms[i+1]); ok {
 			use.Const = fallback
 		}
+		if fallback, ok := terms[i+1].(ref); ok {
+			use.Instead = fallback.value
+		}
 		e.mark(terms[i], use)
 	}
 	// "default dict x" only spares the template a nil, so it is x for our purposes.

@@ -66,6 +66,7 @@ type Use struct {
 
 	Func    string     // the template function involved, or "with", if any
 	Const   any        // see How: a string, float64, bool, or an empty list or map
+	Instead *Value     // for Defaulted, the fallback if that is a value
 	Wants   data.Shape // the only shape that Func takes, if there is just one
 	Landing *Landing   // for Printed, where it can be told
 
@@ -96,6 +97,8 @@ type Branch struct {
 	At Position
 	// Else marks the arm taken when the test fails, written or not.
 	Else bool
+	// Last is the offset of the last node of the whole if, with or range, which its end follows.
+	Last int
 	// Test is the node's own condition for this arm.
 	Test *Cond
 	// Guards are the whole conditions under which the arm runs, one for each

@@ -21,8 +21,8 @@ func (s *search) compareRenders() {
 		Solver: s.solver, Chart: s.inspector.Renderer.Chart(), Comments: s.comments, Workers: s.opts.Workers,
 		Start:   func() *solve.Trial { return s.start(doubtful) },
 		Observe: s.observeEdited,
-		Explain: s.explainIn,
-		Source:  func(output string) string { return cmp.Or(s.sources[output], output) },
+		Explain: s.explainIn, SourceLines: s.inspector.Renderer.SourceLines,
+		Source: func(output string) string { return cmp.Or(s.sources[output], output) },
 	}, renders)
 	if s.ctx.Err() != nil {
 		// A render that the time limit cut short may have looked like a difference.

@@ -66,10 +66,7 @@ func (s *search) confirmAll(ctx context.Context, plan *suite.Plan) ([]report, er
 		// That the chart gives nothing is reported, and says it all.
 		return reports, nil
 	}
-	for _, f := range s.base.Rules.Apply(s.solver.Analysis.Unused(s.inspector.Renderer.Chart())) {
-		add(f)
-	}
-	return reports, nil
+	return s.withMiswired(reports, plan), nil
 }
 
 // confirm returns a cause's findings on the untouched chart, each at its template line.

@@ -11,6 +11,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/chart/wiring"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
@@ -38,6 +39,7 @@ type Result struct {
 type linter struct {
 	chart    *chart.Chart
 	analysis *usage.Analysis
+	wiring   *wiring.Reading
 	doc      *valuesdoc.Key
 	// types is nil for a chart without Go source. schema is then that of the chart's own file, if it has one.
 	types    *gotype.Type
@@ -53,7 +55,7 @@ func Run(chart *chart.Chart, types *Types) (Result, error) {
 	}
 	analysis := usage.Analyze(chart)
 	raw, _ := chart.File(valuesFile)
-	l := &linter{chart: chart, analysis: analysis, doc: valuesdoc.Parse(raw, analysis.Names)}
+	l := &linter{chart: chart, analysis: analysis, wiring: wiring.Read(chart, analysis), doc: valuesdoc.Parse(raw, analysis.Names)}
 	if types != nil {
 		schema, err := jsonschema.Compile(schemaFile, types.Schema)
 		if err != nil {
@@ -68,7 +70,9 @@ func Run(chart *chart.Chart, types *Types) (Result, error) {
 		l.report(syntaxError(err))
 	}
 	l.findings = append(l.findings, chart.HiddenSchemas()...)
-	l.findings = append(l.findings, analysis.Unused(chart)...)
+	for _, fault := range l.wiring.Faults() {
+		l.report(fault.Finding)
+	}
 	l.findings = append(l.findings, chart.BrokenSchemas()...)
 	l.findUnusedFields()
 	l.findDefaultMismatches()

@@ -79,6 +79,8 @@ func TestFindings(t *testing.T) {
 		{"unused field", "{{ .Values.a }}" + fields + "A int 'json:\"a\"'\nB int 'json:\"b\"'", "warning unused-value values.go:5 b", ""},
 		{"misspelt key", "{{ .Values.image.tag }}\n{{ .Values.image.tags }}" + values + "image: {tag: a}", "warning undeclared-value templates/t.yaml:2 image.tags", `did you mean "tag"?`},
 		{"misspelt beside the right name", "{{ .Values.image.name }}:{{ .Values.imgae.tag | default 1 }}" + values + "image: {name: a}", "warning undeclared-value templates/t.yaml:1 imgae", `did you mean "image"?`},
+		{"short for a key that is read too", pod + "hostname: {{ .Values.a.name }}\n  subdomain: {{ .Values.a.hostName }}" + values + "a: {hostName: b}", "warning undeclared-value templates/t.yaml:4 a.name", `nothing into Pod spec.hostname; did you mean "hostName"?`},
+		{"miswired", "{{ if .Values.a }}x{{ end }}" + values + "a: []", "warning dead-value templates/t.yaml:1 a", "only test"},
 		{"key that the types refuse", "{{ .Values.port }}\n{{ .Values.prt }}" + fields + "Port int 'json:\"port\"'", "error undeclared-value templates/t.yaml:2 prt", `did you mean "port"?`},
 		{"key of an item", "{{ range .Values.a }}{{ .name }}{{ .z }}{{ end }}" + fields + "A []struct{ Name string 'json:\"name\"' } 'json:\"a\"'", "error undeclared-value templates/t.yaml:1 a[].z", ""},
 		{"string for an integer", pod + "priority: {{ .Values.a }}" + fields + "A string 'json:\"a\"'", "error type-mismatch values.go:4 a", "templates/t.yaml:4 writes it to Pod spec.priority, which takes an integer"},
@@ -111,12 +113,22 @@ func TestReadPointsToTheUnusedKey(t *testing.T) {
 	for want, chart := range map[string]string{
 		"a.port":       "{{ .Values.a.x }}{{ .Values.port }}" + values + "a: {x: 1, port: 80}",
 		"replicaCount": "{{ .Values.replicas }}" + values + "replicaCount: 1",
-		"pathType":     "{{ range .Values.a }}{{ .pathTyp }}{{ end }}" + values + "a: [{pathType: Exact}]",
+		"b.name":       "{{ .Values.a.x }}{{ .Values.b.x }}{{ .Values.b.z }}{{ .Values.b.w }}{{ .Values.a.name }}" + values + "{a: {x: 1}, b: {x: 1, z: 1, w: 1, name: n}}",
+		"a[].pathType": "{{ range .Values.a }}{{ .pathTyp }}{{ end }}" + values + "a: [{pathType: Exact}]",
 	} {
 		found := run(t, chart).Findings
-		if len(found) != 2 || !strings.HasSuffix(found[0].Message, fmt.Sprintf("did you mean %q?", want)) {
-			t.Errorf("got %v, want the read to point to the unused %s", found, want)
+		says := fmt.Sprintf("did you mean %q, which no template reads?", want)
+		if len(found) != 1 || !strings.HasSuffix(found[0].Message, says) || found[0].Related[0].File != "values.yaml" {
+			t.Errorf("got %v, want one finding, in which the read points to the unused %s", found, want)
 		}
+	}
+}
+
+func TestEachTemplateMeansItsOwnBlock(t *testing.T) {
+	found := run(t, "{{ .Values.a.x }}{{ .Values.size }}"+values+"a: {x: 1, size: 1}\nb: {x: 1, size: 1}"+
+		"\n-- templates/u.yaml --\n{{ .Values.b.x }}{{ .Values.size }}").Findings
+	if len(found) != 2 || !strings.Contains(found[0].Message, `"a.size"`) || !strings.Contains(found[1].Message, `"b.size"`) {
+		t.Errorf("got %v, want t.yaml to point to a.size and u.yaml to b.size", found)
 	}
 }
 

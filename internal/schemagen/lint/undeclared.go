@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/chart/wiring"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
@@ -60,9 +59,9 @@ func (l *linter) findUndeclared() {
 	walk(l.analysis.Values, l.doc, l.schema)
 
 	for _, key := range unknown {
-		read, ok := firstRead(key.value, fruitful)
-		if ok && !l.needsNoDeclaration(key) && (key.refused || !isOldName(key.value, readOnLine)) {
-			l.reportUndeclared(key, read)
+		reads := firstReads(key.value, fruitful)
+		if len(reads) > 0 && !l.needsNoDeclaration(key) && (key.refused || !isOldName(key.value, readOnLine)) {
+			l.reportUndeclared(key, reads)
 		}
 	}
 }
@@ -89,15 +88,9 @@ func isOldName(v *usage.Value, readOnLine map[string][]*usage.Value) bool {
 			if slices.ContainsFunc(either, isCoalesced) {
 				return true
 			}
-			return isSlipFor(v.Step.Name, other.Step.Name) && slices.ContainsFunc(either, isTried)
+			return wiring.IsSlipFor(v.Step.Name, other.Step.Name) && slices.ContainsFunc(either, isTried)
 		})
 	})
-}
-
-// isSlipFor is stricter than a suggestion, since it also decides whether there is a finding.
-func isSlipFor(word, meant string) bool {
-	return word == meant ||
-		suggest.Nearest(word, []string{meant}) != "" && levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(meant)) <= 2
 }
 
 // shouldList reports whether values.yaml would show a key of the map v, if the chart meant to have it.
@@ -106,7 +99,7 @@ func shouldList(v *usage.Value, name string) bool { return listsItsKeys(v) || mi
 // missesItsKey reports whether a name is a slip for a key that the map's default has and no template reads.
 func missesItsKey(v *usage.Value, name string) bool {
 	defaults, _ := v.Default.(map[string]any)
-	return slices.ContainsFunc(slices.Collect(maps.Keys(defaults)), func(key string) bool { return !v.Reads(key) && isSlipFor(name, key) })
+	return slices.ContainsFunc(slices.Collect(maps.Keys(defaults)), func(key string) bool { return !v.Reads(key) && wiring.IsSlipFor(name, key) })
 }
 
 // listsItsKeys reports whether values.yaml can be taken to show all keys of a
@@ -121,16 +114,17 @@ func listsItsKeys(v *usage.Value) bool {
 	return v.Parent == nil || len(defaults) > 0
 }
 
-// firstRead returns where one of the chart's own templates expects to find v, or something within it.
-func firstRead(v *usage.Value, fruitful map[usage.Position]bool) (usage.Position, bool) {
+// firstReads returns, for each of the chart's own files that expects to find v or something within it, where it first does.
+func firstReads(v *usage.Value, fruitful map[usage.Position]bool) (reads []usage.Use) {
 	for inner := range v.All() {
 		for _, use := range inner.Uses {
-			if use.How == usage.Read && !use.Maybe && !fruitful[use.At] && !strings.HasPrefix(use.At.File, "charts/") {
-				return use.At, true
+			isExpected := use.How == usage.Read && !use.Maybe && !fruitful[use.At] && !strings.HasPrefix(use.At.File, "charts/")
+			if isExpected && !slices.ContainsFunc(reads, func(read usage.Use) bool { return read.At.File == use.At.File }) {
+				reads = append(reads, use)
 			}
 		}
 	}
-	return usage.Position{}, false
+	return reads
 }
 
 func (l *linter) needsNoDeclaration(key unknownKey) bool {
@@ -168,45 +162,73 @@ func (l *linter) needsNoDeclaration(key unknownKey) bool {
 	return v.Parent.Parent != nil && usage.Mentions(values, v.String()) && !usage.Mentions(values, "Values."+v.String())
 }
 
-func (l *linter) reportUndeclared(key unknownKey, at usage.Position) {
+// reportUndeclared gives one finding for each key that the reads are meant for. That such a key is unused is the same
+// mistake, and is not told again.
+func (l *linter) reportUndeclared(key unknownKey, reads []usage.Use) {
+	told := map[string]int{}
+	for _, read := range reads {
+		meant := l.wiring.Meant(key.value, read.Template)
+		if i, isTold := told[meant.String()]; isTold {
+			place := finding.Place{File: read.At.File, Line: read.At.Line, Role: "also at"}
+			l.findings[i].Related = append(l.findings[i].Related, place)
+			continue
+		}
+		told[meant.String()] = len(l.findings)
+		l.report(l.undeclared(key, read.At, meant))
+	}
+	l.findings = slices.DeleteFunc(l.findings, func(f finding.Finding) bool {
+		_, isMeant := told[f.Path.String()]
+		return isMeant && f.Check == finding.IgnoredValue
+	})
+}
+
+// undeclared returns the finding for one read. meant is the unused key that it stands for, or nil.
+func (l *linter) undeclared(key unknownKey, at usage.Position, meant data.Path) finding.Finding {
 	v := key.value
 	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.UndeclaredValue, File: at.File, Line: at.Line, Path: v.Path(),
 		Message: "the template reads a key that values.yaml does not have",
 		Hint:    "Correct the name, or add the key to values.yaml; a commented-out line will do."}
+	landing := bareLanding(v)
 	if key.refused {
 		f.Severity, f.Message = finding.Error, "the template reads a key that the Go types do not have, so nobody can set it"
 		f.Hint = "Correct the name, or add a field."
+	} else if landing != nil {
+		f.Message += ", and so writes nothing into " + strings.TrimSpace(landing.Kind+" "+landing.Path.String())
 	}
-	// A key that is read elsewhere is more likely a neighbour than what was meant.
-	beside := slices.DeleteFunc(key.beside, func(name string) bool { return v.Parent.Fields[name] != nil && !isSlipFor(v.Step.Name, name) })
-	if advice := suggest.DidYouMean(v.Step.Name, beside); advice != "" {
-		f.Message += advice
-	} else if other := l.unusedNamesake(v); other != "" {
-		f.Message += fmt.Sprintf("; did you mean %q?", other)
+	if meant != nil {
+		f.Message += fmt.Sprintf("; did you mean %q, which no template reads?", meant)
+		f.Related = wiring.Declaration(l.doc, meant)
+	} else if name := neighbourMeant(key, landing != nil); name != "" {
+		f.Message += fmt.Sprintf("; did you mean %q?", name)
+		f.Related = wiring.Declaration(l.doc, v.Parent.Path().Key(name))
 	}
-	l.report(f)
+	return f
 }
 
-// unusedNamesake returns the path of the only unused value that has v's name in a map above or below v's own,
-// or that lies beside v and begins like it, as replicaCount does for replicas.
-func (l *linter) unusedNamesake(v *usage.Value) string {
-	const stem = 6
-	name, own := v.Step.Name, v.Parent.Path()
-	var paths []string
-	for _, f := range l.findings {
-		if f.Check != finding.IgnoredValue || len(f.Path) == 0 {
-			continue
-		}
-		other, otherName := f.Path[:len(f.Path)-1], f.Path[len(f.Path)-1].Name
-		isNear := own.HasPrefix(other) || other.HasPrefix(own)
-		isMoved := otherName == name && isNear
-		isRenamed := slices.Equal(other, own) && len(name) >= stem && strings.HasPrefix(otherName, name[:stem])
-		if isMoved || isRenamed {
-			paths = append(paths, f.Path.String())
-		}
+// bareLanding returns where v is written, if no template allows for its being empty.
+func bareLanding(v *usage.Value) *usage.Landing {
+	landings := v.Landings()
+	if len(landings) == 0 || len(landings[0].Path) == 0 || v.Has(usage.Tested, usage.Defaulted, usage.Required, usage.Merged) {
+		return nil
 	}
-	if len(paths) != 1 {
+	return landings[0]
+}
+
+// neighbourMeant returns the declared key beside an unknown one that has much its name, or "". isNeeded says that the
+// template counts on a value, so that the unknown key is no option that was left out of values.yaml.
+func neighbourMeant(key unknownKey, isNeeded bool) string {
+	v := key.value
+	// A key that is read elsewhere is more likely a neighbour than what was meant.
+	beside := slices.DeleteFunc(slices.Clone(key.beside), func(name string) bool {
+		return v.Parent.Fields[name] != nil && !wiring.IsSlipFor(v.Step.Name, name)
+	})
+	if name := suggest.Nearest(v.Step.Name, beside); name != "" || !isNeeded {
+		return name
+	}
+	similar := slices.DeleteFunc(slices.Clone(key.beside), func(name string) bool { return !wiring.Resembles(v.Step.Name, name) })
+	slices.Sort(similar)
+	if similar = slices.Compact(similar); len(similar) != 1 {
 		return ""
 	}
-	return paths[0]
+	return similar[0]
 }

@@ -33,6 +33,8 @@ type Search struct {
 	Explain func(*Render, finding.Finding) finding.Finding
 	// Source returns the file of the template that has an output. They differ in a subchart with an alias.
 	Source func(output string) string
+	// SourceLines returns the lines of a template's file.
+	SourceLines func(file string) []string
 }
 
 // A Lab is where a comparison renders. Its methods are safe for concurrent use.

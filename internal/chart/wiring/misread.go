@@ -1,0 +1,125 @@
+package wiring
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/finding/suggest"
+)
+
+// Meant returns the unused key of values.yaml that a template most likely means by v, which is not declared. It
+// returns nil if there is none, or if two are equally likely.
+func (r *Reading) Meant(v *usage.Value, template string) (meant data.Path) {
+	best := 0
+	for _, f := range r.unused {
+		switch fit := r.fit(v, template, f.Path); {
+		case fit > best:
+			meant, best = f.Path, fit
+		case fit == best:
+			meant = nil
+		}
+	}
+	return meant
+}
+
+// fit says how well a read of v may stand for a key. It is 0 if not at all.
+func (r *Reading) fit(v *usage.Value, file string, key data.Path) int {
+	const misspelt, renamed, nested = 1 << 20, 1 << 19, 1
+	own, block, name := v.Parent.Path(), key[:len(key)-1], key[len(key)-1].Name
+	switch isBeside := slices.Equal(own, block); {
+	case isBeside && IsSlipFor(v.Step.Name, name):
+		return misspelt
+	case isBeside && Resembles(v.Step.Name, name):
+		return renamed
+	case name != v.Step.Name:
+		return 0
+	}
+	// The key has moved, and the template is likeliest to mean the block that it reads most from.
+	fit := 0
+	if own.HasPrefix(block) || block.HasPrefix(own) {
+		fit = nested
+	}
+	at := slices.IndexFunc(r.templates, func(t *template) bool { return t.file == file })
+	if at < 0 || len(block) == 0 {
+		return fit
+	}
+	within, rivals, beside := 0, 0, 0
+	for _, read := range r.templates[at].reads {
+		switch path := read.value.Path(); {
+		case path.HasPrefix(block):
+			within++
+		case read.value.Under(v.Parent) && fit == 0:
+			beside++
+		case len(path) > len(block) && path.HasPrefix(block[:len(block)-1]) && !read.value.Under(v):
+			rivals++
+		}
+	}
+	if within == 0 && rivals > 0 {
+		return 0
+	}
+	if fit == 0 && within <= beside {
+		return 0
+	}
+	return fit + within
+}
+
+// IsSlipFor reports whether a word is another, or a mistyping of it. It is stricter than a suggestion, since it also
+// decides whether there is a finding.
+func IsSlipFor(word, meant string) bool {
+	const mostEdits = 2
+	isClose := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(meant)) <= mostEdits
+	return word == meant || isClose && suggest.Nearest(word, []string{meant}) != ""
+}
+
+// Resembles reports whether one key may have been renamed to another: they begin alike, as replicas and replicaCount
+// do, or one ends in the other, as mountPath does in path.
+func Resembles(a, b string) bool {
+	const stem = 6
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if len(a) >= stem && strings.HasPrefix(b, a[:stem]) {
+		return true
+	}
+	end := b[len(b)-len(a):]
+	return a != "" && strings.EqualFold(end, a) && unicode.IsUpper(rune(end[0]))
+}
+
+// misreads returns, by the path of an unused key, the first read of an undeclared key that is meant for it.
+func (r *Reading) misreads() map[string]read {
+	found := map[string]read{}
+	for v := range r.analysis.Values.All() {
+		isUnknown := v.Parent != nil && v.Parent.Declared && !v.Declared && v.Step.Kind == data.Field
+		if !isUnknown || len(r.unused) == 0 || keyAt(r.doc, v.Path()) != nil || r.analysis.IsForOthers(v.Path()[0].Name) {
+			continue
+		}
+		for inner := range v.All() {
+			for _, use := range inner.Uses {
+				if use.How != usage.Read || use.Maybe || !strings.HasPrefix(use.At.File, "templates/") {
+					continue
+				}
+				meant := r.Meant(v, use.Template)
+				if _, isKnown := found[meant.String()]; meant != nil && !isKnown {
+					found[meant.String()] = read{use, v}
+				}
+			}
+		}
+	}
+	return found
+}
+
+func pointToMisread(unused finding.Finding, misreads map[string]read) finding.Finding {
+	if misread, ok := misreads[unused.Path.String()]; ok {
+		role := fmt.Sprintf("%s, which values.yaml does not have, is read at", misread.value)
+		unused.Message += fmt.Sprintf("; a template reads %s, perhaps in its place", misread.value)
+		unused.Related = []finding.Place{{File: misread.At.File, Line: misread.At.Line, Role: role}}
+	}
+	return unused
+}

@@ -1,0 +1,199 @@
+package wiring
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
+	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
+)
+
+// A namesake is a key of values.yaml that is to one block what a given value is to another, as worker.tolerations is
+// to server.tolerations, or to the top-level tolerations.
+type namesake struct {
+	keys []string
+	// home is its block, and away the block of the given value. If that lies beside home, away is the value's own key.
+	home, away *usage.Value
+	// isInner says that the given value has no block of its own, so that it may be meant for all.
+	isInner  bool
+	isUnread bool
+}
+
+// namesakes returns those of v that lie in blocks which the template reads from, but which it does not depend on.
+func (r *Reading) namesakes(t *template, v *usage.Value) (found []namesake) {
+	keys := keysOf(v)
+	if !v.Declared || keys == nil || r.analysis.IsForOthers(keys[0]) {
+		return nil
+	}
+	depth := len(keys)
+	for away := v; away.Parent != nil; away = away.Parent {
+		depth--
+		for _, name := range slices.Sorted(maps.Keys(away.Parent.Fields)) {
+			home := away.Parent.Fields[name]
+			for _, rest := range [][]string{keys[depth+1:], keys[depth:]} {
+				value, isDeclared := data.Get(home.Default, rest...)
+				if home == away || len(rest) == 0 || !isDeclared || !areAlike(value, v.Default) {
+					continue
+				}
+				n := namesake{keys: append(keysOf(home), rest...), home: home, away: away, isInner: len(rest) == len(keys)-depth}
+				n.isUnread = !r.analysis.Values.Reads(n.keys...)
+				if !r.analysis.IsForOthers(n.keys[0]) && !t.touches(r.analysis.Values, n.keys) {
+					found = append(found, n)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// siblingValues finds the places where a template writes another block's value among those of a block that has its own.
+func (r *Reading) siblingValues(t *template) []Fault {
+	var beside, inner []Fault
+	for _, site := range t.reads {
+		if len(t.writes(site.value)) == 0 {
+			continue
+		}
+		for _, n := range r.namesakes(t, site.value) {
+			switch {
+			case !t.isOutOfPlace(site, n) || !r.servesElsewhere(site, t.landingOf(site), n):
+			case n.isInner:
+				inner = append(inner, r.siblingFault(site, n, site.Guard))
+			default:
+				beside = append(beside, r.siblingFault(site, n, site.Guard))
+			}
+		}
+	}
+	// A value for all blocks may well stand beside one block's own, so another block's is the likelier mistake.
+	return append(beside, slices.DeleteFunc(inner, func(fault Fault) bool {
+		return slices.ContainsFunc(beside, func(other Fault) bool { return slices.Equal(other.Path, fault.Path) })
+	})...)
+}
+
+func (t *template) isOutOfPlace(site read, n namesake) bool {
+	if n.isUnread {
+		return isAllAbout(n.home, n.away, t.reads) || t.isAmong(site, n)
+	}
+	// Parts of a chart rightly tell each other's ports and names to their programs.
+	landing := t.landingOf(site)
+	isField := landing != nil && landing.Verbatim() && !slices.Contains(landing.Path, data.Step{Name: "env"})
+	return isField && !n.isInner && isAllAbout(n.home, n.away, t.reads)
+}
+
+// landingOf returns where the value of a read is written, if it is.
+func (t *template) landingOf(site read) *usage.Landing {
+	var landing *usage.Landing
+	for _, use := range t.writes(site.value) {
+		isHere := use.At.File != t.file || use.At.Line >= site.At.Line
+		if use.Landing != nil && isHere && isWithin(use.Guard, site.Guard) && landing == nil {
+			landing = use.Landing
+		}
+	}
+	return landing
+}
+
+// isAllAbout reports whether nearly all the values that are read from two blocks are from the first.
+func isAllAbout(block, other *usage.Value, reads []read) bool {
+	const nearlyAll = 5
+	own, others := map[*usage.Value]bool{}, map[*usage.Value]bool{}
+	for _, r := range reads {
+		if r.value.Under(block) {
+			own[r.value] = true
+		} else if r.value.Under(other) {
+			others[r.value] = true
+		}
+	}
+	return len(own) >= nearlyAll*max(len(others), 1)
+}
+
+// isAmong reports whether the last value of either block that is written before a read is of the namesake's. What
+// follows the read tells nothing, since it may belong to the next container or object.
+func (t *template) isAmong(site read, n namesake) bool {
+	for _, r := range slices.Backward(t.reads) {
+		isOfEither := n.isInner || r.value.Under(n.home) || r.value.Under(n.away)
+		if r.At.Line <= site.At.Line && r.value != site.value && isOfEither && len(t.writes(r.value)) > 0 {
+			return r.value.Under(n.home)
+		}
+	}
+	return false
+}
+
+// servesElsewhere reports whether the value of a read fills the same field in a second place, from which this one may
+// have been copied.
+func (r *Reading) servesElsewhere(site read, landing *usage.Landing, n namesake) bool {
+	for _, t := range r.templates {
+		for _, other := range t.reads {
+			isHere := other.At.File == site.At.File && areClose(other.At.Line, site.At.Line)
+			if other.value != site.value || isHere {
+				continue
+			}
+			here, there := fieldOf(landing), fieldOf(t.landingOf(other))
+			if n.isUnread {
+				// The same field lies at different depths in a Deployment and a CronJob.
+				here, there = here[max(len(here)-1, 0):], there[max(len(there)-1, 0):]
+			}
+			isAtHome := n.isUnread || isAllAbout(n.away, n.home, t.reads)
+			if slices.Equal(here, there) && isAtHome {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func fieldOf(landing *usage.Landing) data.Path {
+	if landing == nil {
+		return nil
+	}
+	return landing.Path
+}
+
+// siblingSwitches finds the arms that are all about one block, but hang on another's switch in place of its own.
+func (r *Reading) siblingSwitches(t *template) (faults []Fault) {
+	for _, a := range t.arms {
+		for _, v := range askedFor(a.Test, true) {
+			if a.Else || !isSwitch(v) {
+				continue
+			}
+			for _, n := range r.namesakes(t, v) {
+				if !n.isInner && hangsOnAnother(a, v, n) {
+					faults = append(faults, r.siblingFault(read{usage.Use{At: a.At}, v}, n, a.Guards[0]))
+				}
+			}
+		}
+	}
+	return faults
+}
+
+func hangsOnAnother(a arm, v *usage.Value, n namesake) bool {
+	block := data.PathOf(n.keys[:len(n.keys)-1]...)
+	var own, others int
+	for _, r := range a.reads {
+		switch {
+		case r.value.Under(n.away):
+			return false
+		case r.value.Path().HasPrefix(block):
+			own++
+		default:
+			others++
+		}
+	}
+	// Blocks that only share the name of their switch, as most do, take more to be confused.
+	if v.Parent == n.away && !n.isUnread {
+		return own > others && isAllAbout(n.home, n.away, a.reads)
+	}
+	return own > 0 && own >= others
+}
+
+func (r *Reading) siblingFault(site read, n namesake, when *usage.Cond) Fault {
+	path := data.PathOf(n.keys...)
+	message := fmt.Sprintf("the template reads %s in place of this value, among others of %s", site.value, n.home)
+	if n.isUnread {
+		message += ", and no template reads this one"
+	}
+	hint := fmt.Sprintf("Read %s here. If %s is meant to serve both, put %s in the comment of %[1]s, or remove that.",
+		path, site.value, valuesdoc.IgnoreMarker)
+	return Fault{r.warning(finding.SiblingValue, path, site.At, message, hint), []*usage.Cond{when}, site.value}
+}
