@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/schemagen/notation"
 )
 
 // constrain applies to n the keywords of a tag that fit one of its JSON types.
@@ -101,7 +102,7 @@ func sameValue(a, b any) bool {
 // parseScalar reads text from a tag as the most exact of the JSON types.
 func parseScalar(text string, of types) (any, bool) {
 	switch {
-	case isNumber(text) && (of.has("number") || of.has("integer") && !strings.ContainsAny(text, ".eE")):
+	case notation.IsNumber(text) && (of.has("number") || of.has("integer") && !strings.ContainsAny(text, ".eE")):
 		return json.Number(text), true
 	case of.has("boolean") && (text == "true" || text == "false"):
 		return text == "true", true

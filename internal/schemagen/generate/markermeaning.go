@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/chartest/chartest/internal/schemagen/notation"
 )
 
 // beside returns the first of the markers beside m that has one of these names.
@@ -75,7 +77,7 @@ func readUniqueItems(m marker) ([]keyword, error) {
 }
 
 func readListType(m marker) ([]keyword, error) {
-	switch kind, _ := markerText(m.argument); kind {
+	switch kind, _ := notation.Text(m.argument); kind {
 	case "set":
 		return readUniqueItems(m)
 	case "map":
@@ -86,7 +88,7 @@ func readListType(m marker) ([]keyword, error) {
 }
 
 func readPattern(m marker) ([]keyword, error) {
-	pattern, err := markerText(m.argument)
+	pattern, err := notation.Text(m.argument)
 	if err == nil {
 		err = checkPattern(pattern)
 	}
@@ -97,7 +99,7 @@ func readPattern(m marker) ([]keyword, error) {
 }
 
 func readFormat(m marker) ([]keyword, error) {
-	name, err := markerText(m.argument)
+	name, err := notation.Text(m.argument)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +115,7 @@ func readFormat(m marker) ([]keyword, error) {
 }
 
 func readEnum(m marker) ([]keyword, error) {
-	choices, err := markerList(m.argument)
+	choices, err := notation.List(m.argument)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +123,7 @@ func readEnum(m marker) ([]keyword, error) {
 }
 
 func readType(m marker) ([]keyword, error) {
-	name, err := markerText(m.argument)
+	name, err := notation.Text(m.argument)
 	if _, isIntOrString := m.beside(validation + "XIntOrString"); isIntOrString || err != nil {
 		return nil, err
 	}
@@ -144,7 +146,7 @@ func stating(only string, of ...string) markerSpec {
 		if _, ok := m.beside(validation + "XIntOrString"); ok {
 			stated["type"] = types{"integer", "string"}
 		} else if other, ok := m.beside(validation + "Type"); ok {
-			if name, _ := markerText(other.argument); valueTypes().has(name) {
+			if name, _ := notation.Text(other.argument); valueTypes().has(name) {
 				stated["type"] = types{name}
 			}
 		}
@@ -177,7 +179,7 @@ func readRequired(m marker) ([]keyword, error) {
 
 func noted(name string) func(marker) ([]keyword, error) {
 	return func(m marker) (keywords []keyword, err error) {
-		if m.data, err = markerValue(m.argument); err != nil {
+		if m.data, err = notation.Value(m.argument); err != nil {
 			return nil, err
 		}
 		return []keyword{m.keyword(name, m.argument)}, nil
@@ -195,7 +197,7 @@ func readJSONDefault(m marker) (keywords []keyword, err error) {
 }
 
 func readTitle(m marker) ([]keyword, error) {
-	title, err := markerText(m.argument)
+	title, err := notation.Text(m.argument)
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +206,7 @@ func readTitle(m marker) ([]keyword, error) {
 
 func keyGroup(rules ...string) markerSpec {
 	return markerSpec{only: "type", read: func(m marker) ([]keyword, error) {
-		listed, err := markerList(m.argument)
+		listed, err := notation.List(m.argument)
 		if err != nil {
 			return nil, err
 		}

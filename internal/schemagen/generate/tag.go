@@ -1,7 +1,6 @@
 package generate
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -12,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/finding/suggest"
+	"github.com/chartest/chartest/internal/schemagen/notation"
 )
 
 // A keyword is one constraint or note, whether a jsonschema tag, a marker or a validate tag spells it.
@@ -177,27 +177,22 @@ func (t *tag) takeList(names ...string) []string {
 	return values
 }
 
-func isNumber(text string) bool {
-	_, err := strconv.ParseFloat(text, 64)
-	return err == nil && json.Valid([]byte(text))
-}
-
 func checkNumber(value string) error {
-	if !isNumber(value) {
+	if !notation.IsNumber(value) {
 		return errors.New("want a number")
 	}
 	return nil
 }
 
 func checkPositive(value string) error {
-	if number, _ := strconv.ParseFloat(value, 64); !isNumber(value) || number <= 0 {
+	if number, _ := strconv.ParseFloat(value, 64); !notation.IsNumber(value) || number <= 0 {
 		return errors.New("want a number above 0")
 	}
 	return nil
 }
 
 func checkCount(value string) error {
-	if _, err := strconv.ParseUint(value, 10, 31); err != nil || !isNumber(value) {
+	if _, err := strconv.ParseUint(value, 10, 31); err != nil || !notation.IsNumber(value) {
 		return errors.New("want a whole number that is not negative")
 	}
 	return nil

@@ -1,4 +1,5 @@
-package generate
+// Package notation reads the values of controller-gen's markers.
+package notation
 
 import (
 	"encoding/json"
@@ -8,13 +9,13 @@ import (
 	"strings"
 )
 
-// A markerReader reads a value in controller-gen's notation: a number, true or false, text that is
+// A reader reads a value in controller-gen's notation: a number, true or false, text that is
 // bare or in Go's quotes, a list as a;b or {a,b}, and a map as {key: value}.
-type markerReader struct{ rest string }
+type reader struct{ rest string }
 
-// markerValue reads all that follows the equals sign of a marker.
-func markerValue(text string) (any, error) {
-	r := &markerReader{text}
+// Value reads all that follows the equals sign of a marker.
+func Value(text string) (any, error) {
+	r := &reader{text}
 	value, err := r.sequence()
 	if err == nil && strings.TrimSpace(r.rest) != "" {
 		return nil, fmt.Errorf("cannot read it from %q on", r.rest)
@@ -22,35 +23,58 @@ func markerValue(text string) (any, error) {
 	return value, err
 }
 
-// markerList is markerValue for a marker that takes a list, which may have one item.
-func markerList(text string) ([]any, error) {
-	value, err := markerValue(text)
+// List is Value for a marker that takes a list, which may have one item.
+func List(text string) ([]any, error) {
+	value, err := Value(text)
 	if list, ok := value.([]any); ok || err != nil {
 		return list, err
 	}
 	return []any{value}, nil
 }
 
-// markerText reads a marker that takes text, in which only quotes are special.
-func markerText(text string) (string, error) {
-	r := &markerReader{strings.TrimSpace(text)}
+// Text reads a marker that takes text, in which only quotes are special.
+func Text(text string) (string, error) {
+	r := &reader{strings.TrimSpace(text)}
 	if !r.atQuote() {
 		return r.rest, nil
 	}
 	return r.quoted()
 }
 
-func (r *markerReader) skip(symbol string) (found bool) {
+// IsNumber reports whether a text is a number as JSON writes it.
+func IsNumber(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && json.Valid([]byte(text))
+}
+
+// Arguments reads the named arguments of a marker, such as rule="self > 0",message=`too small`.
+func Arguments(text string) (map[string]any, error) {
+	r, arguments := &reader{text}, map[string]any{}
+	for more := true; more; more = r.skip(",") {
+		name := r.bare("=,")
+		if !r.skip("=") {
+			return nil, fmt.Errorf("want a value for %q", name)
+		}
+		value, err := r.sequence()
+		if err != nil {
+			return nil, err
+		}
+		arguments[name] = value
+	}
+	return arguments, nil
+}
+
+func (r *reader) skip(symbol string) (found bool) {
 	r.rest, found = strings.CutPrefix(strings.TrimSpace(r.rest), symbol)
 	return found
 }
 
-func (r *markerReader) atQuote() bool {
+func (r *reader) atQuote() bool {
 	r.rest = strings.TrimSpace(r.rest)
 	return strings.HasPrefix(r.rest, `"`) || strings.HasPrefix(r.rest, "`")
 }
 
-func (r *markerReader) quoted() (string, error) {
+func (r *reader) quoted() (string, error) {
 	literal, err := strconv.QuotedPrefix(r.rest)
 	if err != nil {
 		return "", errors.New("its text in quotes is not a valid Go string")
@@ -59,7 +83,7 @@ func (r *markerReader) quoted() (string, error) {
 	return strconv.Unquote(literal)
 }
 
-func (r *markerReader) bare(ends string) string {
+func (r *reader) bare(ends string) string {
 	end := strings.IndexAny(r.rest+",", ends)
 	text := strings.TrimSpace(r.rest[:end])
 	r.rest = r.rest[end:]
@@ -67,7 +91,7 @@ func (r *markerReader) bare(ends string) string {
 }
 
 // sequence reads one item, or a list of them with semicolons between.
-func (r *markerReader) sequence() (any, error) {
+func (r *reader) sequence() (any, error) {
 	first, err := r.item()
 	items, isList := []any{first}, false
 	for err == nil && r.skip(";") {
@@ -84,7 +108,7 @@ func (r *markerReader) sequence() (any, error) {
 	return first, err
 }
 
-func (r *markerReader) item() (any, error) {
+func (r *reader) item() (any, error) {
 	switch {
 	case r.atQuote():
 		return r.quoted()
@@ -93,7 +117,7 @@ func (r *markerReader) item() (any, error) {
 	}
 	text := r.bare(",;}")
 	switch {
-	case isNumber(text):
+	case IsNumber(text):
 		return json.Number(text), nil
 	case text == "true" || text == "false":
 		return text == "true", nil
@@ -102,7 +126,7 @@ func (r *markerReader) item() (any, error) {
 }
 
 // key reads the key of a map and its colon. It reads nothing if a list's item is next.
-func (r *markerReader) key() (key string, found bool) {
+func (r *reader) key() (key string, found bool) {
 	ahead := *r
 	if ahead.atQuote() {
 		key, _ = ahead.quoted() // No colon follows a broken string.
@@ -116,7 +140,7 @@ func (r *markerReader) key() (key string, found bool) {
 }
 
 // braced reads a list or a map after its opening brace. Empty braces are a map.
-func (r *markerReader) braced() (any, error) {
+func (r *reader) braced() (any, error) {
 	var list []any
 	object := map[string]any{}
 	for !r.skip("}") {

@@ -1,0 +1,64 @@
+package customkind
+
+import (
+	"github.com/chartest/chartest/internal/data"
+)
+
+// A Schema is what a CRD demands of one value. Kinds share their schemas, so nobody may change one.
+type Schema struct {
+	// Ref names the line of the table that stands for this schema. Lookup leaves none.
+	Ref string `json:"ref,omitempty"`
+	// Go is the import path and name of the type of Kubernetes that the schema describes, if there is one.
+	Go string `json:"go,omitempty"`
+	// Type is a word of JSON Schema, IntOrString, or "" for any value.
+	Type string `json:"type,omitempty"`
+	// Pointer is set for a boolean or number that its reader tells from one that is left out.
+	Pointer  bool `json:"pointer,omitempty"`
+	Nullable bool `json:"nullable,omitempty"`
+	Default  any  `json:"default,omitempty"`
+
+	Enum      []any    `json:"enum,omitempty"`
+	Format    string   `json:"format,omitempty"`
+	Pattern   string   `json:"pattern,omitempty"`
+	MinLength *int64   `json:"minLength,omitempty"`
+	MaxLength *int64   `json:"maxLength,omitempty"`
+	Minimum   *float64 `json:"minimum,omitempty"`
+	Maximum   *float64 `json:"maximum,omitempty"`
+
+	Items    *Schema  `json:"items,omitempty"`
+	MinItems *int64   `json:"minItems,omitempty"`
+	MaxItems *int64   `json:"maxItems,omitempty"`
+	ListType string   `json:"listType,omitempty"`
+	ListKeys []string `json:"listKeys,omitempty"`
+
+	Fields     map[string]*Schema `json:"fields,omitempty"`
+	Required   []string           `json:"required,omitempty"`
+	Entries    *Schema            `json:"entries,omitempty"`
+	MinEntries *int64             `json:"minEntries,omitempty"`
+	MaxEntries *int64             `json:"maxEntries,omitempty"`
+	// Open says that a server keeps unknown fields.
+	Open bool `json:"open,omitempty"`
+
+	// Rules are in CEL. Those that compare with an earlier object are left out.
+	Rules []string `json:"rules,omitempty"`
+}
+
+// IntOrString is the Type of a value that may be either.
+const IntOrString = "int-or-string"
+
+// At returns the schema of a place beneath s, or nil if s is nil or has none.
+func (s *Schema) At(path ...data.Step) *Schema {
+	for _, step := range path {
+		switch {
+		case s == nil:
+			return nil
+		case step.Kind == data.Item || step.Kind == data.Each:
+			s = s.Items
+		case s.Entries != nil:
+			s = s.Entries
+		default:
+			s = s.Fields[step.Name]
+		}
+	}
+	return s
+}
