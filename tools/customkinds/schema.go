@@ -32,7 +32,7 @@ func (b *builder) kinds(p project, name string) (kinds []customkind.Kind) {
 		}
 		root := b.named(pkg, name)
 		fields := b.types[root.Ref].Fields
-		fields["metadata"] = &customkind.Schema{Type: "object"}
+		fields["metadata"] = &customkind.Schema{Type: "object", Go: objectMeta}
 		if fields["status"] != nil {
 			fields["status"] = &customkind.Schema{Type: "object", Open: true}
 		}
@@ -77,6 +77,8 @@ func lineName(pkg, name string) string {
 	return path.Join(slices.Compact(parts)...) + "." + name
 }
 
+const objectMeta = "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta"
+
 const quantityPattern = `^[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$`
 
 // special returns the schema of a type whose Go fields do not tell it, or nil.
@@ -96,7 +98,7 @@ func special(pkg, name string) *customkind.Schema {
 		return &customkind.Schema{Open: true}
 	}
 	// How much of an inner object's metadata a CRD keeps depends on how it was generated.
-	if pkg+"."+name == "k8s.io/apimachinery/pkg/apis/meta/v1.ObjectMeta" {
+	if pkg+"."+name == objectMeta {
 		return &customkind.Schema{Type: "object", Open: true}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/jsonfield"
 	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/kube/customkind"
 	"github.com/chartest/chartest/internal/kube/kubefield"
 	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
@@ -40,9 +41,9 @@ type Landing struct {
 	APIVersion, Kind string
 	// Path is the way down the object. An item is a data.Each, and a computed key has the name "*".
 	Path data.Path
-	// Type is the field's Go type, pointer included, or nil if the kind is not
-	// built in or has no such field. Owner is the struct that has the field, or
-	// nil if the last step is an item or a map's key.
+	// Type is the field's Go type, pointer included, or nil if the kind is neither
+	// built in nor known to customkind, or has no such field. Owner is the struct that
+	// has the field, or nil if the last step is an item or a map's key.
 	Type, Owner reflect.Type
 	// Varies means that the object may be of another kind, in which the field has another type.
 	Varies bool
@@ -103,6 +104,22 @@ func (l *Landing) Target() reflect.Type {
 		return nil
 	}
 	return target
+}
+
+// Custom returns what is known of the field if it is a custom resource's, or else nil.
+func (l *Landing) Custom() *customkind.Schema {
+	if kind := customkind.Lookup(l.APIVersion, l.Kind); kind != nil {
+		return kind.Schema().At(l.Path...)
+	}
+	return nil
+}
+
+// ZeroMatters reports whether 0 or false in the field means something else than leaving it out.
+func (l *Landing) ZeroMatters() bool {
+	if l.Type == nil || len(l.Path) == 0 {
+		return false
+	}
+	return kubefield.Named(l.Path[len(l.Path)-1].Name).ZeroMatters || l.Custom().ZeroMatters()
 }
 
 // land notes where the slots of a rendered file are written.
@@ -174,19 +191,21 @@ func (l *Landing) identify(versions, kinds []string) {
 			api := kube.API{Kind: kind}
 			if i := slices.IndexFunc(served, func(api kube.API) bool { return api.Kind == kind }); i >= 0 {
 				api = served[i]
+			} else {
+				api.APIVersion = customkind.PreferredVersion(kind)
 			}
 			candidates = append(candidates, api)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b kube.API) int { return min(int(a.Removed), 1) - min(int(b.Removed), 1) })
 	for i, api := range candidates {
-		owner, field := resolve(api.Type, l.Path)
+		owner, field := resolve(typeOf(api), l.Path)
 		if i == 0 || field != nil {
 			l.APIVersion, l.Kind, l.Owner, l.Type = api.APIVersion, api.Kind, owner, field
 		}
 		if field != nil {
 			l.Varies = slices.ContainsFunc(candidates[i+1:], func(other kube.API) bool {
-				_, rival := resolve(other.Type, l.Path)
+				_, rival := resolve(typeOf(other), l.Path)
 				return other.Kind != api.Kind && rival != nil && rival != field
 			})
 			return
@@ -197,6 +216,13 @@ func (l *Landing) identify(versions, kinds []string) {
 		anyObject, _ := kube.TypeOf("v1", "ConfigMap")
 		l.Owner, l.Type = resolve(anyObject, l.Path)
 	}
+}
+
+func typeOf(api kube.API) reflect.Type {
+	if kind := customkind.Lookup(api.APIVersion, api.Kind); kind != nil {
+		return kind.Schema().GoType()
+	}
+	return api.Type
 }
 
 func resolve(t reflect.Type, path data.Path) (owner, field reflect.Type) {

@@ -127,6 +127,9 @@ func (r *release) reportAll(m *member, faults []fault.Fault) {
 func (r *release) report(m *member, f fault.Fault) {
 	r.add(finding.Finding{Check: f.Check, Message: f.Message, Hint: f.Hint, Object: label(m.Object), Path: f.Path,
 		File: m.source.Template, RenderedLine: m.source.RenderedLine(m.Line(f.Path))})
+	if f.Uncertain {
+		r.Findings[len(r.Findings)-1].Severity = finding.Warning
+	}
 }
 
 // add gives a finding its check's severity and, unless it has better advice, its remedy.

@@ -11,8 +11,10 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/crd"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 	"github.com/chartest/chartest/internal/kube"
+	"github.com/chartest/chartest/internal/kube/customkind"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -23,6 +25,8 @@ func (r *release) judgeKind(m *member) {
 		r.builtInKind(m)
 	} else if definition := r.definitionOf(m); definition != nil {
 		namespaced, checked = definition.Namespaced, r.customResource(m, definition)
+	} else if kind := customkind.Lookup(m.APIVersion, m.Kind); kind != nil {
+		namespaced, checked = kind.Namespaced, r.knownResource(m, kind)
 	} else if !r.declared(m) && r.KubeVersion <= kube.Newest {
 		r.reportAll(m, manifest.Memo(m.Object, strangerKey{r.KubeVersion}, func() []fault.Fault { return stranger(m.Object, r.KubeVersion) }))
 	}
@@ -127,6 +131,36 @@ type resourceKey struct {
 	server  kube.Version
 }
 
+type verdict struct {
+	faults []fault.Fault
+	err    error
+}
+
+func (r *release) verdictOf(m *member, version *crd.Version) verdict {
+	return manifest.Memo(m.Object, resourceKey{version, r.KubeVersion}, func() verdict {
+		faults, err := version.Validate(m.Fields, r.KubeVersion)
+		return verdict{append(faults, onlyInHelm4(version.ApplyFaults(m.Fields), faults)...), err}
+	})
+}
+
+const otherCRDHint = " If your cluster's CRD allows this, name its file under crds in chartest.yaml."
+
+// knownResource judges an object by the built-in table, which is that of one release of its CRD. Releases add fields
+// and values and move limits, but outside alpha versions they keep a field's type, so only that is certain.
+func (r *release) knownResource(m *member, kind *customkind.Kind) bool {
+	v := r.verdictOf(m, crd.Known(kind))
+	for _, f := range v.faults {
+		f.Message += " (by the CRD of " + kind.Release + ")"
+		isOfType := f.Check == fault.WrongType || f.Check == finding.Helm4Refusal
+		if f.Uncertain = !isOfType || strings.Contains(m.APIVersion, "alpha"); f.Uncertain {
+			check, _ := Named(f.Check)
+			f.Hint = cmp.Or(f.Hint, check.Remedy) + otherCRDHint
+		}
+		r.report(m, f)
+	}
+	return v.err == nil
+}
+
 // customResource reports whether the definition had a usable schema to judge the object by.
 func (r *release) customResource(m *member, d *crd.Definition) bool {
 	name := strings.TrimPrefix(m.APIVersion, d.Group+"/")
@@ -147,14 +181,7 @@ func (r *release) customResource(m *member, d *crd.Definition) bool {
 		r.report(m, fault.Fault{Check: DeprecatedAPI, Path: data.PathOf("apiVersion"),
 			Message: fmt.Sprintf("the CRD of %s marks version %s as deprecated", m.Kind, name)})
 	}
-	type verdict struct {
-		faults []fault.Fault
-		err    error
-	}
-	v := manifest.Memo(m.Object, resourceKey{version, r.KubeVersion}, func() verdict {
-		faults, err := version.Validate(m.Fields, r.KubeVersion)
-		return verdict{append(faults, onlyInHelm4(version.ApplyFaults(m.Fields), faults)...), err}
-	})
+	v := r.verdictOf(m, version)
 	r.reportAll(m, v.faults)
 	if v.err != nil {
 		r.report(m, fault.Fault{Check: fault.CRDSchema, Path: data.PathOf("kind"),

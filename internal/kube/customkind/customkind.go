@@ -49,6 +49,16 @@ func Lookup(apiVersion, kind string) *Kind {
 	return nil
 }
 
+// PreferredVersion returns the apiVersion of the kind that has a name, or "".
+func PreferredVersion(kind string) string {
+	for _, k := range All() {
+		if k.Name == kind {
+			return k.APIVersion
+		}
+	}
+	return ""
+}
+
 // All returns every kind. Of one kind's versions, the preferred one comes first. Nobody may change the result.
 func All() []*Kind { return kinds() }
 

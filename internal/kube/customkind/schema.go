@@ -1,6 +1,14 @@
 package customkind
 
 import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"k8s.io/utils/ptr"
+
 	"github.com/chartest/chartest/internal/data"
 )
 
@@ -61,4 +69,28 @@ func (s *Schema) At(path ...data.Step) *Schema {
 		}
 	}
 	return s
+}
+
+// Takes reports whether a string or a number is within the enum, the pattern and the limits. Its type is not judged.
+func (s *Schema) Takes(value any) bool {
+	if len(s.Enum) > 0 {
+		return slices.ContainsFunc(s.Enum, func(choice any) bool { return fmt.Sprint(choice) == fmt.Sprint(value) })
+	}
+	switch value := value.(type) {
+	case float64:
+		return ptr.Deref(s.Minimum, value) <= value && value <= ptr.Deref(s.Maximum, value)
+	case string:
+		length := int64(utf8.RuneCountInString(value))
+		matches, _ := regexp.MatchString(s.Pattern, value)
+		return matches && ptr.Deref(s.MinLength, 0) <= length && length <= ptr.Deref(s.MaxLength, length)
+	}
+	return true
+}
+
+// ZeroMatters reports whether the field takes false or 0, and gets another value if it is left out.
+func (s *Schema) ZeroMatters() bool {
+	if s == nil || s.Default == nil || !slices.Contains([]string{"boolean", "integer"}, s.Type) {
+		return false
+	}
+	return !reflect.ValueOf(s.Default).IsZero() && s.Takes(0.0)
 }

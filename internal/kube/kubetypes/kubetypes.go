@@ -61,6 +61,10 @@ func Owns(t reflect.Type) bool {
 	return strings.HasPrefix(t.PkgPath(), "k8s.io/api/") || strings.HasPrefix(t.PkgPath(), "k8s.io/apimachinery/")
 }
 
+// IsCustom reports whether t is a struct of a custom resource, as package customkind makes them. It has the fields of
+// one version of a CRD, and no name.
+func IsCustom(t reflect.Type) bool { return t.Kind() == reflect.Struct && t.Name() == "" }
+
 // Enum returns the values of a string type in the order of the source, or nil
 // if the type is not a closed set: ResourceName and SecretType have constants,
 // yet take other strings too.
@@ -80,8 +84,10 @@ func Required(t reflect.Type) []string {
 	}
 	var names []string
 	for field := range t.Fields() {
-		if jsonfield.ReadTag(field.Tag).Inlines(field.Anonymous) {
+		if tag := jsonfield.ReadTag(field.Tag); tag.Inlines(field.Anonymous) {
 			names = append(names, Required(field.Type)...)
+		} else if IsCustom(t) && len(tag.Options) == 0 {
+			names = append(names, tag.Name)
 		}
 	}
 	return append(names, words(required()[t])...)
@@ -121,7 +127,7 @@ func JSONTypes(t reflect.Type) []string {
 		return []string{"number"}
 	case kind == reflect.Slice:
 		return []string{"array"}
-	case kind == reflect.Map || kind == reflect.Struct && Owns(t):
+	case kind == reflect.Map, kind == reflect.Struct && Owns(t), IsCustom(t):
 		return []string{"object"}
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 	"github.com/chartest/chartest/internal/schemagen/gosource"
 )
 
@@ -191,6 +192,10 @@ func spell(t reflect.Type) string {
 		return importName(t.PkgPath()) + "." + t.Name()
 	case t.Kind() == reflect.Slice:
 		return "[]" + spell(t.Elem())
+	case t.Kind() == reflect.Map:
+		return "map[" + spell(t.Key()) + "]" + spell(t.Elem())
+	case kubetypes.IsCustom(t):
+		return "struct{…}"
 	}
 	return t.String()
 }

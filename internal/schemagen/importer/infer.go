@@ -26,6 +26,7 @@ const (
 	doubtUnknown  = "neither the templates nor the defaults tell its type"
 	doubtDefault  = "its empty default has another shape than the field that it lands in"
 	doubtUsers    = "templates in the values read its keys, and a user's own may read others"
+	doubtCustom   = "part of a custom resource, whose keys depend on the version of its CRD"
 	doubtKeys     = "it has keys that a Go tag cannot name"
 )
 

@@ -29,6 +29,18 @@ func (im *importer) kubernetesObject(p *place, e *evidence, target reflect.Type)
 	return t.flag(flagPartial, isCompleted(p, e, target))
 }
 
+// customObject returns the type of a map that becomes a struct of a custom resource. The keys that the chart sets or
+// reads get the types of their fields. It stays open, because other versions of the CRD have other fields.
+func (im *importer) customObject(p *place, target reflect.Type) *goType {
+	keys := slices.DeleteFunc(p.keys(), func(key string) bool { return !p.key(key).isSetOrRead() })
+	if !slices.ContainsFunc(keys, isSpellable) {
+		return loosest(data.Object, doubtCustom)
+	}
+	own := *p
+	own.becomes = target
+	return im.structOf(&own, keys).leaveOpen(doubtCustom)
+}
+
 func (im *importer) kubernetesMap(p *place, e *evidence, target reflect.Type) *goType {
 	own := p.withoutPassing()
 	extra := slices.DeleteFunc(p.keys(), func(key string) bool {

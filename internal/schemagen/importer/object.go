@@ -10,11 +10,15 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube/kubetypes"
 )
 
 func (im *importer) object(p *place, e *evidence) *goType {
 	targets := e.targetsOf(data.Object)
 	if len(targets) == 1 && !examplesDisagree(p, e, targets[0]) {
+		if kubetypes.IsCustom(targets[0]) {
+			return im.customObject(p, targets[0])
+		}
 		return im.kubernetesObject(p, e, targets[0])
 	}
 	keys := p.keys()

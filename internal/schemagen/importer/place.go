@@ -24,6 +24,8 @@ type place struct {
 	old           []oldSchema
 	// within is the type that the place has as part of a value that lands in Kubernetes.
 	within reflect.Type
+	// becomes is the struct of a custom resource whose fields the keys of the place are.
+	becomes reflect.Type
 	// passedOn and merged say what happens to a value above this one.
 	passedOn, merged bool
 	// isEntry marks the place of all entries of a map.
@@ -60,6 +62,7 @@ func (p *place) below(step data.Step) *place {
 // key returns the place of one key of a map.
 func (p *place) key(name string) *place {
 	child := p.below(data.Step{Name: name})
+	_, child.within = usage.Descend(p.becomes, data.Step{Name: name})
 	child.own, child.examples = valuesAt(p.own, name), valuesAt(p.examples, name)
 	defaults, _ := p.fallback.(map[string]any)
 	child.fallback = defaults[name]

@@ -177,6 +177,9 @@ func (f *fitter) fitObject(schema jsonschema.View, target reflect.Type, v *usage
 		found := &misfit{got: fmt.Sprintf("has the key %q", key), want: "has no such field"}
 		if _, inner := usage.Descend(target, data.Step{Name: key}); inner != nil {
 			found = f.fit(schema.Named(key), inner, nil, nil)
+		} else if kubetypes.IsCustom(target) {
+			// Another version of the CRD may have it.
+			continue
 		}
 		if found != nil {
 			return found.under(data.Step{Name: key})

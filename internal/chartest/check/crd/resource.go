@@ -34,8 +34,8 @@ const numberFormatsSince kube.Version = 36
 type validator struct {
 	shape  *structural.Structural
 	values validation.SchemaValidator
-	// rules returns nil for a schema without x-kubernetes-validations.
-	rules func() *cel.Validator
+	// broken returns the CEL rules that an object breaks.
+	broken func(object map[string]any) []fault.Fault
 }
 
 func compile(schema map[string]any, numberFormats bool) (*validator, error) {
@@ -57,7 +57,14 @@ func compile(schema map[string]any, numberFormats bool) (*validator, error) {
 	if v.values, _, err = validation.NewSchemaValidator(props); err != nil {
 		return nil, err
 	}
-	v.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(v.shape, true, celconfig.PerCallLimit) })
+	rules := sync.OnceValue(func() *cel.Validator { return cel.NewValidator(v.shape, true, celconfig.PerCallLimit) })
+	v.broken = func(object map[string]any) (faults []fault.Fault) {
+		broken, _ := rules().Validate(context.Background(), nil, v.shape, object, nil, celconfig.RuntimeCELCostBudget)
+		for _, err := range broken {
+			faults = append(faults, fault.Fault{Check: fault.CRDRule, Path: pathOf(err, object), Message: strings.TrimSpace(err.Detail)})
+		}
+		return faults
+	}
 	return v, nil
 }
 
@@ -130,11 +137,8 @@ func (version *Version) Validate(fields map[string]any, server kube.Version) ([]
 		faults = append(faults, schemaViolation(err, object))
 	}
 	// The rules take for granted that the schema holds.
-	if len(errs) == 0 && v.rules() != nil {
-		broken, _ := v.rules().Validate(ctx, nil, v.shape, object, nil, celconfig.RuntimeCELCostBudget)
-		for _, err := range broken {
-			faults = append(faults, fault.Fault{Check: fault.CRDRule, Path: pathOf(err, object), Message: strings.TrimSpace(err.Detail)})
-		}
+	if len(errs) == 0 {
+		faults = append(faults, v.broken(object)...)
 	}
 	sortFaults(faults)
 	return faults, nil

@@ -16,6 +16,8 @@ type Fault struct {
 	Message string
 	// Hint is set when there is better advice than the check's general remedy.
 	Hint string
+	// Uncertain makes a warning of what would be an error, because some clusters may take it.
+	Uncertain bool
 }
 
 // Quote returns a user's text for a message: quoted, on one line, and cut short if it is long.

@@ -158,7 +158,7 @@ func (k *Knob) MayBePort(number float64) bool {
 
 // ZeroMatters reports whether the value fills a field in which 0 or false means something else than nothing does.
 func (k *Knob) ZeroMatters() bool {
-	return k.Type != nil && kubefield.Named(LastStep(k.Landing)).ZeroMatters
+	return k.Type != nil && k.Landing.ZeroMatters()
 }
 
 // fieldName returns the name of the nearest field above or at the place where the value lands, or "".

@@ -24,6 +24,7 @@ type sampleBook struct {
 	Types, Additions map[string]any
 	Object           any
 	Identity         []string
+	Forms            []any
 }
 
 var samples = sync.OnceValue(func() (book sampleBook) {
@@ -195,6 +196,13 @@ func (k *Knob) typedSample() any {
 	const depth = 5
 	l := k.Landing
 	sample := k.sampleOfType(k.Type, k.fieldName(), depth)
+	if field := l.Custom(); field != nil && field.Go == "" && field.Entries == nil {
+		// What the chart shows, or the name suggests, is more like real content than the least that a CRD takes.
+		if IsEmpty(k.Base) && k.isShownContent(k.plausibleBlock(ShapeOfType(k.Type))) {
+			return nil
+		}
+		sample = k.customSample(field, k.fieldName(), depth)
+	}
 	entries, isMap := sample.(map[string]any)
 	if !isMap || k.Type.Kind() != reflect.Struct {
 		return sample

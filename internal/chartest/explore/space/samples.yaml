@@ -103,3 +103,6 @@ object: {apiVersion: v1, kind: ConfigMap, metadata: {name: $name}}
 
 # The last words of the fields of Kubernetes in which two items of one list differ.
 identity: [name, key, host, hostname, path, ip, regex, port]
+
+# Scalars of which the first that fits is given to a custom resource's field that refuses the usual one.
+forms: [$name, 30s, /$name, $name.example.com, "https://$name.example.com", "1", 1GB, 1, 2, 30, 100, 1000]

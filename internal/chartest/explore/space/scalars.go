@@ -35,7 +35,7 @@ func plainNumber(k *Knob) []Option {
 	case k.fillsPort():
 		return k.kind.offer(k.fill("$port"))
 	case base == 0 && k.Type != nil:
-		return k.kind.offer(k.numberFor(k.fieldName(), k.Name))
+		return k.kind.offer(k.suited(k.numberFor(k.fieldName(), k.Name)))
 	case base == 0:
 		return k.kind.offer(k.numberFor(k.Name, k.Parent.Name))
 	case k.fills(kubefield.Count, kubefield.PositiveCount):
@@ -123,7 +123,7 @@ func (k *Knob) madeUpText() any {
 		// A field for a name takes no path or address, whatever the key is called.
 		return k.thingName()
 	}
-	return k.textFor(k.fieldName(), k.Name)
+	return k.suited(k.textFor(k.fieldName(), k.Name))
 }
 
 func choices(k *Knob) (options []Option) {
