@@ -69,10 +69,10 @@ func (b *builder) apply(in scope, s *customkind.Schema, marker string) (err erro
 	case "kubebuilder:default":
 		s.Default, err = notation.Value(argument)
 	case "default":
-		if constant, ok := strings.CutPrefix(argument, "ref("); ok {
-			argument = b.constants[in.pkg+"."+strings.TrimSuffix(constant, ")")]
+		// controller-gen passes over a default that names a constant.
+		if !strings.HasPrefix(argument, "ref(") {
+			s.Default = json.RawMessage(argument)
 		}
-		s.Default = json.RawMessage(argument)
 	case validation + "Optional", validation + "Required":
 	case validation + "OneOf":
 		// controller-gen has no such marker, and passes over it.

@@ -22,10 +22,9 @@ import (
 type source struct {
 	modules map[string]module
 	parsed  map[string]bool
-	// declared and constants are keyed by an import path and a name.
-	declared  map[string]*declaration
-	constants map[string]string
-	err       error
+	// declared is keyed by an import path and a name.
+	declared map[string]*declaration
+	err      error
 }
 
 type module struct{ Path, Version, Dir string }
@@ -62,8 +61,7 @@ func download(modFile string) (*source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w: %s", cmd, err, out)
 	}
-	s := &source{modules: map[string]module{}, parsed: map[string]bool{}, declared: map[string]*declaration{},
-		constants: map[string]string{}}
+	s := &source{modules: map[string]module{}, parsed: map[string]bool{}, declared: map[string]*declaration{}}
 	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
 		var m module
 		if err := decoder.Decode(&m); err != nil {
@@ -102,12 +100,9 @@ func (s *source) parse(pkg, name string) error {
 	for _, decl := range file.Decls {
 		if general, ok := decl.(*ast.GenDecl); ok {
 			for _, spec := range general.Specs {
-				switch spec := spec.(type) {
-				case *ast.TypeSpec:
+				if spec, ok := spec.(*ast.TypeSpec); ok {
 					markers := in.markersBetween(previous, spec.Pos())
 					s.declared[pkg+"."+spec.Name.Name] = &declaration{in, spec.Name.Name, spec.Type, markers}
-				case *ast.ValueSpec:
-					s.noteConstants(pkg, spec)
 				}
 				previous = spec.End()
 			}
@@ -115,14 +110,6 @@ func (s *source) parse(pkg, name string) error {
 		previous = decl.End()
 	}
 	return nil
-}
-
-func (s *source) noteConstants(pkg string, spec *ast.ValueSpec) {
-	for i, value := range spec.Values {
-		if literal, ok := value.(*ast.BasicLit); ok {
-			s.constants[pkg+"."+spec.Names[i].Name] = literal.Value
-		}
-	}
 }
 
 // markersBetween returns the markers in the comments between two declarations, without their plus signs.
