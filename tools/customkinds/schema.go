@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"go/ast"
 	"maps"
@@ -168,10 +169,8 @@ func (b *builder) object(in scope, block *ast.StructType) *customkind.Schema {
 			s.Required, s.Rules = append(s.Required, inner.Required...), append(s.Rules, inner.Rules...)
 			continue
 		}
-		if _, isPointer := field.Type.(*ast.StarExpr); isPointer {
-			if own := b.own(inner); slices.Contains([]string{"boolean", "integer", "number"}, own.Type) {
-				inner, own.Pointer = own, true
-			}
+		if own := b.own(inner); zeroMatters(tag.Name, own) {
+			inner, own.ZeroMatters = own, true
 		}
 		s.Fields[tag.Name] = inner
 		if isRequired(tag, markers) {
@@ -181,6 +180,20 @@ func (b *builder) object(in scope, block *ast.StructType) *customkind.Schema {
 	slices.Sort(s.Required)
 	s.Required = slices.Compact(s.Required)
 	return s
+}
+
+// filledByOperator are the fields for which, if they are left out, an operator takes something other than false or 0.
+// Only their prose says so. A pointer alone does not tell: most of those stand for false or for no limit.
+var filledByOperator = strings.Fields(`honorTimestamps followRedirects enableHttp2 enableHTTP2 filterRunning
+	enableCompression encodeUsagesInRequest idleReplicaCount cooldownPeriod`)
+
+func zeroMatters(name string, s *customkind.Schema) bool {
+	if s.Type != "boolean" && s.Type != "integer" {
+		return false
+	}
+	fallback, _ := json.Marshal(s.Default) // It was read from JSON or from a marker.
+	hasOtherDefault := !slices.Contains([]string{"null", "false", "0"}, string(fallback))
+	return s.Takes(0.0) && (hasOtherDefault || slices.Contains(filledByOperator, name))
 }
 
 func isRequired(tag jsonfield.Tag, markers []string) bool {

@@ -119,7 +119,10 @@ func (l *Landing) ZeroMatters() bool {
 	if l.Type == nil || len(l.Path) == 0 {
 		return false
 	}
-	return kubefield.Named(l.Path[len(l.Path)-1].Name).ZeroMatters || l.Custom().ZeroMatters()
+	if field := l.Custom(); field != nil && field.ZeroMatters {
+		return true
+	}
+	return kubefield.Named(l.Path[len(l.Path)-1].Name).ZeroMatters
 }
 
 // land notes where the slots of a rendered file are written.

@@ -25,7 +25,7 @@ func (s *Schema) GoType() reflect.Type {
 		return t.(reflect.Type)
 	}
 	t := s.newGoType()
-	if s.Pointer {
+	if s.ZeroMatters {
 		t = reflect.PointerTo(t)
 	}
 	goTypes.Store(s, t)

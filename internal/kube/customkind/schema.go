@@ -2,7 +2,6 @@ package customkind
 
 import (
 	"fmt"
-	"reflect"
 	"regexp"
 	"slices"
 	"unicode/utf8"
@@ -20,10 +19,10 @@ type Schema struct {
 	Go string `json:"go,omitempty"`
 	// Type is a word of JSON Schema, IntOrString, or "" for any value.
 	Type string `json:"type,omitempty"`
-	// Pointer is set for a boolean or number that its reader tells from one that is left out.
-	Pointer  bool `json:"pointer,omitempty"`
-	Nullable bool `json:"nullable,omitempty"`
-	Default  any  `json:"default,omitempty"`
+	// ZeroMatters says that the field takes false or 0, and gets another value if it is left out.
+	ZeroMatters bool `json:"zeroMatters,omitempty"`
+	Nullable    bool `json:"nullable,omitempty"`
+	Default     any  `json:"default,omitempty"`
 
 	Enum      []any    `json:"enum,omitempty"`
 	Format    string   `json:"format,omitempty"`
@@ -85,12 +84,4 @@ func (s *Schema) Takes(value any) bool {
 		return matches && ptr.Deref(s.MinLength, 0) <= length && length <= ptr.Deref(s.MaxLength, length)
 	}
 	return true
-}
-
-// ZeroMatters reports whether the field takes false or 0, and gets another value if it is left out.
-func (s *Schema) ZeroMatters() bool {
-	if s == nil || s.Default == nil || !slices.Contains([]string{"boolean", "integer"}, s.Type) {
-		return false
-	}
-	return !reflect.ValueOf(s.Default).IsZero() && s.Takes(0.0)
 }

@@ -154,11 +154,6 @@ func table() map[string]Field {
 		"QueuingConfiguration.queues QueuingConfiguration.handSize":  {Range: from(0)},
 		"QueuingConfiguration.queueLengthLimit":                      {Range: from(0)},
 
-		// Custom resources, where an operator and not the CRD fills in another value.
-		"*.honorTimestamps *.followRedirects *.enableHttp2 *.enableHTTP2": {ZeroMatters: true},
-		"*.filterRunning *.enableCompression *.encodeUsagesInRequest":     {ZeroMatters: true},
-		"*.idleReplicaCount *.cooldownPeriod":                             {ZeroMatters: true},
-
 		// The rest.
 		"*.allocateLoadBalancerNodePorts":     {ZeroMatters: true},
 		"ClientIPConfig.timeoutSeconds":       {Range: &Range{1, 86400}},
