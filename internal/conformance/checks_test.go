@@ -100,8 +100,8 @@ func (s *apiServer) judgesExamplesAlike(t *testing.T) {
 		if e.KubeVersion != s.version {
 			continue
 		}
-		if described, _ := check.Named(e.Check); described.Severity != finding.Error {
-			// What is only warned of must not be something that the server's validation refuses.
+		if described, _ := check.Named(e.Check); described.Severity != finding.Error || described.Class&finding.Kubelet != 0 {
+			// What is only warned of, or left to a kubelet, must not be something that the server's validation refuses.
 			t.Run(e.Name, func(t *testing.T) {
 				for _, o := range manifest.Objects(manifest.Split("", e.Failing)) {
 					if err := s.try(o); err != nil && kube.BuiltInGroup(kube.Group(o.APIVersion)) {

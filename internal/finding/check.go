@@ -26,6 +26,8 @@ const (
 	Stops
 	// Masks means that a whole object, or more, could not be checked.
 	Masks
+	// Kubelet means that a server takes the object, and a kubelet then refuses its pods.
+	Kubelet
 )
 
 // A Section is a list of checks under one title in the reference.

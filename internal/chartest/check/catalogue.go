@@ -60,6 +60,26 @@ var (
 )
 
 var (
+	starting = &finding.Section{Title: "Starting a pod"}
+
+	InvalidImage = define(starting, finding.Check{Name: "invalid-image", Severity: finding.Error,
+		Class:  finding.Kubelet,
+		Doc:    "An image reference is malformed. The server takes it, and the pod stays at InvalidImageName.",
+		Remedy: "Write [registry/]repository[:tag][@digest], and print each separator only with its part."},
+		run{object: invalidImages})
+	RunsAsRoot = define(starting, finding.Check{Name: "runs-as-root", Severity: finding.Error,
+		Class:  finding.Kubelet,
+		Doc:    "A container has runAsUser 0 and runAsNonRoot, its own or the pod's, so the kubelet does not start it.",
+		Remedy: "Set runAsNonRoot: false on the container that needs root, or give it another user."},
+		run{object: rootContainers})
+	_ = define(starting, finding.Check{Name: "node-sysctl", Severity: finding.Error,
+		Class:  finding.Kubelet,
+		Doc:    "A pod sets a sysctl that belongs to the whole node, such as vm.max_map_count. No kubelet admits it.",
+		Remedy: "Set it on the node, or in a privileged init container."},
+		run{object: nodeSysctls})
+)
+
+var (
 	suspicious = &finding.Section{Title: "Accepted, but almost surely wrong"}
 
 	_ = define(suspicious, finding.Check{Name: "hpa-target", Severity: finding.Warning,
@@ -92,10 +112,30 @@ var (
 		Doc:    "An Ingress names a port that its Service, in the same release, lacks.",
 		Remedy: "Use the name or number of one of the Service's ports, not the container's."},
 		run{kind: "Ingress", reference: (*release).ingressPorts})
-	_ = define(suspicious, finding.Check{Name: "probe-port", Severity: finding.Warning,
-		Doc:    "A probe names a port that its container lacks.",
+	ProbePort = define(suspicious, finding.Check{Name: "probe-port", Severity: finding.Warning,
+		Doc: "A probe or a lifecycle hook names a port that its container lacks, or keeps the number from which a " +
+			"value has moved the container's port.",
 		Remedy: "Give the container's port that name, or use its number."},
 		run{object: probePorts})
+	ProbeHost = define(suspicious, finding.Check{Name: "probe-host", Severity: finding.Warning,
+		Doc:    "A probe or a lifecycle hook goes to the loopback address, which without hostNetwork is the node's.",
+		Remedy: "Leave host out, so that the kubelet calls the pod's address, or write it only with hostNetwork."},
+		run{object: probeHosts})
+	VariableOrder = suspicious.Add(finding.Check{Name: "variable-order", Severity: finding.Warning,
+		Doc:    "A variable's value has a $(NAME) that env defines only later, so the kubelet does not expand it.",
+		Remedy: "Move the definition above its use. If the text is meant as it is, write $$(NAME)."})
+	UndefinedVariable = suspicious.Add(finding.Check{Name: "undefined-variable", Severity: finding.Warning,
+		Doc: "A command, an argument, a variable or a subPathExpr has a $(NAME) that the container does not define.",
+		Remedy: "Define it in env, under the same condition; the image's own variables do not count. " +
+			"If the text is meant as it is, write $$(NAME)."})
+	EmbeddedSyntax = suspicious.Add(finding.Check{Name: "embedded-syntax", Severity: finding.Warning,
+		Class:  finding.Text,
+		Doc:    "A JSON, YAML or TOML file in a ConfigMap or a Secret does not parse.",
+		Remedy: "Check the commas, quotes and indentation that the template writes, or print the data with toJson, toYaml or toToml."})
+	EmbeddedDuplicateKey = suspicious.Add(finding.Check{Name: "embedded-duplicate-key", Severity: finding.Warning,
+		Class:  finding.Text,
+		Doc:    "A JSON, YAML or TOML file in a ConfigMap or a Secret holds a key twice. Its reader refuses that, or loses a value.",
+		Remedy: "Write the key once; if a range repeats it, move it above the range."})
 	TemplateLeftover = suspicious.Add(finding.Check{Name: "template-leftover", Severity: finding.Warning,
 		Doc: "A string still holds a Helm template, such as ${{ .Values.x }}.",
 		Remedy: "Helm does not expand templates in values; substitute the value before running Helm, or pass it " +

@@ -11,7 +11,9 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check/crd"
+	"github.com/chartest/chartest/internal/chartest/check/embedded"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -39,9 +41,11 @@ type Options struct {
 	// that Helm mangled, or text that the user wrote on purpose, from its look-alikes.
 	Values map[string]any
 	// Spells reports whether one of the chart's templates holds a text word for word. It is nil where there is no chart.
-	Spells  func(text string) bool
-	Rules   Rules
-	Asserts []layout.Assert
+	Spells func(text string) bool
+	// DefaultsOf returns the values whose default is a whole number, given in digits. It is nil where there is no chart.
+	DefaultsOf func(digits string) []data.Path
+	Rules      Rules
+	Asserts    []layout.Assert
 }
 
 // Result is the verdict on one release.
@@ -57,6 +61,7 @@ type Result struct {
 // The zero Checker is ready, and safe for concurrent use.
 type Checker struct {
 	definitions crd.Cache
+	files       data.Cache[embedded.File, []embedded.Flaw]
 }
 
 // release is the state of one call of Release.
@@ -104,6 +109,7 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 			r.judgeKind(m)
 		}
 		r.leftovers(m)
+		r.embeddedFiles(m)
 	}
 	r.install(manifests)
 	r.crdsFolder()
@@ -111,6 +117,10 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 	// With a document lost, whatever refers to its objects would raise a false alarm.
 	if whole {
 		r.references()
+		for i := range r.members {
+			r.variables(&r.members[i])
+			r.portsLeftBehind(&r.members[i])
+		}
 		r.assert()
 	}
 
@@ -149,7 +159,7 @@ func label(o *manifest.Object) finding.Object {
 	return o.Label()
 }
 
-// withoutEchoes drops the warning of a leftover in a field of the wrong type, whose error already shows the text.
+// withoutEchoes drops the warning of a leftover in an image or a field of the wrong type, whose error already shows the text.
 func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	if !finding.HasError(findings) {
 		return findings
@@ -157,7 +167,8 @@ func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
 		return f.Severity == finding.Warning && (f.Check == TemplateLeftover || f.Check == FormatLeftover) &&
 			slices.ContainsFunc(findings, func(other finding.Finding) bool {
-				return other.Check == fault.WrongType && other.Severity == finding.Error &&
+				showsText := other.Check == fault.WrongType || other.Check == InvalidImage
+				return showsText && other.Severity == finding.Error &&
 					other.File == f.File && other.Object == f.Object && slices.Equal(other.Path, f.Path)
 			})
 	})

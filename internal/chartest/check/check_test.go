@@ -58,7 +58,8 @@ func TestExamples(t *testing.T) {
 
 func TestEveryCheckOfManifestsHasAnExample(t *testing.T) {
 	examples := checktest.Examples(t)
-	for _, c := range slices.Concat(renderedText.Checks, kindsAndVersions.Checks, fault.Checks.Checks, suspicious.Checks) {
+	for _, c := range slices.Concat(renderedText.Checks, kindsAndVersions.Checks, fault.Checks.Checks, starting.Checks,
+		suspicious.Checks) {
 		if !slices.ContainsFunc(examples, func(e checktest.Example) bool { return e.Check == c.Name }) {
 			t.Errorf("%s has no example", c.Name)
 		}

@@ -50,7 +50,7 @@ func (c runnable) claim(faults []fault.Fault) []fault.Fault {
 
 // Catalogue returns every check that chartest reports.
 func Catalogue() []*finding.Section {
-	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, installing, suspicious, explored, usersOwn,
+	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, installing, starting, suspicious, explored, usersOwn,
 		casesAndRuns}
 	return slices.Concat(finding.Shared(), own)
 }

@@ -28,6 +28,10 @@ type facts struct {
 	suspects   []suspect
 	// pods is set for an object that makes pods from a template.
 	pods *pods
+	// files, unexpanded and strayCalls are reported once the rest of the release is known.
+	files      []fileFault
+	unexpanded []unexpanded
+	strayCalls []call
 }
 
 type factsKey struct{ version kube.Version }
@@ -47,11 +51,10 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 			f.faults = append(f.faults, definition.SchemaFaults(v)...)
 		}
 		// A value that the server refuses needs no warning on top.
-		f.suspects = slices.DeleteFunc(suspectsIn(o), func(s suspect) bool {
-			return slices.ContainsFunc(f.faults, func(refused fault.Fault) bool { return slices.Equal(refused.Path, s.path) })
-		})
+		f.suspects = slices.DeleteFunc(suspectsIn(o), func(s suspect) bool { return f.isRefusedAt(s.path) })
 		f.faults = append(f.faults, applyFaults(o, f)...)
 		f.pods = podsOf(o)
+		f.files, f.unexpanded, f.strayCalls = c.fileFaults(o, f), unexpandedIn(f), strayCalls(f)
 		for _, c := range runnables {
 			if c.object != nil {
 				f.faults = append(f.faults, c.claim(c.object(f))...)
@@ -59,6 +62,11 @@ func (c *Checker) factsOf(o *manifest.Object, v kube.Version) *facts {
 		}
 		return f
 	})
+}
+
+// isRefusedAt reports whether a field has a fault already.
+func (f *facts) isRefusedAt(path data.Path) bool {
+	return slices.ContainsFunc(f.faults, func(refused fault.Fault) bool { return slices.Equal(refused.Path, path) })
 }
 
 type definitionKey struct{}

@@ -1,12 +1,11 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
-	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -14,6 +13,7 @@ import (
 type pods struct {
 	labels     map[string]any
 	spec       map[string]any
+	specPath   data.Path
 	containers []container
 }
 
@@ -33,15 +33,18 @@ func podsOf(o *manifest.Object) *pods {
 		keys = nil
 	case "CronJob":
 		keys = []string{"spec", "jobTemplate", "spec", "template"}
+	case "ScaledJob":
+		keys = []string{"spec", "jobTargetRef", "template"}
 	}
 	template := data.At[map[string]any](o.Fields, keys...)
 	p := &pods{labels: data.At[map[string]any](template, "metadata", "labels"), spec: data.At[map[string]any](template, "spec")}
 	if p.spec["containers"] == nil {
 		return nil
 	}
+	p.specPath = data.PathOf(keys...).Key("spec")
 	for _, list := range []string{"containers", "initContainers"} {
 		for i, item := range data.At[[]any](p.spec, list) {
-			c := container{path: data.PathOf(keys...).Key("spec", list).Item(i), fields: data.At[map[string]any](item), name: data.At[string](item, "name")}
+			c := container{path: p.specPath.Key(list).Item(i), fields: data.At[map[string]any](item), name: data.At[string](item, "name")}
 			for _, port := range data.At[[]any](item, "ports") {
 				if name := data.At[string](port, "name"); name != "" {
 					c.portNames = append(c.portNames, name)
@@ -51,6 +54,18 @@ func podsOf(o *manifest.Object) *pods {
 		}
 	}
 	return p
+}
+
+// runsPodsAsWritten reports whether an object's template reaches a kubelet as it is. Other operators take theirs as a patch.
+func (f *facts) runsPodsAsWritten() bool {
+	if f.pods == nil || f.builtIn {
+		return f.pods != nil
+	}
+	switch kube.Group(f.api.APIVersion) {
+	case "argoproj.io", "keda.sh", "apps.openshift.io", "apps.kruise.io":
+		return true
+	}
+	return false
 }
 
 // keepsRunning tells a container or a sidecar from an init container that ends before the others start.
@@ -64,25 +79,6 @@ func (p *pods) hasContainer(name string) bool {
 
 func (p *pods) hasPort(name string) bool {
 	return slices.ContainsFunc(p.containers, func(c container) bool { return slices.Contains(c.portNames, name) })
-}
-
-// probePorts finds probes of a named port that their container lacks. The kubelet looks in no other container.
-func probePorts(f *facts) []fault.Fault {
-	if f.pods == nil || !f.builtIn {
-		return nil
-	}
-	var faults []fault.Fault
-	for _, c := range f.pods.containers {
-		for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
-			for _, action := range []string{"httpGet", "tcpSocket"} {
-				if name := portName(data.At[any](c.fields, probe, action, "port")); name != "" && !slices.Contains(c.portNames, name) {
-					faults = append(faults, fault.Fault{Path: c.path.Key(probe, action, "port"),
-						Message: fmt.Sprintf("the container has no port named %s", fault.Quote(name))})
-				}
-			}
-		}
-	}
-	return faults
 }
 
 // portName returns the name by which a port is referred to, or "" for a number, quoted or not.

@@ -98,9 +98,15 @@ func (p place) isSameMistake(other place) bool {
 	case c.compared != nil || d.compared != nil:
 		areCompared := c.compared != nil && d.compared != nil
 		return areCompared && sameCheck && c.compared.Mistake != "" && c.compared.Mistake == d.compared.Mistake
+	case sameCheck && f.Check == check.FormatLeftover && f.Hint != g.Hint && len(c.culprits) == 0:
+		// One printf may print an unset value by default, and mistake the type of another.
+		return false
 	case f.Position() == g.Position() && (f.Line > 0 || f.Message == g.Message):
 		sharesValue := slices.ContainsFunc(contents, func(k *space.Knob) bool { return slices.Contains(others, k) })
 		return sameCheck || len(d.culprits) == 0 || sharesValue
+	case sameCheck && c.ruling.Rule == blame.NoRegistry && d.ruling.Rule == blame.NoRegistry:
+		// A chart builds all its images in one way.
+		return true
 	case c.takesLongName() && d.takesLongName():
 		// Names that were cut until they collide need another cure than names that were not cut.
 		return (f.Check == check.DuplicateObject) == (g.Check == check.DuplicateObject)

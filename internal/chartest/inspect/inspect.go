@@ -8,6 +8,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/chartest/check"
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -19,10 +20,11 @@ import (
 
 // An Inspector inspects the renders of one chart. It is safe for concurrent use, and its Renderer must be closed.
 type Inspector struct {
-	Renderer *render.Renderer
-	checker  check.Checker
-	storage  *storage.Gauge
-	readers  readers
+	Renderer   *render.Renderer
+	checker    check.Checker
+	storage    *storage.Gauge
+	readers    readers
+	defaultsOf func(digits string) []data.Path
 }
 
 func engines() map[chart.Engine]render.Engine {
@@ -36,7 +38,9 @@ func New(chart *chart.Chart, opts render.Options) (*Inspector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Inspector{Renderer: renderer, storage: storage.NewGauge(renderer), readers: newReaders(chart)}, nil
+	return &Inspector{
+		Renderer: renderer, storage: storage.NewGauge(renderer), readers: newReaders(chart), defaultsOf: numberDefaults(chart),
+	}, nil
 }
 
 // A Request is a render, and the standard that it is held to.
@@ -97,7 +101,7 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 	}
 	opts.CRDsFolder, opts.Values = result.CRDs, result.Values
 	opts.Install = &check.Install{Upgrade: request.Upgrade, Existing: request.Lookup}
-	opts.Spells = i.Renderer.Chart().Spells
+	opts.Spells, opts.DefaultsOf = i.Renderer.Chart().Spells, i.defaultsOf
 	checked := i.checker.Release(result.Manifests, opts)
 	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), checked.Unchecked
 	tooLarge, err := i.storage.Check(request.Request, result)

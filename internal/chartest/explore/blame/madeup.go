@@ -49,6 +49,9 @@ func (e *Evidence) isTemplatesDoing(f Feed) bool {
 // isValuesDoing reports whether the finding is of a kind that a value's own content brings about.
 func (e *Evidence) isValuesDoing(f Feed) bool {
 	switch k := f.Knob; {
+	case e.checkIs(check.InvalidImage) && f.Use.Landing.Form == usage.Fragment:
+		// Whether a part of an image is at fault has been asked before.
+		return false
 	case e.checkIs(check.UnknownKind, check.UnservedAPI, check.DeprecatedAPI):
 		return true
 	case e.checkIs(fault.MissingVolume):
@@ -187,6 +190,8 @@ func followsMadeUpText(e *Evidence, _ *Ruling) bool {
 			// The text is chosen and not made up. That it may come is the guess, which gives a warning.
 		case shape == data.String && (o.Trust == space.Guessed || e.isParsed(o)):
 			return true
+		case e.checkIs(check.EmbeddedSyntax) && o.Trust == space.Shaped && shape.Has(data.Collections):
+			// Data of the right shape makes a file that parses, whatever it holds.
 		case e.Finding.Severity == finding.Warning && shape.Has(data.Collections):
 			// An example from elsewhere may well refer to things that these values lack.
 			return true
@@ -303,7 +308,9 @@ func (e *Evidence) breaksWithAnyContent(o *space.Option) bool {
 
 func isUnusualForParser(e *Evidence, r *Ruling) bool {
 	// Shrinking has tried the plainer strings, so an awkward one that is left is needed.
-	unusual := e.choice(func(o *space.Option) bool { return o.Knob.Value != nil && o.Style == space.Awkward })
+	unusual := e.choice(func(o *space.Option) bool {
+		return o.Knob.Value != nil && o.Style == space.Awkward && data.ShapeOf(o.Data).Has(data.Scalars)
+	})
 	if unusual == nil || !e.checkIs(finding.TemplateError) {
 		return false
 	}
