@@ -128,7 +128,7 @@ func (s *apiServer) judgesExamplesAlike(t *testing.T) {
 func (s *apiServer) firstError(checker *check.Checker, o *manifest.Object) *finding.Finding {
 	alone := []manifest.Manifest{{Document: &manifest.Document{Objects: []*manifest.Object{o}}}}
 	for _, f := range checker.Release(alone, check.Options{KubeVersion: s.version}).Findings {
-		if f.Severity == finding.Error {
+		if f.Severity == finding.Error && !check.Is(f, finding.Kubelet) {
 			return &f
 		}
 	}

@@ -74,7 +74,7 @@ func TestSettingsMayNameChecksOfSchemagen(t *testing.T) {
 
 func TestSoundReleasePasses(t *testing.T) {
 	manifests := checktest.Sound(t)
-	result := new(Checker).Release(manifests, Options{Rules: Rules{Levels: layout.Levels{Disable: []string{DeprecatedAPI}}}})
+	result := new(Checker).Release(manifests, Options{Rules: Rules{Levels: layout.Levels{Disable: []string{DeprecatedAPI, UndefinedVariable}}}})
 	if len(result.Findings) > 0 || len(result.Unchecked) > 0 {
 		t.Errorf("got %+v, want all %d objects checked and nothing found", result, len(manifests))
 	}

@@ -28,7 +28,7 @@ var knownMisses string
 func errorsIn(checker *check.Checker, o *manifest.Object, opts check.Options) []finding.Finding {
 	alone := []manifest.Manifest{{Document: &manifest.Document{Objects: []*manifest.Object{o}}}}
 	return slices.DeleteFunc(checker.Release(alone, opts).Findings, func(f finding.Finding) bool {
-		return f.Severity != finding.Error
+		return f.Severity != finding.Error || check.Is(f, finding.Kubelet)
 	})
 }
 

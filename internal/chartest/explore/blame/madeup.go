@@ -159,6 +159,10 @@ func rivalsOf(o *space.Option) []*space.Option {
 func worksInOtherShape(e *Evidence, _ *Ruling) bool {
 	for _, o := range e.unsure() {
 		for _, rival := range rivalsOf(o) {
+			if e.checkIs(check.EmbeddedSyntax) && data.ShapeOf(rival.Data) == data.Array {
+				// YAML reads a list of words that is indented too far as more of the string above it.
+				rival.Data = []any{map[string]any{"name": o.Knob.Label}}
+			}
 			if !slices.ContainsFunc(e.instead(o, rival.Data).Others, func(other Evidence) bool {
 				return e.speaksAgainst(other, o.Knob)
 			}) {
