@@ -15,6 +15,7 @@ func TestManual(t *testing.T) {
 		"docs/coverage.md",
 		"docs/goldens.md",
 		"docs/helm4.md",
+		"docs/reference/golden-format.md",
 		"docs/repositories.md",
 		"docs/schemas.md",
 		"docs/secrets.md",
