@@ -154,6 +154,15 @@ var (
 	SwallowedValue = explored.Add(finding.Check{Name: "swallowed-value", Severity: finding.Warning,
 		Doc:    "A 0 or false is taken for not set, and so is replaced or left out.",
 		Remedy: `Test with kindIs "invalid" or hasKey instead of default, if or with.`})
+	PartialValue = explored.Add(finding.Check{Name: "partial-value", Severity: finding.Warning,
+		Doc:    "A value such as common labels or pull secrets reaches the objects or pods that it is for, but for a few.",
+		Remedy: "Write the value in that template as the others do."})
+	PartialSwitch = explored.Add(finding.Check{Name: "partial-switch", Severity: finding.Warning,
+		Doc:    "A switch for one kind of object, such as roles, removes most of them and leaves a few.",
+		Remedy: "Put those objects under the same condition."})
+	TwinDiffers = explored.Add(finding.Check{Name: "twin-differs", Severity: finding.Warning,
+		Doc:    "Of two workloads that stand in for each other, or two copies of a container, only one honours a value.",
+		Remedy: "Write the value in both, or move what they share into a helper."})
 	GluedValue = explored.Add(finding.Check{Name: "glued-value", Severity: finding.Warning,
 		Doc:    "A value has run into the text next to it, so that two list items became one.",
 		Remedy: "Use nindent for indent, and check the white space that {{- and -}} remove."})

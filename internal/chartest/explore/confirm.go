@@ -117,7 +117,7 @@ func (s *search) reportOf(places []place, plan *suite.Plan) report {
 	// The check command does not read the suite's values, so they go with the finding.
 	f.Values = data.Merge(unshadowed(plan.Base.Values.Data, s.opts.Values.Data), t.Values())
 	_, f.Settings = t.Target()
-	f.Command = s.command(f.Values, f.Settings)
+	f.Command = s.command(c, f.Values, f.Settings)
 	return r
 }
 
@@ -146,9 +146,15 @@ func asJSON(value any) string {
 	return string(text)
 }
 
-// command returns the command line that renders and checks the values.
-func (s *search) command(values map[string]any, settings *finding.Settings) string {
-	words := append([]string{"chartest", "check", s.inspector.Renderer.Chart().Path}, s.opts.Flags...)
+// command returns the command line that renders and checks the values. For what no check of one render finds, it
+// prints the render.
+func (s *search) command(c *cause, values map[string]any, settings *finding.Settings) string {
+	verb, flags := "check", s.opts.Flags
+	if c.compared != nil {
+		isForChecks := func(flag string) bool { return strings.HasPrefix(flag, "--crds=") }
+		verb, flags = "render", slices.DeleteFunc(slices.Clone(flags), isForChecks)
+	}
+	words := append([]string{"chartest", verb, s.inspector.Renderer.Chart().Path}, flags...)
 	escape := strings.NewReplacer(`\`, `\\`, ".", `\.`, ",", `\,`, "=", `\=`, "[", `\[`)
 	var set func(prefix string, values map[string]any)
 	set = func(prefix string, values map[string]any) {

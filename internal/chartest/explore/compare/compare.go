@@ -21,6 +21,7 @@ func comparisons() []comparison {
 	return []comparison{
 		{share: 3, run: measureEffects},
 		{share: 3, run: findSwallowed},
+		{share: 3, run: findGaps},
 	}
 }
 

@@ -1,7 +1,10 @@
 package compare
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
@@ -26,6 +29,7 @@ type Effects struct {
 
 // An Effect is a field that holds a value's mark, in its key or its content.
 type Effect struct {
+	Knob   *space.Knob
 	Render *Render
 	Object Object
 	Path   data.Path
@@ -50,18 +54,40 @@ func (e *Effects) Marks(r *Render, k *space.Knob) bool {
 
 // In returns the effects of the marks in any render, by knob.
 func (e *Effects) In(r *Render) map[*space.Knob][]Effect {
-	found, knobs := map[*space.Knob][]Effect{}, r.Trial.Space().Knobs
+	found := map[*space.Knob][]Effect{}
 	for _, object := range r.Objects {
-		for _, seen := range marksIn(object.Object) {
-			if seen.id < 0 || seen.id >= len(knobs) || !e.Marks(r, knobs[seen.id]) {
-				continue
-			}
-			if k := knobs[seen.id]; seen.isNumber == (data.ShapeOf(e.marks[k].Data) == data.Number) {
-				found[k] = append(found[k], Effect{Render: r, Object: object, Path: seen.path})
-			}
+		for _, effect := range e.inObject(r, object) {
+			found[effect.Knob] = append(found[effect.Knob], effect)
 		}
 	}
 	return found
+}
+
+func (e *Effects) inObject(r *Render, object Object) (found []Effect) {
+	knobs := r.Trial.Space().Knobs
+	for _, seen := range marksIn(object.Object) {
+		if seen.id < 0 || seen.id >= len(knobs) || !e.Marks(r, knobs[seen.id]) {
+			continue
+		}
+		if k := knobs[seen.id]; seen.isNumber == (data.ShapeOf(e.marks[k].Data) == data.Number) {
+			found = append(found, Effect{Knob: k, Render: r, Object: object, Path: seen.path})
+		}
+	}
+	return found
+}
+
+// goalOf returns the goal that switches on an object, or nil if none is known.
+func (e *Effects) goalOf(object Object) (goal *solve.Goal) {
+	for _, c := range e.Components {
+		switch {
+		case c.Template != object.Template:
+		case c.Kind == object.Kind:
+			return c.Goal
+		case c.Kind == "" || goal == nil:
+			goal = c.Goal
+		}
+	}
+	return goal
 }
 
 // measureEffects fills in Lab.Effects. It finds no fault itself.
@@ -77,7 +103,8 @@ func measureEffects(l *Lab) []Fault {
 	}
 	for _, k := range l.Solver.Knobs {
 		if mark := marked(l.Solver, k); mark != nil {
-			e.marks[k], writes = mark, append(writes, writesOf(mark)...)
+			e.marks[k] = mark
+			writes = append(writes, writesOf(e.standIn(k))...)
 		}
 	}
 	// banned are the knobs that have stopped a render.
@@ -96,23 +123,30 @@ func measureEffects(l *Lab) []Fault {
 			t.Add(g)
 		}
 		for _, k := range l.Solver.Knobs {
-			if mark := e.marks[k]; mark != nil {
-				t.Add(&solve.Goal{Option: mark})
+			if e.marks[k] != nil {
+				t.Add(&solve.Goal{Option: e.standIn(k)})
 			}
 		}
-		r := l.Render(chosenIn(t))
+		r := l.Render(e.withMarks(chosenIn(t)))
 		if r.Stopped() {
 			if !l.banCulprits(r, banned) {
 				break
 			}
 			continue
 		}
-		pending, e.Renders = left, append(e.Renders, r)
+		e.Renders = append(e.Renders, r)
 		for k, effects := range e.In(r) {
 			e.of[k] = append(e.of[k], effects...)
 		}
+		pending = slices.DeleteFunc(left, e.hasSeen)
 	}
 	return nil
+}
+
+// hasSeen reports whether a goal's value has had an effect in the goal's template.
+func (e *Effects) hasSeen(g *solve.Goal) bool {
+	isThere := func(effect Effect) bool { return effect.Object.Template == g.Template }
+	return g.Option != nil && slices.ContainsFunc(e.of[g.Option.Knob], isThere)
 }
 
 // banCulprits bans the knobs that have likely stopped a render, and reports whether it found any.
@@ -158,31 +192,76 @@ func writesOf(o *space.Option) (goals []*solve.Goal) {
 	return goals
 }
 
-// findComponents takes the least condition under which a value is written into an object for that of the object.
+// findComponents takes what the conditions of all values in an object have in common for that of the object.
 func findComponents(solver *solve.Solver) (components []Component) {
 	type key struct{ template, kind string }
-	index, sizes := map[key]int{}, map[*usage.Cond]int{}
-	size := func(c *usage.Cond) int {
-		if _, known := sizes[c]; !known {
-			sizes[c] = len(c.Atoms())
-		}
-		return sizes[c]
-	}
+	index := map[key]int{}
 	for v := range solver.Analysis.Values.All() {
 		for _, use := range v.Uses {
 			if use.Landing == nil {
 				continue
 			}
 			at := key{use.Template, use.Landing.Kind}
-			i, known := index[at]
-			if !known {
-				index[at] = len(components)
-				goal := &solve.Goal{Guard: use.Guard, Template: use.Template, Branch: -1}
-				components = append(components, Component{Template: at.template, Kind: at.kind, Goal: goal})
-			} else if size(use.Guard) < size(components[i].Goal.Guard) {
-				components[i].Goal.Guard = use.Guard
+			if i, known := index[at]; known {
+				components[i].Goal.Guard = sharedStart(components[i].Goal.Guard, use.Guard)
+				continue
 			}
+			index[at] = len(components)
+			goal := &solve.Goal{Guard: use.Guard, Template: use.Template, Branch: -1}
+			components = append(components, Component{Template: at.template, Kind: at.kind, Goal: goal})
+		}
+	}
+	// A template that writes no value is taken to stand under its first condition.
+	known := map[string]bool{}
+	for _, c := range components {
+		known[c.Template] = true
+	}
+	for _, b := range solver.Analysis.Branches {
+		if file := b.At.File; !known[file] && len(b.Guards) > 0 && !strings.HasPrefix(path.Base(file), "_") {
+			known[file] = true
+			goal := &solve.Goal{Guard: b.Guards[0], Template: file, Branch: -1}
+			components = append(components, Component{Template: file, Goal: goal})
 		}
 	}
 	return components
+}
+
+// sharedStart returns the innermost condition that two guards both lie under. A guard is its outer one and a test.
+func sharedStart(a, b *usage.Cond) *usage.Cond {
+	outer := func(c *usage.Cond) *usage.Cond {
+		if c.Op == usage.And {
+			return c.X
+		}
+		return nil
+	}
+	for ; a != nil; a = outer(a) {
+		for c := b; c != nil; c = outer(c) {
+			if c == a {
+				return a
+			}
+		}
+	}
+	return nil
+}
+
+// standIn returns what a trial sets where a knob is to hold its mark. That is the option which the solver would
+// choose by itself to meet a condition, so that the two never get in each other's way.
+func (e *Effects) standIn(k *space.Knob) *space.Option { return cmp.Or(plainOption(k), e.marks[k]) }
+
+// withMarks returns the choices with a mark in place of each that only gives a knob some content.
+func (e *Effects) withMarks(choices []*space.Option) []*space.Option {
+	choices = slices.Clone(choices)
+	for i, o := range choices {
+		if o.Style != space.Plain && o.Mutation != space.Example {
+			continue
+		}
+		if mark := e.marks[o.Knob]; mark != nil {
+			choices[i] = mark
+		} else if list := o.Knob.Collection(); list != nil && e.marks[list] != nil && o.Items == 0 {
+			inItem := *o
+			inItem.Data = markNames(o.Data, wordFor(list))
+			choices[i] = &inItem
+		}
+	}
+	return choices
 }

@@ -49,6 +49,9 @@ func marked(solver *solve.Solver, k *space.Knob) *space.Option {
 		return nil
 	}
 	switch shape := data.ShapeOf(o.Data); {
+	case shape == data.Object && k.Elem != nil && len(k.Elem.Fields) > 0:
+		// Another entry would lack the keys that templates read.
+		o.Data = markNames(o.Data, wordFor(k))
 	case shape.Has(data.Collections):
 		o.Data = markBlock(o.Data, wordFor(k))
 	case k.Value.Has(usage.Compared) || k.IsTakenApart():
@@ -60,7 +63,8 @@ func marked(solver *solve.Solver, k *space.Knob) *space.Option {
 	default:
 		return nil
 	}
-	if !k.Schema.Allows(o.Data) || !strings.Contains(fmt.Sprint(o.Data), strconv.Itoa(k.ID)) && data.ShapeOf(o.Data) != data.Number {
+	holdsMark := data.ShapeOf(o.Data) == data.Number || strings.Contains(fmt.Sprint(o.Data), wordFor(k))
+	if !holdsMark || !k.Schema.Allows(o.Data) {
 		return nil
 	}
 	return &o
@@ -88,29 +92,30 @@ func markText(text, word string) string {
 	return word + text
 }
 
+// markNames returns a copy of a value with the word in each name that the search made up.
+func markNames(value any, word string) any {
+	switch value := value.(type) {
+	case string:
+		return madeUp().ReplaceAllString(value, word+"$1")
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = markNames(item, word)
+		}
+		return items
+	case map[string]any:
+		entries := map[string]any{}
+		for key, entry := range value {
+			entries[madeUp().ReplaceAllString(key, word+"$1")] = markNames(entry, word)
+		}
+		return entries
+	}
+	return value
+}
+
 // markBlock marks the made-up names in a list or map. One without any gets another entry.
 func markBlock(block any, word string) any {
-	var rename func(value any) any
-	rename = func(value any) any {
-		switch value := value.(type) {
-		case string:
-			return madeUp().ReplaceAllString(value, word+"$1")
-		case []any:
-			items := make([]any, len(value))
-			for i, item := range value {
-				items[i] = rename(item)
-			}
-			return items
-		case map[string]any:
-			entries := map[string]any{}
-			for key, entry := range value {
-				entries[madeUp().ReplaceAllString(key, word+"$1")] = rename(entry)
-			}
-			return entries
-		}
-		return value
-	}
-	block = rename(block)
+	block = markNames(block, word)
 	if strings.Contains(fmt.Sprint(block), word) {
 		return block
 	}
