@@ -27,7 +27,7 @@ func (k *Knob) Demands() []usage.Use {
 			found = append(found, use)
 		}
 	}
-	if k.Base == nil && !k.Optional() {
+	if k.Base == nil && !k.Optional() && !k.holdsOnlyTestedKeys() {
 		for _, field := range k.Fields {
 			for v := range field.Value.All() {
 				for _, use := range v.Uses {
@@ -39,6 +39,11 @@ func (k *Knob) Demands() []usage.Use {
 		}
 	}
 	return found
+}
+
+// holdsOnlyTestedKeys reports whether templates test for each key of a block, and so mean to get by without them all.
+func (k *Knob) holdsOnlyTestedKeys() bool {
+	return !k.InItem && !slices.ContainsFunc(k.Fields, func(field *Knob) bool { return !field.Value.Has(usage.Tested) })
 }
 
 func (k *Knob) demandedBy(use usage.Use) bool {
