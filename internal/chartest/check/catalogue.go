@@ -169,6 +169,38 @@ var (
 )
 
 var (
+	overTime = &finding.Section{Title: "Found by renaming, upgrading and installing twice"}
+
+	StaleReference = overTime.Add(finding.Check{Name: "stale-reference", Severity: finding.Warning,
+		Doc: "A value, or the release's name or namespace, renames or moves an object, and a reference, selector or " +
+			"address that led to it does not follow.",
+		Remedy: "Build the name with the same helper as the object's own."})
+	StalePort = overTime.Add(finding.Check{Name: "stale-port", Severity: finding.Warning,
+		Doc:    "A value changes a port, and a probe, Service, backend, policy or address that led to it does not follow.",
+		Remedy: "Refer to the port by its name, or take the number from the same value."})
+	LeftBehind = overTime.Add(finding.Check{Name: "left-behind", Severity: finding.Warning,
+		Doc:    "A value moves a chart to another namespace, but not an object that it needs there.",
+		Remedy: "Set metadata.namespace as the chart's other objects do."})
+	UpgradeRefused = overTime.Add(finding.Check{Name: "upgrade-refused", Severity: finding.Error,
+		Doc: "The next version of the chart cannot be installed over this one, though only its version numbers differ: " +
+			"a field that may not change does, or a hook is still there.",
+		Remedy: "Keep versions, dates and random text out of this field. Mending it changes the field once more, so " +
+			"tell users to delete the object before that upgrade."})
+	RegeneratedSecret = overTime.Add(finding.Check{Name: "regenerated-secret", Severity: finding.Warning,
+		Doc:    "Each upgrade makes a generated password or key anew, or a certificate without all that must agree with it.",
+		Remedy: "Read the installed Secret with lookup, and generate the value only if there is none."})
+	MissedRestart = overTime.Add(finding.Check{Name: "missed-restart", Severity: finding.Warning,
+		Doc:    "The chart has a checksum for a ConfigMap or a Secret, and yet a change of it does not restart pods that read it.",
+		Remedy: "Give these pods a checksum of the whole template, under no other condition than the template's own."})
+	ReleaseCollision = overTime.Add(finding.Check{Name: "release-collision", Severity: finding.Warning,
+		Doc:    "Most objects are named after the release, and one is not, so that Helm refuses a second release.",
+		Remedy: "Build the name as the chart's other names are built."})
+	SharedSelector = overTime.Add(finding.Check{Name: "shared-selector", Severity: finding.Warning,
+		Doc:    "A Service, budget, policy or monitor also selects what a second release puts into the namespace.",
+		Remedy: "Add a label with the release's name, such as app.kubernetes.io/instance, to the selector and the labels."})
+)
+
+var (
 	usersOwn = &finding.Section{Title: "Your own rules"}
 
 	AssertFailed = usersOwn.Add(finding.Check{Name: "assert", Severity: finding.Error,

@@ -50,8 +50,8 @@ func (c runnable) claim(faults []fault.Fault) []fault.Fault {
 
 // Catalogue returns every check that chartest reports.
 func Catalogue() []*finding.Section {
-	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, installing, starting, suspicious, explored, usersOwn,
-		casesAndRuns}
+	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, installing, starting, suspicious, explored,
+		overTime, usersOwn, casesAndRuns}
 	return slices.Concat(finding.Shared(), own)
 }
 

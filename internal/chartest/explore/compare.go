@@ -2,6 +2,7 @@ package explore
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/chartest/chartest/internal/chartest/explore/blame"
 	"github.com/chartest/chartest/internal/chartest/explore/compare"
@@ -22,6 +23,7 @@ func (s *search) compareRenders() {
 		Start:   func() *solve.Trial { return s.start(doubtful) },
 		Observe: s.observeEdited,
 		Explain: s.explainIn, SourceLines: s.inspector.Renderer.SourceLines,
+		Met:    s.hasMet,
 		Source: func(output string) string { return cmp.Or(s.sources[output], output) },
 	}, renders)
 	if s.ctx.Err() != nil {
@@ -36,6 +38,12 @@ func (s *search) compareRenders() {
 			ruling: blame.Ruling{Rule: blame.ChartsFault, Severity: f.Severity},
 		})
 	}
+}
+
+func (s *search) hasMet(f finding.Finding) bool {
+	sig := signatureOf(f)
+	return slices.ContainsFunc(s.deferred, func(seen sighting) bool { return seen.signature == sig }) ||
+		slices.ContainsFunc(s.causes, func(c *cause) bool { return !c.ruling.Dropped() && slices.Contains(c.signatures, sig) })
 }
 
 func (s *search) observeEdited(choices []*space.Option, edit func(*inspect.Request)) *compare.Render {

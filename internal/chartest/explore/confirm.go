@@ -182,6 +182,9 @@ func (s *search) command(c *cause, values map[string]any, settings *finding.Sett
 	if release := settings.Release; release != nil && release.Name != "" {
 		words = append(words, "--release-name", release.Name)
 	}
+	if release := settings.Release; release != nil && release.Namespace != "" {
+		words = append(words, "--namespace", release.Namespace)
+	}
 	if release := settings.Release; release != nil && release.Upgrade {
 		words = append(words, "--is-upgrade")
 	}

@@ -22,6 +22,11 @@ func comparisons() []comparison {
 		{share: 3, run: measureEffects},
 		{share: 3, run: findSwallowed},
 		{share: 3, run: findGaps},
+		{share: 1, run: setScenes},
+		{share: 1, run: findUpgradeFaults},
+		{share: 1, run: findCollisions},
+		{share: 1, run: findMissedRestarts},
+		{share: 4, run: findRenames},
 	}
 }
 

@@ -31,6 +31,8 @@ type Search struct {
 	Observe func(choices []*space.Option, edit func(*inspect.Request)) *Render
 	// Explain moves a finding about an object of a render to the template line that wrote it.
 	Explain func(*Render, finding.Finding) finding.Finding
+	// Met reports whether the search has met a finding like this one, and so may report it.
+	Met func(finding.Finding) bool
 	// Source returns the file of the template that has an output. They differ in a subchart with an alias.
 	Source func(output string) string
 	// SourceLines returns the lines of a template's file.
@@ -42,6 +44,10 @@ type Lab struct {
 	Search
 	// Effects say where each value takes effect. They are measured before any other comparison runs.
 	Effects *Effects
+
+	// scenes are the releases that experiments start from, the most telling first. The defaults are among them.
+	scenes   []*release
+	defaults *release
 
 	spent atomic.Int64
 	limit int

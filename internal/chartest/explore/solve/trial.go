@@ -233,7 +233,8 @@ func (t *Trial) Target() (render.Target, *finding.Settings) {
 		target.KubeVersion = o.Data.(string)
 		changed.KubeVersion = target.KubeVersion
 	}
-	if t.chosen[s.Release.ID] != nil || t.chosen[s.Upgrade.ID] != nil {
+	if t.chosen[s.Release.ID] != nil || t.chosen[s.Namespace.ID] != nil || t.chosen[s.Upgrade.ID] != nil {
+		target.Namespace = t.Data(s.Namespace).(string)
 		target.ReleaseName, target.Upgrade = t.Data(s.Release).(string), t.Data(s.Upgrade).(bool)
 		changed.Release = space.ReleaseOf(target)
 	}

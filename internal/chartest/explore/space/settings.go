@@ -22,8 +22,10 @@ const oldestKube kube.Version = 10
 type Settings struct {
 	Target                 render.Target
 	Upgrade, Release, Kube *Knob
-	APIs                   map[string]*Knob
-	APINames               []string
+	// Namespace has no options: only comparisons set it.
+	Namespace *Knob
+	APIs      map[string]*Knob
+	APINames  []string
 	// Meets holds, for each version of Kubernetes, the APIs that it serves and whether it meets each constraint.
 	Meets map[string]map[string]bool
 }
@@ -34,6 +36,7 @@ func (m *Space) addSettings(target render.Target) {
 	*s = Settings{Target: target.WithDefaults(), APIs: map[string]*Knob{}, Meets: map[string]map[string]bool{}}
 	s.Upgrade = add("upgrade", s.Target.Upgrade)
 	s.Release = add("release name", s.Target.ReleaseName)
+	s.Namespace = add("namespace", s.Target.Namespace)
 	s.Kube = add("kubeVersion", s.Target.KubeVersion)
 	for _, api := range m.askedOfCluster(usage.HasAPI) {
 		if !kube.BuiltInGroup(kube.Group(api)) {
