@@ -22,6 +22,9 @@ type namesake struct {
 	isUnread bool
 }
 
+// block returns the path of the map that has the key.
+func (n namesake) block() data.Path { return data.PathOf(n.keys[:len(n.keys)-1]...) }
+
 // namesakes returns those of v that lie in blocks which the template reads from, but which it does not depend on.
 func (r *Reading) namesakes(t *template, v *usage.Value) (found []namesake) {
 	keys := keysOf(v)
@@ -74,12 +77,12 @@ func (r *Reading) siblingValues(t *template) []Fault {
 
 func (t *template) isOutOfPlace(site read, n namesake) bool {
 	if n.isUnread {
-		return isAllAbout(n.home, n.away, t.reads) || t.isAmong(site, n)
+		return isAllAbout(n.home, n.away, t.reads) || t.isAmong(site, n) || t.isOnlyStranger(site.value, n)
 	}
 	// Parts of a chart rightly tell each other's ports and names to their programs.
 	landing := t.landingOf(site)
 	isField := landing != nil && landing.Verbatim() && !slices.Contains(landing.Path, data.Step{Name: "env"})
-	return isField && !n.isInner && isAllAbout(n.home, n.away, t.reads)
+	return isField && !n.isInner && (isAllAbout(n.home, n.away, t.reads) || t.isOnlyStranger(site.value, n))
 }
 
 // landingOf returns where the value of a read is written, if it is.
@@ -87,7 +90,11 @@ func (t *template) landingOf(site read) *usage.Landing {
 	var landing *usage.Landing
 	for _, use := range t.writes(site.value) {
 		isHere := use.At.File != t.file || use.At.Line >= site.At.Line
-		if use.Landing != nil && isHere && isWithin(use.Guard, site.Guard) && landing == nil {
+		if use.Landing == nil || !isHere || !isWithin(use.Guard, site.Guard) {
+			continue
+		}
+		// A helper may write the value in several ways, by its shape.
+		if landing == nil || use.Landing.Verbatim() && slices.Equal(use.Landing.Path, landing.Path) {
 			landing = use.Landing
 		}
 	}
@@ -120,9 +127,23 @@ func (t *template) isAmong(site read, n namesake) bool {
 	return false
 }
 
+// isOnlyStranger reports whether v is all that the template reads from its block, while it reads from the very map
+// that has the namesake, deeper within the other. That tells a small template's subject.
+func (t *template) isOnlyStranger(v *usage.Value, n namesake) (isNear bool) {
+	block := n.block()
+	for _, r := range t.reads {
+		if r.value != v && r.value.Under(n.away) {
+			return false
+		}
+		isNear = isNear || r.value.Path().HasPrefix(block)
+	}
+	return isNear && len(block) > len(n.home.Path())
+}
+
 // servesElsewhere reports whether the value of a read fills the same field in a second place, from which this one may
 // have been copied.
 func (r *Reading) servesElsewhere(site read, landing *usage.Landing, n namesake) bool {
+	isFromHome := func(r read) bool { return r.value.Under(n.home) }
 	for _, t := range r.templates {
 		for _, other := range t.reads {
 			isHere := other.At.File == site.At.File && areClose(other.At.Line, site.At.Line)
@@ -134,7 +155,7 @@ func (r *Reading) servesElsewhere(site read, landing *usage.Landing, n namesake)
 				// The same field lies at different depths in a Deployment and a CronJob.
 				here, there = here[max(len(here)-1, 0):], there[max(len(there)-1, 0):]
 			}
-			isAtHome := n.isUnread || isAllAbout(n.away, n.home, t.reads)
+			isAtHome := n.isUnread || !slices.ContainsFunc(t.reads, isFromHome) || isAllAbout(n.away, n.home, t.reads)
 			if slices.Equal(here, there) && isAtHome {
 				return true
 			}
@@ -168,7 +189,7 @@ func (r *Reading) siblingSwitches(t *template) (faults []Fault) {
 }
 
 func hangsOnAnother(a arm, v *usage.Value, n namesake) bool {
-	block := data.PathOf(n.keys[:len(n.keys)-1]...)
+	block := n.block()
 	var own, others int
 	for _, r := range a.reads {
 		switch {
