@@ -185,7 +185,7 @@ func (b *builder) object(in scope, block *ast.StructType) *customkind.Schema {
 // filledByOperator are the fields for which, if they are left out, an operator takes something other than false or 0.
 // Only their prose says so. A pointer alone does not tell: most of those stand for false or for no limit.
 var filledByOperator = strings.Fields(`honorTimestamps followRedirects enableHttp2 enableHTTP2 filterRunning
-	enableCompression encodeUsagesInRequest idleReplicaCount cooldownPeriod`)
+	enableCompression walCompression encodeUsagesInRequest idleReplicaCount cooldownPeriod`)
 
 func zeroMatters(name string, s *customkind.Schema) bool {
 	if s.Type != "boolean" && s.Type != "integer" {

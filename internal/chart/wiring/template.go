@@ -59,6 +59,7 @@ func templatesOf(c *chart.Chart, a *usage.Analysis) []*template {
 	var templates []*template
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		slices.SortStableFunc(byFile[file].reads, func(a, b read) int { return cmp.Compare(a.At.Offset, b.At.Offset) })
+		byFile[file].forgetHashed()
 		templates = append(templates, byFile[file])
 	}
 	for _, b := range a.Branches {
@@ -67,6 +68,21 @@ func templatesOf(c *chart.Chart, a *usage.Analysis) []*template {
 		}
 	}
 	return templates
+}
+
+// forgetHashed drops the uses in other templates that this one includes only for a checksum.
+func (t *template) forgetHashed() {
+	hashed := map[string]bool{}
+	for _, uses := range t.uses {
+		for _, use := range uses {
+			if use.How == usage.Printed && !use.PassesOn() && use.At.File != t.file && !chart.IsHelper(use.At.File) {
+				hashed[use.At.File] = true
+			}
+		}
+	}
+	for v, uses := range t.uses {
+		t.uses[v] = slices.DeleteFunc(uses, func(use usage.Use) bool { return hashed[use.At.File] })
+	}
 }
 
 // follows reports whether the test of a branch comes after the keywords.

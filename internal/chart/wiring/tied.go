@@ -28,6 +28,9 @@ func (r *Reading) tiedValues(t *template) (faults []Fault) {
 			if landing == nil || slices.ContainsFunc(writes, isElsewhere) || !t.opensOnly(a, site, landing) {
 				continue
 			}
+			if t.setsMode(a, landing) {
+				continue
+			}
 			message := "this value is left out unless " + inWords(a.Test)
 			hint := fmt.Sprintf("Add %s to this test, or move line %d out of its body.", v, site.At.Line)
 			when := []*usage.Cond{a.around(), not(a.Test)}
@@ -63,6 +66,17 @@ func (t *template) opensOnly(a arm, site read, landing *usage.Landing) bool {
 	}
 	indent := indentOf(lines[at])
 	return indent > 0 && !slices.ContainsFunc(lines[:at], func(line string) bool { return indentOf(line) < indent })
+}
+
+// setsMode reports whether an arm writes the scalar that it tests beside a field of a custom resource. What such fields
+// mean to each other is the operator's affair, and one often gives the details of a mode that another turns on.
+func (t *template) setsMode(a arm, landing *usage.Landing) bool {
+	mode := soleValue(a.Test)
+	return mode != nil && landing.Custom() != nil && slices.ContainsFunc(t.writes(mode), func(use usage.Use) bool {
+		field := fieldOf(use.Landing)
+		isBeside := len(field) == len(landing.Path) && field.HasPrefix(landing.Path[:len(field)-1])
+		return isBeside && use.Landing.Form == usage.Scalar
+	})
 }
 
 func inWords(test *usage.Cond) string {

@@ -72,9 +72,8 @@ func (l *Lab) fieldBehind(k *space.Knob, test usage.Use) string {
 		if use.Landing == nil || use.Template != test.Template || !use.Landing.Verbatim() {
 			continue
 		}
-		field := space.LastStep(use.Landing)
-		if kubefield.Named(field).ZeroMatters && slices.Contains(use.Guard.Values(), k.Value) {
-			return field
+		if use.Landing.ZeroMatters() && slices.Contains(use.Guard.Values(), k.Value) {
+			return space.LastStep(use.Landing)
 		}
 	}
 	if k.ScalarShape() != data.Boolean {
