@@ -152,6 +152,12 @@ func (r *release) add(f finding.Finding) {
 	r.Findings = append(r.Findings, f)
 }
 
+// IsRefusal reports whether a finding is an error, or of a check that is one unless it is uncertain or was lowered.
+func IsRefusal(f finding.Finding) bool {
+	check, _ := Named(f.Check)
+	return f.Severity == finding.Error || check.Severity == finding.Error
+}
+
 func label(o *manifest.Object) finding.Object {
 	if o.Kind == "" {
 		return finding.Object{}

@@ -180,7 +180,7 @@ func (e *Evidence) speaksAgainst(other Evidence, k *space.Knob) bool {
 	if e.is(finding.Masks) && !other.is(finding.Masks) && slices.ContainsFunc(other.Feeds(), isContent) {
 		return false
 	}
-	return other.Finding.Severity == finding.Error || other.checkIs(e.Finding.Check)
+	return check.IsRefusal(other.Finding) || other.checkIs(e.Finding.Check)
 }
 
 func followsMadeUpText(e *Evidence, _ *Ruling) bool {

@@ -111,7 +111,7 @@ func lacksVolumeSource(e *Evidence, _ *Ruling) bool {
 
 // lacking returns the values that would fill the finding's field, and are empty or only there to be replaced.
 func (e *Evidence) lacking() (knobs []*space.Knob) {
-	if e.Finding.Severity != finding.Error {
+	if !check.IsRefusal(e.Finding) {
 		return nil
 	}
 	if e.is(finding.Text) && !e.checkIs(fault.WrongType) {

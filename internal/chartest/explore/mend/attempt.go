@@ -44,10 +44,10 @@ type attempt struct {
 	tries  int
 }
 
-// isFlaw reports whether a finding is an error, or a warning that the text did not come out as it was meant.
+// isFlaw reports whether a finding is a refusal, or a warning that the text did not come out as it was meant.
 func isFlaw(f finding.Finding) bool {
 	garbled := []string{check.FormatLeftover, check.TemplateLeftover, check.ExponentNumber}
-	return f.Severity == finding.Error || slices.Contains(garbled, f.Check)
+	return check.IsRefusal(f) || slices.Contains(garbled, f.Check)
 }
 
 func isAlike(a, b finding.Finding) bool {
