@@ -29,10 +29,13 @@ func (im *importer) kubernetesObject(p *place, e *evidence, target reflect.Type)
 	return t.flag(flagPartial, isCompleted(p, e, target))
 }
 
-// customObject returns the type of a map that becomes a struct of a custom resource. The keys that the chart sets or
-// reads get the types of their fields. It stays open, because other versions of the CRD have other fields.
+// customObject returns the type of a map that becomes a struct of a custom resource. The keys that the chart shows
+// get the types of their fields. It stays open, because other versions of the CRD have other fields.
 func (im *importer) customObject(p *place, target reflect.Type) *goType {
-	keys := slices.DeleteFunc(p.keys(), func(key string) bool { return !p.key(key).isSetOrRead() })
+	keys := slices.DeleteFunc(p.keys(), func(key string) bool {
+		_, field := usage.Descend(target, data.Step{Name: key})
+		return field == nil && !p.key(key).isSetOrRead()
+	})
 	if !slices.ContainsFunc(keys, isSpellable) {
 		return loosest(data.Object, doubtCustom)
 	}

@@ -40,6 +40,9 @@ func TestMeasure(t *testing.T) {
 			`{"properties": {"m": {"type": "object"}}}`, `m; m[] takes {"m":{"example":["wrong"]}}`},
 		{"within a Kubernetes struct", deployment + `  strategy: {{- toYaml .Values.s | nindent 4 }}`, `s: {type: Recreate}`,
 			`{"properties": {"s": {"type": "object"}}}`, `s; s.type takes {"s":{"type":7}}`},
+		{"within a custom resource", "apiVersion: cert-manager.io/v1\nkind: Certificate\nspec:\n" +
+			`  privateKey: {{- toYaml .Values.k | nindent 4 }}`, `k: {size: 2048}`,
+			`{"properties": {"k": {"type": "object"}}}`, `k; k.size takes {"k":{"size":"wrong"}}`},
 		{"any type may be right", `a: {{ toYaml .Values.a }}`, ``, `{}`, `untyped a`},
 		{"a retired key", `{{ if .Values.old }}{{ fail "gone" }}{{ end }}`, ``, `{}`, ``},
 		{"a schema elsewhere", `a: {{ .Values.a }}`, `a: 1`,

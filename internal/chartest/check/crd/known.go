@@ -2,7 +2,6 @@ package crd
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
 
@@ -58,20 +57,25 @@ func brokenAt(path data.Path, value any, schema *customkind.Schema, shape *struc
 	if len(schema.Rules) == 0 {
 		return nil
 	}
+	ruled := withRules(shape, schema)
+	compiled, _ := knownRules.LoadOrStore(schema, sync.OnceValue(func() *cel.Validator {
+		return cel.NewValidator(ruled, len(path) == 0, celconfig.PerCallLimit)
+	}))
+	rules := compiled.(func() *cel.Validator)()
+	broken, _ := rules.Validate(context.Background(), nil, ruled, value, nil, celconfig.RuntimeCELCostBudget)
+	var faults []fault.Fault
+	for _, err := range broken {
+		faults = append(faults, fault.Fault{Check: fault.CRDRule, Path: path, Message: strings.TrimSpace(err.Detail)})
+	}
+	return faults
+}
+
+func withRules(shape *structural.Structural, schema *customkind.Schema) *structural.Structural {
 	ruled := *shape
 	for _, rule := range schema.Rules {
 		ruled.XValidations = append(ruled.XValidations, apiextensionsv1.ValidationRule{Rule: rule})
 	}
-	compiled, _ := knownRules.LoadOrStore(schema, sync.OnceValue(func() *cel.Validator {
-		return cel.NewValidator(&ruled, len(path) == 0, celconfig.PerCallLimit)
-	}))
-	rules := compiled.(func() *cel.Validator)()
-	broken, _ := rules.Validate(context.Background(), nil, &ruled, value, nil, celconfig.RuntimeCELCostBudget)
-	var faults []fault.Fault
-	for _, err := range broken {
-		faults = append(faults, fault.Fault{Check: fault.CRDRule, Path: slices.Clone(path), Message: strings.TrimSpace(err.Detail)})
-	}
-	return faults
+	return &ruled
 }
 
 // A converter gives schemas the form that the server's library takes, without their rules.
