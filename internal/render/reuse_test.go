@@ -75,6 +75,29 @@ func TestPartsSeeWhatTheirLinesSaw(t *testing.T) {
 	}
 }
 
+func TestLongTextsRenderAsInHelm(t *testing.T) {
+	long := strings.NewReplacer("@", "value>"+strings.Repeat("long\r\n", 4000)+"<no value> ")
+	for _, source := range []string{
+		`{{ "<no " }}@{{ .Values.n }}@`,
+		`{{ if eq .Values.n 1.0 }}@{{ else -}} @ {{- end }}` + heavy,
+		`{{ range until 2 }}@{{ end }}{{ with .Values.n }}@{{ end }}`,
+		`@{{ if not .inner }}{{ include .Template.Name (dict "inner" true) | sha256sum }}{{ end }}@`,
+		`@{{ include (print .Template.BasePath "/z.yaml") . | sha256sum }}`,
+	} {
+		for _, opening := range []string{"", alwaysRuns} {
+			r := newRenderer(t, map[string]string{
+				notes: opening + long.Replace(source), "templates/z.yaml": opening + long.Replace("{{ if true }}a: @{{ end }}")})
+			for _, n := range []float64{1, 1, 1, 2, 1} {
+				request := render.Request{Values: valueset.Of(map[string]any{"n": n})}
+				want, err := r.Confirm(t.Context(), request)
+				if got := mustRender(t, r, request); err != nil || want.Notes == "" || got.Notes != want.Notes {
+					t.Fatalf("%s: the notes differ from Helm's; %v %v %v", source, got.Findings, want.Findings, err)
+				}
+			}
+		}
+	}
+}
+
 func TestReusedOutputIsWhatHelmRenders(t *testing.T) { forEachEngine(t, reusedOutputIsWhatHelmRenders) }
 
 func reusedOutputIsWhatHelmRenders(t *testing.T, target render.Target) {

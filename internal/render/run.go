@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -115,8 +114,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 					func() (string, bool) {
 						c := &call{Name: current.name, Scope: r.engine.Dict(dot)}
 						ok := yield(c)
-						// Helm blanks what text/template prints for a missing value.
-						return strings.ReplaceAll(c.text, "<no value>", ""), ok
+						return c.text, ok
 					})
 				if !ok {
 					return

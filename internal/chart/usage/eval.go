@@ -22,6 +22,8 @@ const (
 type evaluator struct {
 	// inValue holds while the default of a value runs as a template.
 	inValue bool
+	// lands says that uses are to have their landings.
+	lands bool
 
 	analysis *Analysis
 	defined  map[string]*definition

@@ -127,6 +127,10 @@ func (l *Landing) ZeroMatters() bool {
 
 // land notes where the slots of a rendered file are written.
 func (e *evaluator) land(out text) {
+	if !e.lands {
+		out.eachSlot(func(s slot) { e.printed(s, s.term, nil) })
+		return
+	}
 	for _, p := range layOut(out) {
 		e.printed(p.slot, p.slot.term, p.landing())
 	}

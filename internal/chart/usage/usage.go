@@ -37,9 +37,14 @@ type Analysis struct {
 }
 
 // Analyze analyses a chart with all its subcharts, enabled or not.
-func Analyze(chart *chart.Chart) *Analysis {
+func Analyze(chart *chart.Chart) *Analysis { return analyze(chart, true) }
+
+// Reads is Analyze without landings, which take half of its time.
+func Reads(chart *chart.Chart) *Analysis { return analyze(chart, false) }
+
+func analyze(chart *chart.Chart, lands bool) *Analysis {
 	a := &Analysis{Values: &Value{Default: defaults(chart), Declared: true}}
-	e := &evaluator{analysis: a, defined: map[string]*definition{}, branches: map[branchKey]*Branch{}}
+	e := &evaluator{analysis: a, lands: lands, defined: map[string]*definition{}, branches: map[branchKey]*Branch{}}
 	root := e.load(chart, chart.Name(), a.Values, nil)
 	e.render(root)
 	if len(a.Unparsed) > 0 {

@@ -30,7 +30,7 @@ func newReaders(chart *chart.Chart) readers {
 			addSpeltPaths(paths, chart, "")
 			return paths
 		}),
-		analysis: sync.OnceValue(func() *usage.Analysis { return usage.Analyze(chart) }),
+		analysis: sync.OnceValue(func() *usage.Analysis { return usage.Reads(chart) }),
 	}
 }
 

@@ -16,6 +16,8 @@ type emitter struct {
 	// parts are to be written as definitions, and postponed lists those whose place has been passed.
 	parts     map[parse.Pos]*part
 	postponed []*part
+	// longTexts are to be left to the Runtime.
+	longTexts map[parse.Pos]string
 
 	out         strings.Builder
 	sourceLines []int
@@ -31,7 +33,6 @@ func (e *emitter) emit() *Rewritten {
 		return &Rewritten{Text: e.source.Text}
 	}
 	e.sourceLines = []int{1}
-	e.out.Grow(len(e.source.Text) * 5 / 4)
 	for _, tree := range e.source.trees {
 		e.tree, e.calls, e.postponed = tree, map[string]int{}, nil
 		if tree.Name == bodyName {
@@ -92,6 +93,9 @@ func (e *emitter) body(root *parse.ListNode) {
 	if e.mode.Trace {
 		e.signal(root.Pos, opEnter, "-")
 	}
+	if e.tree.Name == bodyName && len(e.longTexts) > 0 {
+		e.signal(root.Pos, opOpen, e.site(root.Pos))
+	}
 	e.list(root)
 	if e.recurses {
 		e.signal(root.Pos, opStep, e.site(root.Pos))
@@ -123,7 +127,11 @@ func (e *emitter) node(node parse.Node) {
 		if e.mode.Trace {
 			e.signal(node.Pos, opText, e.site(node.Pos)+" "+strconv.Itoa(len(node.Text)))
 		}
-		e.text(string(node.Text))
+		if _, isLong := e.longTexts[node.Pos]; isLong {
+			e.action(node.Pos, gatewayValue(opLong, e.site(node.Pos)))
+		} else {
+			e.text(string(node.Text))
+		}
 	case *parse.ActionNode:
 		if len(node.Pipe.Decl) > 0 {
 			e.action(node.Pos, e.pipeline(node.Pipe))

@@ -85,7 +85,8 @@ func (x *treeIndex) weighTree(tree *parse.Tree) int {
 
 // weigh returns impure if any branch or include under a node names a function that is not pure, or may do so.
 func (x *treeIndex) weigh(root parse.Node) int {
-	const bytesPerWeight = 256
+	// An if around a long text must be too heavy for a part.
+	const bytesPerWeight = longText / (heaviest + 1)
 	weight, pure := 0, true
 	include := func(trees []*parse.Tree) {
 		pure = pure && !slices.ContainsFunc(trees, func(tree *parse.Tree) bool { return x.weighTree(tree) == impure })

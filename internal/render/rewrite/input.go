@@ -15,8 +15,6 @@ type input struct {
 	// unspelt is set by a value that is too large, contains itself, or is of a type that whole does not know.
 	// Among those are .Files, whose reads must be noted, and pointers, whose methods may change them.
 	unspelt bool
-	// fields holds where each field of a struct lies, or nil if there is none of that name.
-	fields map[fieldKey][]int
 }
 
 func (in *input) take(needs *need, scope map[string]any) (ok bool) {
@@ -86,36 +84,44 @@ func (in *input) part(value any, n *need) {
 		in.whole(value, 0)
 		return
 	}
-	in.text('T', reflect.TypeOf(value).String())
-	for _, needed := range n.inOrder {
-		field := in.field(record, needed.name)
-		if !field.IsValid() || !field.CanInterface() {
-			// This may be a method, which sees all fields.
-			in.whole(value, 0)
-			return
+	l := n.layoutOf(reflect.TypeOf(value), record.Type())
+	if l.fields == nil {
+		in.whole(value, 0)
+		return
+	}
+	in.text('T', l.name)
+	for i, needed := range n.inOrder {
+		if field := record.FieldByIndex(l.fields[i]); field.Type() == reflect.TypeFor[string]() {
+			in.text('s', field.String())
+		} else {
+			in.part(field.Interface(), needed.need)
 		}
-		in.part(field.Interface(), needed.need)
 	}
 }
 
-type fieldKey struct {
-	record reflect.Type
-	name   string
+// A layout spares the search for fields by name, which is slow for embedded ones such as those of .Chart.
+type layout struct {
+	of   reflect.Type
+	name string
+	// fields is nil if one of the names may be that of a method, which sees all fields.
+	fields [][]int
 }
 
-// field is FieldByName, which is slow for an embedded field such as those of .Chart.
-func (in *input) field(record reflect.Value, name string) reflect.Value {
-	key := fieldKey{record.Type(), name}
-	index, found := in.fields[key]
-	if !found {
-		described, _ := record.Type().FieldByName(name)
-		index = described.Index
-		in.fields[key] = index
+func (n *need) layoutOf(value, record reflect.Type) *layout {
+	if known := n.layout.Load(); known != nil && known.of == value {
+		return known
 	}
-	if index == nil {
-		return reflect.Value{}
+	l := &layout{of: value, name: value.String(), fields: [][]int{}}
+	for _, needed := range n.inOrder {
+		field, found := record.FieldByName(needed.name)
+		if !found || !field.IsExported() {
+			l.fields = nil
+			break
+		}
+		l.fields = append(l.fields, field.Index)
 	}
-	return record.FieldByIndex(index)
+	n.layout.Store(l)
+	return l
 }
 
 // dictTag tells apart a nil dict, and Helm's named type, as templates can.

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 	"text/template/parse"
 )
 
@@ -14,6 +15,8 @@ type need struct {
 	fields        map[string]*need
 	// inOrder holds the fields by name, once the need is complete.
 	inOrder []namedNeed
+	// layout says where those fields lie in the type of struct that was last met here.
+	layout atomic.Pointer[layout]
 }
 
 type namedNeed struct {
@@ -65,12 +68,12 @@ func (k known) use() known {
 // needsOf returns what the body of a source needs. It returns nil if that cannot be told or is everything,
 // and if any branch or include calls a function that is not pure.
 func (p *Program) needsOf(source *Source) *need {
-	at := slices.IndexFunc(source.trees, func(tree *parse.Tree) bool { return tree.Name == bodyName })
-	if at < 0 || p.index().weights[source.trees[at]] == impure {
+	body := source.body()
+	if body == nil || p.index().weights[body] == impure {
 		return nil
 	}
 	r, root := reader{index: p.index()}, &need{}
-	r.tree(source.trees[at], known{part: root})
+	r.tree(body, known{part: root})
 	if r.lost || root.isAll() {
 		return nil
 	}

@@ -96,8 +96,8 @@ func (c *cutter) list(list *parse.ListNode, visible []string) {
 				weight, visible = impure, withDeclared(visible, node.Pipe)
 			}
 		case *parse.TextNode:
-			// A long text is copied more often on its way out of a part than if it stays where it is.
-			if weight > heaviest {
+			// Its mark must not be kept for an include.
+			if len(node.Text) >= longText {
 				weight = impure
 			}
 		case *parse.IfNode:

@@ -40,6 +40,9 @@ type Program struct {
 	needs []func() *need
 	parts []func() map[parse.Pos]*part
 	pasts data.Cache[pastKey, *past]
+
+	longTexts []func() map[parse.Pos]string
+	outputs   data.Cache[outputKey, string]
 }
 
 type fileKey struct {
@@ -59,6 +62,7 @@ func NewProgram(sources []*Source) *Program {
 	for _, source := range sources {
 		p.needs = append(p.needs, sync.OnceValue(func() *need { return p.needsOf(source) }))
 		p.parts = append(p.parts, sync.OnceValue(func() map[parse.Pos]*part { return p.partsOf(source) }))
+		p.longTexts = append(p.longTexts, sync.OnceValue(func() map[parse.Pos]string { return longTexts(source) }))
 		p.firstBranch = append(p.firstBranch, len(p.branches))
 		p.branches = append(p.branches, source.branches...)
 	}
@@ -91,7 +95,7 @@ func (p *Program) Rewrite(index int, mode Mode) *Rewritten {
 	once, _ := p.files.LoadOrStore(fileKey{index, mode}, sync.OnceValue(func() *Rewritten {
 		e := emitter{source: p.sources[index], mode: mode, index: index, firstBranch: p.firstBranch[index]}
 		if mode.Seeded && !mode.Trace && !mode.Guarded {
-			e.parts = p.parts[index]()
+			e.parts, e.longTexts = p.parts[index](), p.longTexts[index]()
 		}
 		return e.emit()
 	}))

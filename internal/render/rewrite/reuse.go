@@ -76,22 +76,25 @@ func (r *Runtime) keep(a attempt, text string) {
 // Render returns the output of a call. Unless that is known from an earlier render, it calls run, which must render
 // the template and report whether that ended well.
 func (r *Runtime) Render(call Call, run func() (text string, ok bool)) (text string, ok bool) {
-	r.template, r.setting, r.ran = call.Template, call.Setting, r.ran[:0]
+	r.template, r.source, r.setting, r.ran, r.opened = call.Template, call.Source, call.Setting, r.ran[:0], 0
 	// Seeds start afresh, so no template moves another's values.
 	clear(r.seedCalls)
-	if call.Setting == "" || !r.mode.Seeded || !r.input.take(r.program.needs[call.Source](), call.Scope) {
-		return run()
-	}
-	before, key := r.recall(pastKey{template: call.Template})
-	if before != nil {
-		r.tracer.last = before.frame
-		return before.text, true
+	var key pastKey
+	if call.Setting != "" && r.mode.Seeded && r.input.take(r.program.needs[call.Source](), call.Scope) {
+		var before *past
+		if before, key = r.recall(pastKey{template: call.Template}); before != nil {
+			r.tracer.last = before.frame
+			return before.text, true
+		}
 	}
 	a := r.begin(key)
-	if text, ok = run(); ok {
-		r.keep(a, text)
+	printed, ok := run()
+	if !ok {
+		return "", false
 	}
-	return text, ok
+	text = r.output(printed)
+	r.keep(a, text)
+	return text, true
 }
 
 // partCalls holds the methods that rewritten source calls around a part. Variables travel as reflect.Values, which

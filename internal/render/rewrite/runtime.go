@@ -20,6 +20,8 @@ const (
 	opStandIn = "stand-in"
 	opSeeded  = "seeded"
 	opPart    = "part"
+	opOpen    = "open"
+	opLong    = "long"
 	opEnter   = "enter"
 	opLeave   = "leave"
 	opText    = "text"
@@ -58,10 +60,13 @@ type Runtime struct {
 	// template is the one whose output is being rendered, and seedCalls counts its calls of each seeded function.
 	template  string
 	seedCalls map[string]int
-	// setting is that of its Call, and ran lists the branches that it has taken.
+	// source and setting are those of its Call, and ran lists the branches that it has taken.
+	source  int
 	setting string
 	ran     []int
-	input   input
+	// opened counts how often the template has begun to run in this Call, if it has long texts.
+	opened int
+	input  input
 	// attempts are the parts that are running, and unspelt those whose input could not be spelt in this render.
 	attempts []attempt
 	unspelt  map[*part]bool
@@ -85,7 +90,7 @@ type Read struct {
 // NewRuntime starts the clock for one render of source that was rewritten in mode.
 func (p *Program) NewRuntime(ctx context.Context, mode Mode, allowed time.Duration) *Runtime {
 	r := &Runtime{program: p, mode: mode, meter: newMeter(ctx, allowed), seedCalls: map[string]int{}}
-	r.input.fields, r.unspelt = map[fieldKey][]int{}, map[*part]bool{}
+	r.unspelt = map[*part]bool{}
 	if mode.Probes {
 		r.Hits = make([]bool, len(p.branches))
 	}
@@ -106,9 +111,14 @@ func (r *Runtime) Lookup(op, argument string) (map[string]any, error) {
 	case opStandIn:
 		return map[string]any{GatewayKey: standIns{r, argument}}, nil
 	case opPart:
-		if at := parseSite(argument); at.source >= 0 && at.source < len(r.program.parts) {
-			return map[string]any{GatewayKey: partCalls{r, r.program.parts[at.source]()[parse.Pos(at.offset)]}}, nil
+		at := parseSite(argument)
+		return map[string]any{GatewayKey: partCalls{r, r.program.parts[at.source]()[parse.Pos(at.offset)]}}, nil
+	case opOpen:
+		if parseSite(argument).source == r.source {
+			r.opened++
 		}
+	case opLong:
+		return map[string]any{GatewayKey: r.longTextOrMark(argument)}, nil
 	case opSeeded:
 		r.seedCalls[argument]++
 		seed := r.template + "\n" + argument + "\n" + strconv.Itoa(r.seedCalls[argument])

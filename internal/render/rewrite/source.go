@@ -69,6 +69,16 @@ func Parse(name, text string) *Source {
 	return s
 }
 
+// body returns nil for a file that does not parse.
+func (s *Source) body() *parse.Tree {
+	for _, tree := range s.trees {
+		if tree.Name == bodyName {
+			return tree
+		}
+	}
+	return nil
+}
+
 // Branches lists the arms that are written out. An "else if" counts once, as the arm of its if.
 func (s *Source) Branches() []Branch { return s.branches }
 

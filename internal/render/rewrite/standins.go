@@ -178,7 +178,7 @@ type tplCall struct {
 // Tpl prepares a call of tpl, whose text is rewritten like any other source.
 func (s standIns) Tpl(text string, scope any) (*tplCall, error) {
 	if !strings.Contains(text, "{{") {
-		return &tplCall{Text: strings.ReplaceAll(text, "<no value>", ""), Plain: true}, nil
+		return &tplCall{Text: blanked(text), Plain: true}, nil
 	}
 	r := s.runtime
 	r.tplRuns++
