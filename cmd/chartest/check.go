@@ -178,6 +178,9 @@ func (c *checkCommand) checkFiles(cmd *cobra.Command, paths []string) (result re
 		}
 		for _, f := range chartsecret.Of(nil, nil, manifests).Mark(checked.Findings) {
 			f.File, f.Outside, f.Line, f.RenderedLine = path, true, f.RenderedLine, 0
+			for i, place := range f.Related {
+				f.Related[i] = finding.Place{File: path, Line: place.RenderedLine, Outside: true, Role: place.Role}
+			}
 			result.Findings = append(result.Findings, f)
 		}
 		for kind, count := range checked.Unchecked {

@@ -28,6 +28,8 @@ const (
 	Masks
 	// Kubelet means that a server takes the object, and a kubelet then refuses its pods.
 	Kubelet
+	// Link is a fault between two objects, of which each may be right alone.
+	Link
 )
 
 // A Section is a list of checks under one title in the reference.

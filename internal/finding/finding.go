@@ -76,6 +76,8 @@ type Place struct {
 	File    string `json:"file"`
 	Line    int    `json:"line,omitempty"`
 	Outside bool   `json:"-"`
+	// RenderedLine counts in the output of File, until Line is known.
+	RenderedLine int `json:"-"`
 	// Role says what the place has to do with the fault, in words that its position completes.
 	Role string `json:"-"`
 }

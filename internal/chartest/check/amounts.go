@@ -8,10 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/check/graph"
 	"github.com/chartest/chartest/internal/data"
 )
-
-const scaledObject = "keda.sh/v1alpha1 ScaledObject"
 
 // millibytes finds amounts of bytes such as 512m, which is half a byte.
 func millibytes(f *facts) (faults []fault.Fault) {
@@ -98,29 +97,29 @@ func utilizationsOf(autoscaler *member) (all []utilization) {
 }
 
 // autoscalerRequests finds metrics that the controller cannot compute. One container without a request is enough.
-func (r *release) autoscalerRequests(autoscaler *member) (faults []fault.Fault) {
-	_, name, target := r.targetOf(autoscaler)
-	if name == "" || target == nil || target.pods == nil {
+func (r *release) autoscalerRequests(ref *graph.Reference) (ties []tie) {
+	pods, target := r.scaledPods(ref), ref.To
+	if pods == nil {
 		return nil
 	}
-	for _, u := range utilizationsOf(autoscaler) {
+	for _, u := range utilizationsOf(r.memberOf(ref.From)) {
 		if !slices.Contains([]string{"cpu", "memory"}, u.resource) || r.defaultsRequest(target, u.resource) {
 			continue
 		}
-		if u.container == "" && requests(target.pods.spec, u.resource) {
+		if u.container == "" && requests(pods.spec, u.resource) {
 			continue
 		}
-		for _, c := range target.pods.containers {
+		for _, c := range pods.containers {
 			isMeasured := u.container == "" || u.container == c.name
 			if isMeasured && c.keepsRunning() && !requests(c.fields, u.resource) {
 				message := fmt.Sprintf("scales by %s utilization, but the container %s of %s requests no %[1]s",
 					u.resource, fault.Quote(c.name), target)
-				faults = append(faults, fault.Fault{Path: u.path, Message: message})
+				ties = append(ties, tie{path: u.path, message: message, other: target, otherPath: c.path})
 				break
 			}
 		}
 	}
-	return faults
+	return ties
 }
 
 // requests reports whether a container or a pod requests a resource. A limit stands in for a missing request.
@@ -130,14 +129,15 @@ func requests(fields map[string]any, name string) bool {
 }
 
 // defaultsRequest reports whether a LimitRange of the release gives the containers of a workload a request.
-func (r *release) defaultsRequest(workload *member, name string) bool {
+func (r *release) defaultsRequest(workload *graph.Node, name string) bool {
 	gives := func(limit any) bool {
 		hasAmount := func(key string) bool { return data.At[any](limit, key, name) != nil }
 		return data.At[string](limit, "type") == "Container" &&
 			slices.ContainsFunc([]string{"defaultRequest", "default", "max", "min"}, hasAmount)
 	}
-	limitRange := r.find(workload, func(m *member) bool {
-		return m.Kind == "LimitRange" && slices.ContainsFunc(data.At[[]any](m.Fields, "spec", "limits"), gives)
+	limitRange := r.graph.First(func(n *graph.Node) bool {
+		isBeside := n.Kind == "LimitRange" && n.Namespace == workload.Namespace
+		return isBeside && slices.ContainsFunc(data.At[[]any](n.Fields, "spec", "limits"), gives)
 	})
 	return limitRange != nil
 }

@@ -82,36 +82,10 @@ var (
 var (
 	suspicious = &finding.Section{Title: "Accepted, but almost surely wrong"}
 
-	_ = define(suspicious, finding.Check{Name: "hpa-target", Severity: finding.Warning,
-		Doc:    "An autoscaler's target is not in the release.",
-		Remedy: "Build scaleTargetRef from the same kind and name as the workload."},
-		run{kind: "HorizontalPodAutoscaler", reference: (*release).autoscalerTarget})
-	_ = define(suspicious, finding.Check{Name: "hpa-container", Severity: finding.Warning,
-		Doc:    "A ContainerResource metric names a container that the target lacks.",
-		Remedy: "Name one of the target's containers."},
-		run{kind: "HorizontalPodAutoscaler", reference: (*release).autoscalerContainers})
-	HPARequests = define(suspicious, finding.Check{Name: "hpa-requests", Severity: finding.Warning,
-		Doc: "An autoscaler, or KEDA's ScaledObject, scales by utilization, which is a share of the requests, " +
-			"and a container requests none of that resource. It then cannot scale by it.",
-		Remedy: "Give every container a request, or aim for an AverageValue. If a LimitRange of the cluster adds " +
-			"requests, disable this check."},
-		run{kind: "HorizontalPodAutoscaler", customKind: scaledObject, reference: (*release).autoscalerRequests})
 	_ = define(suspicious, finding.Check{Name: "millibytes", Severity: finding.Warning,
 		Doc:    "An amount of memory or storage has the suffix m, which means thousandths of a byte.",
 		Remedy: "Write Mi or M, as in 512Mi."},
 		run{object: millibytes})
-	ServiceSelector = define(suspicious, finding.Check{Name: "service-selector", Severity: finding.Warning,
-		Doc:    "A Service selects none of the release's pods.",
-		Remedy: "Build the selector and the pods' labels from the same helper."},
-		run{kind: "Service", reference: (*release).serviceSelector})
-	_ = define(suspicious, finding.Check{Name: "service-port", Severity: finding.Warning,
-		Doc:    "A Service's targetPort names a port that none of its pods has.",
-		Remedy: "Give the container's port that name, or use its number."},
-		run{kind: "Service", reference: (*release).servicePorts})
-	_ = define(suspicious, finding.Check{Name: "ingress-port", Severity: finding.Warning,
-		Doc:    "An Ingress names a port that its Service, in the same release, lacks.",
-		Remedy: "Use the name or number of one of the Service's ports, not the container's."},
-		run{kind: "Ingress", reference: (*release).ingressPorts})
 	ProbePort = define(suspicious, finding.Check{Name: "probe-port", Severity: finding.Warning,
 		Doc: "A probe or a lifecycle hook names a port that its container lacks, or keeps the number from which a " +
 			"value has moved the container's port.",
@@ -146,6 +120,97 @@ var (
 	ExponentNumber = suspicious.Add(finding.Check{Name: "exponent-number", Severity: finding.Warning,
 		Doc:    "A large number from a values file is printed like 2e+06 inside a string.",
 		Remedy: "Pipe the number through int64 before printing it."})
+)
+
+var (
+	between = &finding.Section{Title: "Between the objects of a release"}
+
+	MissingObject = define(between, finding.Check{Name: "missing-object", Severity: finding.Warning,
+		Class: finding.Link,
+		Doc: "A field holds a name that the chart made up, for a Secret, ConfigMap, account, role, claim, " +
+			"Service or issuer that it does not render.",
+		Remedy: "Give the object and the reference the same name and the same condition. If you create the " +
+			"object yourself, give its name in the values."},
+		run{reference: (*release).missingObject})
+	MissingKey = define(between, finding.Check{Name: "missing-key", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "A Secret or a ConfigMap of the release lacks a key that is read from it.",
+		Remedy: "Write and read the key under the same name and the same condition, or mark the reference optional."},
+		run{reference: (*release).missingKeys})
+	WrongNamespace = define(between, finding.Check{Name: "wrong-namespace", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "What a name or a selector is meant for is in the release, but in another namespace.",
+		Remedy: "Take both namespaces from the same helper. A monitor in another namespace needs a namespaceSelector."},
+		run{reference: (*release).referenceAcrossNamespaces, selection: (*release).selectionAcrossNamespaces})
+	_ = define(between, finding.Check{Name: "backend-port", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "A route, a webhook, an APIService or an address names a port that its Service lacks.",
+		Remedy: "Use the number of one of the Service's ports, not the container's."},
+		run{reference: (*release).backendPorts})
+	_ = define(between, finding.Check{Name: "monitor-port", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "A ServiceMonitor or a PodMonitor names a port that nothing which it selects has.",
+		Remedy: "Use the port's name, and give the port and the endpoint the same condition."},
+		run{selection: (*release).monitorPorts})
+	_ = define(between, finding.Check{Name: "unmatched-selector", Severity: finding.Warning,
+		Class: finding.Link,
+		Doc: "The selector of a monitor, a budget, a network policy, an affinity or a spread is meant for the " +
+			"release, and misses.",
+		Remedy: "Build the selector and the labels from the same helper."},
+		run{selection: (*release).unmatchedSelector})
+	_ = define(between, finding.Check{Name: "selector-overlap", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "A selector for one component takes in another's pods, or a monitor reaches one pod by two Services.",
+		Remedy: "Add a label that tells them apart, such as app.kubernetes.io/component, to the selector."},
+		run{selection: (*release).selectorOverlap})
+	HookOrder = define(between, finding.Check{Name: "hook-order", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "Pods need an object of the release that Helm has not yet created, or has deleted, when they run.",
+		Remedy: "Make the object a hook of the same event with a lower weight, or run the hook at another event."},
+		run{reference: (*release).hookOrder})
+	AutoscaledReplicas = define(between, finding.Check{Name: "autoscaled-replicas", Severity: finding.Warning,
+		Class: finding.Link,
+		Doc: "A workload sets replicas beside an autoscaler. An upgrade then undoes the scaling under Helm 3, " +
+			"and fails with a conflict under Helm 4.",
+		Remedy: "Leave replicas out when the autoscaler is on."},
+		run{reference: (*release).replicasBesideAutoscaler})
+	_ = define(between, finding.Check{Name: "two-owners", Severity: finding.Warning,
+		Class: finding.Link,
+		Doc: "Two autoscalers have one target, or a Certificate or an ExternalSecret writes a Secret that " +
+			"the chart or another of them writes too.",
+		Remedy: "Render only one of the two, or give each a name of its own."},
+		run{reference: (*release).twoOwners})
+	ServiceSelector = define(between, finding.Check{Name: "service-selector", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "A Service selects none of the release's pods.",
+		Remedy: "Build the selector and the pods' labels from the same helper."},
+		run{selection: (*release).serviceSelector})
+	_ = define(between, finding.Check{Name: "service-port", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "A Service's targetPort names a port that none of its pods has, or is a number that they do not know.",
+		Remedy: "Give the container's port that name, or use its number."},
+		run{selection: (*release).servicePorts})
+	_ = define(between, finding.Check{Name: "ingress-port", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "An Ingress names a port that its Service, in the same release, lacks.",
+		Remedy: "Use the name or number of one of the Service's ports, not the container's."},
+		run{reference: (*release).ingressPorts})
+	_ = define(between, finding.Check{Name: "hpa-target", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "The target of an autoscaler, or of KEDA's ScaledObject, is not in the release.",
+		Remedy: "Build scaleTargetRef from the same kind and name as the workload."},
+		run{reference: (*release).autoscalerTarget})
+	_ = define(between, finding.Check{Name: "hpa-container", Severity: finding.Warning,
+		Class:  finding.Link,
+		Doc:    "A ContainerResource metric names a container that the target lacks.",
+		Remedy: "Name one of the target's containers."},
+		run{reference: (*release).autoscalerContainers})
+	HPARequests = define(between, finding.Check{Name: "hpa-requests", Severity: finding.Warning,
+		Doc: "An autoscaler, or KEDA's ScaledObject, scales by utilization, which is a share of the requests, " +
+			"and a container requests none of that resource. It then cannot scale by it.",
+		Remedy: "Give every container a request, or aim for an AverageValue. If a LimitRange of the cluster adds " +
+			"requests, disable this check."},
+		run{reference: (*release).autoscalerRequests})
 )
 
 var (

@@ -13,6 +13,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/crd"
 	"github.com/chartest/chartest/internal/chartest/check/embedded"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/check/graph"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/kube"
@@ -30,6 +31,8 @@ type Options struct {
 	APIVersions []string
 	// Install is nil for manifests that may reach the cluster by other means than Helm.
 	Install *Install
+	// ReleaseName tells the names that a chart built from those that it took for granted. It may be empty.
+	ReleaseName string
 	// Namespace is that of the objects that name none.
 	Namespace string
 	// CRDs define custom resources, as do the CustomResourceDefinitions in the release, which win. They are not checked
@@ -70,6 +73,9 @@ type release struct {
 	Result
 	checker *Checker
 	members []member
+	// graph has a node for each member, in the same order. Owners holds who first claimed a kind, namespace and name.
+	graph  *graph.Graph
+	owners map[[3]string]*graph.Reference
 	// celValues is filled when an assert first reads the values.
 	celValues any
 }
@@ -116,7 +122,7 @@ func (c *Checker) Release(manifests []manifest.Manifest, opts Options) Result {
 	r.duplicateObjects()
 	// With a document lost, whatever refers to its objects would raise a false alarm.
 	if whole {
-		r.references()
+		r.ties(manifests)
 		for i := range r.members {
 			r.variables(&r.members[i])
 			r.portsLeftBehind(&r.members[i])

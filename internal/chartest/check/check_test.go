@@ -34,7 +34,8 @@ func checksOf(findings []finding.Finding) []string {
 }
 
 func TestExamples(t *testing.T) {
-	opts := Options{Values: map[string]any{"limits": map[string]any{"documents": 2e6}}}
+	opts := Options{Values: map[string]any{"limits": map[string]any{"documents": 2e6}}, ReleaseName: "demo",
+		Spells: func(text string) bool { return strings.HasPrefix(text, "kind: ") }}
 	for _, e := range checktest.Examples(t) {
 		t.Run(e.Name, func(t *testing.T) {
 			opts.KubeVersion = e.KubeVersion
@@ -59,7 +60,7 @@ func TestExamples(t *testing.T) {
 func TestEveryCheckOfManifestsHasAnExample(t *testing.T) {
 	examples := checktest.Examples(t)
 	for _, c := range slices.Concat(renderedText.Checks, kindsAndVersions.Checks, fault.Checks.Checks, starting.Checks,
-		suspicious.Checks) {
+		suspicious.Checks, between.Checks) {
 		if !slices.ContainsFunc(examples, func(e checktest.Example) bool { return e.Check == c.Name }) {
 			t.Errorf("%s has no example", c.Name)
 		}
@@ -74,7 +75,9 @@ func TestSettingsMayNameChecksOfSchemagen(t *testing.T) {
 
 func TestSoundReleasePasses(t *testing.T) {
 	manifests := checktest.Sound(t)
-	result := new(Checker).Release(manifests, Options{Rules: Rules{Levels: layout.Levels{Disable: []string{DeprecatedAPI, UndefinedVariable}}}})
+	// Its objects use all the fields that they can, and are not made to work together.
+	off := []string{DeprecatedAPI, UndefinedVariable, AutoscaledReplicas, "selector-overlap"}
+	result := new(Checker).Release(manifests, Options{Rules: Rules{Levels: layout.Levels{Disable: off}}})
 	if len(result.Findings) > 0 || len(result.Unchecked) > 0 {
 		t.Errorf("got %+v, want all %d objects checked and nothing found", result, len(manifests))
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/check/graph"
 	"github.com/chartest/chartest/internal/finding"
 )
 
@@ -13,17 +14,9 @@ import (
 type run struct {
 	// object judges an object alone. Its result is kept with the object.
 	object func(*facts) []fault.Fault
-	// reference judges an object of one kind by the rest of the release, if no document was lost.
-	reference func(*release, *member) []fault.Fault
-	// kind is a built-in kind, and customKind an apiVersion and a kind with a space between them.
-	kind, customKind string
-}
-
-func (r run) judges(m *member) bool {
-	if m.builtIn {
-		return m.Kind == r.kind
-	}
-	return r.customKind != "" && m.APIVersion+" "+m.Kind == r.customKind
+	// reference and selection judge one of those in the release's graph, if no document was lost.
+	reference func(*release, *graph.Reference) []tie
+	selection func(*release, *graph.Selection) []tie
 }
 
 type runnable struct {
@@ -50,8 +43,8 @@ func (c runnable) claim(faults []fault.Fault) []fault.Fault {
 
 // Catalogue returns every check that chartest reports.
 func Catalogue() []*finding.Section {
-	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, installing, starting, suspicious, explored,
-		overTime, usersOwn, casesAndRuns}
+	own := []*finding.Section{renderedText, kindsAndVersions, fault.Checks, installing, starting, suspicious, between,
+		explored, overTime, usersOwn, casesAndRuns}
 	return slices.Concat(finding.Shared(), own)
 }
 

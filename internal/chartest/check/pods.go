@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/chartest/chartest/internal/chartest/check/graph"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/manifest"
@@ -27,15 +28,7 @@ type container struct {
 
 // podsOf also finds the template of a custom resource that has it where a Deployment does, as Argo's Rollout has.
 func podsOf(o *manifest.Object) *pods {
-	keys := []string{"spec", "template"}
-	switch o.Kind {
-	case "Pod":
-		keys = nil
-	case "CronJob":
-		keys = []string{"spec", "jobTemplate", "spec", "template"}
-	case "ScaledJob":
-		keys = []string{"spec", "jobTargetRef", "template"}
-	}
+	keys := graph.TemplateKeys(o.Kind)
 	template := data.At[map[string]any](o.Fields, keys...)
 	p := &pods{labels: data.At[map[string]any](template, "metadata", "labels"), spec: data.At[map[string]any](template, "spec")}
 	if p.spec["containers"] == nil {
@@ -75,10 +68,6 @@ func (c container) keepsRunning() bool {
 
 func (p *pods) hasContainer(name string) bool {
 	return slices.ContainsFunc(p.containers, func(c container) bool { return c.name == name })
-}
-
-func (p *pods) hasPort(name string) bool {
-	return slices.ContainsFunc(p.containers, func(c container) bool { return slices.Contains(c.portNames, name) })
 }
 
 // portName returns the name by which a port is referred to, or "" for a number, quoted or not.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/check/graph"
 	"github.com/chartest/chartest/internal/data"
 )
 
@@ -144,8 +145,8 @@ func (r *release) portsLeftBehind(m *member) {
 // is told so, or another probe finds it there.
 func (r *release) hasMoved(m *member, stray call, port int64) bool {
 	isConfigured := func(number int64) bool {
-		return r.find(m, func(other *member) bool {
-			return other.Kind == "ConfigMap" && mentions(other.Fields["data"], number)
+		return r.graph.First(func(other *graph.Node) bool {
+			return other.Kind == "ConfigMap" && other.Namespace == m.namespace && mentions(other.Fields["data"], number)
 		}) != nil
 	}
 	follows := func(c call) bool { return c.container == stray.container && c.number() == port }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/fault"
+	"github.com/chartest/chartest/internal/chartest/check/graph"
 	"github.com/chartest/chartest/internal/data"
 )
 
@@ -113,10 +114,12 @@ func (r *release) mayGive(user *member, source any, variable string) bool {
 	if name == "" {
 		kind, name = "Secret", data.At[string](source, "secretRef", "name")
 	}
-	holder := r.find(user, func(m *member) bool { return m.builtIn && m.Kind == kind && m.Name == name })
-	if holder == nil {
+	named := r.graph.Named(kind, name)
+	i := slices.IndexFunc(named, func(n *graph.Node) bool { return n.BuiltIn && n.Namespace == user.namespace })
+	if i < 0 {
 		return true
 	}
+	holder := named[i]
 	_, inData := data.Get(holder.Fields, "data", key)
 	_, inStringData := data.Get(holder.Fields, "stringData", key)
 	return inData || inStringData

@@ -20,6 +20,7 @@ func (s *search) evidence(seen sighting) blame.Evidence {
 // rule decides whose fault a sighting is, once its choices are the fewest that show it.
 func (s *search) rule(seen sighting) blame.Ruling {
 	e := s.evidence(seen)
+	e.Target = s.targetOf(seen)
 	e.Retry = func(choices []*space.Option) blame.Retrial {
 		out := s.observe(choices)
 		// The lines of another render are others, so the object is known by its name.

@@ -62,10 +62,11 @@ func (e *explainer) blameValue(
 		isAtFault = false
 	}
 	if !isAtFault {
-		f.Related = []finding.Place{{File: source.Name, Line: line, Outside: source.Outside, Role: "the value is set at"}}
+		place := finding.Place{File: source.Name, Line: line, Outside: source.Outside, Role: "the value is set at"}
+		f.Related = slices.Concat([]finding.Place{place}, f.Related)
 		return f, nil
 	}
-	f.Related = []finding.Place{{File: f.File, Line: f.Line, Role: "passed on by"}}
+	f.Related = slices.Concat([]finding.Place{{File: f.File, Line: f.Line, Role: "passed on by"}}, f.Related)
 	f.File, f.Line, f.Outside, f.Template = source.Name, line, source.Outside, at.template
 	return f, nil
 }

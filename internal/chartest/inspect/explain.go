@@ -37,6 +37,9 @@ func (e explainer) explain(ctx context.Context, findings []finding.Finding) ([]f
 		case f.Line == 0 && !f.Outside && (f.RenderedLine > 0 || !f.Object.IsZero()):
 			findings[n], err = e.trace(ctx, f)
 		}
+		if err == nil && i.Renderer.IsBuiltIn() {
+			findings[n].Related, err = e.tracePlaces(findings[n].Related)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -153,6 +156,28 @@ func (e *explainer) trace(ctx context.Context, f finding.Finding) (finding.Findi
 		return e.blameValue(ctx, f, field{m.Template, object, f.Path}, named, from.Filled)
 	}
 	return withValue(f, named), nil
+}
+
+// tracePlaces moves places in rendered text to the template lines that wrote it, and keeps each once.
+func (e *explainer) tracePlaces(places []finding.Place) (traced []finding.Place, _ error) {
+	for _, place := range places {
+		if place.RenderedLine > 0 {
+			output, err := e.output(place.File)
+			if err != nil {
+				return nil, err
+			}
+			if output != nil {
+				if from, found := output.Field(place.RenderedLine); found {
+					place.File, place.Line = from.At.File, from.At.Line
+				}
+			}
+			place.RenderedLine = 0
+		}
+		if !slices.Contains(traced, place) {
+			traced = append(traced, place)
+		}
+	}
+	return traced, nil
 }
 
 func (e *explainer) output(template string) (*origin.Output, error) {

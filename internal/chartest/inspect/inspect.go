@@ -102,6 +102,7 @@ func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, err
 	opts.CRDsFolder, opts.Values = result.CRDs, result.Values
 	opts.Install = &check.Install{Upgrade: request.Upgrade, Existing: request.Lookup}
 	opts.Spells, opts.DefaultsOf = i.Renderer.Chart().Spells, i.defaultsOf
+	opts.ReleaseName = request.WithDefaults().ReleaseName
 	checked := i.checker.Release(result.Manifests, opts)
 	outcome.Findings, outcome.Unchecked = append(outcome.Findings, checked.Findings...), checked.Unchecked
 	tooLarge, err := i.storage.Check(request.Request, result)

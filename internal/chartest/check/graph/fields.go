@@ -86,10 +86,10 @@ type Link struct {
 // facts is what the table says of one object. It is kept with the object.
 type facts struct {
 	BuiltIn bool
-	// Hook is nil for an object of the release proper, and Pods for one that makes no pods.
-	Hook *manifest.Hook
+	// Pods is nil for an object that makes none.
 	Pods *Pods
 
+	hook *manifest.Hook
 	// tableKind is the object's kind as the table spells it.
 	tableKind  string
 	namespaced bool
@@ -112,7 +112,7 @@ type factsKey struct{}
 
 func factsOf(o *manifest.Object) *facts {
 	return manifest.Memo(o, factsKey{}, func() *facts {
-		f := &facts{Hook: o.Hook(), tableKind: o.Kind, labels: data.At[map[string]any](o.Fields, "metadata", "labels")}
+		f := &facts{hook: o.Hook(), tableKind: o.Kind, labels: data.At[map[string]any](o.Fields, "metadata", "labels")}
 		api, builtIn := kube.Lookup(o.APIVersion, o.Kind)
 		if f.BuiltIn, f.namespaced = builtIn, api.Namespaced; !builtIn {
 			f.tableKind, f.namespaced = kube.Group(o.APIVersion)+"/"+o.Kind, !strings.HasPrefix(o.Kind, "Cluster")

@@ -28,6 +28,8 @@ type name struct{ kind, name string }
 type Node struct {
 	*manifest.Object
 	*facts
+	// Hook is nil for an object of the release proper.
+	Hook *manifest.Hook
 	// Index is its place among the Nodes.
 	Index  int
 	Source *manifest.Manifest
@@ -56,6 +58,7 @@ func New(manifests []manifest.Manifest, namespace string) *Graph {
 	for i := range manifests {
 		for _, o := range manifests[i].Objects {
 			n := Node{Object: o, facts: factsOf(o), Index: len(g.Nodes), Source: &manifests[i]}
+			n.Hook = n.hook
 			if n.namespaced {
 				n.Namespace = cmp.Or(o.Namespace, namespace)
 			}

@@ -50,6 +50,8 @@ func TemplateKeys(kind string) []string {
 		return nil
 	case "CronJob":
 		return []string{"spec", "jobTemplate", "spec", "template"}
+	case "ScaledJob":
+		return []string{"spec", "jobTargetRef", "template"}
 	}
 	return []string{"spec", "template"}
 }

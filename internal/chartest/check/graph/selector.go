@@ -16,7 +16,7 @@ type Selector struct {
 	Terms []Term
 	// OfServices is false for a selector of pods.
 	OfServices bool
-	// Ports name ports of what is selected.
+	// Ports name ports of what is selected. Those of a Service are its targets.
 	Ports []Field
 
 	// namespaces is empty for that of the object itself.
@@ -47,7 +47,7 @@ func (f *facts) addSelector(r row, field Field, ports []Field) {
 		if field.beside["type"] == "ExternalName" {
 			return
 		}
-		labels = data.At[map[string]any](field.Value)
+		labels, s.Ports = data.At[map[string]any](field.Value), targetPorts(field)
 	}
 	// Labels that are no strings are reported elsewhere.
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
@@ -68,6 +68,18 @@ func (f *facts) addSelector(r row, field Field, ports []Field) {
 	if len(s.Terms) > 0 {
 		f.selectors = append(f.selectors, s)
 	}
+}
+
+// targetPorts returns where the Service of a selector sends traffic. A port without a target is its own.
+func targetPorts(selector Field) (targets []Field) {
+	for _, port := range (Field{Path: data.PathOf("spec"), Value: selector.beside}).Find("ports[]") {
+		target := Field{Path: port.Path.Key("targetPort"), Value: data.At[any](port.Value, "targetPort")}
+		if target.Text() == "" || target.Text() == "0" {
+			target.Value = data.At[any](port.Value, "port")
+		}
+		targets = append(targets, target)
+	}
+	return targets
 }
 
 func texts(fields []Field) (all []string) {
@@ -155,6 +167,14 @@ func (s *Selection) Reaches(n *Node) bool {
 		return s.anyNamespace || slices.Contains(s.namespaces, n.Namespace)
 	}
 	return n.Namespace == s.From.Namespace
+}
+
+// Namespace returns the first of those where the selector looks.
+func (s *Selection) Namespace() string {
+	if len(s.namespaces) > 0 {
+		return s.namespaces[0]
+	}
+	return s.From.Namespace
 }
 
 // selection tries only the nodes that have the rarest of the labels asked for.

@@ -32,6 +32,8 @@ type Evidence struct {
 	Comments *valuesdoc.Key
 	// Retry renders other choices. It is nil until Choices are the fewest that show the finding.
 	Retry func([]*space.Option) Retrial
+	// Target is nil as long as Retry is, and unless the finding's field refers to something that the release lacks.
+	Target func() Target
 
 	feeds []Feed
 }

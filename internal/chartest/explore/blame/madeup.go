@@ -54,6 +54,8 @@ func (e *Evidence) isValuesDoing(f Feed) bool {
 		return false
 	case e.checkIs(check.UnknownKind, check.UnservedAPI, check.DeprecatedAPI):
 		return true
+	case e.is(finding.Link):
+		return e.setsOnlyThisEnd(f)
 	case e.checkIs(fault.MissingVolume):
 		// A value that also names a volume should have brought its own.
 		return !slices.ContainsFunc(k.Value.Landings(), isInVolumes)

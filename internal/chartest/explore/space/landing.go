@@ -179,6 +179,12 @@ func isName(l *usage.Landing) bool {
 	return LastStep(l) == "name" || strings.HasSuffix(LastStep(l), "Name")
 }
 
+// isDataKey reports whether a landing names a key of a Secret or a ConfigMap that a pod reads.
+func isDataKey(l *usage.Landing) bool {
+	return isField(l, "SecretKeySelector", "key") || isField(l, "ConfigMapKeySelector", "key") ||
+		isField(l, "KeyToPath", "key")
+}
+
 // LandsIn returns a use by which the value, or its items' names, land in a list such as "volumes".
 func (k *Knob) LandsIn(list string) *usage.Use {
 	candidates := []*Knob{k}

@@ -77,7 +77,8 @@ var word = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a
 
 func otherName(k *Knob) []Option {
 	base, _ := k.Base.(string)
-	if !k.isFreeString() || !k.IsField() || !word().MatchString(base) || !k.lands(isName) || k.isParsed() {
+	names := k.lands(isName) || k.lands(isDataKey)
+	if !k.isFreeString() || !k.IsField() || !word().MatchString(base) || !names || k.isParsed() {
 		return nil
 	}
 	if k.IsTakenApart() {
