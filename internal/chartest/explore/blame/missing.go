@@ -138,9 +138,9 @@ func (e *Evidence) isUnsetFeed(f Feed) bool {
 	case e.checkIs(fault.RequiredField, check.MissingName):
 		inBlock := f.depth == 1 && l.Form == usage.Structure
 		return f.depth <= 0 || inBlock
-	case e.checkIs(fault.WrongType):
+	case e.checkIs(fault.WrongType) && e.field() != nil:
 		// Leaving something out changes a type only by leaving a bare number or word behind. That is rare, so it
-		// takes a render to say so.
+		// takes a render to say so. A null, which a custom resource's list refuses, is only a value that is not there.
 		return e.Retry != nil && f.Found && f.depth == 0 && l.Form == usage.Fragment && !l.Quoted
 	}
 	return f.Found && f.depth == 0 && l.Form != usage.Structure
