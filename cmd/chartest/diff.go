@@ -24,11 +24,18 @@ import (
 // givenValues names the one case of a diff over values flags.
 const givenValues = "values"
 
+// The values of --fail-on.
+const (
+	failOnAny      = "any"
+	failOnBreaking = "breaking"
+)
+
 type diffCommand struct {
 	values     chart.ValueFlags
 	plan       suite.PlanOptions
 	helm       string
 	pinVersion bool
+	failOn     string
 	charts     cli.Charts
 	output     cli.Output
 
@@ -40,9 +47,10 @@ func newDiff() *cobra.Command {
 	var c diffCommand
 	cmd := &cobra.Command{
 		Use:   "diff OLD NEW",
-		Short: "Show how two charts differ in their rendered objects and their files",
-		Long: `Render two charts, and show the cases that only one of them has or renders, the objects that
-differ and the files that differ. The status is 1 if anything does.
+		Short: "Show how two charts differ, and what the upgrade from one to the other would break",
+		Long: `Render OLD as an install and NEW as its upgrade. What would fail the upgrade or lose something comes
+first, marked as breaking. Then come wider RBAC, images and restarts, and then all objects and files that differ.
+The status is 1 if anything differs or, with --fail-on breaking, if anything is breaking.
 
 A folder or git revision is rendered with its own cases, settings and values files; a packaged
 chart takes the other side's. With --tests both take those, and with values flags just the values.
@@ -58,6 +66,9 @@ Two folders of charts are compared chart by chart. One that only one side has is
 		RunE: c.execute,
 	}
 	cmd.Flags().BoolVar(&c.pinVersion, "pin-version", false, "render both charts with the same version, as goldens are")
+	cmd.Flags().StringVar(&c.failOn, "fail-on", failOnAny, "the `changes` that give status 1: any, or breaking")
+	_ = cmd.RegisterFlagCompletionFunc("fail-on",
+		cobra.FixedCompletions([]string{failOnAny, failOnBreaking}, cobra.ShellCompDirectiveNoFileComp))
 	cli.BindValues(cmd, &c.values)
 	bindPlan(cmd, &c.plan)
 	bindHelm(cmd, &c.helm)
@@ -67,9 +78,15 @@ Two folders of charts are compared chart by chart. One that only one side has is
 }
 
 func (c *diffCommand) execute(cmd *cobra.Command, args []string) error {
+	if c.failOn != failOnAny && c.failOn != failOnBreaking {
+		return fmt.Errorf("--fail-on: got %q, want %s or %s", c.failOn, failOnAny, failOnBreaking)
+	}
 	batch, err := c.charts.OpenPairs(cmd, args[0], args[1])
 	if err != nil {
 		return err
+	}
+	if c.failOn == failOnAny {
+		batch.Verdicts = [2]string{"alike", "different"}
 	}
 	if err := batch.RefuseMany("tests"); err != nil {
 		return err
@@ -116,7 +133,7 @@ func (c *diffCommand) compare(ctx context.Context, m *cli.Member,
 	if err := c.readPlans(ctx, m.Pair.Dir, before, after); err != nil {
 		return result, err
 	}
-	comparison := chartdiff.Comparison{Progress: progress}
+	comparison := chartdiff.Comparison{OnlyBreakingFails: c.failOn == failOnBreaking, Progress: progress}
 	if comparison.Old, err = c.prepare(before); err != nil {
 		return result, err
 	}

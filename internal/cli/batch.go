@@ -25,8 +25,8 @@ type Batch struct {
 	many bool
 	// since is the revision of --changed.
 	since string
-	// verdicts are the words for a chart without an error among its findings and for one with, if not the usual.
-	verdicts [2]string
+	// Verdicts are the words for a chart without an error among its findings and for one with, if not the usual.
+	Verdicts [2]string
 }
 
 // A Member is one chart of a Batch.
@@ -194,7 +194,7 @@ func (b *Batch) totals(r report.Report, unusable, leftOut int) string {
 			failed++
 		}
 	}
-	words := b.verdicts
+	words := b.Verdicts
 	if words[0] == "" {
 		words = [2]string{"passed", "failed"}
 	}

@@ -115,7 +115,7 @@ func (c *Charts) OpenPairs(cmd *cobra.Command, before, after string) (*Batch, er
 	if err != nil {
 		return nil, err
 	}
-	b := &Batch{cmd: cmd, many: many, verdicts: [2]string{"alike", "different"}}
+	b := &Batch{cmd: cmd, many: many}
 	for _, pair := range pairs {
 		b.members = append(b.members, &Member{Ref: pair.Refs[1], Pair: pair, dir: pair.Dir, found: many})
 	}

@@ -25,11 +25,15 @@ import (
 
 var servers = flag.String("servers", "1.25,1.34", `the versions of the API servers to run, or "all"`)
 
+func chosenServers() []kube.Version {
+	return slices.DeleteFunc(slices.Clone(checktest.Servers()), func(v kube.Version) bool {
+		return *servers != "all" && !slices.Contains(strings.Split(*servers, ","), v.String())
+	})
+}
+
 func TestChecksAgreeWithAnAPIServer(t *testing.T) {
-	for _, v := range checktest.Servers() {
-		if *servers == "all" || slices.Contains(strings.Split(*servers, ","), v.String()) {
-			t.Run(v.String(), func(t *testing.T) { startAPIServer(t, v).agreesWithTheChecks(t) })
-		}
+	for _, v := range chosenServers() {
+		t.Run(v.String(), func(t *testing.T) { startAPIServer(t, v).agreesWithTheChecks(t) })
 	}
 }
 

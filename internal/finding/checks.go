@@ -2,7 +2,7 @@ package finding
 
 // Shared returns the checks that the packages beneath both products raise or print.
 func Shared() []*Section {
-	return []*Section{templates, changes}
+	return []*Section{templates, changes, effects}
 }
 
 // ShrinkRelease is the remedy of ReleaseTooLarge, and the hint of each such finding.
@@ -104,6 +104,9 @@ var (
 	ObjectChanged = changes.Add(Check{Name: "object-changed", Severity: Error, Fixed: true,
 		Doc:    "Two charts render an object differently.",
 		Remedy: "Review the change."})
+	StampsChanged = changes.Add(Check{Name: "stamps-changed", Severity: Error, Fixed: true,
+		Doc:    "Labels or annotations change from one version or checksum to another. One finding stands for all.",
+		Remedy: "Nothing, unless you did not expect a new version."})
 	FileChanged = changes.Add(Check{Name: "file-changed", Severity: Error, Fixed: true,
 		Doc:    "Two charts differ in a file.",
 		Remedy: "Review the change."})

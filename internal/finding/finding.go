@@ -27,6 +27,8 @@ type Finding struct {
 	Message string `json:"message"`
 	// Hint is the next step.
 	Hint string `json:"hint,omitempty"`
+	// Breaking says that an upgrade would fail, or lose something.
+	Breaking bool `json:"breaking,omitempty"`
 	// Rule names the rule by which explore blamed the chart, or did not.
 	Rule string `json:"rule,omitempty"`
 
@@ -133,7 +135,9 @@ func (f Finding) InSecretData() bool {
 }
 
 // IsChange reports whether a finding tells of a difference rather than a fault at one place.
-func (f Finding) IsChange() bool { return f.Check == GoldenMismatch || f.Check == ObjectChanged }
+func (f Finding) IsChange() bool {
+	return f.Check == GoldenMismatch || f.Check == ObjectChanged || f.IsEffect()
+}
 
 // Escalate turns warnings into errors.
 func Escalate(findings []Finding) {

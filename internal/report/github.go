@@ -40,6 +40,9 @@ func standalone(e entry, withChart bool) string {
 	if withChart && e.Chart != "" {
 		title = e.Chart + ": " + title
 	}
+	if e.Breaking {
+		title = "breaking: " + title
+	}
 	p.line("", plain, strings.ReplaceAll(title, "\n", " "))
 	if e.Command != "" && isAboutGolden(e.Finding) {
 		p.line("To accept: ", plain, e.Command)

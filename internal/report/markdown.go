@@ -20,7 +20,11 @@ const (
 func asMarkdown(r Report) string {
 	var b strings.Builder
 	all := entries(r.Findings)
-	b.WriteString("### " + verdict(all) + "\n")
+	if r.IsUpgrade && len(all) > 0 {
+		b.WriteString(markdownLead(r, all))
+	} else {
+		b.WriteString("### " + verdict(all) + "\n")
+	}
 	if commands := acceptCommands(r.Findings); commands != nil {
 		b.WriteString("\n" + acceptIntro + "\n\n" + fenced("sh", strings.Join(commands, "\n"), maxBlock))
 	}
@@ -35,14 +39,12 @@ func asMarkdown(r Report) string {
 	return b.String()
 }
 
-// markdownEntries returns the entries that fit into room, errors before warnings. The charts take turns, so that one
+// markdownEntries returns the entries that fit into room, tier by tier. The charts take turns, so that one
 // with many findings hides no other.
 func markdownEntries(all []entry, withChart bool, room int) []string {
-	isWarning := func(e entry) bool { return e.Severity == finding.Warning }
-	isError := func(e entry) bool { return !isWarning(e) }
 	var shown []string
-	for _, isOther := range []func(entry) bool{isWarning, isError} {
-		same := slices.DeleteFunc(slices.Clone(all), isOther)
+	for wanted := range 3 {
+		same := slices.DeleteFunc(slices.Clone(all), func(e entry) bool { return tier(e) != wanted })
 		order, turns, counts := make([]int, len(same)), make([]int, len(same)), map[string]int{}
 		for i, e := range same {
 			order[i], turns[i] = i, counts[e.Chart]
@@ -62,11 +64,26 @@ func markdownEntries(all []entry, withChart bool, room int) []string {
 	return shown
 }
 
+// tier is 0 for what is breaking, 1 for errors and the effects of an upgrade, and 2 for the rest.
+func tier(e entry) int {
+	word, _ := label(e.Finding)
+	switch word {
+	case "breaking":
+		return 0
+	case "notice", string(finding.Error):
+		return 1
+	}
+	return 2
+}
+
 func verdict(all []entry) string {
 	var counts []string
 	for _, same := range data.GroupBy(all, func(e entry) string { word, _ := label(e.Finding); return word }) {
 		noun, _ := label(same[0].Finding)
-		if noun != string(finding.Error) && noun != string(finding.Warning) {
+		switch noun {
+		case "breaking":
+			noun = "breaking change"
+		case "differs":
 			noun = "difference"
 		}
 		if len(same) > 1 {

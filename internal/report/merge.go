@@ -62,7 +62,7 @@ func entries(findings []finding.Finding) []entry {
 	}
 	count := 0
 	groups := data.GroupBy(findings, func(f finding.Finding) sameChange {
-		if count++; f.Object.IsZero() || !f.IsChange() {
+		if count++; f.Object.IsZero() || !f.IsChange() || f.Breaking {
 			return sameChange{apart: count}
 		}
 		return sameChange{f.Severity, f.Check, f.Message, f.Hint, f.Chart, f.Path.String(), f.Diff, 0}

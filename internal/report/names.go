@@ -19,7 +19,7 @@ func acrossNames(entries []entry) []entry {
 	}
 	count := 0
 	groups := data.GroupBy(entries, func(e entry) sameChange {
-		if count++; !e.IsChange() || e.first.Object.IsZero() || len(e.Path) == 0 {
+		if count++; !e.IsChange() || e.Breaking || e.first.Object.IsZero() || len(e.Path) == 0 {
 			return sameChange{apart: count}
 		}
 		n := e.nameless()

@@ -41,10 +41,12 @@ type Report struct {
 	Coverage *Coverage `json:"coverage,omitempty"`
 	// SchemaCoverage is set when the strength of a schema was measured.
 	SchemaCoverage *SchemaCoverage `json:"schemaCoverage,omitempty"`
-	// Incomplete says why a search was cut short, if it was.
+	// Incomplete says why a search was cut short, or an upgrade was not judged.
 	Incomplete string `json:"incomplete,omitempty"`
 	// Summary is the lines that close a report for people.
 	Summary []string `json:"-"`
+	// IsUpgrade opens a report for people with whether anything is breaking.
+	IsUpgrade bool `json:"-"`
 	// FoldWarnings makes one entry, in text, of the warnings of one check and rule.
 	FoldWarnings bool `json:"-"`
 	// Kept lists the files that the command keeps up to date, or has removed.
@@ -65,6 +67,7 @@ func (r *Report) Add(other Report) {
 	r.Summary = append(r.Summary, other.Summary...)
 	r.Incomplete = strings.TrimSpace(r.Incomplete + " " + other.Incomplete)
 	r.Kept = append(r.Kept, other.Kept...)
+	r.IsUpgrade = r.IsUpgrade || other.IsUpgrade
 	for kind, count := range other.Unchecked {
 		if r.Unchecked == nil {
 			r.Unchecked = map[string]int{}

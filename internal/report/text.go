@@ -92,7 +92,11 @@ func defuse(text string) string {
 
 func asText(r Report, color bool) string {
 	p := &page{color: color}
-	charts := data.GroupBy(entries(r.Findings), func(e entry) string { return e.Chart })
+	all := entries(r.Findings)
+	if r.IsUpgrade && len(all) > 0 {
+		p.lead(r, all)
+	}
+	charts := data.GroupBy(all, func(e entry) string { return e.Chart })
 	for _, ofChart := range charts {
 		if ofChart[0].Chart != "" && r.hasSeveralCharts() {
 			p.line("", bold, "== "+ofChart[0].Chart)
@@ -144,7 +148,11 @@ func acceptCommands(findings []finding.Finding) []string {
 // label is the word that a finding is printed under. A difference that was asked for is nobody's error.
 func label(f finding.Finding) (string, style) {
 	switch {
-	case f.Check == finding.ObjectChanged || f.Check == finding.FileChanged:
+	case f.Breaking:
+		return "breaking", red
+	case f.IsEffect():
+		return "notice", yellow
+	case f.Check == finding.ObjectChanged || f.Check == finding.StampsChanged || f.Check == finding.FileChanged:
 		return "differs", yellow
 	case f.Severity == finding.Error:
 		return string(f.Severity), red

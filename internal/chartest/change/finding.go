@@ -23,6 +23,12 @@ const (
 // as File the template of the object; check and severity are the caller's to give. The data of a Secret is only
 // ever in Diff, where a report can hide it.
 func Findings(before, after []manifest.Manifest) []finding.Finding {
+	findings, _ := OldOf(before).Findings(after) // Its ChangesTo never fails.
+	return findings
+}
+
+// OldOf returns a render as the earlier side of a comparison.
+func OldOf(before []manifest.Manifest) Old {
 	was, templates := manifest.Objects(before), templatesOf(before)
 	changes := func(from int, o *manifest.Object) ([]Field, error) {
 		// Most cases of a chart share most objects.
@@ -33,8 +39,7 @@ func Findings(before, after []manifest.Manifest) []finding.Finding {
 		return manifest.Memo(o, comparedWith{was[from]}, func() []Field { return Fields(was[from].Fields, o.Fields) }), nil
 	}
 	place := func(from int) finding.Finding { return finding.Finding{File: templates[from]} }
-	findings, _ := Old{was, changes, place}.Findings(after) // changes never fails
-	return findings
+	return Old{was, changes, place}
 }
 
 // Old is the earlier side of a comparison. Its functions take a position in Objects.

@@ -1,15 +1,16 @@
-// Package chartdiff says how two charts differ: in the objects that they render for their cases, and in their files.
+// Package chartdiff says how two charts differ, in the objects that they render for their cases and in their files,
+// and what upgrading a release from one to the other would do.
 package chartdiff
 
 import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chartest/change"
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect"
 	"github.com/chartest/chartest/internal/chartest/suite"
@@ -30,9 +31,18 @@ type Side struct {
 	Options render.Options
 }
 
+func (s Side) describe() string {
+	if s.Absent {
+		return s.Path + " (no chart)"
+	}
+	return fmt.Sprintf("%s (%s %s)", s.Path, s.Name(), s.Version())
+}
+
 // A Comparison is two sides, whose cases are matched by name.
 type Comparison struct {
 	Old, New Side
+	// OnlyBreakingFails makes a warning of each difference that is not breaking.
+	OnlyBreakingFails bool
 	// Progress may be nil.
 	Progress *report.Progress
 }
@@ -67,73 +77,120 @@ func (c Comparison) pairs() []pair {
 	return pairs
 }
 
-// An outcome is how one case fared.
-type outcome int
-
-const (
-	alike outcome = iota
-	differs
-	oneSided
-	neither
-)
-
-type result struct {
-	outcome  outcome
-	findings []finding.Finding
-}
-
-// Run reports the cases that only one chart renders, then changed objects, then changed files. Each is an error.
+// Run reports what is breaking, then what else an upgrade would do, then changed objects, then changed files.
 func (c Comparison) Run(ctx context.Context) (report.Report, error) {
-	pairs := c.pairs()
-	results, err := c.compareCases(ctx, pairs)
+	pairs, files := c.pairs(), changedFiles(c.Old.Shipped, c.New.Shipped)
+	results, err := c.compareCases(ctx, pairs, len(files) > 0)
 	if err != nil {
 		return report.Report{}, err
 	}
-	var r report.Report
+	r := report.Report{IsUpgrade: true}
 	counts := map[outcome]int{}
-	findings := map[outcome][]finding.Finding{}
-	for i, result := range results {
+	for _, result := range results {
 		counts[result.outcome]++
-		findings[result.outcome] = append(findings[result.outcome], result.findings...)
-		status := map[outcome]report.Status{alike: report.Passed, differs: report.Failed, oneSided: report.Failed, neither: report.Skipped}
-		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: pairs[i].new.Name, Status: status[result.outcome]})
 	}
+	findings := c.chartFaults()
+	for i, result := range results {
+		if counts[neither] == len(results) {
+			finding.Escalate(result.findings)
+		}
+		if result.isUnjudged {
+			r.Incomplete = "The old chart does not render every case, so not every upgrade was judged."
+		}
+		findings = append(findings, result.findings...)
+		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: pairs[i].new.Name, Status: c.status(result)})
+	}
+	findings = slices.Concat(findings, foldStamps(results, pairs), files)
 	if counts[neither] == len(results) {
-		finding.Escalate(findings[neither])
-		findings[neither] = append(findings[neither], finding.Finding{Severity: finding.Error, Check: check.NothingTested,
-			Message: "no objects were compared, because neither chart renders any case", Hint: "Give the values that the charts need."})
+		findings = append(findings, finding.Finding{Severity: finding.Error, Check: check.NothingTested,
+			Message: "no objects were compared, because neither chart renders any case",
+			Hint:    "Give the values that the charts need."})
 	}
-	files := changedFiles(c.Old.Shipped, c.New.Shipped)
-	// The old chart was what it was, but the new one can be mended.
-	faults := c.New.Cases[0].Request.Rules.Apply(c.New.Faults())
-	r.Findings = c.New.Claim(slices.Concat(faults, findings[oneSided], findings[differs], files, findings[neither]))
-
-	summary := fmt.Sprintf("Cases: %d alike, %d different", counts[alike], counts[differs])
-	if counts[oneSided] > 0 {
-		summary += fmt.Sprintf(", %d rendered by only one chart", counts[oneSided])
+	for i, f := range findings {
+		if c.OnlyBreakingFails && !f.Breaking && f.Check != check.NothingTested {
+			findings[i].Severity = finding.Warning
+		}
 	}
-	if counts[neither] > 0 {
-		summary += fmt.Sprintf(", %d rendered by neither", counts[neither])
-	}
-	r.Summary = []string{"Old: " + c.Old.describe(), "New: " + c.New.describe(), summary,
-		fmt.Sprintf("Files: %d different", len(files))}
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return rank(a) - rank(b) })
+	r.Findings, r.Summary = c.New.Claim(findings), c.summary(counts, len(files))
 	return r, nil
 }
 
-func (s Side) describe() string {
-	if s.Absent {
-		return s.Path + " (no chart)"
+// rank puts first what a reviewer most needs to know.
+func rank(f finding.Finding) int {
+	order := []string{
+		finding.ObjectLost, finding.UpdateRefused, finding.SecretRegenerated, finding.ValueDropped,
+		"", // any check that is not listed
+		check.RendersOnOneSide, finding.UpdateAtRisk, finding.UpdateIgnored, finding.ObjectKept, finding.CRDNotApplied,
+		finding.RBACWidened, finding.ImageChanged, finding.PodsRestart, finding.ObjectChanged, finding.StampsChanged,
+		finding.FileChanged, check.NothingTested,
 	}
-	return fmt.Sprintf("%s (%s %s)", s.Path, s.Name(), s.Version())
+	place := slices.Index(order, f.Check)
+	if place < 0 {
+		place = slices.Index(order, "")
+	}
+	if f.Breaking {
+		return place
+	}
+	return len(order) + place
 }
 
-func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, error) {
-	before, err := inspect.New(c.Old.Chart, c.Old.Options)
+// chartFaults returns the faults of the new chart's files. The old chart was what it was, but the new one can be mended.
+func (c Comparison) chartFaults() []finding.Finding {
+	known := knownErrors(c.Old.Faults())
+	faults := c.New.Cases[0].Request.Rules.Apply(c.New.Faults())
+	for i, f := range faults {
+		faults[i].Breaking = known.lacks(f)
+	}
+	return faults
+}
+
+func (c Comparison) status(r result) report.Status {
+	isBreaking := slices.ContainsFunc(r.findings, func(f finding.Finding) bool { return f.Breaking })
+	switch {
+	case r.outcome == neither:
+		return report.Skipped
+	case r.outcome == alike, c.OnlyBreakingFails && !isBreaking:
+		return report.Passed
+	}
+	return report.Failed
+}
+
+func (c Comparison) summary(counts map[outcome]int, files int) []string {
+	cases := fmt.Sprintf("Cases: %d alike, %d different", counts[alike], counts[differs])
+	if counts[oneSided] > 0 {
+		cases += fmt.Sprintf(", %d rendered by only one chart", counts[oneSided])
+	}
+	if counts[neither] > 0 {
+		cases += fmt.Sprintf(", %d rendered by neither", counts[neither])
+	}
+	lines := []string{"Old: " + c.Old.describe(), "New: " + c.New.describe(), cases, fmt.Sprintf("Files: %d different", files)}
+	if c.New.Options.Program != nil {
+		lines = append(lines, "With --helm, both sides are rendered as installs, and generated Secrets are not judged.")
+	}
+	return lines
+}
+
+// An openSide is a side that is ready to render.
+type openSide struct {
+	Side
+	*inspect.Inspector
+	// analysis is dear, so it waits for a case that gives values.
+	analysis func() *usage.Analysis
+}
+
+func (s Side) open() (*openSide, error) {
+	inspector, err := inspect.New(s.Chart, s.Options)
+	return &openSide{s, inspector, sync.OnceValue(func() *usage.Analysis { return usage.Analyze(s.Chart) })}, err
+}
+
+func (c Comparison) compareCases(ctx context.Context, pairs []pair, filesDiffer bool) ([]result, error) {
+	before, err := c.Old.open()
 	if err != nil {
 		return nil, err
 	}
 	defer before.Renderer.Close()
-	after, err := inspect.New(c.New.Chart, c.New.Options)
+	after, err := c.New.open()
 	if err != nil {
 		return nil, err
 	}
@@ -144,10 +201,10 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, e
 	results := make([]result, len(pairs))
 	return results, cores.Each(len(pairs), func(i int) (err error) {
 		one := pairs[i]
-		results[i], err = c.compareCase(ctx, before, after, one)
+		results[i], err = trial{before: before, after: after, pair: one, filesDiffer: filesDiffer}.run(ctx)
 		if one.onlyIn != "" {
 			lone := failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case")
-			results[i] = result{oneSided, append(lone.findings, results[i].findings...)}
+			results[i].outcome, results[i].findings = oneSided, append(lone.findings, results[i].findings...)
 		}
 		for j := range results[i].findings {
 			results[i].findings[j].Cases = []string{one.new.Name}
@@ -155,80 +212,4 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair) ([]result, e
 		c.Progress.Show("%d of %d cases", done.Add(1), len(pairs))
 		return err
 	})
-}
-
-func (c Comparison) compareCase(ctx context.Context, before, after *inspect.Inspector, p pair) (result, error) {
-	// One view of both renders: a change of what goldens hold changes nothing that is deployed.
-	one := p.new.AlsoHiding(p.old)
-	was, oldFault, err := renderCase(ctx, before, p.old)
-	if err != nil {
-		return result{}, err
-	}
-	is, newFault, err := renderCase(ctx, after, one)
-	// A side without the chart renders nothing, so it has no say in whether a case renders.
-	if c.Old.Absent {
-		oldFault = newFault
-	} else if c.New.Absent && oldFault != nil {
-		newFault = &finding.Finding{Message: oldFault.String(), Secrets: oldFault.Secrets}
-	}
-	switch {
-	case err != nil:
-		return result{}, err
-	case oldFault != nil && newFault != nil && one.Error != "":
-		return result{outcome: neither}, nil
-	case oldFault != nil && newFault != nil:
-		return failure(neither, *newFault, "neither chart renders the case: "), nil
-	case newFault != nil:
-		return failure(oneSided, *newFault, "only the old chart renders the case: "), nil
-	case oldFault != nil:
-		// Its place is in the old chart, and a report's files are those of the new.
-		return failure(oneSided, finding.Finding{Message: oldFault.String(), Secrets: oldFault.Secrets}, "only the new chart renders the case; in the old one: "), nil
-	}
-	pinnedWas, err := before.Renderer.Pin(ctx, p.old.Request.Request, was)
-	if err != nil {
-		return result{}, err
-	}
-	pinnedIs, err := after.Renderer.Pin(ctx, one.Request.Request, is)
-	if err != nil {
-		return result{}, err
-	}
-	findings := change.Findings(one.Recorded(pinnedWas.Result), one.Recorded(pinnedIs.Result))
-	if findings == nil {
-		return result{outcome: alike}, nil
-	}
-	for i := range findings {
-		findings[i].Severity, findings[i].Check = finding.Error, finding.ObjectChanged
-	}
-	findings, err = after.Explain(ctx, inspect.Request{Request: pinnedIs.Request},
-		&inspect.Outcome{Result: *pinnedIs.Result, Rendered: true}, findings)
-	return result{differs, before.Mark(p.old.Request, &inspect.Outcome{Result: *pinnedWas.Result}, findings)}, err
-}
-
-func failure(o outcome, fault finding.Finding, intro string) result {
-	fault.Severity, fault.Check, fault.Message = finding.Error, check.RendersOnOneSide, intro+strings.TrimSpace(fault.Message)
-	if o == neither {
-		fault.Severity, fault.Check = finding.Warning, check.NothingTested
-	}
-	return result{o, []finding.Finding{fault}}
-}
-
-// renderCase returns the first fault at which Helm would stop, if there is one. It runs no checks.
-func renderCase(ctx context.Context, chart *inspect.Inspector, c *suite.Case) (*render.Result, *finding.Finding, error) {
-	rendered, err := chart.Renderer.Render(ctx, c.Request.Request)
-	if err != nil {
-		return nil, nil, err
-	}
-	faults := slices.DeleteFunc(slices.Clone(rendered.Findings), func(f finding.Finding) bool { return !render.Stops(f) })
-	for _, m := range rendered.Manifests {
-		if m.Err != nil {
-			faults = append(faults, m.SyntaxFinding())
-		}
-	}
-	if len(faults) == 0 {
-		return rendered, nil, nil
-	}
-	if faults, err = chart.Explain(ctx, c.Request, &inspect.Outcome{Result: *rendered}, faults[:1]); err != nil {
-		return nil, nil, err
-	}
-	return rendered, &faults[0], nil
 }

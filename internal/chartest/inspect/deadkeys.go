@@ -22,14 +22,18 @@ func (i *Inspector) deadKeys(ctx context.Context, request Request, outcome *Outc
 	if len(dead) == 0 {
 		return nil, nil
 	}
-	allDead, err := i.changeNothing(ctx, request.Request, &outcome.Result, dead...)
+	var paths [][]string
+	for _, key := range dead {
+		paths = append(paths, key.path)
+	}
+	allDead, err := i.ChangeNothing(ctx, request.Request, &outcome.Result, paths...)
 	if err != nil {
 		return nil, err
 	}
 	var findings []finding.Finding
 	for _, key := range dead {
 		if !allDead {
-			if isDead, err := i.changeNothing(ctx, request.Request, &outcome.Result, key); err != nil {
+			if isDead, err := i.ChangeNothing(ctx, request.Request, &outcome.Result, key.path); err != nil {
 				return nil, err
 			} else if !isDead {
 				continue
@@ -43,14 +47,14 @@ func (i *Inspector) deadKeys(ctx context.Context, request Request, outcome *Outc
 	return request.Rules.Apply(findings), nil
 }
 
-// changeNothing reports whether the render is the same without the keys.
-func (i *Inspector) changeNothing(ctx context.Context, request render.Request, with *render.Result, keys ...unreadKey) (bool, error) {
+// ChangeNothing reports whether the render is the same without some of the given keys.
+func (i *Inspector) ChangeNothing(ctx context.Context, request render.Request, with *render.Result, keys ...[]string) (bool, error) {
 	values := data.Clone(request.Values.Data)
 	for _, key := range keys {
-		last := len(key.path) - 1
-		parent, _ := data.Get(values, key.path[:last]...)
+		last := len(key) - 1
+		parent, _ := data.Get(values, key[:last]...)
 		if holder, isMap := parent.(map[string]any); isMap {
-			delete(holder, key.path[last])
+			delete(holder, key[last])
 		}
 	}
 	request.Values = valueset.Of(values)

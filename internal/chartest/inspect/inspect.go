@@ -77,7 +77,7 @@ func (i *Inspector) Inspect(ctx context.Context, request Request) (*Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	return i.judge(request, result)
+	return i.Judge(request, result)
 }
 
 // InspectUntouched is Inspect on the chart's own source. It is slow and has no limits: see render.Renderer.Confirm.
@@ -86,10 +86,11 @@ func (i *Inspector) InspectUntouched(ctx context.Context, request Request) (*Out
 	if err != nil {
 		return nil, err
 	}
-	return i.judge(request, result)
+	return i.Judge(request, result)
 }
 
-func (i *Inspector) judge(request Request, result *render.Result) (*Outcome, error) {
+// Judge checks the result that a request gave.
+func (i *Inspector) Judge(request Request, result *render.Result) (*Outcome, error) {
 	outcome := &Outcome{Result: *result, Rendered: !result.Failed()}
 	outcome.Findings = request.Rules.Apply(asChecked(result.Findings))
 	if !outcome.Rendered {

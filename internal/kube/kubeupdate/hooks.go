@@ -16,7 +16,13 @@ func Adoption(before *manifest.Object, was string) *Verdict {
 		Hint: "Upgrade with --take-ownership, which Helm has from 3.17 on."}
 }
 
-// ofHook judges an object that is a hook on either side. Helm creates a hook anew, and never patches it.
+// updatesHook reports whether a hook is applied over the one that is there, as server-side apply does.
+func updatesHook(before, after *manifest.Object, opts Options) bool {
+	hook := after.Hook()
+	return opts.ServerSide && hook != nil && Remains(before) && IsApplied(after) && !hook.DeletedOn("before-hook-creation")
+}
+
+// ofHook judges an object that is a hook on either side, and that Helm creates rather than updates.
 func ofHook(u update) *Verdict {
 	var verdict *Verdict
 	hook := u.after.Hook()

@@ -17,6 +17,8 @@ type Options struct {
 	Version kube.Version
 	// ServerSide says that the release is installed and upgraded by server-side apply, as Helm 4 does it.
 	ServerSide bool
+	// StorageClasses are those that the release brings itself, by name. They tell whether a claim may grow.
+	StorageClasses map[string]*manifest.Object
 }
 
 // An Outcome is what a server makes of a change that it does not simply accept.
@@ -46,7 +48,8 @@ type Verdict struct {
 // A default that is written out is no change, and neither is a quantity in another unit.
 func Judge(before, after *manifest.Object, opts Options) []Verdict {
 	rules := table()[groupKind{kube.Group(after.APIVersion), after.Kind}]
-	if before.Hook() != nil || after.Hook() != nil {
+	isHook := before.Hook() != nil || after.Hook() != nil
+	if isHook && !updatesHook(before, after, opts) {
 		rules = []rule{ofHook}
 	} else if rules == nil || before == after {
 		return nil

@@ -25,6 +25,17 @@ func claimSize(u update) *Verdict {
 		verdict.Message = willFail + ": a claim may not shrink, and " + u.describe(verdict.Path)
 		return verdict
 	}
+	className, _ := u.values("spec.storageClassName")
+	name, _ := className.(string)
+	class := u.StorageClasses[name]
+	isFixed := class != nil && !data.At[bool](class.Fields, "allowVolumeExpansion")
+	if isFixed || className == "" {
+		verdict.Message = willFail + ": the claim has no class that expands volumes, and " + u.describe(verdict.Path)
+		return verdict
+	}
+	if class != nil {
+		return nil
+	}
 	verdict.Message = willFail + ": " + u.describe(verdict.Path)
 	verdict.Hint = "See that the claim is bound, and that its storage class has allowVolumeExpansion."
 	return verdict.onlyIf("the volume cannot be expanded")

@@ -57,6 +57,7 @@ var defaults = sync.OnceValue(func() map[string]any {
 		"SecretVolumeSource.defaultMode":                  readable,
 		"ServiceAccountTokenProjection.expirationSeconds": int64(3600),
 		"StatefulSetSpec.podManagementPolicy":             "OrderedReady",
+		"StatefulSetSpec.revisionHistoryLimit":            int64(10),
 		"StorageClass.reclaimPolicy":                      "Delete",
 		"StorageClass.volumeBindingMode":                  "Immediate",
 	}

@@ -20,7 +20,7 @@ const (
 
 type groupKind struct{ group, kind string }
 
-// table holds the fields that may not change. The pairs in testdata hold each row to a real server.
+// table holds the fields that may not change. The pairs of chartdiff/difftest hold each row to a real server.
 var table = sync.OnceValue(func() map[groupKind][]rule {
 	const rbac, storage = "rbac.authorization.k8s.io", "storage.k8s.io"
 	return map[groupKind][]rule{

@@ -3,17 +3,17 @@ package kubeupdate
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/chartest/chartest/internal/data"
 )
 
 // toRecreate refuses what is left of a defaulted rollingUpdate. Helm 3's patch clears a strategy's other keys, but
-// server-side apply removes only those that the release wrote.
+// server-side apply removes the block only if the release wrote it.
 func toRecreate(u update) *Verdict {
 	was, is := u.values("spec.strategy.type")
 	written := data.At[map[string]any](u.was, "spec", "strategy", "rollingUpdate")
-	wroteAll := written["maxSurge"] != nil && written["maxUnavailable"] != nil
-	if !u.ServerSide || is != "Recreate" || was == "Recreate" || wroteAll {
+	if !u.ServerSide || is != "Recreate" || was == "Recreate" || len(written) > 0 {
 		return nil
 	}
 	return verdictAt("spec.strategy.type", Refused,
@@ -49,6 +49,12 @@ func whileItLasts(applied rule) rule {
 
 // jobTemplate lets a Job that is suspended, and so has not started, change where its pods will run.
 func jobTemplate(u update) *Verdict {
+	// Taking out the metadata, even if it is empty, takes with it the labels that the server added.
+	const metadata = "spec.template.metadata"
+	keys := strings.Split(metadata, ".")
+	if data.At[any](u.before.Fields, keys...) != nil && data.At[any](u.after.Fields, keys...) == nil {
+		return verdictAt(metadata, Refused, willFail+": spec.template may not change, and this is removed", rerun)
+	}
 	if suspended, _ := u.values("spec.suspend"); suspended == true {
 		u = u.without("spec", "template", "metadata")
 		for _, field := range []string{"nodeSelector", "tolerations", "schedulingGates"} {
