@@ -47,6 +47,14 @@ func byMistake(gaps []gap) (mistakes [][]gap) {
 	for _, alike := range data.GroupBy(data.GroupBy(gaps, func(g gap) *space.Knob { return g.knob }), templates) {
 		mistakes = append(mistakes, slices.Concat(alike...))
 	}
+	// The renders may not last for all, and what a pod lacks matters more than a label.
+	rank := func(gaps []gap) int {
+		if slices.ContainsFunc(gaps, func(g gap) bool { return !g.isMetadata() }) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(mistakes, func(a, b []gap) int { return rank(a) - rank(b) })
 	return mistakes
 }
 

@@ -201,10 +201,18 @@ func (s *site) takesAnywhere(k *space.Knob) bool {
 // switchOn makes a trial render the site, and reports whether it could.
 func (s *site) switchOn(t *solve.Trial) bool { return s.goal == nil || t.Add(s.goal) }
 
-// dependsOn reports whether a site takes a value, or stands under a condition on it.
+// dependsOn reports whether a site takes a value, or is only made if that is set.
 func (s *site) dependsOn(k *space.Knob) bool {
-	isUnder := s.goal != nil && slices.Contains(s.goal.Guard.Values(), k.Value)
+	isUnder := s.goal != nil && demands(s.goal.Guard, k.Value)
 	return isUnder || s.takesAnywhere(k)
+}
+
+// demands reports whether a condition has a test of a value among the parts that must all hold.
+func demands(c *usage.Cond, v *usage.Value) bool {
+	if c != nil && c.Op == usage.And {
+		return demands(c.X, v) || demands(c.Y, v)
+	}
+	return c != nil && c.Value == v
 }
 
 // chartOf returns the folder of the chart that has a template, which is empty for the root chart.

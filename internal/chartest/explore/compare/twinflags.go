@@ -18,26 +18,41 @@ type twinFlag struct {
 }
 
 func (s *survey) twinFlags(pairs []twins) (suspects []twinFlag) {
-	for _, k := range s.Solver.Knobs {
-		at := slices.IndexFunc(k.Options, func(o *space.Option) bool { return o.Trust == space.Sure && o.Data != nil })
-		if !k.IsField() || k.InItem || s.Effects.Mark(k) != nil || at < 0 || !data.ShapeOf(k.Base).Has(data.Scalars) {
+	for _, p := range pairs {
+		// Twins that differ in more flags than this are no copies of each other.
+		const most = 3
+		options := s.flagsOwedTo(p)
+		if len(options) > most {
 			continue
 		}
-		for _, p := range pairs {
-			isKnown := func(other twinFlag) bool { return other.option.Knob == k && other.missed == p.missed }
-			if k.Templates[p.missed.Template] || writeIn(k, p.reached.Template) == nil || slices.ContainsFunc(suspects, isKnown) {
-				continue
-			}
-			isOwedIn := func(c Container) bool {
-				return p.bothHave(c) && s.isOwedToTwin(p, intake{knob: k, container: c.Name})
-			}
-			isOwedInPod := p.standIn && s.isOwedToTwin(p, intake{knob: k})
-			if isOwedInPod || slices.ContainsFunc(p.reached.containers, isOwedIn) {
-				suspects = append(suspects, twinFlag{p, k.Options[at]})
+		for _, o := range options {
+			isKnown := func(other twinFlag) bool { return other.option == o && other.missed == p.missed }
+			if !slices.ContainsFunc(suspects, isKnown) {
+				suspects = append(suspects, twinFlag{p, o})
 			}
 		}
 	}
 	return suspects
+}
+
+// flagsOwedTo returns an option for each value without a mark that a twin never reads, though it takes its neighbours.
+func (s *survey) flagsOwedTo(p twins) (options []*space.Option) {
+	for _, k := range s.Solver.Knobs {
+		isUnmarked := k.IsField() && !k.InItem && s.Effects.Mark(k) == nil && data.ShapeOf(k.Base).Has(data.Scalars)
+		if !isUnmarked || k.Templates[p.missed.Template] || writeIn(k, p.reached.Template) == nil {
+			continue
+		}
+		at := slices.IndexFunc(k.Options, func(o *space.Option) bool { return o.Trust == space.Sure && o.Data != nil })
+		isOwedIn := func(c Container) bool {
+			return p.bothHave(c) && s.isOwedToTwin(p, intake{knob: k, container: c.Name})
+		}
+		isOwedInPod := p.standIn && s.isOwedToTwin(p, intake{knob: k})
+		isOwed := isOwedInPod || slices.ContainsFunc(p.reached.containers, isOwedIn)
+		if isOwed && at >= 0 && !p.reached.dependsOn(k) {
+			options = append(options, k.Options[at])
+		}
+	}
+	return options
 }
 
 // confirmTwinFlag reports a flag that changes one twin's pods, and not the other's.

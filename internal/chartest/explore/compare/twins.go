@@ -92,6 +92,9 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 		return false
 	case in.level == ofObject && !p.missed.hasFieldOf(p.reached, in.field):
 		return false
+	case p.standIn && s.isSetting(in) && s.settingsDifferBesides(p, in.knob):
+		// The twins run the program in different modes, and each mode has its settings.
+		return false
 	case in.keepsApart() && p.missed.Kind == "DaemonSet":
 		return false
 	}
@@ -101,6 +104,21 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 	}
 	isOwn := func(other intake) bool { return other.slot == in.slot && !p.reached.takesAnywhere(other.knob) }
 	return len(p.missed.knobsBeside(in, isOwn)) == 0
+}
+
+// isSetting reports whether a single value goes to the program in a container.
+func (s *survey) isSetting(in intake) bool {
+	return in.level == ofContainer && !s.isBlock(in.knob) && slices.Contains([]string{"env", "args", "command"}, in.field)
+}
+
+// settingsDifferBesides reports whether one of two twins has a setting, other than a knob, that the other lacks.
+func (s *survey) settingsDifferBesides(p twins, k *space.Knob) bool {
+	hasMore := func(a, b *site) bool {
+		return slices.ContainsFunc(a.intakes, func(in intake) bool {
+			return in.knob != k && s.isSetting(in) && !b.takes(in.knob, in.slot)
+		})
+	}
+	return hasMore(p.reached, p.missed) || hasMore(p.missed, p.reached)
 }
 
 // hasFieldOf reports whether a workload has a field of another, outside their pods.
