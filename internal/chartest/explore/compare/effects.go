@@ -155,13 +155,17 @@ func (l *Lab) banCulprits(r *Render, banned map[*space.Knob]bool) bool {
 	if stop == nil {
 		return false
 	}
-	for _, k := range l.Solver.Implicated(*stop) {
-		if o := r.Trial.Source(k); o != nil && slices.Contains(r.Choices, o) {
+	// A knob that the stop's line names is a good guess, but not if the stop has outlived a few of those.
+	const guesses = 2
+	implicated := l.Solver.Implicated(*stop)
+	tried := slices.DeleteFunc(slices.Clone(implicated), func(k *space.Knob) bool { return !banned[k] })
+	for _, k := range implicated {
+		if o := r.Trial.Source(k); len(tried) < guesses && slices.Contains(r.Choices, o) {
 			banned[o.Knob] = true
 			return true
 		}
 	}
-	// The line names nothing that was set, so look for the shortest start of the choices that stops.
+	// The line does not tell, so look for the shortest start of the choices that stops.
 	passes, stops := 0, len(r.Choices)
 	for stops-passes > 1 && l.Left() > 0 {
 		if middle := (passes + stops) / 2; l.Render(r.Choices[:middle]).Stopped() {
