@@ -34,7 +34,11 @@ func (r *Reading) deadValues(v *usage.Value) (faults []Fault) {
 	case isOnly(v, usage.Read, usage.Tested, usage.KindTested) && r.holdsContent(v) && !r.isRefused(v):
 		message := "templates only test this value, so what it holds reaches no object"
 		hint := "Write the value where this test passes, or make it true or false."
-		return []Fault{{r.warning(finding.DeadValue, v.Path(), first.At, message, hint), []*usage.Cond{first.Guard}, v}}
+		like := v
+		if v.Step.Kind == data.Each {
+			like = v.Parent
+		}
+		return []Fault{{r.warning(finding.DeadValue, v.Path(), first.At, message, hint), []*usage.Cond{first.Guard}, like}}
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package wiring
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
-	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/suggest"
 )
 
@@ -27,6 +25,33 @@ func (r *Reading) Meant(v *usage.Value, template string) (meant data.Path) {
 		}
 	}
 	return meant
+}
+
+// Namesake returns the only declared value with the name of v, which is not declared, that a template passes over
+// though it reads much from that value's block. It returns nil if there is none.
+func (r *Reading) Namesake(v *usage.Value, file string) (found data.Path) {
+	const much = 3
+	t := r.templateAt(file)
+	for other := range r.analysis.Values.All() {
+		keys := keysOf(other)
+		if t == nil || other.Step != v.Step || !other.Declared || keys == nil || t.touches(r.analysis.Values, keys) {
+			continue
+		}
+		if r.fit(v, file, other.Path()) >= much {
+			if found != nil {
+				return nil
+			}
+			found = other.Path()
+		}
+	}
+	return found
+}
+
+func (r *Reading) templateAt(file string) *template {
+	if at := slices.IndexFunc(r.templates, func(t *template) bool { return t.file == file }); at >= 0 {
+		return r.templates[at]
+	}
+	return nil
 }
 
 // fit says how well a read of v may stand for a key. It is 0 if not at all.
@@ -46,12 +71,12 @@ func (r *Reading) fit(v *usage.Value, file string, key data.Path) int {
 	if own.HasPrefix(block) || block.HasPrefix(own) {
 		fit = nested
 	}
-	at := slices.IndexFunc(r.templates, func(t *template) bool { return t.file == file })
-	if at < 0 || len(block) == 0 {
+	t := r.templateAt(file)
+	if t == nil || len(block) == 0 {
 		return fit
 	}
 	within, rivals, beside := 0, 0, 0
-	for _, read := range r.templates[at].reads {
+	for _, read := range t.reads {
 		switch path := read.value.Path(); {
 		case path.HasPrefix(block):
 			within++
@@ -113,13 +138,4 @@ func (r *Reading) misreads() map[string]read {
 		}
 	}
 	return found
-}
-
-func pointToMisread(unused finding.Finding, misreads map[string]read) finding.Finding {
-	if misread, ok := misreads[unused.Path.String()]; ok {
-		role := fmt.Sprintf("%s, which values.yaml does not have, is read at", misread.value)
-		unused.Message += fmt.Sprintf("; a template reads %s, perhaps in its place", misread.value)
-		unused.Related = []finding.Place{{File: misread.At.File, Line: misread.At.Line, Role: role}}
-	}
-	return unused
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/chartest/chartest/internal/finding"
 )
 
+// nearlyAll is how many times more values a template reads from the block that it serves than from another.
+const nearlyAll = 5
+
 // A namesake is a key of values.yaml that is to one block what a given value is to another, as worker.tolerations is
 // to server.tolerations, or to the top-level tolerations.
 type namesake struct {
@@ -103,7 +106,6 @@ func (t *template) landingOf(site read) *usage.Landing {
 
 // isAllAbout reports whether nearly all the values that are read from two blocks are from the first.
 func isAllAbout(block, other *usage.Value, reads []read) bool {
-	const nearlyAll = 5
 	own, others := map[*usage.Value]bool{}, map[*usage.Value]bool{}
 	for _, r := range reads {
 		if r.value.Under(block) {

@@ -60,7 +60,7 @@ func (r *Reading) Faults() (faults []Fault) {
 	misreads := r.misreads()
 	for _, f := range r.unused {
 		if !slices.ContainsFunc(faults, func(told Fault) bool { return slices.Equal(told.Path, f.Path) }) {
-			faults = append(faults, Fault{Finding: pointToMisread(f, misreads)})
+			faults = append(faults, Fault{Finding: r.explainUnused(f, misreads)})
 		}
 	}
 	return faults

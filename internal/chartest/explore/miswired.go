@@ -41,7 +41,13 @@ func isSymptom(r report, of finding.Finding) bool {
 func (s *search) showing(fault wiring.Fault) []*space.Option {
 	t := s.start(doubtful)
 	if at := slices.IndexFunc(s.solver.Knobs, func(k *space.Knob) bool { return k.Value == fault.Like }); at >= 0 {
-		for _, o := range s.solver.Knobs[at].Options {
+		options := s.solver.Knobs[at].Options
+		if fault.Check == finding.DeadValue {
+			// The examples may be all that tells the value from a switch.
+			examples := slices.DeleteFunc(slices.Clone(options), func(o *space.Option) bool { return o.Mutation != space.Example })
+			options = append(examples, options...)
+		}
+		for _, o := range options {
 			if o.Style != space.Emptied && t.Add(&solve.Goal{Option: o}) {
 				break
 			}

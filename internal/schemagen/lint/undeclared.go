@@ -174,7 +174,7 @@ func (l *linter) reportUndeclared(key unknownKey, reads []usage.Use) {
 			continue
 		}
 		told[meant.String()] = len(l.findings)
-		l.report(l.undeclared(key, read.At, meant))
+		l.report(l.undeclared(key, read, meant))
 	}
 	l.findings = slices.DeleteFunc(l.findings, func(f finding.Finding) bool {
 		_, isMeant := told[f.Path.String()]
@@ -183,8 +183,8 @@ func (l *linter) reportUndeclared(key unknownKey, reads []usage.Use) {
 }
 
 // undeclared returns the finding for one read. meant is the unused key that it stands for, or nil.
-func (l *linter) undeclared(key unknownKey, at usage.Position, meant data.Path) finding.Finding {
-	v := key.value
+func (l *linter) undeclared(key unknownKey, read usage.Use, meant data.Path) finding.Finding {
+	v, at := key.value, read.At
 	f := finding.Finding{Severity: finding.Warning, Check: schemacheck.UndeclaredValue, File: at.File, Line: at.Line, Path: v.Path(),
 		Message: "the template reads a key that values.yaml does not have",
 		Hint:    "Correct the name, or add the key to values.yaml; a commented-out line will do."}
@@ -201,6 +201,9 @@ func (l *linter) undeclared(key unknownKey, at usage.Position, meant data.Path) 
 	} else if name := neighbourMeant(key, landing != nil); name != "" {
 		f.Message += fmt.Sprintf("; did you mean %q?", name)
 		f.Related = wiring.Declaration(l.doc, v.Parent.Path().Key(name))
+	} else if other := l.wiring.Namesake(v, read.Template); other != nil {
+		f.Message += fmt.Sprintf("; did you mean %q?", other)
+		f.Related = wiring.Declaration(l.doc, other)
 	}
 	return f
 }
@@ -225,7 +228,10 @@ func neighbourMeant(key unknownKey, isNeeded bool) string {
 	if name := suggest.Nearest(v.Step.Name, beside); name != "" || !isNeeded {
 		return name
 	}
-	similar := slices.DeleteFunc(slices.Clone(key.beside), func(name string) bool { return !wiring.Resembles(v.Step.Name, name) })
+	defaults, _ := v.Parent.Default.(map[string]any)
+	similar := slices.DeleteFunc(slices.Clone(key.beside), func(name string) bool {
+		return !wiring.Resembles(v.Step.Name, name) || defaults[name] == nil || defaults[name] == ""
+	})
 	slices.Sort(similar)
 	if similar = slices.Compact(similar); len(similar) != 1 {
 		return ""
