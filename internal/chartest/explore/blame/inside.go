@@ -150,7 +150,8 @@ func isUsersToMatch(e *Evidence, _ *Ruling) bool {
 	case e.checkIs(check.UndefinedVariable, check.VariableOrder):
 		// The definition may have been in a default that was replaced, and the use in an example.
 		return e.choice(func(o *space.Option) bool {
-			return strings.Contains(fmt.Sprint(o.Data), "$(") || data.ShapeOf(o.Knob.Base) == data.Array && !space.IsEmpty(o.Knob.Base)
+			replacesItems := data.ShapeOf(o.Knob.Base) == data.Array && !space.IsEmpty(o.Knob.Base)
+			return replacesItems || strings.Contains(fmt.Sprint(o.Data), "$(")
 		}) != nil
 	}
 	return false
