@@ -146,6 +146,15 @@ func (r *release) report(m *member, f fault.Fault) {
 	if f.Uncertain {
 		r.Findings[len(r.Findings)-1].Severity = finding.Warning
 	}
+	if f.Other != nil {
+		r.relate(m, m.source.RenderedLine(m.Line(f.Other)), f.Role)
+	}
+}
+
+// relate gives the last finding a second place, in the output that holds a member.
+func (r *release) relate(m *member, renderedLine int, role string) {
+	last := &r.Findings[len(r.Findings)-1]
+	last.Related = append(last.Related, finding.Place{File: m.source.Template, RenderedLine: renderedLine, Role: role})
 }
 
 // add gives a finding its check's severity and, unless it has better advice, its remedy.

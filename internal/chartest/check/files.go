@@ -18,6 +18,8 @@ type fileFault struct {
 	// line counts from 0 in the file, and lineText is that line without its indentation.
 	line     int
 	lineText string
+	// linesSinceFirst is how far above that line a repeated key came first, or 0.
+	linesSinceFirst int
 }
 
 // fileFaults returns the first flaw of each file in an object, unless the server refuses that entry.
@@ -39,8 +41,11 @@ func (c *Checker) fileFaults(o *manifest.Object, f *facts) (faults []fileFault) 
 			}
 			lines := strings.Split(file.Text, "\n")
 			line := min(max(flaws[0].Line, 1), len(lines)) - 1
-			found := fileFault{describeFlaw(file.Format, flaws[0], o.Kind == "Secret"), line, strings.TrimSpace(lines[line])}
-			found.Path = path
+			found := fileFault{Fault: describeFlaw(file.Format, flaws[0], o.Kind == "Secret")}
+			found.Path, found.line, found.lineText = path, line, strings.TrimSpace(lines[line])
+			if flaws[0].FirstLine > 0 {
+				found.linesSinceFirst = flaws[0].Line - flaws[0].FirstLine
+			}
 			faults = append(faults, found)
 		}
 	}
@@ -72,6 +77,11 @@ func describeFlaw(format embedded.Format, flaw embedded.Flaw, isSecret bool) fau
 func (r *release) embeddedFiles(m *member) {
 	for _, f := range m.files {
 		r.report(m, f.Fault)
-		suspect{text: f.lineText, line: f.line}.pointIntoBlock(&r.Findings[len(r.Findings)-1], m.source)
+		found := &r.Findings[len(r.Findings)-1]
+		keyLine := found.RenderedLine
+		suspect{text: f.lineText, line: f.line}.pointIntoBlock(found, m.source)
+		if found.RenderedLine > keyLine && f.linesSinceFirst > 0 {
+			r.relate(m, found.RenderedLine-f.linesSinceFirst, "first at")
+		}
 	}
 }

@@ -61,10 +61,10 @@ func rootContainers(f *facts) (faults []fault.Fault) {
 			return data.At[any](f.pods.spec, "securityContext", field), f.pods.specPath.Key("securityContext", field), "the pod's"
 		}
 		user, path, userOwner := effective("runAsUser")
-		nonRoot, _, ruleOwner := effective("runAsNonRoot")
+		nonRoot, rule, ruleOwner := effective("runAsNonRoot")
 		isTold := slices.ContainsFunc(faults, func(other fault.Fault) bool { return slices.Equal(other.Path, path) })
 		if user == int64(0) && nonRoot == true && !isTold {
-			faults = append(faults, fault.Fault{Path: path, Message: fmt.Sprintf(
+			faults = append(faults, fault.Fault{Path: path, Other: rule, Role: "root is forbidden at", Message: fmt.Sprintf(
 				"container %s cannot start: %s runAsUser is 0, and %s runAsNonRoot is true",
 				fault.Quote(c.name), userOwner, ruleOwner)})
 		}

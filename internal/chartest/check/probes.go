@@ -135,8 +135,9 @@ func (r *release) portsLeftBehind(m *member) {
 			}
 			told = c.container
 			r.report(m, fault.Fault{Check: ProbePort, Path: c.path.Key("port"),
-				Message: fmt.Sprintf("port %d is still asked, though %s has moved the container's port to %d", c.number(), value, now),
-				Hint:    "Use the port's name, or print the same value here."})
+				Message: fmt.Sprintf("the kubelet still calls port %d, though %s has moved the container's port to %d", c.number(), value, now),
+				Other:   c.container.path.Key("ports"), Role: "the ports are declared at",
+				Hint: "Use the port's name, or print the same value here."})
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (c container) unexpanded() (found []unexpanded) {
 			u := unexpanded{fault.Fault{Path: path}, name, data.At[[]any](c.fields, "envFrom")}
 			switch {
 			case at > known:
-				u.Check = VariableOrder
+				u.Check, u.Other, u.Role = VariableOrder, c.path.Key("env").Item(at).Key("name"), "it is defined at"
 				u.Message = fmt.Sprintf("$(%s) stays as it is written: env[%d] defines it only later", name, at)
 			case strings.Contains(strings.TrimSpace(text), "\n"):
 				// A script or a file may have its own use for this syntax.

@@ -16,6 +16,9 @@ type Fault struct {
 	Message string
 	// Hint is set when there is better advice than the check's general remedy.
 	Hint string
+	// Other is a second field of the object that has a part in the fault, if there is one, and Role says which.
+	Other data.Path
+	Role  string
 	// Uncertain makes a warning of what would be an error, because some clusters may take it.
 	Uncertain bool
 }
