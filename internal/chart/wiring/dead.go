@@ -65,7 +65,8 @@ func (r *Reading) holdsContent(v *usage.Value) bool {
 	return slices.ContainsFunc(r.samplesOf(v), func(sample any) bool {
 		switch sample := sample.(type) {
 		case string:
-			return !slices.Contains([]string{"", "true", "false", "yes", "no", "on", "off", "0", "1", "enabled", "disabled"}, strings.ToLower(sample))
+			answers := strings.Fields("true false yes no on off 0 1 enabled disabled")
+			return sample != "" && !slices.Contains(answers, strings.ToLower(sample))
 		case float64:
 			return sample > 1
 		}

@@ -18,7 +18,7 @@ const nearlyAll = 5
 // to server.tolerations, or to the top-level tolerations.
 type namesake struct {
 	keys []string
-	// home is its block, and away the block of the given value. If that lies beside home, away is the value's own key.
+	// home is its block, and away that beside it which holds the given value, or is that value.
 	home, away *usage.Value
 	// isInner says that the given value has no block of its own, so that it may be meant for all.
 	isInner  bool
@@ -85,7 +85,8 @@ func (t *template) isOutOfPlace(site read, n namesake) bool {
 	// Parts of a chart rightly tell each other's ports and names to their programs.
 	landing := t.landingOf(site)
 	isField := landing != nil && landing.Verbatim() && !slices.Contains(landing.Path, data.Step{Name: "env"})
-	return isField && !n.isInner && (isAllAbout(n.home, n.away, t.reads) || t.isOnlyStranger(site.value, n))
+	isStranger := isAllAbout(n.home, n.away, t.reads) || t.isOnlyStranger(site.value, n)
+	return isField && !n.isInner && isStranger
 }
 
 // landingOf returns where the value of a read is written, if it is.
@@ -97,7 +98,8 @@ func (t *template) landingOf(site read) *usage.Landing {
 			continue
 		}
 		// A helper may write the value in several ways, by its shape.
-		if landing == nil || use.Landing.Verbatim() && slices.Equal(use.Landing.Path, landing.Path) {
+		isPlainer := use.Landing.Verbatim() && slices.Equal(use.Landing.Path, fieldOf(landing))
+		if landing == nil || isPlainer {
 			landing = use.Landing
 		}
 	}

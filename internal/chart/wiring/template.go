@@ -119,7 +119,7 @@ func (a arm) around() *usage.Cond {
 
 // names reports whether the arm names v, something within it or something that holds it.
 func (a arm) names(v *usage.Value) bool {
-	return slices.ContainsFunc(a.reads, func(r read) bool { return r.value.Under(v) || v.Under(r.value) && r.value.Parent != nil })
+	return slices.ContainsFunc(a.reads, func(r read) bool { return r.value.Under(v) || v.Under(r.value) })
 }
 
 // writes returns the uses by which some of v may reach the template's output.

@@ -25,10 +25,10 @@ func (r *Reading) tiedValues(t *template) (faults []Fault) {
 			writes := t.writes(v)
 			isElsewhere := func(use usage.Use) bool { return !a.holds(use) }
 			landing := t.landingOf(site)
-			if landing == nil || slices.ContainsFunc(writes, isElsewhere) || !t.opensOnly(a, site, landing) {
+			if landing == nil || slices.ContainsFunc(writes, isElsewhere) {
 				continue
 			}
-			if t.setsMode(a, landing) {
+			if !t.opensOnly(a, site, landing) || t.setsMode(a, landing) {
 				continue
 			}
 			message := "this value is left out unless " + inWords(a.Test)
@@ -40,10 +40,12 @@ func (r *Reading) tiedValues(t *template) (faults []Fault) {
 	return faults
 }
 
-// isRelated reports whether v lies within one of the values, or in the block that one of them switches.
+// isRelated reports whether v lies within one of the values, or in the block that one of them switches. Of a value
+// that values.yaml lacks, nothing tells what it is related to.
 func isRelated(v *usage.Value, values []*usage.Value) bool {
 	return slices.ContainsFunc(values, func(other *usage.Value) bool {
-		return v.Under(other) || !other.Declared || isSwitch(other) && other.Parent.Parent != nil && v.Under(other.Parent)
+		switchesBlock := isSwitch(other) && other.Parent.Parent != nil && v.Under(other.Parent)
+		return v.Under(other) || !other.Declared || switchesBlock
 	})
 }
 
@@ -105,7 +107,8 @@ func (r *Reading) tiedSwitches(t *template) (faults []Fault) {
 		}
 		for _, a := range t.arms {
 			v := soleValue(a.Test)
-			if v == nil || v.Default != false || a.Else || !outer.holds(usage.Use{At: a.At, Guard: a.Guards[0]}) || a.At.Line <= outer.At.Line {
+			isInside := a.At.Line > outer.At.Line && outer.holds(usage.Use{At: a.At, Guard: a.Guards[0]})
+			if v == nil || v.Default != false || a.Else || !isInside {
 				continue
 			}
 			if isRelated(v, []*usage.Value{other}) || !t.addsItems(outer, a) || !t.isOtherwiseFree(v, other, outer) {
@@ -129,7 +132,10 @@ func (t *template) addsItems(outer, a arm) bool {
 		return false
 	}
 	return !slices.ContainsFunc(t.text(outer.At.Line, a.At.Line), func(line string) bool {
-		return indentOf(line) < indentOf(first[0]) || indentOf(line) == indentOf(first[0]) && !isItem(line)
+		if isItem(line) {
+			return indentOf(line) < indentOf(first[0])
+		}
+		return indentOf(line) <= indentOf(first[0])
 	})
 }
 

@@ -21,10 +21,10 @@ const valuesFile = "values.yaml"
 // A Fault is one mistake. The Path of its finding is the value that does not do what values.yaml promises.
 type Fault struct {
 	finding.Finding
-	// When are conditions that together bring the mistake about, once the value at Path is set.
+	// When are conditions that together bring the mistake about, once Like is set.
 	When []*usage.Cond
-	// Like is a value that takes what the one at Path does: itself, if a template reads it. It is nil for a value
-	// that is only unused.
+	// Like is the value to set to see the mistake: that at Path, or the one that is read in its place. It is nil for a
+	// value that is only unused.
 	Like *usage.Value
 }
 
@@ -41,7 +41,9 @@ type Reading struct {
 // Read reads an analysed chart.
 func Read(c *chart.Chart, a *usage.Analysis) *Reading {
 	raw, _ := c.File(valuesFile)
-	return &Reading{chart: c, analysis: a, doc: valuesdoc.Parse(raw, a.Names), templates: templatesOf(c, a), unused: a.Unused(c)}
+	return &Reading{
+		chart: c, analysis: a, doc: valuesdoc.Parse(raw, a.Names), templates: templatesOf(c, a), unused: a.Unused(c),
+	}
 }
 
 // Faults returns the chart's mistakes, each once. The values that no template reads come last.
@@ -74,7 +76,8 @@ func (r *Reading) add(told, faults []Fault) []Fault {
 			continue
 		}
 		at := slices.IndexFunc(told, func(other Fault) bool {
-			isSeenTwice := other.Check != fault.Check && other.File == fault.File && max(other.Line-fault.Line, fault.Line-other.Line) <= 1
+			isNext := other.File == fault.File && max(other.Line-fault.Line, fault.Line-other.Line) <= 1
+			isSeenTwice := isNext && other.Check != fault.Check
 			return isSeenTwice || slices.Equal(other.Path, fault.Path) || other.Position() == fault.Position()
 		})
 		if at < 0 {
