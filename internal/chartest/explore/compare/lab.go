@@ -154,7 +154,3 @@ func (r *Render) stop() *finding.Finding {
 func (r *Render) Whole() bool {
 	return !r.Stopped() && !slices.ContainsFunc(r.Manifests, func(m manifest.Manifest) bool { return m.Err != nil })
 }
-
-func sameOutput(a, b *Render) bool {
-	return slices.EqualFunc(a.Manifests, b.Manifests, func(a, b manifest.Manifest) bool { return a.Text == b.Text })
-}

@@ -22,6 +22,11 @@ type swallower struct {
 	usage.Use
 	// field is the name of the field that the use decides about, if leaving that out is not the same as its zero.
 	field string
+	// zero is the value that may be lost, and other one that should show.
+	zero, other any
+	// goals lead to the use with the zero set, and choices are those that they take by themselves.
+	goals   []*solve.Goal
+	choices []*space.Option
 }
 
 func findSwallowed(l *Lab) []Fault {
@@ -32,12 +37,17 @@ func findSwallowed(l *Lab) []Fault {
 		}
 		for _, use := range k.Value.Uses {
 			if s := (swallower{knob: k, Use: use, field: l.fieldBehind(k, use)}); s.isSuspect() {
-				suspects = append(suspects, s)
+				if l.plan(&s) {
+					suspects = append(suspects, s)
+				}
 				break
 			}
 		}
 	}
-	return judgeEach(l, suspects, 3, l.swallowed)
+	// Users meet a lost false more often than a lost 0, so it comes first where the share is short.
+	flags := slices.DeleteFunc(slices.Clone(suspects), func(s swallower) bool { return s.zero != false })
+	numbers := slices.DeleteFunc(suspects, func(s swallower) bool { return s.zero == false })
+	return judgeEach(l, l.packSwallowers(append(flags, numbers...)), 3, l.swallowed)
 }
 
 func (s swallower) isSuspect() bool {
@@ -98,39 +108,112 @@ func (l *Lab) switchedOnAt(at usage.Position) string {
 	return ""
 }
 
-// swallowed returns a fault if a template gives for a value's 0 or false just what it gives for null, though other
-// values show.
-func (l *Lab) swallowed(s swallower) []Fault {
-	k := s.knob
-	var zero, other any = 0.0, 7.0
-	if k.ScalarShape() == data.Boolean {
-		zero, other = false, true
+// plan fills in how to show a suspect, and reports whether there is a way.
+func (l *Lab) plan(s *swallower) bool {
+	s.zero, s.other = 0.0, 7.0
+	if s.knob.ScalarShape() == data.Boolean {
+		s.zero, s.other = false, true
+	}
+	s.goals = []*solve.Goal{{Option: &space.Option{Knob: s.knob, Data: s.zero, Style: space.Emptied}, Guard: s.Guard}}
+	if s.Instead != nil && s.fallsToTrue() {
+		s.goals = append(s.goals, &solve.Goal{Guard: &usage.Cond{Op: usage.Truthy, Value: s.Instead}})
 	}
 	t := l.Start()
-	set := &space.Option{Knob: k, Data: zero, Style: space.Emptied}
-	if !k.Schema.Allows(zero) || !t.Add(&solve.Goal{Option: set, Guard: s.Guard}) {
-		return nil
+	if !s.knob.Schema.Allows(s.zero) || !s.addTo(t) {
+		return false
 	}
-	fallsToTrue := s.Const == true
-	if s.Instead != nil && zero == false {
-		// A fallback that values.yaml lacks is for users of an older chart, and its absence shows the loss.
-		fallsToTrue = s.Instead.Declared
-		if fallsToTrue && !t.Add(&solve.Goal{Guard: &usage.Cond{Op: usage.Truthy, Value: s.Instead}}) {
-			return nil
+	s.choices = chosenIn(t)
+	return true
+}
+
+// fallsToTrue reports whether a false is to become true. A fallback that values.yaml lacks is left unset, and its
+// absence shows the loss.
+func (s swallower) fallsToTrue() bool {
+	if s.Instead != nil {
+		return s.zero == false && s.Instead.Declared
+	}
+	return s.Const == true
+}
+
+func (s swallower) addTo(t *solve.Trial) bool {
+	start := t.Mark()
+	for _, g := range s.goals {
+		if !t.Add(g) {
+			t.Undo(start)
+			return false
 		}
 	}
-	culprits := chosenIn(t)
-	renderWith := func(value any) *Render { return l.Render(with(culprits, &space.Option{Knob: k, Data: value})) }
-	withZero := l.Render(culprits)
-	if withZero.Stopped() || s.holdsZero(withZero) || !l.sameOutputOf(s.Template, withZero, renderWith(nil)) {
+	return true
+}
+
+// A swallowerPack is suspects that share their renders. None has a say in the template of another.
+type swallowerPack struct {
+	suspects []swallower
+	trial    *solve.Trial
+}
+
+func (l *Lab) packSwallowers(suspects []swallower) (packs []*swallowerPack) {
+	for _, s := range suspects {
+		meets := func(other swallower) bool { return s.bearsOn(other.Template) || other.bearsOn(s.Template) }
+		at := slices.IndexFunc(packs, func(p *swallowerPack) bool {
+			return !slices.ContainsFunc(p.suspects, meets) && s.addTo(p.trial)
+		})
+		if at < 0 {
+			at, packs = len(packs), append(packs, &swallowerPack{trial: l.Start()})
+			s.addTo(packs[at].trial)
+		}
+		packs[at].suspects = append(packs[at].suspects, s)
+	}
+	return packs
+}
+
+func (s swallower) bearsOn(template string) bool {
+	for v := s.knob.Value; v != nil; v = v.Parent {
+		for _, use := range v.Uses {
+			reachesKnob := v == s.knob.Value || use.PassesOn()
+			if reachesKnob && use.Template == template {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// swallowed returns a fault for each value whose template gives for its 0 or false just what it gives for null, though
+// other values show.
+func (l *Lab) swallowed(p *swallowerPack) (faults []Fault) {
+	zeros := chosenIn(p.trial)
+	nulls, others := zeros, zeros
+	for _, s := range p.suspects {
+		nulls = with(nulls, &space.Option{Knob: s.knob})
+		others = with(others, &space.Option{Knob: s.knob, Data: s.other})
+	}
+	withZero, withNull, withOther := l.Render(zeros), l.Render(nulls), l.Render(others)
+	if withZero.Stopped() || withNull.Stopped() || withOther.Stopped() {
+		return l.swallowedInHalves(p.suspects)
+	}
+	for _, s := range p.suspects {
+		isTakenForNull := !s.holdsZero(withZero) && l.sameOutputOf(s.Template, withZero, withNull)
+		// A false that falls back to true renders as true does; any other value must show.
+		if isTakenForNull && l.sameOutputOf(s.Template, withZero, withOther) == s.fallsToTrue() {
+			f := l.describeSwallowed(s)
+			faults = append(faults, Fault{Finding: f, Choices: s.choices, Mistake: f.Position()})
+		}
+	}
+	return faults
+}
+
+// swallowedInHalves keeps a suspect that stops the render from hiding those in its pack.
+func (l *Lab) swallowedInHalves(suspects []swallower) (faults []Fault) {
+	if len(suspects) < 2 {
 		return nil
 	}
-	// A false that falls back to true renders as true does; any other value must show.
-	if l.sameOutputOf(s.Template, withZero, renderWith(other)) != fallsToTrue {
-		return nil
+	for half := range slices.Chunk(suspects, (len(suspects)+1)/2) {
+		for _, p := range l.packSwallowers(half) {
+			faults = append(faults, l.swallowed(p)...)
+		}
 	}
-	f := l.describeSwallowed(s, zero)
-	return []Fault{{Finding: f, Choices: culprits, Mistake: f.Position()}}
+	return faults
 }
 
 // holdsZero reports whether the template has written the zero after all, as an else may.
@@ -143,7 +226,7 @@ func (s swallower) holdsZero(r *Render) bool {
 			continue
 		}
 		for path, value := range data.Leaves(object.Fields) {
-			if path[len(path)-1].Name == s.field && (value == false || fmt.Sprint(value) == "0") {
+			if path[len(path)-1].Name == s.field && fmt.Sprint(value) == fmt.Sprint(s.zero) {
 				return true
 			}
 		}
@@ -165,10 +248,10 @@ func (l *Lab) sameOutputOf(template string, a, b *Render) bool {
 	return texts != nil && slices.Equal(texts, textsIn(b))
 }
 
-func (l *Lab) describeSwallowed(s swallower, zero any) finding.Finding {
+func (l *Lab) describeSwallowed(s swallower) finding.Finding {
 	f := finding.Finding{
 		Check: check.SwallowedValue, File: s.At.File, Line: s.At.Line, Path: s.knob.Value.Path(),
-		Message: fmt.Sprintf("%v is taken for not set, and ", zero),
+		Message: fmt.Sprintf("%v is taken for not set, and ", s.zero),
 		Hint: `default, if and with take 0 and false for empty. Test with kindIs "invalid" or hasKey, ` +
 			"or keep the default in values.yaml.",
 	}
@@ -178,7 +261,7 @@ func (l *Lab) describeSwallowed(s swallower, zero any) finding.Finding {
 	case s.How == usage.Defaulted:
 		f.Message += fmt.Sprint("replaced by ", s.Const)
 	default:
-		f.Message += fmt.Sprintf("%s is left out, which does not mean %v", s.field, zero)
+		f.Message += fmt.Sprintf("%s is left out, which does not mean %v", s.field, s.zero)
 	}
 	f.Related = wiring.Declaration(l.Comments, f.Path)
 	return f
