@@ -13,7 +13,7 @@ var (
 	fileTitle = regexp.MustCompile(`\A(?:#|//) ([\w./-]+\.\w+)\n`)
 	// A command goes on to the end of its here-document, or over lines that end in a backslash.
 	promptedCommand = regexp.MustCompile(`(?m)^\$ (.*<<'EOF'\n(?s:.*?)^EOF|(?:.*\\\n)*.*)\n`)
-	failureLine     = regexp.MustCompile(`(?m)^(error: |Error: |FAIL)`)
+	failureLine     = regexp.MustCompile(`(?m)^(error: |breaking: |Error: |FAIL)`)
 )
 
 // follow does what a reader of the page does, from top to bottom. The page is named from the top of the checkout.
@@ -22,7 +22,7 @@ var (
 //     names fixtures/ runs in the checkout.
 //   - It must print just the lines that stand under it. There "..." stands for any text or, alone on its line, for any
 //     lines. With nothing under it, a command may print anything.
-//   - Its status must be 1 if one of those lines starts with "error: ", "Error: " or "FAIL", and otherwise 0.
+//   - Its status must be 1 if one of those lines starts with "error: ", "breaking: ", "Error: " or "FAIL", and otherwise 0.
 //   - Any other block whose first line is a comment with only a file's path is saved as that file.
 func (s terminal) follow(page string) {
 	s.t.Helper()

@@ -21,6 +21,7 @@ func TestManual(t *testing.T) {
 		"docs/secrets.md",
 		"docs/services.md",
 		"docs/strength.md",
+		"docs/upgrades.md",
 		"docs/values.md",
 	} {
 		t.Run(filepath.Base(page), func(t *testing.T) {

@@ -16,7 +16,7 @@ var (
 		Doc:    "A Secret's generated data is made anew. It is breaking unless that is a certificate or a salted hash.",
 		Remedy: "Give the present data in the values, or let the chart keep it with lookup."})
 	ValueDropped = effects.Add(Check{Name: "value-dropped", Severity: Error,
-		Doc:    "Only the old chart reads a key that you set. It is breaking unless the setting made no difference.",
+		Doc:    "Only the old chart reads a key that you set. It is breaking unless it made no difference, or you set its new name too.",
 		Remedy: "Move the setting to the key's new name."})
 	UpdateAtRisk = effects.Add(Check{Name: "update-at-risk", Severity: Error,
 		Doc:    "Whether the update is refused depends on the cluster, as when a claim grows.",

@@ -11,24 +11,25 @@ import (
 
 // heirOf returns the value of the new chart that likeliest takes the place of a dropped key, or nil if none stands out.
 func heirOf(key droppedKey, before, after *usage.Analysis) *usage.Value {
-	// One strong sign is not enough: a common name or field may be shared by chance.
-	const enough = 3.5
+	namesakes := 0
+	for v := range after.Values.All() {
+		if v.Step == key.path[len(key.path)-1] {
+			namesakes++
+		}
+	}
+	search := heirSearch{droppedKey: key, before: before, lands: landingsOf(key.old), words: wordsOf(key.path),
+		hasRareName: namesakes <= 2}
 	var best *usage.Value
-	bestScore, isTied := enough, false
-	lands := landingsOf(key.old)
+	bestScore := 0.0
 	for v := range after.Values.All() {
 		if v.Parent == nil || v.Step.Kind != data.Field || !canHold(v, key.value) {
 			continue
 		}
-		switch score := kinship(key, lands, v, before); {
-		case score > bestScore:
-			best, bestScore, isTied = v, score, false
-		case score == bestScore:
-			isTied = true
+		if score := search.kinship(v); score > bestScore {
+			best, bestScore = v, score
+		} else if score == bestScore {
+			best = nil
 		}
-	}
-	if isTied {
-		return nil
 	}
 	return best
 }
@@ -40,33 +41,59 @@ func canHold(v *usage.Value, given any) bool {
 	return len(v.Fields) == 0
 }
 
-// kinship adds up the signs that a value of the new chart is a dropped key under another name.
-func kinship(key droppedKey, lands map[string]bool, v *usage.Value, before *usage.Analysis) (score float64) {
-	name := key.path[len(key.path)-1].Name
+type heirSearch struct {
+	droppedKey
+	before *usage.Analysis
+	lands  map[string]bool
+	words  []string
+	// hasRareName is false of a name such as enabled, which many values share.
+	hasRareName bool
+}
+
+// kinship adds up the signs that a value of the new chart is the dropped key under another name. It is 0 without a
+// strong one, because a wrong guess is worse than none.
+func (s heirSearch) kinship(v *usage.Value) (score float64) {
+	name, words := s.path[len(s.path)-1].Name, wordsOf(v.Path())
+	shared := len(slices.DeleteFunc(slices.Clone(s.words), func(word string) bool { return !slices.Contains(words, word) }))
+	isSibling := v.Parent.String() == s.path[:len(s.path)-1].String()
+	hasSameName := strings.EqualFold(v.Step.Name, name)
+	landsAlike := false
 	for place := range landingsOf(v) {
-		if lands[place] {
-			score = 3
-		}
+		landsAlike = landsAlike || s.lands[place]
 	}
-	if !isNamedIn(before, v) {
-		score++
-	} else if score == 0 {
+	// A value that the old chart had too may have been the newer of two spellings.
+	wasAlias := hasSameName && landsAlike
+	if isNamedIn(s.before, v) && !wasAlias {
 		return 0
 	}
-	if strings.EqualFold(v.Step.Name, name) || suggest.Nearest(name, []string{v.Step.Name}) != "" {
-		score += 1.5
-	}
-	if len(v.Path()) == len(key.path) && v.Parent.String() == key.path[:len(key.path)-1].String() {
-		score += 0.75
-	}
-	entries, _ := key.value.(map[string]any)
-	shared := 0
-	for entry := range entries {
-		if v.Fields[entry] != nil {
-			shared++
+	for _, isStrongSign := range []bool{
+		landsAlike,
+		shared == len(s.words),
+		hasSameName && s.hasRareName,
+		isSibling && suggest.Nearest(name, []string{v.Step.Name}) != "",
+		isSibling && s.hasTheEntriesOf(v),
+	} {
+		if isStrongSign {
+			score++
 		}
 	}
-	return score + float64(shared)/float64(max(len(entries), 1)) + 3*sharedWords(key.path, v.Path())
+	if score == 0 {
+		return 0
+	}
+	return score + float64(2*shared)/float64(max(len(s.words)+len(words), 1))
+}
+
+// hasTheEntriesOf reports whether the old chart read several keys of the dropped map, and v has them all.
+func (s heirSearch) hasTheEntriesOf(v *usage.Value) bool {
+	if s.old == nil || len(s.old.Fields) < 2 {
+		return false
+	}
+	for name := range s.old.Fields {
+		if v.Fields[name] == nil {
+			return false
+		}
+	}
+	return true
 }
 
 func isNamedIn(a *usage.Analysis, v *usage.Value) bool {
@@ -92,18 +119,13 @@ func landingsOf(v *usage.Value) map[string]bool {
 	return places
 }
 
-// sharedWords returns the share of the words in two paths that both have.
-func sharedWords(a, b data.Path) float64 {
-	wordsOf := func(path data.Path) (words []string) {
-		for _, step := range path {
-			if step.Kind == data.Field {
-				words = append(words, data.LowerWords(step.Name)...)
-			}
+// wordsOf returns each word in the keys of a path once.
+func wordsOf(path data.Path) (words []string) {
+	for _, step := range path {
+		if step.Kind == data.Field {
+			words = append(words, data.LowerWords(step.Name)...)
 		}
-		slices.Sort(words)
-		return slices.Compact(words)
 	}
-	first, second := wordsOf(a), wordsOf(b)
-	both := slices.DeleteFunc(slices.Clone(first), func(word string) bool { return !slices.Contains(second, word) })
-	return float64(2*len(both)) / float64(max(len(first)+len(second), 1))
+	slices.Sort(words)
+	return slices.Compact(words)
 }

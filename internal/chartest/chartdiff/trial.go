@@ -1,6 +1,7 @@
 package chartdiff
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -132,14 +133,14 @@ func (t trial) refusedUpgrade(ctx context.Context, was, is rendering, fault find
 	if err != nil {
 		return result{}, err
 	}
-	// The old chart may ask as much of every upgrade, or of a cluster that has more than the release's own objects.
-	if own.fault != nil {
+	// Where both charts stumble, they likelier miss what a controller adds to the objects that they look up.
+	if own.fault != nil && fault.Check != finding.ChartRefusal {
 		fault.Check, fault.Message = finding.UpdateAtRisk, "neither chart renders the case as an upgrade: "+fault.Message
-		fault.Hint = "Give the values that an upgrade needs. Until then, the new chart is judged as it would be installed."
+		fault.Hint = "The template may look up something that only a cluster has. It was judged as an install instead."
 	} else {
 		fault.Check, fault.Message = finding.UpdateRefused, "the new chart refuses to upgrade the release: "+fault.Message
+		fault.Hint, fault.Breaking = cmp.Or(fault.Hint, "Do as the chart asks, and compare again."), true
 	}
-	fault.Breaking = own.fault == nil
 	r, err := t.compare(ctx, was, is, is)
 	r.outcome, r.findings = differs, slices.Concat(t.settle(fault), r.findings)
 	return r, err

@@ -42,7 +42,7 @@ func (t trial) droppedValues(ctx context.Context, was, is rendering) ([]finding.
 		wasRead := !wasIdle || key.old != nil
 		if isIdle && wasRead {
 			source, line, _ := given.Locate(keys)
-			f := t.describeDropped(key, wasIdle)
+			f := t.describeDropped(key, given.Data, wasIdle)
 			f.File, f.Line, f.Outside = source.Name, line, source.Outside
 			findings = append(findings, f)
 		}
@@ -84,16 +84,22 @@ func within(v *usage.Value, step data.Step) *usage.Value {
 	return v.Fields[step.Name]
 }
 
-// describeDropped calls a key breaking unless the release is the same without it, both before and after.
-func (t trial) describeDropped(key droppedKey, wasIdle bool) finding.Finding {
+// describeDropped calls a key breaking unless it made no difference, or its setting was moved already.
+func (t trial) describeDropped(key droppedKey, given map[string]any, wasIdle bool) finding.Finding {
 	f := finding.Finding{Check: finding.ValueDropped, Path: key.path, Breaking: !wasIdle,
 		Message: "only the old chart reads this key, so your setting will be lost",
 		Hint:    "Look in the new chart's values.yaml and upgrade notes for what takes its place."}
 	if heir := heirOf(key, t.before.analysis(), t.after.analysis()); heir != nil {
+		if _, isMoved := data.Get(given, heir.Path().Names()...); isMoved {
+			f.Message = fmt.Sprintf("only the old chart reads this key, and you set %s, its likely new name", heir)
+			f.Hint, f.Breaking = "Remove the key after the upgrade.", false
+			return f
+		}
 		f.Hint = fmt.Sprintf("Its new name is likely %s. Move your setting there.", heir)
 		// The key repeated the old default, and the new one is another.
 		oldDefault, _ := data.Get(t.before.Defaults(), key.path.Names()...)
-		if holds(oldDefault, key.value) && heir.Declared && !holds(heir.Default, key.value) {
+		isComparable := data.ShapeOf(heir.Default) == data.ShapeOf(key.value)
+		if isComparable && holds(oldDefault, key.value) && !holds(heir.Default, key.value) {
 			f.Breaking = true
 		}
 	}
