@@ -66,7 +66,7 @@ func isInConfig(use usage.Use) bool {
 		slices.Contains([]string{"data", "stringData"}, use.Landing.Path[0].Name)
 }
 
-// configSettings leaves out the values that pods have in other ways too, since those restart them anyway.
+// configSettings leaves out the values that name objects, or that pods have in other ways and so restart them anyway.
 func (l *Lab) configSettings() (settings []configSetting) {
 	for _, k := range l.Solver.Knobs {
 		change := l.otherContent(k)
@@ -83,7 +83,8 @@ func (l *Lab) configSettings() (settings []configSetting) {
 				case isInConfig(use) && v == k.Value:
 					writes = append(writes, use)
 				case use.Landing != nil && v == k.Value:
-					isElsewhere = isElsewhere || use.Landing.Path.HasPrefix(data.PathOf("spec", "template"))
+					renames := slices.Equal(use.Landing.Path, namePath) || slices.Equal(use.Landing.Path, namespacePath)
+					isElsewhere = isElsewhere || renames || use.Landing.Path.HasPrefix(data.PathOf("spec", "template"))
 				}
 			}
 		}
