@@ -78,6 +78,8 @@ func TestExperiments(t *testing.T) {
 	guarded := func(condition string) string {
 		return "{{- if " + condition + " }}\n        " + checksum + "\n        {{- end }}"
 	}
+	ownConfig := edit{file: "templates/own.yaml", new: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: " + name +
+		"-own\n  namespace: " + namespace + "\ndata:\n  queue: {{ .Values.queue | quote }}\n"}
 	for _, test := range []struct {
 		name  string
 		edits []edit
@@ -148,6 +150,10 @@ func TestExperiments(t *testing.T) {
 		{"a checksum of a part", []edit{{"web.yaml", checksum, "sum: {{ sha256sum .Values.colour }}"},
 			{"worker.yaml", checksum, "sum: {{ sha256sum .Values.colour }}"}},
 			"warning missed-restart templates/web.yaml:12 greeting"},
+		{"a checksum of another's ConfigMap", []edit{{"worker.yaml", name + "-config", name + "-own"}, ownConfig},
+			"warning missed-restart templates/worker.yaml:13 queue worker"},
+		{"a checksum of its own", []edit{{"worker.yaml", name + "-config", name + "-own"}, ownConfig,
+			{"worker.yaml", "/config.yaml", "/own.yaml"}}, ""},
 		{"no checksum at all", []edit{{"web.yaml", checksum, "a: b"}, {"worker.yaml", checksum, "a: b"}}, ""},
 
 		{"a constant name", []edit{{"roles.yaml", readRole, "reader"}}, "warning release-collision templates/roles.yaml:4"},

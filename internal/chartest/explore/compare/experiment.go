@@ -27,6 +27,8 @@ type mishap struct {
 	severity finding.Severity
 	// at is the place to mend, and other the one that it does not agree with, if there is one.
 	at, other spot
+	// field is what the message speaks of, if that lies beneath the place to mend.
+	field data.Path
 	// mistake is the same for the mishaps that one edit would likely mend, in any scene.
 	mistake string
 	// traces is text that holds what the changes to blame have set.
@@ -80,6 +82,9 @@ func (l *Lab) faultOf(e experiment, scene *release, same []mishap) Fault {
 	first, choices := l.narrow(e, scene, same[0])
 	f := l.locate(first.at)
 	f.Check, f.Severity, f.Message = first.check, first.severity, first.message
+	if first.field != nil {
+		f.Path = first.field
+	}
 	hint := first.hint
 	if hint == "" {
 		described, _ := check.Named(first.check)

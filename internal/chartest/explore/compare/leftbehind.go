@@ -9,7 +9,7 @@ import (
 )
 
 // leftBehind finds the objects that stay in a namespace from which their chart has moved, and are of no use there.
-func (r *renaming) leftBehind() (found []mishap) {
+func (l *Lab) leftBehind(r *renaming) (found []mishap) {
 	for i := range r.before.Nodes {
 		n := &r.before.Nodes[i]
 		if !r.isLeftBehind(n) {
@@ -20,7 +20,7 @@ func (r *renaming) leftBehind() (found []mishap) {
 		mayStay := !n.BuiltIn || n.Is("ConfigMap") || n.Is("Secret")
 		// A namespace that is written out, as kube-system often is, may be meant whatever the release's.
 		isWrittenOut := r.before.namespace != r.after.namespace
-		if partner == nil && (mayStay || isWrittenOut) {
+		if partner == nil && (mayStay || isWrittenOut || l.takesValueAt(n, namespacePath)) {
 			continue
 		}
 		if partner == nil {

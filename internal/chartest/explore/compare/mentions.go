@@ -131,6 +131,9 @@ type mention struct {
 // word keeps its place in a line that keeps its number of words.
 func (r *release) mentionsIn(n, counterpart *graph.Node) (found []mention) {
 	for _, p := range passagesOf(n) {
+		if !r.mayMention(p.text) {
+			continue
+		}
 		var textNow string
 		var linesNow []string
 		lines := strings.Split(p.text, "\n")
@@ -155,6 +158,13 @@ func (r *release) mentionsIn(n, counterpart *graph.Node) (found []mention) {
 		}
 	}
 	return found
+}
+
+// mayMention spares most long texts, such as dashboards, from being cut into words.
+func (r *release) mayMention(text string) bool {
+	return strings.Contains(text, r.name) || r.First(func(n *graph.Node) bool {
+		return n.Is("Service") && !strings.Contains(n.Name, r.name) && strings.Contains(text, n.Name)
+	}) != nil
 }
 
 var (

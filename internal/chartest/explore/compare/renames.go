@@ -113,7 +113,7 @@ func (l *Lab) rename(scene *release, changes []*space.Option) []mishap {
 	if r == nil {
 		return nil
 	}
-	return slices.Concat(r.leftBehind(), r.staleReferences(), r.staleMentions(), l.staleSelectors(r))
+	return slices.Concat(l.leftBehind(r), r.staleReferences(), r.staleMentions(), l.staleSelectors(r))
 }
 
 // referenceNow returns what became of a reference to an object of the release, and of that object, or nil for both.
@@ -274,7 +274,7 @@ func (r *renaming) isSpeltAsLabel(key string) func(label string) bool {
 	}
 }
 
-// takesValueAt reports whether an object's template passes on a block of the user's at or beneath a field.
+// takesValueAt reports whether an object's template passes on a block or an item of the user's at or beneath a field.
 func (l *Lab) takesValueAt(n *graph.Node, field data.Path) bool {
 	template := l.Source(n.Source.Template)
 	return slices.ContainsFunc(l.Solver.Knobs, func(k *space.Knob) bool {

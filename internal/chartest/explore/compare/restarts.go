@@ -24,7 +24,8 @@ import (
 // value that none covers, beside one in the same object that has one.
 func findMissedRestarts(l *Lab) []Fault {
 	var experiments []experiment
-	for _, settings := range data.GroupBy(l.configSettings(), func(s configSetting) string { return s.template }) {
+	all := l.configSettings()
+	for _, settings := range data.GroupBy(all, func(s configSetting) string { return s.template }) {
 		if slices.ContainsFunc(settings, func(s configSetting) bool { return len(s.checksums) > 0 }) {
 			run := func(l *Lab, scene *release, changes []*space.Option) []mishap {
 				return l.reconfigure(scene, settings, changes)
@@ -32,7 +33,10 @@ func findMissedRestarts(l *Lab) []Fault {
 			experiments = append(experiments, experiment{changesOf(settings), run})
 		}
 	}
-	return l.conduct(experiments...)
+	run := func(l *Lab, scene *release, changes []*space.Option) []mishap {
+		return l.misdirected(scene, all, changes)
+	}
+	return l.conduct(append(experiments, experiment{changesOf(all), run})...)
 }
 
 // A configSetting is a value that a template writes into the data of a ConfigMap or a Secret.
@@ -50,6 +54,8 @@ func changesOf(settings []configSetting) (changes []*space.Option) {
 	}
 	return changes
 }
+
+func podAnnotations() data.Path { return data.PathOf("spec", "template", "metadata", "annotations") }
 
 func isConfig(n *graph.Node) bool { return n.Is("ConfigMap") || n.Is("Secret") }
 
@@ -126,8 +132,7 @@ func (l *Lab) reconfigure(scene *release, all []configSetting, changes []*space.
 	}
 	first := func(isCovered bool, among []*space.Option) int {
 		return slices.IndexFunc(all, func(s configSetting) bool {
-			return (len(s.checksums) > 0) == isCovered && slices.Contains(among, s.change) &&
-				l.Solver.NewTrial(with(scene.Trial.Choices, s.change)...).Decide(s.guard) != solve.Fails
+			return (len(s.checksums) > 0) == isCovered && slices.Contains(among, s.change) && l.isInEffect(scene, s)
 		})
 	}
 	// The witness shows that the chart has a checksum, and the suspect that it fails.
@@ -154,13 +159,17 @@ func (l *Lab) reconfigure(scene *release, all []configSetting, changes []*space.
 		if checksum := proof().checksumFor(ref.To); checksum.node != nil {
 			found = append(found, mishap{
 				check: check.MissedRestart, mistake: witness.template, traces: fmt.Sprint(suspect.change.Data),
-				at: spot{r.after, r.now[ref.From], data.PathOf("spec", "template", "metadata", "annotations"), ""}, other: checksum,
+				at: spot{r.after, r.now[ref.From], podAnnotations(), ""}, other: checksum,
 				message: fmt.Sprintf("a change of %s changes %s, but restarts none of the pods that read it here, though "+
 					"the chart has a checksum for that", suspect.change.Knob.Value, ref.To),
 			})
 		}
 	}
 	return found
+}
+
+func (l *Lab) isInEffect(scene *release, s configSetting) bool {
+	return l.Solver.NewTrial(with(scene.Trial.Choices, s.change)...).Decide(s.guard) != solve.Fails
 }
 
 // readersOf returns the references by which pods that keep running read the ConfigMaps and Secrets of a template.
@@ -244,12 +253,16 @@ func (r *renaming) restarts(workload *graph.Node) bool {
 
 var hash = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9a-f]{6,}$`) })
 
-// checksumFor returns a hash that has changed in the metadata of pods that read an object, or no spot.
+// checksumFor returns a hash that has changed in the metadata of pods that read an object, and no other that has
+// changed. If there is none, the spot is zero.
 func (r *renaming) checksumFor(config *graph.Node) spot {
 	for _, n := range r.before.Named(config.Kind, config.Name) {
 		for _, ref := range n.In {
 			now, top := r.now[ref.From], data.PathOf("spec", "template", "metadata")
-			if now == nil {
+			isOtherChange := func(other graph.Reference) bool {
+				return other.To != nil && other.To != n && isConfig(other.To) && r.changesWhatIsRead(&other)
+			}
+			if now == nil || slices.ContainsFunc(ref.From.Out, isOtherChange) {
 				continue
 			}
 			for path, value := range data.Leaves(data.At[any](now.Fields, top.Names()...)) {

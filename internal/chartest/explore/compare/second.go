@@ -43,9 +43,9 @@ func isOnePerCluster(r *release) bool {
 
 // mayCollide reports whether Helm would refuse an object that another release has, and its name is the chart's to choose.
 func (r *renaming) mayCollide(n *graph.Node) bool {
-	// Others know these by their names.
+	// Others know these by their names, and a webhook guards the whole cluster, so that one is enough.
 	isPublic := slices.Contains([]string{"Namespace", "StorageClass", "IngressClass", "GatewayClass", "RuntimeClass",
-		"PriorityClass", "VolumeSnapshotClass"}, n.Kind)
+		"PriorityClass", "VolumeSnapshotClass", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, n.Kind)
 	return r.now[n] != nil && n.Object.Hook() == nil && !isPublic
 }
 
