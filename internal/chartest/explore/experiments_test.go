@@ -113,7 +113,7 @@ func TestExperiments(t *testing.T) {
 			"{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "-dashboard}}"}}, ""},
 
 		{"a constant port in a command", []edit{{"web.yaml", "localhost:{{ .Values.listenPort }}", "localhost:8080"}},
-			"warning stale-port templates/web.yaml:29 listenPort servicePort"},
+			"warning stale-port templates/web.yaml:29 listenPort"},
 		{"the Service's port for the pods'", []edit{{"service.yaml", "targetPort: {{ .Values.listenPort }}", ""}},
 			"warning stale-port templates/service.yaml:11 servicePort"},
 		{"the pods' port in an address", []edit{{"secret.yaml", ".Values.servicePort", ".Values.listenPort"}},

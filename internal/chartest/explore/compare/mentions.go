@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chartest/check/graph"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
@@ -235,11 +236,13 @@ func (m mention) namespace(w word) string {
 
 // valuesSpell reports whether a name or a number is written in the values, where it is the user's to change along with
 // what it stands for. A name also counts where a template in a value builds it from the release's.
-func (r *release) valuesSpell(text string) bool {
+// The values of some options may be left out.
+func (r *release) valuesSpell(text string, except ...*space.Option) bool {
 	ending, isOwn := strings.CutPrefix(text, r.name+"-")
-	for _, value := range data.Leaves(r.Values) {
+	for path, value := range data.Leaves(r.Values) {
 		written := fmt.Sprint(value)
-		if countWord(written, text) > 0 {
+		isHere := func(o *space.Option) bool { return slices.Equal(o.Knob.Value.Path(), path) }
+		if countWord(written, text) > 0 && !slices.ContainsFunc(except, isHere) {
 			return true
 		}
 		if isOwn && strings.Contains(written, "}}-"+ending) {

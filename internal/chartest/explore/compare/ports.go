@@ -59,7 +59,9 @@ func (l *Lab) renumber(scene *release, changes []*space.Option) (found []mishap)
 		return nil
 	}
 	for _, use := range slices.Concat(r.portsInFields(), r.portsInText()) {
-		if m, isStale := r.stalePort(use); isStale {
+		m, isStale := r.stalePort(use)
+		// A value that opens another port is no way to set this one.
+		if isStale && (use.is != use.was || use.isImplied || !r.after.valuesSpell(use.is, l.otherPorts()...)) {
 			found = append(found, m)
 		}
 	}
@@ -99,8 +101,6 @@ func (r *renaming) mayStillWork(use portUse, target *graph.Node, port string) bo
 	switch {
 	case use.isImplied:
 		return r.after.tells(r.now[use.holder], port)
-	case use.is == use.was && r.after.valuesSpell(use.is):
-		return true
 	case target.Pods == nil:
 		return false
 	case use.is != use.was:
