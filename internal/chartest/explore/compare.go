@@ -31,6 +31,9 @@ func (s *search) compareRenders() {
 		return
 	}
 	for _, fault := range faults {
+		for _, symptom := range fault.Symptoms {
+			s.deferred = slices.DeleteFunc(s.deferred, func(seen sighting) bool { return seen.signature == signatureOf(symptom) })
+		}
 		f := fault.Finding
 		f.Severity = cmp.Or(f.Severity, finding.Warning)
 		s.causes = append(s.causes, &cause{

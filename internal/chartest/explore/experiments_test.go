@@ -35,7 +35,8 @@ func exploreEdited(t *testing.T, edits ...edit) []finding.Finding {
 		files[at].Data = []byte(strings.Replace(string(files[at].Data), e.old, e.new, 1))
 	}
 	own := []string{check.StaleReference, check.StalePort, check.LeftBehind, check.UpgradeRefused,
-		check.RegeneratedSecret, check.MissedRestart, check.ReleaseCollision, check.SharedSelector}
+		check.RegeneratedSecret, check.MissedRestart, check.ReleaseCollision, check.SharedSelector,
+		check.WrongNamespace}
 	return slices.DeleteFunc(run(t, load(t, files...), explore.Options{Budget: 1000}).Findings,
 		func(f finding.Finding) bool { return !slices.Contains(own, f.Check) })
 }
@@ -75,6 +76,7 @@ func TestExperiments(t *testing.T) {
 		readRole  = name + `-{{ .Release.Namespace }}-read`
 		crd       = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a.example.com}}`
 	)
+	bothChecksums := checksum + "\n        " + strings.ReplaceAll(checksum, "config", "secret")
 	guarded := func(condition string) string {
 		return "{{- if " + condition + " }}\n        " + checksum + "\n        {{- end }}"
 	}
@@ -101,10 +103,14 @@ func TestExperiments(t *testing.T) {
 		{"an address that the user gives", []edit{
 			{"values.yaml", "colour:", "web: http://{{ .Release.Name }}-shop-web\ncolour:"},
 			{"config.yaml", "\ndata:", "\ndata:\n  web: {{ tpl .Values.web . }}"}}, ""},
+		{"a variable that moves down its list", []edit{{"worker.yaml", "env:", `env:
+            {{- with .Values.fullnameOverride }}
+            - {name: ALIAS, value: other}
+            {{- end }}`}}, ""},
 		{"the namespace in an address", []edit{{"worker.yaml", "-web." + namespace, "-web.{{ .Release.Namespace }}"}},
 			"warning stale-reference templates/worker.yaml:20 namespaceOverride worker"},
 		{"a monitor that moves alone", []edit{{"monitor.yaml", "namespaceSelector:", "# "}},
-			"warning stale-reference templates/monitor.yaml:8 monitor"},
+			"warning wrong-namespace templates/monitor.yaml:8 monitor"},
 		{"a Service that stays", []edit{{"service.yaml", namespace, "{{ .Release.Namespace }}"}},
 			"warning left-behind templates/service.yaml:5 namespaceOverride"},
 		{"a ConfigMap that stays", []edit{{"config.yaml", namespace, "{{ .Release.Namespace }}"}},
@@ -135,6 +141,10 @@ func TestExperiments(t *testing.T) {
 			"warning regenerated-secret templates/secret.yaml:8"},
 		{"a password that is looked up in the wrong Secret", []edit{{"secret.yaml", `(include "name" .)).data`, `"shop").data`}},
 			"warning regenerated-secret templates/secret.yaml:8"},
+		{"a token that restarts all who share it", []edit{{"secret.yaml", password, "randAlphaNum 20 | b64enc"},
+			{"worker.yaml", "if .Values.worker.enabled", "if true"},
+			{"worker.yaml", "envFrom:", "envFrom:\n            - secretRef: {name: " + name + "}"},
+			{"web.yaml", checksum, bothChecksums}, {"worker.yaml", checksum, bothChecksums}}, ""},
 		{"another salt", []edit{{"secret.yaml", password, `htpasswd "a" "b" | b64enc`}}, ""},
 		{"a version in a Secret", []edit{{"secret.yaml", password, `b64enc .Chart.Version`}}, ""},
 		{"a restart at each upgrade", []edit{{"web.yaml", checksum, checksum + "\n        roll: a{{ randAlpha 5 }}"}}, ""},

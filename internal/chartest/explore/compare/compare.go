@@ -41,6 +41,8 @@ type Fault struct {
 	Blamed []*space.Knob
 	// Mistake, if not empty, makes one report of the faults of a check that share it. The others become related places.
 	Mistake string
+	// Symptoms are warnings about single renders that follow from the fault, and so need no report of their own.
+	Symptoms []finding.Finding
 }
 
 // Run runs all comparisons, with about so many renders between them.

@@ -27,6 +27,8 @@ type mishap struct {
 	severity finding.Severity
 	// at is the place to mend, and other the one that it does not agree with, if there is one.
 	at, other spot
+	// symptoms are the fields at which checks of single renders may see the same fault, but not its cause.
+	symptoms []spot
 	// field is what the message speaks of, if that lies beneath the place to mend.
 	field data.Path
 	// mistake is the same for the mishaps that one edit would likely mend, in any scene.
@@ -69,11 +71,23 @@ func (m mishap) key() [2]string { return [2]string{m.check, m.mistake} }
 
 // isReported reports whether a check of single renders speaks of the same field, and the search has met that finding.
 func (l *Lab) isReported(m mishap) bool {
-	return slices.ContainsFunc([]spot{m.at, m.other}, func(s spot) bool {
-		return s.node != nil && slices.ContainsFunc(s.release.Findings, func(f finding.Finding) bool {
-			return len(f.Path) > 0 && f.Object == s.node.Label() && s.path.HasPrefix(f.Path) && l.Met(f)
-		})
-	})
+	return slices.ContainsFunc(findingsAt(m.at, m.other), l.Met)
+}
+
+func findingsAt(spots ...spot) (found []finding.Finding) {
+	for _, s := range spots {
+		if s.node == nil {
+			continue
+		}
+		for _, f := range s.release.Findings {
+			// A finding may be at the name where the spot is at the namespace beside it.
+			isBeside := len(f.Path) > 2 && len(f.Path) == len(s.path) && s.path.HasPrefix(f.Path[:len(f.Path)-1])
+			if len(f.Path) > 0 && f.Object == s.node.Label() && (isBeside || s.path.HasPrefix(f.Path)) {
+				found = append(found, f)
+			}
+		}
+	}
+	return found
 }
 
 // faultOf reports the mishaps of one mistake, with the values that the first needs.
@@ -114,7 +128,11 @@ func (l *Lab) faultOf(e experiment, scene *release, same []mishap) Fault {
 		}
 	}
 	// A subchart with two aliases makes each mistake twice.
-	return Fault{Finding: f, Choices: choices, Mistake: f.Position()}
+	fault := Fault{Finding: f, Choices: choices, Mistake: f.Position()}
+	for _, m := range same {
+		fault.Symptoms = append(fault.Symptoms, findingsAt(m.symptoms...)...)
+	}
+	return fault
 }
 
 func (l *Lab) locate(s spot) finding.Finding {
@@ -160,10 +178,11 @@ func (l *Lab) narrow(e experiment, scene *release, m mishap) (mishap, []*space.O
 func (l *Lab) pare(e experiment, choices, changes []*space.Option, m mishap) (mishap, []*space.Option) {
 	kept := withAll(choices, changes)
 	isChange := func(o *space.Option) bool { return slices.Contains(changes, o) }
-	// Half of what is left stays for other experiments.
-	floor := l.Left() / 2
+	// A try takes about two renders, and half of what is left stays for other experiments.
+	const leastTries = 6
+	tries := max(l.Left()/4, leastTries)
 	for size := len(kept) / 2; size > 0; size /= 2 {
-		for start := 0; start < len(kept) && len(kept) > 1 && l.Left() > floor; {
+		for start := 0; start < len(kept) && len(kept) > 1 && tries > 0; tries-- {
 			rest := slices.Concat(kept[:start], kept[min(start+size, len(kept)):])
 			restOfChanges := slices.DeleteFunc(slices.Clone(rest), func(o *space.Option) bool { return !isChange(o) })
 			if again, shows := l.retry(e, slices.DeleteFunc(slices.Clone(rest), isChange), restOfChanges, m); shows {

@@ -1,11 +1,12 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/graph"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // leftBehind finds the objects that stay in a namespace from which their chart has moved, and are of no use there.
@@ -15,12 +16,15 @@ func (l *Lab) leftBehind(r *renaming) (found []mishap) {
 		if !r.isLeftBehind(n) {
 			continue
 		}
-		partner, tie := r.partnerOf(n), "which it belongs with"
+		partner, symptoms := r.brokenTies(n)
+		tie := "which it belongs with"
 		// A program may read these from any namespace, and so may the controller of a custom resource.
 		mayStay := !n.BuiltIn || n.Is("ConfigMap") || n.Is("Secret")
 		// A namespace that is written out, as kube-system often is, may be meant whatever the release's.
 		isWrittenOut := r.before.namespace != r.after.namespace
-		if partner == nil && (mayStay || isWrittenOut || l.takesValueAt(n, namespacePath)) {
+		_, hasField := data.Get(n.Fields, namespacePath.Names()...)
+		isBlank := hasField && n.Object.Namespace == ""
+		if partner == nil && (mayStay || isWrittenOut || isBlank || l.takesValueAt(n, namespacePath)) {
 			continue
 		}
 		if partner == nil {
@@ -28,7 +32,7 @@ func (l *Lab) leftBehind(r *renaming) (found []mishap) {
 		}
 		moved := r.now[partner]
 		found = append(found, mishap{
-			check: check.LeftBehind, mistake: ownerOf(n), traces: otherNamespace,
+			check: check.LeftBehind, mistake: ownerOf(n), traces: otherNamespace, symptoms: symptoms,
 			at: spot{r.after, r.now[n], namespacePath, ""}, other: spot{r.after, moved, namespacePath, "the other moves at"},
 			message: fmt.Sprintf("stays in the namespace %s, while %s, %s, moves to %s", n.Namespace, moved, tie,
 				moved.Namespace),
@@ -71,27 +75,23 @@ func (r *renaming) movedWorkload(chart string) (workload *graph.Node) {
 	return workload
 }
 
-// partnerOf returns an object that has moved, and that another can no longer reach or be reached by, or nil.
-func (r *renaming) partnerOf(n *graph.Node) *graph.Node {
+// brokenTies returns the fields by which an object no longer reaches those that have moved, or they it, and one of them.
+func (r *renaming) brokenTies(n *graph.Node) (partner *graph.Node, fields []spot) {
+	note := func(from, to *graph.Node, path data.Path) {
+		other := map[*graph.Node]*graph.Node{from: to, to: from}[n]
+		if other != nil && r.hasMoved(other) {
+			partner, fields = cmp.Or(partner, other), append(fields, spot{r.after, r.now[from], path, ""})
+		}
+	}
 	for _, ref := range r.before.References {
-		now, _ := r.referenceNow(ref)
-		switch {
-		case now == nil || now.To != nil:
-		case ref.From == n && r.hasMoved(ref.To):
-			return ref.To
-		case ref.To == n && r.hasMoved(ref.From):
-			return ref.From
+		if now, _ := r.referenceNow(ref); now != nil && now.To == nil {
+			note(ref.From, ref.To, ref.Path)
 		}
 	}
-	for _, s := range r.after.Selections {
-		if s.From != r.now[n] || len(s.Matches) > 0 {
-			continue
-		}
-		for _, was := range r.before.Selections {
-			if was.From == n && slices.Equal(was.Path, s.Path) && len(was.Matches) > 0 && r.hasMoved(was.Matches[0]) {
-				return was.Matches[0]
-			}
+	for _, s := range r.before.Selections {
+		if now := r.emptiedSelection(s); now != nil {
+			note(s.From, s.Matches[0], s.Path)
 		}
 	}
-	return nil
+	return partner, fields
 }

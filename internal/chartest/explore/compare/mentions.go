@@ -132,7 +132,7 @@ type mention struct {
 // word keeps its place in a line that keeps its number of words.
 func (r *release) mentionsIn(n, counterpart *graph.Node) (found []mention) {
 	for _, p := range passagesOf(n) {
-		if !r.mayMention(p.text) {
+		if !r.mayMention(p.text) || !isSamePlace(n, counterpart, p.path) {
 			continue
 		}
 		var textNow string

@@ -169,7 +169,7 @@ func textsOf(fields []graph.Field) (texts []string) {
 func (r *renaming) portsInFields() (uses []portUse) {
 	add := func(holder *graph.Node, fields []graph.Field, targets ...*graph.Node) {
 		for _, field := range fields {
-			if now := r.now[holder]; now != nil && isNumber(field.Text()) {
+			if now := r.now[holder]; isNumber(field.Text()) && isSamePlace(holder, now, field.Path) {
 				is := graph.Field{Value: data.At[any](now.Fields, field.Path.Names()...)}.Text()
 				uses = append(uses, portUse{holder: holder, path: field.Path, targets: targets, was: field.Text(), is: is})
 			}
@@ -226,7 +226,7 @@ func (r *renaming) portsInText() (uses []portUse) {
 		}
 		for _, p := range passagesOf(n) {
 			before := ownPort().FindAllStringSubmatch(p.text, -1)
-			if before == nil {
+			if before == nil || !isSamePlace(n, r.now[n], p.path) {
 				continue
 			}
 			if after := ownPort().FindAllStringSubmatch(passageAt(r.now[n], p.path), -1); len(after) == len(before) {

@@ -120,7 +120,7 @@ func (l *Lab) rename(scene *release, changes []*space.Option) []mishap {
 func (r *renaming) referenceNow(ref graph.Reference) (*graph.Reference, *graph.Node) {
 	from, to := r.now[ref.From], r.now[ref.To]
 	// Addresses are followed as mentions.
-	if from == nil || to == nil || ref.Use == graph.Calls {
+	if to == nil || ref.Use == graph.Calls || !isSamePlace(ref.From, from, ref.Path) {
 		return nil, nil
 	}
 	for i, now := range from.Out {
@@ -222,16 +222,27 @@ func (r *renaming) staleNamespace(holder *graph.Node, path data.Path, namespace 
 	}}
 }
 
+// emptiedSelection returns what became of a selection, if it no longer matches though its first match is still there.
+func (r *renaming) emptiedSelection(was graph.Selection) *graph.Selection {
+	if len(was.Matches) == 0 || r.now[was.Matches[0]] == nil || !isSamePlace(was.From, r.now[was.From], was.Path) {
+		return nil
+	}
+	for i, s := range r.after.Selections {
+		if s.From == r.now[was.From] && slices.Equal(s.Path, was.Path) && len(s.Matches) == 0 {
+			return &r.after.Selections[i]
+		}
+	}
+	return nil
+}
+
 // staleSelectors finds the selectors that no longer match what they did.
 func (l *Lab) staleSelectors(r *renaming) (found []mishap) {
 	for _, was := range r.before.Selections {
-		at := slices.IndexFunc(r.after.Selections, func(s graph.Selection) bool {
-			return s.From == r.now[was.From] && slices.Equal(s.Path, was.Path)
-		})
-		if at < 0 || len(was.Matches) == 0 || len(r.after.Selections[at].Matches) > 0 || r.now[was.Matches[0]] == nil {
+		s := r.emptiedSelection(was)
+		if s == nil {
 			continue
 		}
-		s, target := r.after.Selections[at], r.now[was.Matches[0]]
+		target := r.now[was.Matches[0]]
 		m := mishap{check: check.StaleReference, at: spot{r.after, s.From, s.Path, ""}}
 		unmet := s.Unmet(target)
 		switch {
@@ -263,10 +274,11 @@ func (r *renaming) isSpeltAsLabel(key string) func(label string) bool {
 		for path, value := range data.Leaves(r.after.Values) {
 			isTerm := len(path) > 1 && path[len(path)-2].Name == "values"
 			isEntry := len(path) > 0 && path[len(path)-1].Name == key
-			if text, _ := value.(string); text == label && (isTerm || isEntry) {
+			text, _ := value.(string)
+			if text == label && (isTerm || isEntry) {
 				return true
 			}
-			if text, _ := value.(string); strings.Contains(text, key+": ") && countWord(text, label) > 0 {
+			if strings.Contains(text, key+": ") && countWord(text, label) > 0 {
 				return true
 			}
 		}

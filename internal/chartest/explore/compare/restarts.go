@@ -181,7 +181,9 @@ func (l *Lab) readersOf(r *release, template string) (readers []*graph.Reference
 		}
 		// The kubelet reads a pull secret each time, and a controller such as Reloader restarts pods itself.
 		isWatched := strings.Contains(fmt.Sprint(data.At[any](ref.From.Fields, "metadata", "annotations")), "reload")
-		if ref.Use != graph.Points && !isWatched && ownerOf(ref.From) == ownerOf(ref.To) {
+		// A program that can do without a file is likely to watch for it.
+		mayBeAbsent := ref.Use == graph.Optional && slices.Contains(ref.Path.Names(), "volumes")
+		if ref.Use != graph.Points && !isWatched && !mayBeAbsent && ownerOf(ref.From) == ownerOf(ref.To) {
 			readers = append(readers, &r.References[i])
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/inspect"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A release is a whole render with its references resolved.
@@ -52,6 +53,25 @@ func counterparts(from, to *release) map[*graph.Node]*graph.Node {
 		}
 	}
 	return paired
+}
+
+// isSamePlace reports whether a path leads to the same thing in an object and in its counterpart, which may be nil.
+// It may not if a list on the way has grown or shrunk, or if another variable has taken the place.
+func isSamePlace(n, counterpart *graph.Node, path data.Path) bool {
+	if counterpart == nil {
+		return false
+	}
+	var was, is any = n.Fields, counterpart.Fields
+	for i, step := range path {
+		if len(data.At[[]any](was)) != len(data.At[[]any](is)) {
+			return false
+		}
+		was, is = data.At[any](was, step.Name), data.At[any](is, step.Name)
+		if i > 0 && path[i-1].Name == "env" && data.At[string](was, "name") != data.At[string](is, "name") {
+			return false
+		}
+	}
+	return true
 }
 
 // setScenes fills in Lab.scenes. It finds no fault itself.

@@ -106,7 +106,7 @@ func (l *Lab) madeAnew(u upgrade) (found []mishap) {
 			continue
 		}
 		keys := lostKeys(n, kubeupdate.MadeAnew(n.Object, now.Object, successor(n, lucky()).Object))
-		if len(keys) == 0 {
+		if len(keys) == 0 || u.isSharedToken(n, lucky()) {
 			continue
 		}
 		path := data.PathOf("stringData", keys[0])
@@ -130,6 +130,23 @@ func lostKeys(secret *graph.Node, keys []string) []string {
 	return slices.DeleteFunc(keys, func(key string) bool {
 		return kubeupdate.AreRenewable(secret.Object, append(slices.Clip(renewable), key))
 	})
+}
+
+// isSharedToken reports whether a Secret only lets workloads know each other: several read it, they keep nothing on
+// a claim, and all restart when it is made anew.
+func (u upgrade) isSharedToken(secret *graph.Node, lucky *release) bool {
+	readers := map[*graph.Node]bool{}
+	for _, ref := range secret.In {
+		redrawn, same := successor(ref.From, u.next), successor(ref.From, lucky)
+		if redrawn == nil || same == nil || !kubeupdate.Changes(same.Object, redrawn.Object, "spec", "template") {
+			return false
+		}
+		if len(ref.From.Find("spec.volumeClaimTemplates[] spec.template.spec.volumes[].persistentVolumeClaim")) > 0 {
+			return false
+		}
+		readers[ref.From] = true
+	}
+	return len(readers) > 1
 }
 
 func servesOnlyHooks(n *graph.Node) bool {
