@@ -34,9 +34,10 @@ func exploreEdited(t *testing.T, edits ...edit) []finding.Finding {
 		}
 		files[at].Data = []byte(strings.Replace(string(files[at].Data), e.old, e.new, 1))
 	}
+	// The last two see some of the same faults in single renders, and a fault must be reported by only one.
 	own := []string{check.StaleReference, check.StalePort, check.LeftBehind, check.UpgradeRefused,
 		check.RegeneratedSecret, check.MissedRestart, check.ReleaseCollision, check.SharedSelector,
-		check.WrongNamespace}
+		check.WrongNamespace, check.ServicePort}
 	return slices.DeleteFunc(run(t, load(t, files...), explore.Options{Budget: 1000}).Findings,
 		func(f finding.Finding) bool { return !slices.Contains(own, f.Check) })
 }
@@ -48,6 +49,16 @@ metadata: {namespace: {{ include "namespace" . }}, name: {{ include "name" . }}`
 spec:
   template:
     spec: {restartPolicy: Never, containers: [{name: job, image: "job:{{ .Chart.AppVersion }}"}]}`}
+}
+
+func policy(port string) edit {
+	return edit{file: "templates/policy.yaml", new: `apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {namespace: {{ include "namespace" . }}, name: {{ include "name" . }}}
+spec:
+  podSelector: {matchLabels: {app: web, release: {{ .Release.Name }}}}
+  ingress:
+    - ports: [{port: {{ ` + port + ` }}}]`}
 }
 
 // webhook gives a chart a generated certificate, in a Secret with some annotations, and a webhook that trusts it.
@@ -121,9 +132,12 @@ func TestExperiments(t *testing.T) {
 		{"a constant port in a command", []edit{{"web.yaml", "localhost:{{ .Values.listenPort }}", "localhost:8080"}},
 			"warning stale-port templates/web.yaml:29 listenPort"},
 		{"the Service's port for the pods'", []edit{{"service.yaml", "targetPort: {{ .Values.listenPort }}", ""}},
-			"warning stale-port templates/service.yaml:11 servicePort"},
+			"warning service-port templates/service.yaml:11 servicePort"},
+		{"the Service's port in a policy", []edit{policy(".Values.servicePort")},
+			"warning stale-port templates/policy.yaml:7 servicePort"},
+		{"the pods' port in a policy", []edit{policy(".Values.listenPort")}, ""},
 		{"the pods' port in an address", []edit{{"secret.yaml", ".Values.servicePort", ".Values.listenPort"}},
-			"warning stale-port templates/secret.yaml:9 listenPort"},
+			"warning stale-port templates/secret.yaml:9 servicePort"},
 		{"a port with a value of its own", []edit{{"values.yaml", "colour:", "target: 8080\ncolour:"},
 			{"service.yaml", ".Values.listenPort", ".Values.target"}}, ""},
 
