@@ -37,7 +37,7 @@ func exploreEdited(t *testing.T, edits ...edit) []finding.Finding {
 	// The last two see some of the same faults in single renders, and a fault must be reported by only one.
 	own := []string{check.StaleReference, check.StalePort, check.LeftBehind, check.UpgradeRefused,
 		check.RegeneratedSecret, check.MissedRestart, check.ReleaseCollision, check.SharedSelector,
-		check.WrongNamespace, check.ServicePort}
+		check.WrongNamespace, "service-port"}
 	return slices.DeleteFunc(run(t, load(t, files...), explore.Options{Budget: 1000}).Findings,
 		func(f finding.Finding) bool { return !slices.Contains(own, f.Check) })
 }
@@ -132,7 +132,7 @@ func TestExperiments(t *testing.T) {
 		{"a constant port in a command", []edit{{"web.yaml", "localhost:{{ .Values.listenPort }}", "localhost:8080"}},
 			"warning stale-port templates/web.yaml:29 listenPort"},
 		{"the Service's port for the pods'", []edit{{"service.yaml", "targetPort: {{ .Values.listenPort }}", ""}},
-			"warning service-port templates/service.yaml:11 servicePort"},
+			"warning service-port templates/service.yaml:10 servicePort"},
 		{"the Service's port in a policy", []edit{policy(".Values.servicePort")},
 			"warning stale-port templates/policy.yaml:7 servicePort"},
 		{"the pods' port in a policy", []edit{policy(".Values.listenPort")}, ""},

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -103,19 +104,22 @@ func (r *release) valuesHold(name string) bool {
 	return false
 }
 
-// isNamedByUser reports whether an object's name holds a value that is set, such as the name of an item.
+// isNamedByUser reports whether an object's name holds a value that is set, such as the name of an item, or one that
+// is there to name this object alone.
 func (l *Lab) isNamedByUser(r *release, n *graph.Node) bool {
 	template := l.Source(n.Source.Template)
 	return slices.ContainsFunc(l.Solver.Knobs, func(k *space.Knob) bool {
-		if !k.Templates[template] || !k.InItem && r.Trial.IsEmpty(k) {
+		if !k.Templates[template] {
 			return false
 		}
+		namesIt, namesOthers := false, false
 		for _, use := range k.Value.Uses {
-			if use.Template == template && use.Landing != nil && slices.Equal(use.Landing.Path, namePath) {
-				return true
+			if use.Landing != nil && slices.Equal(use.Landing.Path, namePath) {
+				isIt := use.Template == template && cmp.Or(use.Landing.Kind, n.Kind) == n.Kind
+				namesIt, namesOthers = namesIt || isIt, namesOthers || !isIt
 			}
 		}
-		return false
+		return namesIt && (k.InItem || !r.Trial.IsEmpty(k) || !namesOthers)
 	})
 }
 
