@@ -53,8 +53,10 @@ func TestKnownCustomResources(t *testing.T) {
 			"warning out-of-range spec.rules[0].backendRefs[0].port"},
 		{routeWith("backendRefs: [{name: a}]"), routeWith("backendRefs: [{name: a, group: example.com, kind: Bucket}]"),
 			"warning crd-rule spec.rules[0].backendRefs[0]"},
-		{routeWith("retry: {tries: 2}"), routeWith("retry: {attempts: 2}"), "warning unknown-field spec.rules[0].retry.tries"},
-		{scaled("metadata: {value: 50}"), scaled(`metadata: {value: "50"}`), "warning wrong-type spec.triggers[0].metadata.value"},
+		{routeWith("retry: {tries: 2}"), routeWith("retry: {attempts: 2}"),
+			"warning unknown-field spec.rules[0].retry.tries"},
+		{scaled("metadata: {value: 50}"), scaled(`metadata: {value: "50"}`),
+			"warning wrong-type spec.triggers[0].metadata.value"},
 	} {
 		if result := checkText(test.right, Options{}); len(result.Unchecked) > 0 || len(byTable(result)) > 0 {
 			t.Errorf("%s: got %+v", test.right, result)
