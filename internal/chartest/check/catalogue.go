@@ -147,12 +147,12 @@ var (
 		Doc:    "A route, a webhook, an APIService or an address names a port that its Service lacks.",
 		Remedy: "Use the number of one of the Service's ports, not the container's."},
 		run{reference: (*release).backendPorts})
-	_ = define(between, finding.Check{Name: "monitor-port", Severity: finding.Warning,
+	MonitorPort = define(between, finding.Check{Name: "monitor-port", Severity: finding.Warning,
 		Class:  finding.Link,
 		Doc:    "A ServiceMonitor or a PodMonitor names a port that nothing which it selects has.",
 		Remedy: "Use the port's name, and give the port and the endpoint the same condition."},
 		run{selection: (*release).monitorPorts})
-	_ = define(between, finding.Check{Name: "unmatched-selector", Severity: finding.Warning,
+	UnmatchedSelector = define(between, finding.Check{Name: "unmatched-selector", Severity: finding.Warning,
 		Class: finding.Link,
 		Doc: "The selector of a monitor, a budget, a network policy, an affinity or a spread is meant for the " +
 			"release, and misses.",

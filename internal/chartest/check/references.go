@@ -54,7 +54,7 @@ func (r *release) isSpareFor(ref *graph.Reference, n *graph.Node) bool {
 		return n.Fields["type"] == "kubernetes.io/tls"
 	case n.Kind == "Service":
 		return n.IsHeadless() && slices.ContainsFunc(r.graph.Selections, func(s graph.Selection) bool {
-			return s.From == n && slices.Contains(s.Matches, ref.From)
+			return s.From == n && slices.Equal(s.Matches, []*graph.Node{ref.From})
 		})
 	}
 	return true

@@ -71,12 +71,14 @@ func table() []row {
 		gateway  = "gateway.networking.k8s.io/"
 		routes   = gateway + "HTTPRoute " + gateway + "GRPCRoute " + gateway + "TCPRoute " + gateway + "TLSRoute " +
 			gateway + "UDPRoute"
-		monitoring = "monitoring.coreos.com/"
-		monitors   = monitoring + "ServiceMonitor " + monitoring + "PodMonitor"
-		endpoints  = "spec.endpoints[] spec.podMetricsEndpoints[]"
-		backends   = "spec.defaultBackend spec.rules[].http.paths[].backend"
-		required   = "requiredDuringSchedulingIgnoredDuringExecution[].labelSelector"
-		preferred  = "preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.labelSelector"
+		// The second is the group of cert-manager's early versions.
+		certificates = "cert-manager.io/Certificate certmanager.k8s.io/Certificate"
+		monitoring   = "monitoring.coreos.com/"
+		monitors     = monitoring + "ServiceMonitor " + monitoring + "PodMonitor"
+		endpoints    = "spec.endpoints[] spec.podMetricsEndpoints[]"
+		backends     = "spec.defaultBackend spec.rules[].http.paths[].backend"
+		required     = "requiredDuringSchedulingIgnoredDuringExecution[].labelSelector"
+		preferred    = "preferredDuringSchedulingIgnoredDuringExecution[].podAffinityTerm.labelSelector"
 	)
 	return []row{
 		// Pods.
@@ -137,8 +139,8 @@ func table() []row {
 			to: "Service", use: Points, parts: "port"},
 
 		// Certificates and secrets from elsewhere.
-		{from: "cert-manager.io/Certificate", field: "spec.secretName", to: "Secret", use: Writes},
-		{from: "cert-manager.io/Certificate", field: "spec.issuerRef.name", to: "Issuer", use: Points},
+		{from: certificates, field: "spec.secretName", to: "Secret", use: Writes},
+		{from: certificates, field: "spec.issuerRef.name", to: "Issuer", use: Points},
 		{from: "cert-manager.io/Issuer", field: "spec.ca.secretName", to: "Secret", use: Points},
 		{from: "external-secrets.io/ExternalSecret", field: "spec.target.name", to: "Secret", use: Writes},
 		{from: "external-secrets.io/ExternalSecret", field: "spec.secretStoreRef.name", to: "SecretStore", use: Points},

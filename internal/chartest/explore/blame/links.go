@@ -28,11 +28,10 @@ type Target struct {
 func (e *Evidence) setsOnlyThisEnd(f Feed) bool {
 	own := f.Use.Landing
 	isOtherEnd := func(l *usage.Landing) bool {
-		step := space.LastStep(l)
-		if step == "labels" || f.isBlock() {
-			return step == "labels"
+		if isInLabels(l) || f.isBlock() {
+			return isInLabels(l)
 		}
-		isServicePort := step == "port" && space.LastStep(own) == "targetPort"
+		isServicePort := space.LastStep(l) == "port" && space.LastStep(own) == "targetPort"
 		return l.Kind != own.Kind || isServicePort
 	}
 	switch {
@@ -44,6 +43,8 @@ func (e *Evidence) setsOnlyThisEnd(f Feed) bool {
 	}
 	return !slices.ContainsFunc(f.Knob.Value.Landings(), isOtherEnd)
 }
+
+func isInLabels(l *usage.Landing) bool { return slices.Contains(l.Path.Names(), "labels") }
 
 // movesOtherEnd reports whether the field has a value of its own, which was left as it is when its target changed,
 // or the target was in a default list that was replaced.
@@ -84,7 +85,10 @@ func switchesTargetOff(e *Evidence, _ *Ruling) bool {
 		return false
 	}
 	return e.choice(func(o *space.Option) bool {
-		if o.Style != space.Emptied && o.Data != false {
+		// A mode may take away what a monitor, a budget or a policy is for, which then does no harm.
+		isMode := e.checkIs(check.UnmatchedSelector) && o.Knob.Value != nil &&
+			!slices.ContainsFunc(o.Knob.Value.Landings(), isInLabels)
+		if o.Data != false && !isMode {
 			return false
 		}
 		before := e.Retry(e.without(o))

@@ -30,8 +30,12 @@ func needsEmptiedText(e *Evidence, _ *Ruling) bool {
 
 func needsWhatWasTakenAway(e *Evidence, _ *Ruling) bool {
 	return !e.is(finding.Text) && e.choice(func(o *space.Option) bool {
-		if o.Style != space.Emptied || o.Data == false || isNullBlock(o) {
+		if o.Style != space.Emptied || o.Data == false {
 			return false
+		}
+		if e.is(finding.Link) || isNullBlock(o) {
+			// A name, a label or a hook's annotations hold two objects together.
+			return e.is(finding.Link)
 		}
 		// A key that an object needs is one that identifies the item. Of other values, it must be their own field.
 		return o.Knob.InItem || e.checkIs(fault.RequiredField, check.MissingName) ||
