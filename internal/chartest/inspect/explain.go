@@ -26,6 +26,7 @@ func (e explainer) explain(ctx context.Context, findings []finding.Finding) ([]f
 	i, request, outcome := e.Inspector, e.request, e.outcome
 	e.outputs, e.probes = map[string]*origin.Output{}, map[string]*Outcome{}
 	e.frames = sync.OnceValues(func() (map[string]*rewrite.Frame, error) { return i.Renderer.Trace(ctx, request.Request) })
+	e.holders = sync.OnceValue(func() map[placedObject]manifest.Manifest { return holdersOf(outcome.Manifests) })
 	findings = slices.Clone(findings)
 	for n, f := range findings {
 		var err error
@@ -65,6 +66,7 @@ type explainer struct {
 	outcome *Outcome
 	frames  func() (map[string]*rewrite.Frame, error)
 	outputs map[string]*origin.Output
+	holders func() map[placedObject]manifest.Manifest
 	// blamesValues moves a finding to the line of the value that is at fault.
 	blamesValues bool
 	// probes holds renders with one value changed, by its path.
@@ -87,18 +89,32 @@ func (e *explainer) inHelmsWords(ctx context.Context, f finding.Finding) (findin
 // manifestOf returns the manifest and the object that a finding is about. Either may be missing.
 func (e *explainer) manifestOf(f finding.Finding) (manifest.Manifest, *manifest.Object) {
 	var holder manifest.Manifest
-	for _, m := range e.outcome.Manifests {
-		if m.Template != f.File || f.RenderedLine > 0 && m.Line > f.RenderedLine {
-			continue
-		}
-		if f.RenderedLine > 0 || holder.Document == nil && objectNamed(m, f.Object) != nil {
-			holder = m
+	if f.RenderedLine == 0 {
+		holder = e.holders()[placedObject{f.File, f.Object.Kind, f.Object.Name}]
+	} else {
+		for _, m := range e.outcome.Manifests {
+			if m.Template == f.File && m.Line <= f.RenderedLine {
+				holder = m
+			}
 		}
 	}
 	if holder.Document == nil {
 		return holder, nil
 	}
 	return holder, objectNamed(holder, f.Object)
+}
+
+type placedObject struct{ template, kind, name string }
+
+// holdersOf returns the first manifest that holds each object. A diff may have a finding for every one.
+func holdersOf(manifests []manifest.Manifest) map[placedObject]manifest.Manifest {
+	holders := map[placedObject]manifest.Manifest{}
+	for _, m := range slices.Backward(manifests) {
+		for _, object := range m.Objects {
+			holders[placedObject{m.Template, object.Kind, object.Name}] = m
+		}
+	}
+	return holders
 }
 
 func objectNamed(m manifest.Manifest, name finding.Object) *manifest.Object {
