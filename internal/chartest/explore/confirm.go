@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
+	"github.com/chartest/chartest/internal/chartest/explore/space"
 	"github.com/chartest/chartest/internal/chartest/suite"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
@@ -182,7 +183,7 @@ func (s *search) command(c *cause, values map[string]any, settings *finding.Sett
 	if release := settings.Release; release != nil && release.Name != "" {
 		words = append(words, "--release-name", release.Name)
 	}
-	if release := settings.Release; release != nil && release.Namespace != "" {
+	if release := settings.Release; release != nil && release.Namespace != space.ReleaseOf(s.base.Target).Namespace {
 		words = append(words, "--namespace", release.Namespace)
 	}
 	if release := settings.Release; release != nil && release.Upgrade {

@@ -82,7 +82,8 @@ func findingsAt(spots ...spot) (found []finding.Finding) {
 		for _, f := range s.release.Findings {
 			// A finding may be at the name where the spot is at the namespace beside it.
 			isBeside := len(f.Path) > 2 && len(f.Path) == len(s.path) && s.path.HasPrefix(f.Path[:len(f.Path)-1])
-			if len(f.Path) > 0 && f.Object == s.node.Label() && (isBeside || s.path.HasPrefix(f.Path)) {
+			isThere := isBeside || s.path.HasPrefix(f.Path)
+			if len(f.Path) > 0 && f.Object == s.node.Label() && isThere {
 				found = append(found, f)
 			}
 		}

@@ -24,7 +24,8 @@ func (l *Lab) leftBehind(r *renaming) (found []mishap) {
 		isWrittenOut := r.before.namespace != r.after.namespace
 		_, hasField := data.Get(n.Fields, namespacePath.Names()...)
 		isBlank := hasField && n.Object.Namespace == ""
-		if partner == nil && (mayStay || isWrittenOut || isBlank || l.takesValueAt(n, namespacePath)) {
+		mayBeMeant := mayStay || isWrittenOut || isBlank || l.takesValueAt(n, namespacePath)
+		if partner == nil && mayBeMeant {
 			continue
 		}
 		if partner == nil {
@@ -33,7 +34,8 @@ func (l *Lab) leftBehind(r *renaming) (found []mishap) {
 		moved := r.now[partner]
 		found = append(found, mishap{
 			check: check.LeftBehind, mistake: ownerOf(n), traces: otherNamespace, symptoms: symptoms,
-			at: spot{r.after, r.now[n], namespacePath, ""}, other: spot{r.after, moved, namespacePath, "the other moves at"},
+			at:    spot{r.after, r.now[n], namespacePath, ""},
+			other: spot{r.after, moved, namespacePath, "the other moves at"},
 			message: fmt.Sprintf("stays in the namespace %s, while %s, %s, moves to %s", n.Namespace, moved, tie,
 				moved.Namespace),
 		})

@@ -191,7 +191,8 @@ func (r *release) meantBy(w word) (targets []*graph.Node, isHost bool) {
 	if len(services) > 0 {
 		namespace, port, isInCluster := w.address()
 		isQualified := namespace == services[0].Namespace || strings.HasPrefix(namespace, "$")
-		hasPort := port != "" && (isOwn || slices.Contains(servicePorts(services[0]), port))
+		fitsPort := isOwn || slices.Contains(servicePorts(services[0]), port)
+		hasPort := port != "" && fitsPort
 		switch {
 		case !isInCluster, namespace != "" && !isQualified:
 			return nil, false

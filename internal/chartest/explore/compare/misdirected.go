@@ -43,12 +43,13 @@ func (l *Lab) misdirected(scene *release, all []configSetting, changes []*space.
 			continue
 		}
 		change := all[at].change
-		if r := l.renamingOf(scene, []*space.Option{change}); r != nil && r.changesWhatIsRead(own) && !r.restarts(workload) {
+		r := l.renamingOf(scene, []*space.Option{change})
+		if r != nil && r.changesWhatIsRead(own) && !r.restarts(workload) {
 			found = append(found, mishap{
 				check: check.MissedRestart, mistake: all[at].template, traces: fmt.Sprint(change.Data),
 				at: spot{r.after, r.now[workload], podAnnotations(), ""}, other: spot{scene, own.To, namePath, "they read"},
-				message: fmt.Sprintf("a change of %s changes %s, but restarts none of these pods: their checksum is of %s, "+
-					"which they do not read", change.Knob.Value, own.To, others[0].To),
+				message: fmt.Sprintf("a change of %s changes %s, but restarts none of these pods: their "+
+					"checksum is of %s, which they do not read", change.Knob.Value, own.To, others[0].To),
 			})
 		}
 	}

@@ -23,7 +23,8 @@ func (l *Lab) otherPorts() (options []*space.Option) {
 		return strings.HasSuffix(path, "ports[].containerPort") || path == "spec.ports[].port"
 	}
 	for _, k := range l.Solver.Knobs {
-		if !k.IsField() || k.InItem || !isNumber(fmt.Sprint(k.Base)) || !slices.ContainsFunc(k.Value.Landings(), opensPort) {
+		isOneNumber := k.IsField() && !k.InItem && isNumber(fmt.Sprint(k.Base))
+		if !isOneNumber || !slices.ContainsFunc(k.Value.Landings(), opensPort) {
 			continue
 		}
 		o := &space.Option{Knob: k, Data: float64(firstPort + len(options)), Rank: len(k.Options)}
@@ -60,8 +61,11 @@ func (l *Lab) renumber(scene *release, changes []*space.Option) (found []mishap)
 	}
 	for _, use := range slices.Concat(r.portsInFields(), r.portsInText()) {
 		m, isStale := r.stalePort(use)
+		if !isStale {
+			continue
+		}
 		// A value that opens another port is no way to set this one.
-		if isStale && (use.is != use.was || use.isImplied || !r.after.valuesSpell(use.is, l.otherPorts()...)) {
+		if use.is != use.was || use.isImplied || !r.after.valuesSpell(use.is, l.otherPorts()...) {
 			found = append(found, m)
 		}
 	}

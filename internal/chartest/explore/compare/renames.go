@@ -53,7 +53,10 @@ func (l *Lab) optionsFor(field data.Path, textFor func(*space.Knob) string) (wid
 	reach, widest := map[*space.Option]int{}, 0
 	for _, k := range l.Solver.Knobs {
 		isString := k.Base == nil || data.ShapeOf(k.Base) == data.String
-		if !k.IsField() || k.InItem || !isString || k.IsForbidden() || !k.IsDocumented() && !k.Optional() {
+		if !k.IsField() || k.InItem || !isString || k.IsForbidden() {
+			continue
+		}
+		if !k.IsDocumented() && !k.Optional() {
 			continue
 		}
 		templates := map[string]bool{}
@@ -178,7 +181,10 @@ func (r *renaming) staleMention(holder *graph.Node, m mention) []mishap {
 		}
 		return nil
 	}
-	isNamed := func(n *graph.Node) bool { return n.Name == name && (!m.isHost || n.Is("Service")) }
+	isNamed := func(n *graph.Node) bool {
+		isOfKind := !m.isHost || n.Is("Service")
+		return n.Name == name && isOfKind
+	}
 	// Keys that are sorted may only have changed places.
 	isReordered := countWord(m.textNow, r.now[m.targets[0]].Name) >= countWord(m.text, m.was.String())
 	if isReordered || r.after.First(isNamed) != nil {
@@ -275,7 +281,8 @@ func (r *renaming) isSpeltAsLabel(key string) func(label string) bool {
 			isTerm := len(path) > 1 && path[len(path)-2].Name == "values"
 			isEntry := len(path) > 0 && path[len(path)-1].Name == key
 			text, _ := value.(string)
-			if text == label && (isTerm || isEntry) {
+			isLabel := isTerm || isEntry
+			if text == label && isLabel {
 				return true
 			}
 			if strings.Contains(text, key+": ") && countWord(text, label) > 0 {

@@ -141,7 +141,8 @@ func (l *Lab) reconfigure(scene *release, all []configSetting, changes []*space.
 		witness, suspect = all[proven], all[at]
 	} else if at = first(true, changes); at >= 0 {
 		witness, suspect = all[at], all[at]
-		if !slices.ContainsFunc(readers, func(ref *graph.Reference) bool { return !l.isCovered(scene, witness, ref.From) }) {
+		lacksChecksum := func(ref *graph.Reference) bool { return !l.isCovered(scene, witness, ref.From) }
+		if !slices.ContainsFunc(readers, lacksChecksum) {
 			return nil
 		}
 	} else {
@@ -153,7 +154,8 @@ func (l *Lab) reconfigure(scene *release, all []configSetting, changes []*space.
 	}
 	proof := sync.OnceValue(func() *renaming { return l.withChecksum(scene, witness) })
 	for _, ref := range readers {
-		if !r.changesWhatIsRead(ref) || r.restarts(ref.From) || l.isLeftToSwitch(scene, witness, ref.From) || proof() == nil {
+		isMissed := r.changesWhatIsRead(ref) && !r.restarts(ref.From)
+		if !isMissed || l.isLeftToSwitch(scene, witness, ref.From) || proof() == nil {
 			continue
 		}
 		if checksum := proof().checksumFor(ref.To); checksum.node != nil {

@@ -78,7 +78,8 @@ func (l *Lab) installBeside(first *release, _ []*space.Option) (found []mishap) 
 		})
 		for _, n := range fixed {
 			isInOwnPlace := n.Namespace == first.namespace && sharesNamespace
-			if (n.Namespace == "" || isInOwnPlace) && !first.valuesHold(n.Name) && !l.isNamedByUser(first, n) {
+			isInTheWay := n.Namespace == "" || isInOwnPlace
+			if isInTheWay && !first.valuesHold(n.Name) && !l.isNamedByUser(first, n) {
 				found = append(found, r.collision(n, ofChart[at]))
 			}
 		}
@@ -119,7 +120,10 @@ func (l *Lab) isNamedByUser(r *release, n *graph.Node) bool {
 				namesIt, namesOthers = namesIt || isIt, namesOthers || !isIt
 			}
 		}
-		return namesIt && (k.InItem || !r.Trial.IsEmpty(k) || !namesOthers)
+		if !namesIt {
+			return false
+		}
+		return k.InItem || !r.Trial.IsEmpty(k) || !namesOthers
 	})
 }
 
@@ -138,7 +142,9 @@ func (r *renaming) collision(n, example *graph.Node) mishap {
 
 // installElsewhere finds the objects without a namespace whose names lack it, though those of others have it.
 func (l *Lab) installElsewhere(first *release, _ []*space.Option) (found []mishap) {
-	example := first.First(func(n *graph.Node) bool { return n.Namespace == "" && strings.Contains(n.Name, first.namespace) })
+	example := first.First(func(n *graph.Node) bool {
+		return n.Namespace == "" && strings.Contains(n.Name, first.namespace)
+	})
 	if example == nil {
 		return nil
 	}

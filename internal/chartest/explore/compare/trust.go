@@ -108,7 +108,8 @@ func (u upgrade) brokenTrust() (found []mishap) {
 		})
 		if at >= 0 {
 			found = append(found, mishap{
-				check: check.RegeneratedSecret, mistake: ownerOf(h.node) + " trust", at: spot{u.installed, h.node, h.was.path, ""},
+				check: check.RegeneratedSecret, mistake: ownerOf(h.node) + " trust",
+				at:    spot{u.installed, h.node, h.was.path, ""},
 				other: spot{u.installed, kept[at].node, kept[at].was.path, "the one that stays is at"},
 				message: fmt.Sprintf("each upgrade makes this certificate anew, but keeps the one in %s, which then no "+
 					"longer agrees with it", kept[at].node),

@@ -75,7 +75,8 @@ func (u upgrade) refusals() (found []mishap) {
 			}
 			m := mishap{
 				check: check.UpgradeRefused, severity: finding.Error, mistake: ownerOf(n) + " " + verdict.Field.String(),
-				at: spot{u.installed, n, verdict.Field, ""}, other: spot{u.installed, n, verdict.Path, "what changes is at"},
+				at:      spot{u.installed, n, verdict.Field, ""},
+				other:   spot{u.installed, n, verdict.Path, "what changes is at"},
 				field:   verdict.Path,
 				message: "with the chart's next version and the same values, " + verdict.Message,
 			}
