@@ -39,7 +39,8 @@ func (e *Evidence) setsOnlyThisEnd(f Feed) bool {
 		// These lie in that the field is there, whatever it holds.
 		return f.isBlock()
 	case e.checkIs(check.MissingKey, check.WrongNamespace):
-		return f.isBlock() || f.Knob.InItem
+		// Whoever names a subPath brings the file too.
+		return f.isBlock() || f.Knob.InItem || space.LastStep(own) == "subPath"
 	}
 	return !slices.ContainsFunc(f.Knob.Value.Landings(), isOtherEnd)
 }
