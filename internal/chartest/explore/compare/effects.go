@@ -111,6 +111,8 @@ func measureEffects(l *Lab) []Fault {
 	banned := map[*space.Knob]bool{}
 	pending := slices.Concat(components, writes)
 	const mostRenders = 12
+	// As in the search, a render that stops is given back, or a chart with a few faults would not be measured at all.
+	spare := 8
 	for len(e.Renders) < mostRenders && l.Left() > 0 {
 		t := l.Start()
 		allows := t.Allows
@@ -132,6 +134,10 @@ func measureEffects(l *Lab) []Fault {
 			if !l.banCulprits(r, banned) {
 				break
 			}
+			if spare > 0 {
+				spare--
+				l.spent.Add(-1)
+			}
 			continue
 		}
 		e.Renders = append(e.Renders, r)
@@ -147,37 +153,6 @@ func measureEffects(l *Lab) []Fault {
 func (e *Effects) hasSeen(g *solve.Goal) bool {
 	isThere := func(effect Effect) bool { return effect.Object.Template == g.Template }
 	return g.Option != nil && slices.ContainsFunc(e.of[g.Option.Knob], isThere)
-}
-
-// banCulprits bans the knobs that have likely stopped a render, and reports whether it found any.
-func (l *Lab) banCulprits(r *Render, banned map[*space.Knob]bool) bool {
-	stop := r.stop()
-	if stop == nil {
-		return false
-	}
-	// A knob that the stop's line names is a good guess, but not if the stop has outlived a few of those.
-	const guesses = 2
-	implicated := l.Solver.Implicated(*stop)
-	tried := slices.DeleteFunc(slices.Clone(implicated), func(k *space.Knob) bool { return !banned[k] })
-	for _, k := range implicated {
-		if o := r.Trial.Source(k); len(tried) < guesses && slices.Contains(r.Choices, o) {
-			banned[o.Knob] = true
-			return true
-		}
-	}
-	// The line does not tell, so look for the shortest start of the choices that stops.
-	passes, stops := 0, len(r.Choices)
-	for stops-passes > 1 && l.Left() > 0 {
-		if middle := (passes + stops) / 2; l.Render(r.Choices[:middle]).Stopped() {
-			stops = middle
-		} else {
-			passes = middle
-		}
-	}
-	for _, o := range r.Choices[passes:stops] {
-		banned[o.Knob] = true
-	}
-	return stops > 0
 }
 
 // writesOf returns a goal for each condition under which a template writes a value, or anything beneath it.
