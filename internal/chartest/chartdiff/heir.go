@@ -11,14 +11,17 @@ import (
 
 // heirOf returns the value of the new chart that likeliest takes the place of a dropped key, or nil if none stands out.
 func heirOf(key droppedKey, before, after *usage.Analysis) *usage.Value {
-	namesakes := 0
+	namesakes, writers := 0, map[string]int{}
 	for v := range after.Values.All() {
 		if v.Step == key.path[len(key.path)-1] {
 			namesakes++
 		}
+		for place := range landingsOf(v) {
+			writers[place]++
+		}
 	}
 	search := heirSearch{droppedKey: key, before: before, lands: landingsOf(key.old), words: wordsOf(key.path),
-		hasRareName: namesakes <= 2}
+		writers: writers, hasRareName: namesakes <= 2}
 	var best *usage.Value
 	bestScore := 0.0
 	for v := range after.Values.All() {
@@ -46,6 +49,8 @@ type heirSearch struct {
 	before *usage.Analysis
 	lands  map[string]bool
 	words  []string
+	// writers counts the values of the new chart that are written to each field. Many may go into args or env.
+	writers map[string]int
 	// hasRareName is false of a name such as enabled, which many values share.
 	hasRareName bool
 }
@@ -57,9 +62,11 @@ func (s heirSearch) kinship(v *usage.Value) (score float64) {
 	shared := len(slices.DeleteFunc(slices.Clone(s.words), func(word string) bool { return !slices.Contains(words, word) }))
 	isSibling := v.Parent.String() == s.path[:len(s.path)-1].String()
 	hasSameName := strings.EqualFold(v.Step.Name, name)
-	landsAlike := false
+	landsAlike, landsAlone := false, false
 	for place := range landingsOf(v) {
-		landsAlike = landsAlike || s.lands[place]
+		if s.lands[place] {
+			landsAlike, landsAlone = true, landsAlone || s.writers[place] == 1
+		}
 	}
 	// A value that the old chart had too may have been the newer of two spellings.
 	wasAlias := hasSameName && landsAlike
@@ -67,7 +74,8 @@ func (s heirSearch) kinship(v *usage.Value) (score float64) {
 		return 0
 	}
 	for _, isStrongSign := range []bool{
-		landsAlike,
+		landsAlone,
+		wasAlias,
 		shared == len(s.words),
 		hasSameName && s.hasRareName,
 		isSibling && suggest.Nearest(name, []string{v.Step.Name}) != "",

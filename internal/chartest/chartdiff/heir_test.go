@@ -30,6 +30,7 @@ func TestHeirOf(t *testing.T) {
 		{"a slip", "replica", "a=replica", "b=replicas", "replicas"},
 		{"the newer of two spellings", "host", "a=host a=db.host", "a=db.host", "db.host"},
 		{"a mere neighbour", "metrics.path", "a=metrics.path", "b=metrics.port", ""},
+		{"a field that many share", "web.path", "a=web.path", "a=web.level a=other", ""},
 		{"a common name", "psp.enabled", "a=psp.enabled", "b=x.enabled c=y.enabled d=z.tls.enabled", ""},
 		{"two alike", "host", "a=host", "b=x.host c=y.host", ""},
 	} {

@@ -141,7 +141,17 @@ func (t trial) refusedUpgrade(ctx context.Context, was, is rendering, fault find
 		fault.Check, fault.Message = finding.UpdateRefused, "the new chart refuses to upgrade the release: "+fault.Message
 		fault.Hint, fault.Breaking = cmp.Or(fault.Hint, "Do as the chart asks, and compare again."), true
 	}
-	r, err := t.compare(ctx, was, is, is)
+	// The rest is judged as a later install, whose revision and clock are still those of an upgrade.
+	request := is.request
+	request.Later, request.SameVersions = true, true
+	later, err := t.after.render(ctx, request)
+	if err != nil {
+		return result{}, err
+	}
+	if later.fault != nil {
+		later = is
+	}
+	r, err := t.compare(ctx, was, is, later)
 	r.outcome, r.findings = differs, slices.Concat(t.settle(fault), r.findings)
 	return r, err
 }

@@ -20,6 +20,7 @@ import (
 type upgrade struct {
 	was, is release
 	// undrawn is the new release with the random results of the old, so it differs from is just where those land.
+	// It is empty if the chart could not look the old release up.
 	undrawn release
 	// wasCRDs and isCRDs are those of crds/.
 	wasCRDs, isCRDs release
@@ -48,10 +49,12 @@ func (t trial) upgradeOf(ctx context.Context, was, next rendering, ofOld []findi
 	u := upgrade{
 		was: releaseOf(was.pinned.Manifests, from.Namespace), wasCRDs: releaseOf(was.pinned.CRDs, ""),
 		is: releaseOf(redrawn.Manifests, to.Namespace), isCRDs: releaseOf(redrawn.CRDs, ""),
-		undrawn: releaseOf(next.pinned.Manifests, to.Namespace),
 		refused: map[finding.Object]bool{}, apiVersions: to.APIVersions,
 		// Helm 4 upgrades a release in the way that it was installed.
 		options: kubeupdate.Options{Version: version, ServerSide: from.Engine == chart.Helm4 && to.Engine == chart.Helm4},
+	}
+	if len(next.request.Lookup) > len(t.new.Request.Lookup) {
+		u.undrawn = releaseOf(next.pinned.Manifests, to.Namespace)
 	}
 	u.options.StorageClasses = map[string]*manifest.Object{}
 	for _, m := range u.is.members {
