@@ -31,7 +31,7 @@ var table = sync.OnceValue(func() map[groupKind][]rule {
 			fixed("spec.selector", "Keep the old selector, or delete the StatefulSet just before the upgrade, "+
 				"which stops its pods and leaves its claims."),
 			fixed("spec.serviceName", orphan), fixed("spec.podManagementPolicy", orphan),
-			fixed("spec.volumeClaimTemplates", orphan), until(31, fixed("spec.revisionHistoryLimit", orphan)), toOnDelete,
+			fixed("spec.volumeClaimTemplates", orphan), until(33, fixed("spec.revisionHistoryLimit", orphan)), toOnDelete,
 		},
 		{"batch", "Job"}: {
 			whileItLasts(jobTemplate), whileItLasts(jobCompletions), whileItLasts(fixed("spec.completionMode", rerun)),
@@ -58,7 +58,7 @@ var table = sync.OnceValue(func() map[groupKind][]rule {
 		},
 		{storage, "CSIDriver"}: {
 			fixed("spec.attachRequired", recreate), fixed("spec.volumeLifecycleModes", recreate),
-			until(29, fixed("spec.podInfoOnMount", recreate)), until(29, fixed("spec.fsGroupPolicy", recreate)),
+			until(30, fixed("spec.podInfoOnMount", recreate)), until(30, fixed("spec.fsGroupPolicy", recreate)),
 			until(23, fixed("spec.storageCapacity", recreate)),
 		},
 		{"apiextensions.k8s.io", "CustomResourceDefinition"}: {

@@ -88,7 +88,7 @@ statefulset:
     on-delete-null: {want: accepted, helm4: refused, to: {spec: {updateStrategy: {type: OnDelete, rollingUpdate: $NULL}}}}
     on-delete-from-type: {want: accepted, from: {spec: {updateStrategy: {type: RollingUpdate}}}, to: *onDelete}
     on-delete-from-partition: {want: accepted, from: {spec: {updateStrategy: {rollingUpdate: {partition: 1}}}}, to: *onDelete}
-    history: {want: accepted, until: 31, to: {spec: {revisionHistoryLimit: 3}}}
+    history: {want: accepted, until: 33, to: {spec: {revisionHistoryLimit: 3}}}
     ready: {want: accepted, to: {spec: {minReadySeconds: 3, replicas: 2}}}
     ordinals: {want: accepted, since: 27, to: {spec: {ordinals: {start: 1}}}}
     retention: {want: accepted, since: 27, to: {spec: {persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}}}
@@ -287,8 +287,8 @@ driver:
     attach: {want: refused, to: {spec: {attachRequired: false}}}
     modes: {want: refused, to: {spec: {volumeLifecycleModes: [Ephemeral]}}}
     defaults: {want: accepted, to: {spec: {attachRequired: true, volumeLifecycleModes: [Persistent], podInfoOnMount: false}}}
-    pod-info: {want: accepted, until: 29, to: {spec: {podInfoOnMount: true}}}
-    fs-group: {want: accepted, until: 29, to: {spec: {fsGroupPolicy: File}}}
+    pod-info: {want: accepted, until: 30, to: {spec: {podInfoOnMount: true}}}
+    fs-group: {want: accepted, until: 30, to: {spec: {fsGroupPolicy: File}}}
     capacity: {want: accepted, until: 23, to: {spec: {storageCapacity: true}}}
 
 crd:
