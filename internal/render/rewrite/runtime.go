@@ -122,7 +122,7 @@ func (r *Runtime) Lookup(op, argument string) (map[string]any, error) {
 	case opSeeded:
 		r.seedCalls[argument]++
 		seed := r.template + "\n" + argument + "\n" + strconv.Itoa(r.seedCalls[argument])
-		return map[string]any{GatewayKey: r.program.seeds.Call(seed).On(r.Occasion)}, nil
+		return map[string]any{GatewayKey: r.program.seeds.CallOn(r.Occasion, seed)}, nil
 	case opEnter:
 		r.tracer.enter()
 	case opLeave:

@@ -49,12 +49,12 @@ type Occasion struct {
 	Later, Redraw bool
 }
 
-// On returns the same call on another occasion.
-func (c Call) On(occasion Occasion) Call {
-	if c.later = occasion.Later; occasion.Redraw {
-		c.seed += "\nagain"
+// CallOn is Call on an occasion.
+func (c *Cache) CallOn(occasion Occasion, seed string) Call {
+	if occasion.Redraw {
+		seed += "\nagain"
 	}
-	return c
+	return Call{cache: c, seed: seed, later: occasion.Later}
 }
 
 // Call returns the call with a seed.
