@@ -230,7 +230,8 @@ func describeGap(g gap, knobs []*space.Knob, templates int) (name, message, hint
 	switch count := len(data.GroupBy(g.reached, func(at *site) string { return at.Template })); {
 	case g.isTwin:
 		name, hint = check.TwinDiffers, "Write the value here as the twin does."
-		message = fmt.Sprintf("%s is ignored here, though the %s of %s honours it and otherwise takes much the same values",
+		message = fmt.Sprintf(
+			"%s is ignored here, though the %s of %s honours it and otherwise takes much the same values",
 			keys[0], other.Kind, other.Template)
 	case g.field == "image":
 		message = keys[0] + " starts the names of the chart's other images, but not this one"

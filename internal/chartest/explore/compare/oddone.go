@@ -70,7 +70,8 @@ func (s *survey) maySpread(in intake) bool {
 
 // claimsAll matches a comment which says that a value is for all objects or pods.
 var claimsAll = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(all|every)\b( [\w-]+){0,4} (objects?|resources?|pods?|deployments?|components?|workloads?|containers?|manifests?)\b`)
+	return regexp.MustCompile(`\b(all|every)\b( [\w-]+){0,4} ` +
+		`(objects?|resources?|pods?|deployments?|components?|workloads?|containers?|manifests?)\b`)
 })
 
 // claimsPods matches such a claim if it takes in the pods of jobs.
@@ -80,7 +81,8 @@ var claimsPods = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 func (s *survey) missedBy(p *spread) []*site {
 	var missed []*site
 	for _, at := range s.sites {
-		if chartOf(at.Template) == chartOf(p.reached[0].Template) && !slices.Contains(p.reached, at) && s.couldTake(at, p) {
+		isInChart := chartOf(at.Template) == chartOf(p.reached[0].Template)
+		if isInChart && !slices.Contains(p.reached, at) && s.couldTake(at, p) {
 			missed = append(missed, at)
 		}
 	}
@@ -171,7 +173,8 @@ func (p *spread) goesWithImage(at *site) bool {
 
 // isNeededToStart reports whether a pod without the value may find no node, or no image.
 func (p *spread) isNeededToStart() bool {
-	return p.level == ofPod && slices.Contains([]string{"spec.imagePullSecrets", "spec.nodeSelector", "spec.tolerations"}, p.field)
+	needed := []string{"spec.imagePullSecrets", "spec.nodeSelector", "spec.tolerations"}
+	return p.level == ofPod && slices.Contains(needed, p.field)
 }
 
 func (p *spread) sharesImage(at *site) bool {
@@ -228,5 +231,7 @@ func (s *survey) isExcused(at *site, p *spread) bool {
 
 // reachesAccount reports whether pull secrets go into a ServiceAccount, which gives them to its pods.
 func (s *survey) reachesAccount(k *space.Knob) bool {
-	return slices.ContainsFunc(s.sites, func(at *site) bool { return at.Kind == "ServiceAccount" && at.takesAnywhere(k) })
+	return slices.ContainsFunc(s.sites, func(at *site) bool {
+		return at.Kind == "ServiceAccount" && at.takesAnywhere(k)
+	})
 }

@@ -48,7 +48,8 @@ func (s *survey) registryGaps() (gaps []gap) {
 				reachedSites = append(reachedSites, c.site)
 			}
 			for _, c := range missed {
-				gaps = append(gaps, gap{intake: intake{k, image, c.Container.Name}, missed: c.site, reached: reachedSites})
+				in := intake{k, image, c.Container.Name}
+				gaps = append(gaps, gap{intake: in, missed: c.site, reached: reachedSites})
 			}
 		}
 	}

@@ -187,7 +187,8 @@ func (s *site) isSiteOf(object Object) bool {
 func (s *site) isForWindows() bool {
 	pod, _ := s.PodPath()
 	spec := data.At[map[string]any](s.Fields, pod.Key("spec").Names()...)
-	return data.At[string](spec, "nodeSelector", "kubernetes.io/os") == "windows" || data.At[string](spec, "os", "name") == "windows"
+	selected := data.At[string](spec, "nodeSelector", "kubernetes.io/os")
+	return selected == "windows" || data.At[string](spec, "os", "name") == "windows"
 }
 
 func (s *site) takes(k *space.Knob, at slot) bool {

@@ -38,7 +38,9 @@ func (s *survey) partialSwitches() (suspects []kindSwitch) {
 		if !isChartWide(scope) {
 			scope = scope.Parent
 		}
-		others = slices.DeleteFunc(others, func(at *site) bool { return !isChartWide(scope) && !scope.Templates[at.Template] })
+		others = slices.DeleteFunc(others, func(at *site) bool {
+			return !isChartWide(scope) && !scope.Templates[at.Template]
+		})
 		// A switch that is for one feature's objects removes a minority. Roles come in pairs, and so may tie.
 		isTie := len(w.removed) == len(others) && w.off.Knob.Base == true && familyOf(first.Object) == rbac
 		isForMost := len(w.removed) > len(others) || isTie
@@ -86,7 +88,8 @@ func (s *survey) kindSwitches() (switches []kindSwitch) {
 		if slices.ContainsFunc(w.removed, func(at *site) bool { return familyOf(at.Object) == rbac }) {
 			// Accounts and policies go with the roles that are made for them.
 			w.removed = slices.DeleteFunc(w.removed, func(at *site) bool {
-				return at.Kind == "ServiceAccount" || at.Kind == "PodSecurityPolicy" || at.Kind == "SecurityContextConstraints"
+				kinds := []string{"ServiceAccount", "PodSecurityPolicy", "SecurityContextConstraints"}
+				return slices.Contains(kinds, at.Kind)
 			})
 		}
 		// Each object that pods need has a purpose of its own, so no switch is for all of such a kind.
@@ -118,7 +121,8 @@ func (s *survey) confirmSwitch(w kindSwitch) []Fault {
 		isSpared := func(at *site) bool { return at.isSiteOf(object) }
 		isSame := func(other Object) bool { return other.Label() == object.Label() }
 		isTold := func(h hole) bool { return h.object.Template == object.Template }
-		if slices.ContainsFunc(w.spared, isSpared) && slices.ContainsFunc(on.Objects, isSame) && !slices.ContainsFunc(holes, isTold) {
+		stays := slices.ContainsFunc(w.spared, isSpared) && slices.ContainsFunc(on.Objects, isSame)
+		if stays && !slices.ContainsFunc(holes, isTold) {
 			holes = append(holes, hole{object, data.PathOf("kind")})
 		}
 	}

@@ -108,7 +108,8 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 
 // isSetting reports whether a single value goes to the program in a container.
 func (s *survey) isSetting(in intake) bool {
-	return in.level == ofContainer && !s.isBlock(in.knob) && slices.Contains([]string{"env", "args", "command"}, in.field)
+	isForProgram := slices.Contains([]string{"env", "args", "command"}, in.field)
+	return in.level == ofContainer && isForProgram && !s.isBlock(in.knob)
 }
 
 // settingsDifferBesides reports whether one of two twins has a setting, other than a knob, that the other lacks.
