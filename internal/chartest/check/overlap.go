@@ -95,7 +95,8 @@ func (r *release) harmOf(s *graph.Selection, own, other *graph.Node) string {
 	return ""
 }
 
-// misleads reports whether traffic to a port of one component would reach another. A pod that lacks a named port gets none.
+// misleads reports whether traffic to a port of one component would reach another. A pod that lacks a named port
+// gets none.
 func misleads(target graph.Field, own, other *graph.Node) bool {
 	if !declares(own, target) || other.Pods.Operated {
 		return false

@@ -56,7 +56,8 @@ func (r *release) firstOwner(ref *graph.Reference) *graph.Reference {
 // sharesOwnership reports whether an object is told to take over from another owner, or to add to its work.
 func sharesOwnership(n *graph.Node) bool {
 	policy := data.At[string](n.Fields, "spec", "target", "creationPolicy")
-	return policy == "Merge" || policy == "None" || annotationsOf(n)["scaledobject.keda.sh/transfer-hpa-ownership"] == "true"
+	takesOver := annotationsOf(n)["scaledobject.keda.sh/transfer-hpa-ownership"] == "true"
+	return policy == "Merge" || policy == "None" || takesOver
 }
 
 // isPlaceholder reports whether a Secret is only there to be filled with a certificate.

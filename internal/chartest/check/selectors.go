@@ -77,7 +77,8 @@ func (r *release) mayBeForOperator(s *graph.Selection, nearest *graph.Node, unme
 	})
 }
 
-// vendorOf returns the last two parts of the domain in a label's key, or "" if it has none, or that of Kubernetes or Helm.
+// vendorOf returns the last two parts of the domain in a label's key, or "" if it has none, or that of Kubernetes
+// or Helm.
 func vendorOf(key string) string {
 	prefix, _, found := strings.Cut(key, "/")
 	parts := strings.Split(prefix, ".")
