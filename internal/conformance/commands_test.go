@@ -15,6 +15,9 @@ func TestCommands(t *testing.T) {
 	t.Run("values and hooks with each Helm", func(t *testing.T) {
 		withEachHelm(t, "3.14 3.19 4.2", func(_ *testing.T, s terminal) { readAsOwnHelm(installed(s)) })
 	})
+	t.Run("diff with each Helm", func(t *testing.T) {
+		withEachHelm(t, "3.19 4.2", func(_ *testing.T, s terminal) { diffWithOwnHelm(installed(s)) })
+	})
 	t.Run("Helm 4 functions", func(t *testing.T) { useHelm4Function(installed(newTerminal(t))) })
 	t.Run("Helm 4 engine", func(t *testing.T) { renderAsHelm4(installed(newTerminal(t))) })
 	t.Run("Go suite beside the command", func(t *testing.T) { compareSuiteWithCommand(installed(newTerminal(t))) })
@@ -51,6 +54,19 @@ func readAsOwnHelm(s terminal) {
 	const values = ` -f two.yaml -f block.yaml --set big=2000000,list[1]=3 --set-json c=2000000 --set-file d=-`
 	s.run(`diff -B <(echo text | chartest render app` + values + flags + `) <(echo text | $HELM template app` + values + `)`)
 	s.expect(1, `chartest check app --set hook=pre-instal`+flags, `no hook "pre-instal"`)
+}
+
+func diffWithOwnHelm(s terminal) {
+	s.save(map[string]string{
+		"old/Chart.yaml": "{apiVersion: v2, name: app, version: 1.0.0}",
+		"old/templates/job.yaml": `{apiVersion: batch/v1, kind: Job, metadata: {name: "j-{{ .Release.Revision }}"},
+			spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "a:{{ .Chart.Version }}"}]}}}}`,
+		"secret.yaml": `{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: {{ randAlpha 9 }} }}`,
+	})
+	const diff = `chartest diff old new --fail-on breaking --helm $HELM --capabilities helm`
+	s.run(`cp -R old new && echo '{apiVersion: v2, name: app, version: 2.0.0}' > new/Chart.yaml`)
+	s.run(diff, "Nothing breaking", "image-changed")
+	s.expect(1, `cp secret.yaml old/templates && cp secret.yaml new/templates && `+diff, "secret-regenerated")
 }
 
 func renderAsHelm4(s terminal) {

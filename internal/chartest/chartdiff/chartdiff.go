@@ -41,7 +41,8 @@ func (s Side) describe() string {
 // A Comparison is two sides, whose cases are matched by name.
 type Comparison struct {
 	Old, New Side
-	// OnlyBreakingFails makes a warning of each difference that is not breaking.
+	// OnlyBreakingFails makes a warning of each difference that is not breaking. The question is then whether the
+	// upgrade is safe, so one between equal charts is judged too, and judging nothing is an error.
 	OnlyBreakingFails bool
 	// Progress may be nil.
 	Progress *report.Progress
@@ -90,17 +91,22 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 		counts[result.outcome]++
 	}
 	findings := c.chartFaults()
+	var doubts []finding.Finding
 	for i, result := range results {
 		if counts[neither] == len(results) {
 			finding.Escalate(result.findings)
 		}
-		if result.isUnjudged {
-			r.Incomplete = "The old chart does not render every case, so not every upgrade was judged."
+		status := c.status(result)
+		if result.unjudged != "" {
+			r.Incomplete = "Not every upgrade was judged, because " + result.unjudged + "."
+		}
+		if c.OnlyBreakingFails && counts[neither] < len(results) && leavesDoubt(result, results) {
+			status, doubts = report.Failed, append(doubts, notJudged(pairs[i], result))
 		}
 		findings = append(findings, result.findings...)
-		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: pairs[i].new.Name, Status: c.status(result)})
+		r.Cases = append(r.Cases, report.Case{Chart: c.New.Path, Name: pairs[i].new.Name, Status: status})
 	}
-	findings = slices.Concat(findings, foldStamps(results, pairs), files)
+	findings = slices.Concat(findings, doubts, foldStamps(results, pairs), files)
 	if counts[neither] == len(results) {
 		findings = append(findings, finding.Finding{Severity: finding.Error, Check: check.NothingTested,
 			Message: "no objects were compared, because neither chart renders any case",
@@ -116,14 +122,34 @@ func (c Comparison) Run(ctx context.Context) (report.Report, error) {
 	return r, nil
 }
 
+// leavesDoubt reports whether a case that was not judged must fail the run. One that the old chart refuses may just
+// test a new feature, so it does only if no case was judged.
+func leavesDoubt(r result, all []result) bool {
+	isJudged := func(r result) bool { return r.unjudged == "" && r.outcome != neither }
+	if r.unjudged == "" {
+		return false
+	}
+	return r.isCompared() || !slices.ContainsFunc(all, isJudged)
+}
+
+func notJudged(one pair, r result) finding.Finding {
+	f := finding.Finding{Severity: finding.Error, Check: check.NothingTested, Cases: []string{one.new.Name},
+		Message: "the upgrade was not judged, because " + r.unjudged,
+		Hint:    "Give the values that the release has now, with any that the new chart needs beside them."}
+	if r.isCompared() {
+		f.Hint = "Choose the --engine of your Helm program. Without --helm, the report says what fails."
+	}
+	return f
+}
+
 // rank puts first what a reviewer most needs to know.
 func rank(f finding.Finding) int {
 	order := []string{
 		finding.ObjectLost, finding.UpdateRefused, finding.SecretRegenerated, finding.ValueDropped,
 		"", // any check that is not listed
-		check.RendersOnOneSide, finding.UpdateAtRisk, finding.UpdateIgnored, finding.ObjectKept, finding.CRDNotApplied,
-		finding.RBACWidened, finding.ImageChanged, finding.PodsRestart, finding.ObjectChanged, finding.StampsChanged,
-		finding.FileChanged, check.NothingTested,
+		check.NothingTested, check.RendersOnOneSide, finding.UpdateAtRisk, finding.UpdateIgnored, finding.ObjectKept,
+		finding.CRDNotApplied, finding.RBACWidened, finding.ImageChanged, finding.PodsRestart, finding.ObjectChanged,
+		finding.StampsChanged, finding.FileChanged,
 	}
 	place := slices.Index(order, f.Check)
 	if place < 0 {
@@ -164,11 +190,7 @@ func (c Comparison) summary(counts map[outcome]int, files int) []string {
 	if counts[neither] > 0 {
 		cases += fmt.Sprintf(", %d rendered by neither", counts[neither])
 	}
-	lines := []string{"Old: " + c.Old.describe(), "New: " + c.New.describe(), cases, fmt.Sprintf("Files: %d different", files)}
-	if c.New.Options.Program != nil {
-		lines = append(lines, "With --helm, both sides are rendered as installs, and generated Secrets are not judged.")
-	}
-	return lines
+	return []string{"Old: " + c.Old.describe(), "New: " + c.New.describe(), cases, fmt.Sprintf("Files: %d different", files)}
 }
 
 // An openSide is a side that is ready to render.
@@ -177,11 +199,29 @@ type openSide struct {
 	*inspect.Inspector
 	// analysis is dear, so it waits for a case that gives values.
 	analysis func() *usage.Analysis
+	// builtIn is the same side without its Helm program. It is the side itself if that has none.
+	builtIn *openSide
 }
 
 func (s Side) open() (*openSide, error) {
 	inspector, err := inspect.New(s.Chart, s.Options)
-	return &openSide{s, inspector, sync.OnceValue(func() *usage.Analysis { return usage.Analyze(s.Chart) })}, err
+	if err != nil {
+		return nil, err
+	}
+	side := &openSide{Side: s, Inspector: inspector}
+	side.analysis, side.builtIn = sync.OnceValue(func() *usage.Analysis { return usage.Analyze(s.Chart) }), side
+	if s.Options.Program != nil {
+		s.Options.Program = nil
+		side.builtIn, err = s.open()
+	}
+	return side, err
+}
+
+func (s *openSide) close() {
+	s.Renderer.Close()
+	if s.builtIn != s {
+		s.builtIn.close()
+	}
 }
 
 func (c Comparison) compareCases(ctx context.Context, pairs []pair, filesDiffer bool) ([]result, error) {
@@ -189,19 +229,20 @@ func (c Comparison) compareCases(ctx context.Context, pairs []pair, filesDiffer 
 	if err != nil {
 		return nil, err
 	}
-	defer before.Renderer.Close()
+	defer before.close()
 	after, err := c.New.open()
 	if err != nil {
 		return nil, err
 	}
-	defer after.Renderer.Close()
+	defer after.close()
 
 	defer c.Progress.Clear()
 	var done atomic.Int64
 	results := make([]result, len(pairs))
 	return results, cores.Each(len(pairs), func(i int) (err error) {
 		one := pairs[i]
-		results[i], err = trial{before: before, after: after, pair: one, filesDiffer: filesDiffer}.run(ctx)
+		t := trial{before: before, after: after, pair: one, filesDiffer: filesDiffer, judgesAlike: c.OnlyBreakingFails}
+		results[i], err = t.run(ctx)
 		if one.onlyIn != "" {
 			lone := failure(oneSided, finding.Finding{}, "only the "+one.onlyIn+" side has the case")
 			results[i].outcome, results[i].findings = oneSided, append(lone.findings, results[i].findings...)

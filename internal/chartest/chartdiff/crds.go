@@ -1,6 +1,7 @@
 package chartdiff
 
 import (
+	"context"
 	"reflect"
 	"slices"
 
@@ -9,9 +10,38 @@ import (
 	"github.com/chartest/chartest/internal/kube/kubeupdate"
 )
 
+const applyCRDs = "Apply the new chart's crds/ with kubectl apply --server-side before the upgrade."
+
+// staleCRDs reports what the new objects get wrong only by the old crds/, which are those that the cluster keeps.
+func (t trial) staleCRDs(ctx context.Context, u upgrade, was, next rendering) ([]finding.Finding, error) {
+	if len(u.wasCRDs.members) == 0 || t.new.Error != "" {
+		return nil, nil
+	}
+	fresh, err := t.after.Judge(next.request, next.actual)
+	if err != nil {
+		return nil, err
+	}
+	unapplied := *next.actual
+	unapplied.CRDs = was.actual.CRDs
+	stale, err := t.after.Judge(next.request, &unapplied)
+	if err != nil {
+		return nil, err
+	}
+	known := knownErrors(slices.Concat(fresh.Findings, u.oldFindings))
+	findings := slices.DeleteFunc(stale.Findings, func(f finding.Finding) bool {
+		// A kind or version that the old crds/ lack is for crdsFolder.
+		return !known.lacks(f) || !isOfServer(f)
+	})
+	findings, err = t.after.Explain(ctx, next.request, fresh, findings)
+	for i, f := range findings {
+		findings[i].Check, findings[i].Hint, findings[i].Breaking = finding.CRDNotApplied, applyCRDs, true
+		findings[i].Message = "the upgrade leaves the old CRD in the cluster, which does not take this: " + f.Message
+	}
+	return findings, err
+}
+
 // crdsFolder reports what is new in crds/, which Helm applies only at an install.
 func (u upgrade) crdsFolder() []finding.Finding {
-	const hint = "Apply the new chart's crds/ with kubectl apply --server-side before the upgrade."
 	var findings []finding.Finding
 	needed := u.newlyNeededKinds()
 	for _, is := range u.isCRDs.members {
@@ -21,7 +51,7 @@ func (u upgrade) crdsFolder() []finding.Finding {
 		if isSame || u.was.byID[is.id] != nil {
 			continue
 		}
-		f := is.about(finding.CRDNotApplied, "it changes in crds/, which an upgrade does not apply", hint)
+		f := is.about(finding.CRDNotApplied, "it changes in crds/, which an upgrade does not apply", applyCRDs)
 		if was == nil {
 			f.Message = "it is new in crds/, which an upgrade does not apply"
 		}

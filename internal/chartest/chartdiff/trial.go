@@ -28,17 +28,21 @@ const (
 type result struct {
 	outcome  outcome
 	findings []finding.Finding
-	// isUnjudged says that there was no release to upgrade, though there should have been.
-	isUnjudged bool
+	// unjudged says why an upgrade was not judged, if there should have been one.
+	unjudged string
 	// stamps are reported for all cases together.
 	stamps stamps
 }
+
+func (r result) isCompared() bool { return r.outcome == alike || r.outcome == differs }
 
 // A trial installs one case with the old chart, and upgrades it to the new.
 type trial struct {
 	before, after *openSide
 	pair
 	filesDiffer bool
+	// judgesAlike takes the same chart with the same values for an upgrade too.
+	judgesAlike bool
 }
 
 // A rendering is one render of a case.
@@ -51,7 +55,29 @@ type rendering struct {
 	fault *finding.Finding
 }
 
+// run compares with the renderers that the user chose. A Helm program has no lookup, no second revision and no seeds,
+// so what the upgrade does is then left to the built-in engine.
 func (t trial) run(ctx context.Context) (result, error) {
+	r, err := t.installAndUpgrade(ctx)
+	if err != nil || t.rendersUpgrades() || !t.isUpgrade() || !r.isCompared() {
+		return r, err
+	}
+	t.before, t.after = t.before.builtIn, t.after.builtIn
+	judged, err := t.installAndUpgrade(ctx)
+	if !judged.isCompared() {
+		r.unjudged = "the built-in engine does not render both charts, and a Helm program cannot render an upgrade"
+		return r, err
+	}
+	effects := slices.DeleteFunc(judged.findings, func(f finding.Finding) bool {
+		return !f.IsEffect() || f.Check == finding.ImageChanged
+	})
+	if len(effects) > 0 {
+		r.outcome, r.findings = differs, append(effects, r.findings...)
+	}
+	return r, err
+}
+
+func (t trial) installAndUpgrade(ctx context.Context) (result, error) {
 	was, err := t.before.render(ctx, t.old.Request)
 	if err != nil {
 		return result{}, err
@@ -61,15 +87,26 @@ func (t trial) run(ctx context.Context) (result, error) {
 		return result{}, err
 	}
 	if was.fault != nil || is.fault != nil {
-		r := t.unrendered(was.fault, is.fault)
-		r.isUnjudged = was.fault != nil && t.isUpgrade() && t.old.Error == ""
-		return r, nil
+		return t.withoutRelease(ctx, was, is)
 	}
-	// The same chart with the same values is no upgrade, whatever it would make anew.
-	if !t.filesDiffer && sameInstalls(was, is) {
+	isSame := !t.filesDiffer && sameInstalls(was, is)
+	if isSame && !t.judgesAlike {
 		return result{outcome: alike}, nil
 	}
-	if !t.isUpgrade() || !t.after.Renderer.IsBuiltIn() {
+	r, err := t.upgrade(ctx, was, is)
+	if !isSame {
+		return r, err
+	}
+	// The charts do not differ, so of what any upgrade changes only the harm is worth telling.
+	harm := slices.DeleteFunc(r.findings, func(f finding.Finding) bool { return !f.Breaking })
+	if len(harm) == 0 {
+		return result{outcome: alike}, err
+	}
+	return result{outcome: differs, findings: harm}, err
+}
+
+func (t trial) upgrade(ctx context.Context, was, is rendering) (result, error) {
+	if !t.rendersUpgrades() {
 		return t.compare(ctx, was, is, is)
 	}
 	next, err := t.after.render(ctx, asUpgrade(t.new.Request, was))
@@ -80,6 +117,24 @@ func (t trial) run(ctx context.Context) (result, error) {
 		return t.refusedUpgrade(ctx, was, is, *next.fault)
 	}
 	return t.compare(ctx, was, is, next)
+}
+
+// withoutRelease reports a case that one chart or both cannot install. What the new one renders is still checked.
+func (t trial) withoutRelease(ctx context.Context, was, is rendering) (result, error) {
+	r := t.unrendered(was.fault, is.fault)
+	if was.fault != nil && t.isUpgrade() && t.old.Error == "" {
+		r.unjudged = "the old chart does not render the case"
+	}
+	if is.fault != nil {
+		return r, nil
+	}
+	errors, err := t.newErrors(ctx, nil, is)
+	r.findings = append(errors, r.findings...)
+	return r, err
+}
+
+func (t trial) rendersUpgrades() bool {
+	return t.isUpgrade() && t.before.builtIn == t.before && t.after.builtIn == t.after
 }
 
 // isUpgrade reports whether there can be a release to upgrade. Nobody has installed a case that is new.
@@ -171,17 +226,23 @@ func (t trial) compare(ctx context.Context, was, is, next rendering) (result, er
 		return result{}, err
 	}
 	var gone []finding.Finding
-	if t.isUpgrade() {
+	if t.rendersUpgrades() {
 		u, err := t.upgradeOf(ctx, was, next, installed.Findings)
 		if err != nil {
 			return result{}, err
 		}
-		dropped, err := t.droppedValues(ctx, was, is)
+		dropped, err := t.droppedValues(ctx, was, is, next)
 		if err != nil {
 			return result{}, err
 		}
-		findings = slices.Concat(t.settle(u.updates()...), t.settle(u.grants()...), findings)
-		gone = t.settle(slices.Concat(u.losses(), u.crdsFolder(), dropped)...)
+		stale, err := t.staleCRDs(ctx, u, was, next)
+		if err != nil {
+			return result{}, err
+		}
+		given := next.request.Engine.Reads(next.request.Values).Data
+		effects := slices.Concat(u.updates(), u.displacements(), u.regenerated(given), u.grants())
+		findings = append(t.settle(effects...), findings...)
+		gone = t.settle(slices.Concat(u.losses(), u.removedAPIs(), stale, u.crdsFolder(), dropped)...)
 	}
 	findings, err = t.after.Explain(ctx, inspect.Request{Request: next.pinned.Request},
 		&inspect.Outcome{Result: *next.pinned.Result, Rendered: true}, findings)

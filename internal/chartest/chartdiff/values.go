@@ -3,6 +3,7 @@ package chartdiff
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
@@ -19,8 +20,8 @@ type droppedKey struct {
 }
 
 // droppedValues reports the given keys that only the old chart reads. The analysis of templates proposes them, and
-// renders without them confirm it.
-func (t trial) droppedValues(ctx context.Context, was, is rendering) ([]finding.Finding, error) {
+// renders with other settings confirm it.
+func (t trial) droppedValues(ctx context.Context, was, is, next rendering) ([]finding.Finding, error) {
 	given := is.request.Engine.Reads(is.request.Values)
 	if len(given.Data) == 0 || !t.filesDiffer || t.after.Absent {
 		return nil, nil
@@ -31,18 +32,20 @@ func (t trial) droppedValues(ctx context.Context, was, is rendering) ([]finding.
 		if _, wasGiven := data.Get(was.request.Engine.Reads(was.request.Values).Data, keys...); !wasGiven {
 			continue
 		}
-		isIdle, err := t.after.ChangeNothing(ctx, is.request.Request, is.actual, keys)
+		unset, err := t.after.renderWith(ctx, next, keys, nil)
 		if err != nil {
 			return nil, err
 		}
-		wasIdle, err := t.before.ChangeNothing(ctx, was.request.Request, was.actual, keys)
+		if unset == nil || !maps.Equal(unset, placesOf(next.actual)) {
+			continue
+		}
+		fate, err := t.fateOf(ctx, key, was, is, next)
 		if err != nil {
 			return nil, err
 		}
-		wasRead := !wasIdle || key.old != nil
-		if isIdle && wasRead {
+		if fate != idle || key.old != nil {
 			source, line, _ := given.Locate(keys)
-			f := t.describeDropped(key, given.Data, wasIdle)
+			f := t.describeDropped(key, given.Data, fate)
 			f.File, f.Line, f.Outside = source.Name, line, source.Outside
 			findings = append(findings, f)
 		}
@@ -84,9 +87,9 @@ func within(v *usage.Value, step data.Step) *usage.Value {
 	return v.Fields[step.Name]
 }
 
-// describeDropped calls a key breaking unless it made no difference, or its setting was moved already.
-func (t trial) describeDropped(key droppedKey, given map[string]any, wasIdle bool) finding.Finding {
-	f := finding.Finding{Check: finding.ValueDropped, Path: key.path, Breaking: !wasIdle,
+// describeDropped calls a key breaking if its setting is lost, and was not moved already.
+func (t trial) describeDropped(key droppedKey, given map[string]any, fate fate) finding.Finding {
+	f := finding.Finding{Check: finding.ValueDropped, Path: key.path, Breaking: fate == lost,
 		Message: "only the old chart reads this key, so your setting will be lost",
 		Hint:    "Look in the new chart's values.yaml and upgrade notes for what takes its place."}
 	if heir := heirOf(key, t.before.analysis(), t.after.analysis()); heir != nil {
@@ -99,11 +102,14 @@ func (t trial) describeDropped(key droppedKey, given map[string]any, wasIdle boo
 		// The key repeated the old default, and the new one is another.
 		oldDefault, _ := data.Get(t.before.Defaults(), key.path.Names()...)
 		isComparable := data.ShapeOf(heir.Default) == data.ShapeOf(key.value)
-		if isComparable && holds(oldDefault, key.value) && !holds(heir.Default, key.value) {
+		if fate == idle && isComparable && holds(oldDefault, key.value) && !holds(heir.Default, key.value) {
 			f.Breaking = true
 		}
 	}
-	if !f.Breaking {
+	if fate == honoured {
+		f.Message = "only the old chart reads this key, but the new one renders what you asked for without it"
+		f.Hint = "Remove the key after the upgrade."
+	} else if !f.Breaking {
 		f.Message = "only the old chart reads this key, though setting it made no difference there"
 	}
 	return f

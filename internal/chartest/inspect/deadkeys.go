@@ -26,14 +26,14 @@ func (i *Inspector) deadKeys(ctx context.Context, request Request, outcome *Outc
 	for _, key := range dead {
 		paths = append(paths, key.path)
 	}
-	allDead, err := i.ChangeNothing(ctx, request.Request, &outcome.Result, paths...)
+	allDead, err := i.changeNothing(ctx, request.Request, &outcome.Result, paths...)
 	if err != nil {
 		return nil, err
 	}
 	var findings []finding.Finding
 	for _, key := range dead {
 		if !allDead {
-			if isDead, err := i.ChangeNothing(ctx, request.Request, &outcome.Result, key.path); err != nil {
+			if isDead, err := i.changeNothing(ctx, request.Request, &outcome.Result, key.path); err != nil {
 				return nil, err
 			} else if !isDead {
 				continue
@@ -47,8 +47,8 @@ func (i *Inspector) deadKeys(ctx context.Context, request Request, outcome *Outc
 	return request.Rules.Apply(findings), nil
 }
 
-// ChangeNothing reports whether the render is the same without some of the given keys.
-func (i *Inspector) ChangeNothing(ctx context.Context, request render.Request, with *render.Result, keys ...[]string) (bool, error) {
+// changeNothing reports whether the render is the same without some of the given keys.
+func (i *Inspector) changeNothing(ctx context.Context, request render.Request, with *render.Result, keys ...[]string) (bool, error) {
 	values := data.Clone(request.Values.Data)
 	for _, key := range keys {
 		last := len(key) - 1

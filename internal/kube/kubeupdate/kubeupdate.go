@@ -17,7 +17,7 @@ type Options struct {
 	Version kube.Version
 	// ServerSide says that the release is installed and upgraded by server-side apply, as Helm 4 does it.
 	ServerSide bool
-	// StorageClasses are those that the release brings itself, by name. They tell whether a claim may grow.
+	// StorageClasses are those that the cluster is known to have, by name. They tell whether a claim may grow.
 	StorageClasses map[string]*manifest.Object
 }
 
@@ -27,7 +27,9 @@ type Outcome int
 const (
 	// Refused fails the upgrade.
 	Refused Outcome = iota
-	// MayBeRefused depends on what only the cluster knows, such as whether a storage class can expand volumes.
+	// LikelyRefused depends on what only the cluster knows, and many refuse it, as where a claim grows.
+	LikelyRefused
+	// MayBeRefused depends on the cluster too, but a usual one accepts it.
 	MayBeRefused
 	// Ignored is accepted, and the object stays as it was.
 	Ignored
@@ -109,9 +111,9 @@ func verdictAt(field string, outcome Outcome, message, hint string) *Verdict {
 }
 
 // onlyIf makes a refusal, which may be nil, depend on the state of the cluster.
-func (v *Verdict) onlyIf(condition string) *Verdict {
+func (v *Verdict) onlyIf(odds Outcome, condition string) *Verdict {
 	if v != nil {
-		v.Outcome, v.Message = MayBeRefused, "if "+condition+", "+v.Message
+		v.Outcome, v.Message = odds, "if "+condition+", "+v.Message
 	}
 	return v
 }

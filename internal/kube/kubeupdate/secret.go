@@ -1,10 +1,12 @@
 package kubeupdate
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
@@ -19,6 +21,44 @@ func MadeAnew(installed, upgraded, again *manifest.Object) []string {
 	was, first, second := secretData(installed), secretData(upgraded), secretData(again)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(was)), func(key string) bool {
 		return was[key] == "" || first[key] == second[key]
+	})
+}
+
+// MadeElsewhere returns, sorted, the new keys of a Secret that an upgrade fills with random data while it drops a key
+// whose data was generated. It takes the Secret from two renders of the install, and two of the upgrade.
+func MadeElsewhere(installed, installedAgain, upgraded, again *manifest.Object) []string {
+	generated := MadeAnew(installed, installed, installedAgain)
+	was, first, second := secretData(installed), secretData(upgraded), secretData(again)
+	kept := slices.Collect(maps.Values(first))
+	isLost := func(key string) bool { return first[key] == nil && !slices.Contains(kept, was[key]) }
+	if !IsApplied(upgraded) || !slices.ContainsFunc(generated, isLost) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(first)), func(key string) bool {
+		return was[key] != nil || first[key] == second[key]
+	})
+}
+
+// Replaced returns, sorted, the keys of a Secret that held one generated word, and lose it to data that the user did not
+// give, as when a chart encodes what it looked up twice. It takes the Secret from two renders of the install.
+func Replaced(installed, installedAgain, upgraded *manifest.Object, given map[string]any) []string {
+	if !IsApplied(upgraded) {
+		return nil
+	}
+	was, is := secretData(installed), secretData(upgraded)
+	return slices.DeleteFunc(MadeAnew(installed, installed, installedAgain), func(key string) bool {
+		old, _ := was[key].(string)
+		text, stays := is[key].(string)
+		// A file or an address may keep its password while the text around that changes.
+		if !stays || strings.ContainsAny(old, " \n:") || strings.Contains(text, old) {
+			return true
+		}
+		for _, value := range data.Leaves(given) {
+			if word := fmt.Sprint(value); word == text || word == data.At[string](upgraded.Fields, "data", key) {
+				return true
+			}
+		}
+		return false
 	})
 }
 

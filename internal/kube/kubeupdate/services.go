@@ -1,6 +1,13 @@
 package kubeupdate
 
-import "github.com/chartest/chartest/internal/data"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube/manifest"
+)
 
 // A server keeps what it has allocated to a Service where an update leaves that out.
 
@@ -53,8 +60,46 @@ func firstIPFamily(u update) *Verdict {
 		return nil
 	}
 	verdict := verdictAt("spec.ipFamilies", Refused, willFail+": the first IP family may not change", readdress)
-	if was == nil {
-		return verdict.onlyIf("the cluster's own first family is another")
+	switch {
+	case was != nil:
+		return verdict
+	case is == "IPv6":
+		return verdict.onlyIf(LikelyRefused, "the cluster's first family is IPv4")
 	}
-	return verdict
+	return verdict.onlyIf(MayBeRefused, "the cluster's first family is IPv6")
+}
+
+// Displaces returns the verdict on a new Service that asks for a node port or an address of one that leaves the
+// release, or nil. Helm creates before it deletes.
+func Displaces(leaving, coming *manifest.Object) *Verdict {
+	held := allocations(leaving)
+	for _, wanted := range allocations(coming) {
+		if slices.ContainsFunc(held, func(a allocation) bool { return a.value == wanted.value }) {
+			return &Verdict{Field: wanted.path, Path: wanted.path,
+				Message: fmt.Sprintf("%s: %s still holds %s, because Helm deletes it last", willFail, leaving, wanted.value),
+				Hint:    "Keep the Service's name, or delete the old one just before the upgrade, which interrupts its traffic."}
+		}
+	}
+	return nil
+}
+
+// An allocation is a field whose value only one Service in a cluster may have.
+type allocation struct {
+	path  data.Path
+	value string
+}
+
+func allocations(o *manifest.Object) (found []allocation) {
+	if o.APIVersion != "v1" || o.Kind != "Service" {
+		return nil
+	}
+	for path, value := range data.Leaves(stored(o)) {
+		field := strings.Join(path.Names(), ".")
+		isNodePort := strings.HasPrefix(field, "spec.ports.") && strings.HasSuffix(field, ".nodePort")
+		isAddress := field == "spec.clusterIP" && value != "None"
+		if isNodePort || isAddress || field == "spec.healthCheckNodePort" {
+			found = append(found, allocation{slices.Clone(path), fmt.Sprint(value)})
+		}
+	}
+	return found
 }

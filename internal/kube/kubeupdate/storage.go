@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/chartest/chartest/internal/data"
+	"github.com/chartest/chartest/internal/kube/manifest"
 )
 
 // claimSize takes the claim to be bound, as that of a running release is.
@@ -26,8 +27,7 @@ func claimSize(u update) *Verdict {
 		return verdict
 	}
 	className, _ := u.values("spec.storageClassName")
-	name, _ := className.(string)
-	class := u.StorageClasses[name]
+	class := u.storageClass(className)
 	isFixed := class != nil && !data.At[bool](class.Fields, "allowVolumeExpansion")
 	if isFixed || className == "" {
 		verdict.Message = willFail + ": the claim has no class that expands volumes, and " + u.describe(verdict.Path)
@@ -37,8 +37,22 @@ func claimSize(u update) *Verdict {
 		return nil
 	}
 	verdict.Message = willFail + ": " + u.describe(verdict.Path)
-	verdict.Hint = "See that the claim is bound, and that its storage class has allowVolumeExpansion."
-	return verdict.onlyIf("the volume cannot be expanded")
+	verdict.Hint = "Keep the old size, unless the claim is bound and its storage class has allowVolumeExpansion."
+	return verdict.onlyIf(LikelyRefused, "the volume cannot be expanded")
+}
+
+// storageClass returns the class of a claim, which is the default one if it names none, or nil if that is not known.
+func (u update) storageClass(written any) *manifest.Object {
+	if name, isNamed := written.(string); isNamed {
+		return u.StorageClasses[name]
+	}
+	for _, name := range slices.Sorted(maps.Keys(u.StorageClasses)) {
+		class := u.StorageClasses[name]
+		if mark, _ := class.Annotation("storageclass.kubernetes.io/is-default-class"); mark == "true" {
+			return class
+		}
+	}
+	return nil
 }
 
 func volumeSource(u update) *Verdict {
@@ -96,7 +110,7 @@ func storedVersions(u update) *Verdict {
 			return verdict
 		}
 		verdict.Message = fmt.Sprintf("%s: version %s is dropped", willFail, name)
-		doubt = verdict.onlyIf("an earlier release stored objects in it")
+		doubt = verdict.onlyIf(MayBeRefused, "an earlier release stored objects in it")
 	}
 	return doubt
 }

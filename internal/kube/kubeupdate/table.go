@@ -41,7 +41,8 @@ var table = sync.OnceValue(func() map[groupKind][]rule {
 		{"", "Pod"}:     {podSpec},
 		{"", "Service"}: {clusterIP, loadBalancerClass, firstIPFamily, healthCheckNodePort},
 		{"", "PersistentVolumeClaim"}: {
-			fixedOnceSet("spec.storageClassName", migrate), fixedOnceSet("spec.volumeName", migrate),
+			// Who names the class usually names the one that the claim has, while a volume's name is generated.
+			fixedOnceSet("spec.storageClassName", MayBeRefused), fixedOnceSet("spec.volumeName", LikelyRefused),
 			fixed("spec.accessModes", migrate), fixed("spec.volumeMode", migrate), fixed("spec.selector", migrate),
 			fixed("spec.dataSource", migrate), claimSize,
 		},
@@ -86,13 +87,13 @@ func until(dropped kube.Version, applied rule) rule {
 	}
 }
 
-// fixedOnceSet is the rule of a field that may be set once, which a cluster may have done by itself.
-func fixedOnceSet(field, hint string) rule {
+// fixedOnceSet is the rule of a claim's field that may be set once, which a cluster may have done by itself.
+func fixedOnceSet(field string, odds Outcome) rule {
 	return func(u update) *Verdict {
 		if was, _ := u.values(field); was == nil {
-			return u.refusal(field, hint).onlyIf("the cluster has filled in another value")
+			return u.refusal(field, migrate).onlyIf(odds, "the cluster has filled in another value")
 		}
-		return u.refusal(field, hint)
+		return u.refusal(field, migrate)
 	}
 }
 

@@ -40,10 +40,15 @@ func toOnDelete(u update) *Verdict {
 // whileItLasts weakens a rule for a Job that deletes itself. Helm creates one that has gone anew.
 func whileItLasts(applied rule) rule {
 	return func(u update) *Verdict {
-		if lifetime, _ := u.values("spec.ttlSecondsAfterFinished"); lifetime != nil {
-			return applied(u).onlyIf("the Job has not yet deleted itself")
+		const anHour, condition = 3600, "the Job has not yet deleted itself"
+		lifetime, _ := u.values("spec.ttlSecondsAfterFinished")
+		switch seconds, isLimited := lifetime.(int64); {
+		case !isLimited:
+			return applied(u)
+		case seconds > anHour:
+			return applied(u).onlyIf(LikelyRefused, condition)
 		}
-		return applied(u)
+		return applied(u).onlyIf(MayBeRefused, condition)
 	}
 }
 

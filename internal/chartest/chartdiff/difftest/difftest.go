@@ -46,9 +46,9 @@ type Pair struct {
 	Old, New       *manifest.Object `json:"-"`
 	From, To       map[string]any
 	Want, Helm4    Outcome
-	Happens        Outcome
 	Since, Until   kube.Version
 	Unbound, Alone bool
+	Expired        bool
 }
 
 // Pairs returns the pairs that a version can hold, each with what it wants there. Run is a digit.
@@ -151,7 +151,7 @@ func Judged(t *testing.T, dir string, engine chart.Engine, version kube.Version)
 		switch {
 		case f.Breaking:
 			outcomes[f.Object.Name] = Refused
-			if f.Check != finding.UpdateRefused {
+			if f.Check != finding.UpdateRefused && f.Check != finding.UpdateAtRisk {
 				t.Errorf("a pair is faulty in itself: %s", f)
 			}
 		case f.Check == finding.UpdateAtRisk:

@@ -1,10 +1,10 @@
 # Updates, and what becomes of them. Each pair lays `from` and `to` over the base of its group, where null removes a key.
 #
-#   want       refused, accepted, ignored (accepted to no effect) or at-risk (it depends on the cluster)
+#   want       refused, accepted, ignored (accepted to no effect) or at-risk (accepted, though a rare cluster refuses)
 #   helm4      what Helm 4 gets instead
 #   until      the minor version of Kubernetes before which the update is refused
 #   since      the first minor version that has the fields
-#   happens    what becomes of an update that is at risk, on the test's server
+#   expired    deletes the old object before the upgrade, as a controller would
 #   unbound    leaves a claim unbound
 #   alone      takes a release of its own, because Helm stops at it
 #
@@ -139,7 +139,8 @@ job:
     manager: {want: refused, since: 32, to: {spec: {managedBy: example.com/a}}}
     limits: {want: accepted, to: {spec: {parallelism: 2, backoffLimit: 1, activeDeadlineSeconds: 9, ttlSecondsAfterFinished: 9}}}
     suspended: {want: accepted, from: {spec: {suspend: true}}, to: {spec: {suspend: true, template: {spec: {nodeSelector: {a: b}}}}}}
-    short-lived: {want: at-risk, happens: refused, from: {spec: {ttlSecondsAfterFinished: 9}}, to: *image}
+    short-lived: {want: at-risk, expired: true, from: {spec: {ttlSecondsAfterFinished: 9}}, to: *image}
+    long-lived: {want: refused, from: {spec: {ttlSecondsAfterFinished: 86400}}, to: *image}
 
 cronjob:
   base: {apiVersion: batch/v1, kind: CronJob, spec: {schedule: "@daily", jobTemplate: {spec: *job}}}
@@ -174,7 +175,8 @@ service:
     class-removed: {want: refused, from: *classed, to: *balancer}
     class-with-type: {want: accepted, to: *classed}
     family: {want: refused, from: {spec: {ipFamilies: [IPv4]}}, to: {spec: {ipFamilies: [IPv6]}}}
-    family-set: {want: at-risk, happens: refused, to: {spec: {ipFamilies: [IPv6]}}}
+    family-set: {want: refused, to: {spec: {ipFamilies: [IPv6]}}}
+    family-written: {want: at-risk, to: {spec: {ipFamilies: [IPv4]}}}
     family-policy: {want: accepted, to: {spec: {ipFamilyPolicy: PreferDualStack}}}
     health-port:
       want: refused
@@ -187,7 +189,7 @@ claim:
   pairs:
     class: {want: refused, from: &classA {spec: {storageClassName: a}}, to: {spec: {storageClassName: b}}}
     class-removed: {want: refused, from: *classA}
-    class-set: {want: at-risk, happens: accepted, since: 26, unbound: true, to: *classA}
+    class-set: {want: at-risk, since: 26, unbound: true, to: *classA}
     access: {want: refused, to: {spec: {accessModes: [ReadWriteMany]}}}
     mode: {want: refused, to: &block {spec: {volumeMode: Block}}}
     mode-written: {want: accepted, to: {spec: {volumeMode: Filesystem}}}
@@ -205,7 +207,8 @@ claim:
       from: {spec: {storageClassName: class-mounts-$RUN}}
       to: {spec: {storageClassName: class-mounts-$RUN, resources: *larger}}
     grown-no-class: {want: refused, from: {spec: {storageClassName: ""}}, to: {spec: {storageClassName: "", resources: *larger}}}
-    grown-unbound: {want: at-risk, happens: refused, unbound: true, to: {spec: {resources: *larger}}}
+    grown-unknown-class: {want: refused, from: *classA, to: {spec: {storageClassName: a, resources: *larger}}}
+    grown-unbound: {want: refused, unbound: true, to: {spec: {resources: *larger}}}
 
 volume:
   base:
@@ -307,7 +310,7 @@ crd:
     kind: {want: refused, to: {spec: {names: {kind: Other}}}}
     stored-dropped: {want: refused, to: {spec: {versions: [{<<: *v1, name: v2}]}}}
     version-added: {want: accepted, to: &two {spec: {versions: [*v1, {<<: *v1, name: v2, storage: false}]}}}
-    served-dropped: {want: at-risk, happens: accepted, from: *two}
+    served-dropped: {want: at-risk, from: *two}
 
 priority:
   base: {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, value: 1}

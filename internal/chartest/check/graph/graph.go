@@ -126,5 +126,10 @@ func (n *Node) IsHeadless() bool {
 	return n.Is("Service") && data.At[string](n.Fields, "spec", "clusterIP") == "None"
 }
 
+// ServesOnlyHooks reports whether hooks refer to a node, and nothing else does.
+func (n *Node) ServesOnlyHooks() bool {
+	return len(n.In) > 0 && !slices.ContainsFunc(n.In, func(ref *Reference) bool { return ref.From.Hook == nil })
+}
+
 // Find is Field.Find from the top of the object.
 func (n *Node) Find(paths string) []Field { return Field{Value: n.Fields}.Find(paths) }

@@ -100,7 +100,7 @@ func (l *Lab) madeAnew(u upgrade) (found []mishap) {
 	for i := range u.installed.Nodes {
 		n := &u.installed.Nodes[i]
 		now := successor(n, u.next)
-		if !n.Is("Secret") || now == nil || servesOnlyHooks(n) {
+		if !n.Is("Secret") || now == nil || n.ServesOnlyHooks() {
 			continue
 		}
 		if !kubeupdate.Changes(n.Object, now.Object, "data") || lucky() == nil || successor(n, lucky()) == nil {
@@ -148,11 +148,6 @@ func (u upgrade) isSharedToken(secret *graph.Node, lucky *release) bool {
 		readers[ref.From] = true
 	}
 	return len(readers) > 1
-}
-
-func servesOnlyHooks(n *graph.Node) bool {
-	isLasting := func(ref *graph.Reference) bool { return ref.From.Object.Hook() == nil }
-	return len(n.In) > 0 && !slices.ContainsFunc(n.In, isLasting)
 }
 
 func readerOf(r *release, n *graph.Node) spot {
