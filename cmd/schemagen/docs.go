@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/cli"
 	"github.com/chartest/chartest/internal/jsonschema"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
@@ -69,7 +68,7 @@ func (c *docsCommand) prepare(path string, chart *chart.Chart) (generated.File, 
 	if err := requireFolder(chart); err != nil {
 		return file, err
 	}
-	file.Secrets = append(file.Secrets, chartsecret.Of(chart, nil, nil))
+	file.Loaded = chart
 	schemaFile := filepath.Join(path, chartschema.FileName)
 	schema, err := chartschema.Build(chart, c.source)
 	if errors.Is(err, chartschema.ErrNoSource) && chart.Schema() != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/gomodule"
 	"github.com/chartest/chartest/internal/chart/helmignore"
 	"github.com/chartest/chartest/internal/cli"
@@ -150,17 +149,14 @@ func (c *generateCommand) prepareMember(m *cli.Member) (*generated.File, error) 
 
 // prepare builds a schema and tries it on the chart's own values. The chart may be nil.
 func (c *generateCommand) prepare(path string, chart *chart.Chart) (generated.File, []finding.Finding, error) {
-	file := generated.File{Chart: path, Name: chartschema.FileName, Check: schemacheck.StaleSchema}
+	file := generated.File{Chart: path, Name: chartschema.FileName, Check: schemacheck.StaleSchema, Loaded: chart}
 	file.Path = cmp.Or(c.file, filepath.Join(path, file.Name))
-	if file.Chartless = chart == nil; !file.Chartless {
-		file.Secrets = append(file.Secrets, chartsecret.Of(chart, nil, nil))
-	}
 	root, err := c.source.Load(chart)
 	if err != nil {
 		return file, nil, err
 	}
 	file.Omissions = inChart(path, chartschema.Omissions(path, root))
-	if file.Content, err = chartschema.Generate(chart, root); err != nil || file.Chartless {
+	if file.Content, err = chartschema.Generate(chart, root); err != nil || chart == nil {
 		return file, nil, err
 	}
 	file.Omissions = append(file.Omissions, inChart(path, chartschema.StaleLibraries(chart, root))...)

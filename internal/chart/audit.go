@@ -26,14 +26,20 @@ func (c *Chart) HiddenSchemas() []finding.Finding {
 }
 
 // Inherit gives a chart that was just loaded from another's package the folder and the faults of that other.
-func (c *Chart) Inherit(from *Chart) { c.Dir, c.faults = from.Dir, from.faults }
+func (c *Chart) Inherit(from *Chart) {
+	c.Dir, c.faults, c.editable = from.Dir, from.faults, from.editable
+}
 
 // An audit compares a loaded chart with the folders that it came from.
 type audit struct {
 	// root is the folder of the top chart.
 	root     string
 	findings []finding.Finding
+	editable map[subchartID]string
 }
+
+// A subchartID tells a subchart from the others of a tree, which may hold one chart in two versions.
+type subchartID struct{ prefix, version string }
 
 // A place says where one chart of a tree is written.
 type place struct {
@@ -43,10 +49,10 @@ type place struct {
 	dir, home string
 }
 
-func faultsOf(c *helmchart.Chart, dir string) []finding.Finding {
-	a := audit{root: dir}
+func auditOf(c *helmchart.Chart, dir string) audit {
+	a := audit{root: dir, editable: map[subchartID]string{}}
 	a.visit(c, place{dir: dir, home: dir})
-	return a.findings
+	return a
 }
 
 func (a *audit) visit(c *helmchart.Chart, at place) {
@@ -67,6 +73,9 @@ func (a *audit) visit(c *helmchart.Chart, at place) {
 			if below.dir != source {
 				below.dir, below.home = source, source
 			}
+		}
+		if below.dir != "" {
+			a.editable[subchartID{below.prefix, sub.Metadata.Version}] = a.spell(below.dir)
 		}
 		a.visit(sub, below)
 	}

@@ -40,6 +40,8 @@ type Chart struct {
 	twin   func() *Chart
 	// unreadable is set if that Helm cannot read values.yaml.
 	unreadable error
+	// editable holds the folders, as seen from Dir, of the subcharts that are written in one.
+	editable map[subchartID]string
 	// linked lists the folders of file:// dependencies that were read.
 	linked     []string
 	missing    []Missing

@@ -83,7 +83,8 @@ func newChart(loaded *helmchart.Chart, path, dir string) *Chart {
 // audited also notes the chart's faults, and holds all its defaults to the limit of any values file.
 func audited(loaded *helmchart.Chart, path, dir string, seen trail) (*Chart, error) {
 	c := newChart(loaded, path, dir)
-	c.linked, c.missing, c.faults = seen.linked, seen.missing, faultsOf(loaded, dir)
+	a := auditOf(loaded, dir)
+	c.linked, c.missing, c.faults, c.editable = seen.linked, seen.missing, a.findings, a.editable
 	for _, one := range c.All() {
 		if err := yamlfile.CheckDepth(filepath.Join(path, one.Prefix, chartutil.ValuesfileName), one.Defaults()); err != nil {
 			return nil, err

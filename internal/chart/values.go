@@ -36,7 +36,7 @@ func (c *Chart) Validate(values valueset.Set) []finding.Finding {
 	return append(findings, resolved.Validate(values)...)
 }
 
-// Pitfalls reports the places where values.yaml or the files of values lose data.
+// Pitfalls reports the places where a values.yaml or the files of values lose data.
 // IsCertain is false where the user's own Helm reads them, which may be another than the chart's.
 func (c *Chart) Pitfalls(values valueset.Set, isCertain bool) []finding.Finding {
 	ofDefaults := valueset.From(c.defaultsSource()).Pitfalls(isCertain)
@@ -46,7 +46,24 @@ func (c *Chart) Pitfalls(values valueset.Set, isCertain bool) []finding.Finding 
 			ofDefaults[i].Severity = finding.Warning
 		}
 	}
-	return append(ofDefaults, c.engine.Reads(values).Pitfalls(isCertain)...)
+	return slices.Concat(ofDefaults, c.subchartPitfalls(isCertain), c.engine.Reads(values).Pitfalls(isCertain))
+}
+
+// subchartPitfalls leaves out the subcharts that are only there as archives, which their user cannot mend.
+func (c *Chart) subchartPitfalls(isCertain bool) []finding.Finding {
+	var findings []finding.Finding
+	seen := map[string]bool{}
+	for _, sub := range c.All()[1:] {
+		folder, isEditable := c.editable[subchartID{sub.Prefix, sub.Version()}]
+		if !isEditable || seen[folder] {
+			continue
+		}
+		seen[folder] = true
+		source := sub.defaultsSource()
+		source.Name = folder + "/" + chartutil.ValuesfileName
+		findings = append(findings, valueset.From(source).Pitfalls(isCertain)...)
+	}
+	return findings
 }
 
 func (c *Chart) defaultsSource() valueset.Source {

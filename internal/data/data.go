@@ -55,6 +55,34 @@ func Children(value any) iter.Seq2[Step, any] {
 	}
 }
 
+// Put sets a value within root, which it changes and returns. It makes the maps and the lists of one item that lead
+// there. A step to each item of a list adds one.
+func Put(root any, path Path, value any) any {
+	if len(path) == 0 {
+		return value
+	}
+	step, rest := path[0], path[1:]
+	list, isList := root.([]any)
+	switch step.Kind {
+	case Each:
+		return append(list, Put(nil, rest, value))
+	case Item:
+		if !isList {
+			list = []any{nil}
+		}
+		if index := step.Index(); index >= 0 && index < len(list) {
+			list[index] = Put(list[index], rest, value)
+		}
+		return list
+	}
+	object, isMap := root.(map[string]any)
+	if !isMap {
+		object = map[string]any{}
+	}
+	object[step.Name] = Put(object[step.Name], rest, value)
+	return object
+}
+
 // Merge returns over laid on base: maps merge, and all else replaces. It changes neither, and may share maps with both.
 func Merge(base, over map[string]any) map[string]any {
 	merged := make(map[string]any, len(base)+len(over))

@@ -44,6 +44,13 @@ func OfSet(chart *chart.Chart, given valueset.Set, manifests []manifest.Manifest
 	return r
 }
 
+// InCluster adds the Secrets among the objects that lookup finds, since a template can put their values anywhere.
+// It returns r.
+func (r *Release) InCluster(objects []*manifest.Object) *Release {
+	r.keep(objects)
+	return r
+}
+
 // Stored returns a release of which only the objects are known, as those of a golden are. They are read when needed.
 func Stored(read func() ([]*manifest.Object, error)) *Release { return &Release{read: read} }
 

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
@@ -82,12 +83,22 @@ func (d *document) decode() error {
 		return err
 	}
 	if violations := schema.Check(d.yaml.Data); len(violations) > 0 {
-		return Place{d, violations[0].Path}.Errorf("%s", violations[0].Message)
+		return Place{d, violations[0].Path}.Errorf("%s", withoutContent(violations[0].Message))
 	}
 	if err := convert(d.yaml.Data, d); err != nil {
 		return fmt.Errorf("%s: %w", d.yaml.Name, err)
 	}
 	return d.checkExclude()
+}
+
+var scalarForCollection = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(got \w+) .*(, want (?:object|array))$`)
+})
+
+// withoutContent names only the type of a scalar that stands for a map or a list. It may be values in another
+// spelling, such as password=TEXT, and nothing tells yet which of those are secret.
+func withoutContent(message string) string {
+	return scalarForCollection().ReplaceAllString(message, "$1$2")
 }
 
 // convert fills in one value from the JSON of another.

@@ -19,7 +19,7 @@ const standIn = "stand-in-for-a-secret"
 // guardSecrets keeps the given secrets out of the result's report and cases. What the search made up is no secret.
 func (s *search) guardSecrets(ctx context.Context, result *Result) error {
 	// With no manifests, a value counts that lands in a Secret on any branch.
-	sources := []secret.Source{chartsecret.OfSet(result.chart, s.base.Values, nil)}
+	sources := []secret.Source{chartsecret.OfSet(result.chart, s.base.Values, nil).InCluster(s.base.Lookup)}
 	if outcome, err := s.inspector.Inspect(ctx, s.base); err == nil {
 		sources = append(sources, chartsecret.OfSet(result.chart, s.base.Values, outcome.Manifests))
 	}

@@ -57,7 +57,7 @@ func (i *Inspector) Mark(request Request, outcome *Outcome, findings []finding.F
 	if outcome != nil {
 		manifests = outcome.Manifests
 	}
-	return chartsecret.OfSet(i.Renderer.Chart(), request.Values, manifests).Mark(findings)
+	return chartsecret.OfSet(i.Renderer.Chart(), request.Values, manifests).InCluster(request.Lookup).Mark(findings)
 }
 
 type explainer struct {

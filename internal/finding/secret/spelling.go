@@ -23,6 +23,8 @@ func Spellings(text string) []string {
 	for _, once := range []string{text, inside(strconv.Quote(text)), inside(string(asJSON))} {
 		all = append(all, once, inside(strconv.Quote(once)), strings.ReplaceAll(once, "'", "''"), strings.ReplaceAll(once, "'", `'\''`))
 	}
+	// A Markdown table escapes the mark that parts its cells.
+	all = append(all, strings.ReplaceAll(inside(strconv.Quote(text)), "|", `\|`))
 	slices.Sort(all)
 	return slices.Compact(all)
 }

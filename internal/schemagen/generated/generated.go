@@ -11,11 +11,14 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/chartest/chartest/internal/chart"
+	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/packaging"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
+	"github.com/chartest/chartest/internal/schemagen/valuestable"
 	"github.com/chartest/chartest/internal/textfile"
 )
 
@@ -30,10 +33,8 @@ type File struct {
 	Check, Remedy string
 	// Omissions name what the Go source says and the content does not.
 	Omissions []finding.Finding
-	// Chartless says that the command was given no chart.
-	Chartless bool
-	// Secrets are those among the chart's defaults, which a difference may show.
-	Secrets []secret.Source
+	// Loaded tells which of the defaults that a difference shows are secrets. It is nil if the command was given no chart.
+	Loaded *chart.Chart
 }
 
 // UpToDate ends the line of the summary for a file that Settle had no need to write.
@@ -80,7 +81,7 @@ func Settle(files []File, onlyCheck bool, result *report.Report) error {
 // guardPackage keeps the chart's Go types and tests out of its package or, with onlyCheck, says how to.
 func (g File) guardPackage(onlyCheck bool) (notes []string, err error) {
 	switch {
-	case g.Chartless:
+	case g.Loaded == nil:
 		return nil, nil
 	case onlyCheck:
 		return packaging.Missing(g.Chart), nil
@@ -119,10 +120,26 @@ func (g File) Stale(exists bool, current []byte) finding.Finding {
 		f.Message = "the file is out of date"
 		// The two lines that name the sides come before the first hunk.
 		_, hunks, _ := strings.Cut(udiff.Unified("old", "new", string(current), string(g.Content)), "+++ new\n")
-		f.Diff, f.Secrets = hunks, g.Secrets
+		f.Diff, f.Secrets = hunks, g.secrets(current)
 		f.Line = 1 + bytes.Count(current[:commonPrefix(current, g.Content)], []byte("\n"))
 	}
 	return f
+}
+
+// secrets returns those among the chart's defaults, and among the defaults that the file has and should have.
+func (g File) secrets(current []byte) []secret.Source {
+	if g.Loaded == nil {
+		return nil
+	}
+	sources := []secret.Source{chartsecret.Of(g.Loaded, nil, nil)}
+	for _, text := range [][]byte{current, g.Content} {
+		table := string(text)
+		if g.Name == chartschema.FileName {
+			table, _ = valuestable.Table(text, nil) // What is no schema has no defaults.
+		}
+		sources = append(sources, chartsecret.Of(g.Loaded, valuestable.Defaults(table), nil))
+	}
+	return sources
 }
 
 func commonPrefix(a, b []byte) int {

@@ -23,6 +23,7 @@ func (l *linter) findDefaultMismatches() {
 	}
 	// A type serves several keys, and its default is right if one of them has it.
 	mismatches, confirmed := map[string][]finding.Finding{}, map[string]bool{}
+	fallbacks := map[string]any{}
 	var walk func(t *gotype.Type, path data.Path, schema jsonschema.View, values map[string]any, above []*gotype.Type)
 	walk = func(t *gotype.Type, path data.Path, schema jsonschema.View, values map[string]any, above []*gotype.Type) {
 		if t = t.Target(); slices.Contains(above, t) {
@@ -50,13 +51,15 @@ func (l *linter) findDefaultMismatches() {
 				Hint: "Helm applies only values.yaml, while editors show the field's default. Make the two agree."}
 			if l.locateField(&f, path) {
 				mismatches[field.Pos] = append(mismatches[field.Pos], f)
+				data.Put(fallbacks, path, schema[i].Default)
 			}
 		}
 	}
 	walk(l.types, nil, l.schema, l.chart.Defaults(), nil)
+	ofFile, ofFields := chartsecret.Of(l.chart, nil, nil), chartsecret.Of(l.chart, fallbacks, nil)
 	for _, position := range slices.Sorted(maps.Keys(mismatches)) {
 		if !confirmed[position] {
-			l.findings = append(l.findings, chartsecret.Of(l.chart, nil, nil).Mark(mismatches[position])...)
+			l.findings = append(l.findings, ofFile.Mark(ofFields.Mark(mismatches[position]))...)
 		}
 	}
 }

@@ -71,30 +71,6 @@ func (j Judge) mend(values map[string]any, violation jsonschema.Violation) []map
 
 // Wrap returns the smallest values that hold value at a path, whose steps into lists all take the first item.
 func Wrap(path data.Path, value any) map[string]any {
-	values, _ := put(nil, path, value).(map[string]any)
+	values, _ := data.Put(nil, path, value).(map[string]any)
 	return values
-}
-
-// put sets a value within root, which it changes, and makes the maps and the lists of one item that lead there.
-func put(root any, path data.Path, value any) any {
-	if len(path) == 0 {
-		return value
-	}
-	step, rest := path[0], path[1:]
-	if step.Kind == data.Item {
-		list, ok := root.([]any)
-		if !ok {
-			list = []any{nil}
-		}
-		if index := step.Index(); index >= 0 && index < len(list) {
-			list[index] = put(list[index], rest, value)
-		}
-		return list
-	}
-	object, ok := root.(map[string]any)
-	if !ok {
-		object = map[string]any{}
-	}
-	object[step.Name] = put(object[step.Name], rest, value)
-	return object
 }

@@ -11,10 +11,8 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/chartest/chartest/internal/chart"
-	"github.com/chartest/chartest/internal/chart/chartsecret"
 	"github.com/chartest/chartest/internal/chart/layout"
 	"github.com/chartest/chartest/internal/finding"
-	"github.com/chartest/chartest/internal/finding/secret"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/schemagen/chartschema"
 	"github.com/chartest/chartest/internal/schemagen/generated"
@@ -112,7 +110,7 @@ func schemaOf(path string, source chartschema.Source) (generated.File, []finding
 	if loaded.Dir == "" {
 		return file, nil, errors.New(path + ": an archive has no Go types; name the chart's folder")
 	}
-	file.Secrets = []secret.Source{chartsecret.Of(loaded, nil, nil)}
+	file.Loaded = loaded
 	root, err := source.Load(loaded)
 	if err != nil {
 		return file, nil, err
