@@ -23,7 +23,8 @@ func TestASchemaIsLeftAsHelmCanReadIt(t *testing.T) {
 	}
 	for _, test := range []struct{ name, saved, finding, want string }{
 		{"BOM and CRLF", "\ufeff{\r\n}\r\n", "", "\ufeff{\r\n}\r\n"},
-		{"stale with BOM and CRLF", "\ufeff{}\r\n", "out of date", "\ufeff{\r\n}\r\n"},
+		{"stale with BOM and CRLF", "\ufeff[]\r\n", "out of date", "\ufeff{\r\n}\r\n"},
+		{"laid out by a formatter", "{ }\n\n", "", "{ }\n\n"},
 		{"stale with mixed endings", "{\n\"a\": 1\r\n}\r\n", "out of date", "{\n}\r\n"},
 		{"UTF-16", utf16, "UTF-16", content},
 	} {

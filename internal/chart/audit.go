@@ -17,7 +17,8 @@ import (
 )
 
 // Faults returns the ways in which the chart that Helm loads is not the one that its files describe, whatever the
-// values: a stale dependency, or a schema that .helmignore hides. Whoever renders or validates must report them.
+// values: a stale dependency, a schema that .helmignore hides, or a file that Helm misreads.
+// Whoever renders or validates must report them.
 func (c *Chart) Faults() []finding.Finding { return slices.Clone(c.faults) }
 
 // HiddenSchemas returns those of Faults that are about a schema.
@@ -57,6 +58,7 @@ func auditOf(c *helmchart.Chart, dir string) audit {
 
 func (a *audit) visit(c *helmchart.Chart, at place) {
 	a.hiddenSchema(c, at)
+	a.misreadFiles(c, at)
 	a.wrongVersions(c, at)
 	for _, sub := range c.Dependencies() {
 		below := place{prefix: at.prefix + "charts/" + sub.Name() + "/"}

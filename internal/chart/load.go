@@ -149,17 +149,32 @@ func loadDir(dir string, dependents []fs.FileInfo, seen *trail) (*helmchart.Char
 
 // explainLoad gives a YAML error of Helm's loader its file, line and cause.
 func explainLoad(dir string, err error) error {
-	for _, name := range []string{chartutil.ChartfileName, chartutil.ValuesfileName} {
-		if strings.HasPrefix(err.Error(), "cannot load "+name) {
-			if _, better := yamlfile.Read(filepath.Join(dir, name)); better != nil {
-				return better
-			}
-		}
+	if better := yamlFault(dir, err.Error()); better != nil {
+		return better
 	}
 	if strings.Contains(err.Error(), "larger than the maximum file size") {
 		return fmt.Errorf("%s: %w; if it is a golden, or need not ship, add /tests/ or its path to .helmignore", dir, err)
 	}
 	return fmt.Errorf("%s: %w", dir, err)
+}
+
+// yamlFault reads the file that a message of Helm's loader is about, if it lies in a folder, and returns its fault.
+func yamlFault(dir, message string) error {
+	if rest, inSubchart := strings.CutPrefix(message, "error unpacking subchart "); inSubchart {
+		folder, _, _ := strings.Cut(rest, " in ")
+		_, cause, _ := strings.Cut(rest, ": ")
+		return yamlFault(filepath.Join(dir, chartutil.ChartsDir, folder), cause)
+	}
+	rest, isAboutFile := strings.CutPrefix(message, "cannot load ")
+	if !isAboutFile {
+		return nil
+	}
+	name, _, _ := strings.Cut(rest, ": ")
+	_, err := yamlfile.Read(filepath.Join(dir, name))
+	if fault, isInContent := errors.AsType[*yamlfile.Error](err); isInContent {
+		return fault
+	}
+	return nil
 }
 
 func hasSubchart(c *helmchart.Chart, name string) bool {

@@ -9,6 +9,9 @@ func Shared() []*Section {
 const ShrinkRelease = "List files that no template reads in .helmignore, or move large ones to a subchart, whose files " +
 	"are not stored."
 
+// SaveAsUTF8 is the remedy of FileEncoding, and the hint of each such finding.
+const SaveAsUTF8 = "Save the file as UTF-8, with LF or CRLF line endings."
+
 var (
 	templates = &Section{Title: "Values and templates"}
 
@@ -19,6 +22,9 @@ var (
 	IgnoredSchema = templates.Add(Check{Name: "ignored-schema", Severity: Error, Fixed: true,
 		Doc:    ".helmignore hides the values.schema.json of the chart or a subchart, so Helm validates nothing.",
 		Remedy: "Narrow the rule in .helmignore, or remove it."})
+	FileEncoding = templates.Add(Check{Name: "file-encoding", Severity: Error,
+		Doc:    "A template or .helmignore is saved so that Helm does not see its actions or rules.",
+		Remedy: SaveAsUTF8})
 	SchemaGap = templates.Add(Check{Name: "schema-gap", Severity: Warning,
 		Doc: "A $ref leads to an address that only Helm fetches. The rest of the schema was applied, and the part " +
 			"left out is named.",

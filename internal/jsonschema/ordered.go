@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // maxDepth bounds a schema's nesting, with which the library's time grows steeply.
@@ -25,6 +27,9 @@ func (o object) text(key string) string {
 
 // decode reads JSON as objects, lists and scalars, with numbers as they are written.
 func decode(file string, text []byte) (any, error) {
+	if textfile.IsUTF16(text) {
+		return nil, fmt.Errorf("%s:1: the file is in UTF-16, which Helm cannot read; save it as UTF-8", file)
+	}
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:max(offset-1, 0)], []byte("\n")) }
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		return nil, fmt.Errorf("%s:%d: not JSON: %w", file, lineAt(syntax.Offset), syntax)

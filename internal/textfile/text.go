@@ -25,6 +25,11 @@ func Text(raw []byte) []byte {
 	return append(text, '\n')
 }
 
+// IsUTF16 reports whether raw starts with that encoding's byte order mark, as what Windows PowerShell writes does.
+func IsUTF16(raw []byte) bool {
+	return bytes.HasPrefix(raw, []byte("\xff\xfe")) || bytes.HasPrefix(raw, []byte("\xfe\xff"))
+}
+
 func toUTF8(raw []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // None of these decoders fails.
 	return text

@@ -2,13 +2,17 @@
 package helmignore
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"helm.sh/helm/v3/pkg/ignore"
+
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // Name is the file's name in a chart.
@@ -25,6 +29,20 @@ func Read(dir string) Rules {
 	}
 	parsed.AddDefaults()
 	return Rules{parsed}
+}
+
+// loneReturn matches where one rule runs into the next, since Helm ends a line only at a line feed.
+var loneReturn = regexp.MustCompile(`\S[ \t]*\r[ \t\r]*\S`)
+
+// CheckText fails for a file that is saved so that Helm does not see its rules.
+func CheckText(raw []byte) error {
+	switch {
+	case textfile.IsUTF16(raw):
+		return errors.New("the file is in UTF-16, so Helm does not see its rules")
+	case loneReturn.Match(raw):
+		return errors.New("lines end in a carriage return alone, so Helm does not see their rules")
+	}
+	return nil
 }
 
 // Of returns just the given rules, which must be valid.

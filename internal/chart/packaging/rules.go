@@ -3,6 +3,7 @@ package packaging
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,13 +19,15 @@ func literal(name string) string {
 	return "/" + strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(name)
 }
 
-// add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings,
-// and does not decode it: to Helm, the rules of a file in UTF-16 are not there.
+// add appends the rules that the .helmignore in dir lacks, and returns them. It keeps the file's line endings.
 func add(dir string, rules ...string) (added []string, err error) {
 	path := filepath.Join(dir, helmignore.Name)
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
+	}
+	if err := helmignore.CheckText(content); err != nil && len(rules) > 0 {
+		return nil, fmt.Errorf("%s: %w; save it as UTF-8, with LF or CRLF", path, err)
 	}
 	var present []string
 	for line := range strings.Lines(string(content)) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/textfile"
 )
 
 // changedFiles says which files differ and by how much, but not how: any file may hold a secret.
@@ -38,6 +39,9 @@ func changedFiles(before, after []*chart.File) []finding.Finding {
 }
 
 func extent(before, after string) string {
+	if bytes.Equal(textfile.Decode([]byte(before)), textfile.Decode([]byte(after))) {
+		return "only the line endings or the encoding differ"
+	}
 	if strings.Contains(before, "\x00") || strings.Contains(after, "\x00") {
 		return "the binary content differs"
 	}
@@ -47,9 +51,6 @@ func extent(before, after string) string {
 	added, removed := 0, 0
 	for _, run := range lcs.DiffLines(lines(before), lines(after)) {
 		added, removed = added+run.ReplEnd-run.ReplStart, removed+run.End-run.Start
-	}
-	if added+removed == 0 {
-		return "only the line endings differ"
 	}
 	return fmt.Sprintf("lines: %d added, %d removed", added, removed)
 }

@@ -65,7 +65,10 @@ func Parse(name string, raw []byte) (*File, error) {
 	}
 	fields, isMap := data.(map[string]any)
 	if !isMap && data != nil {
-		return nil, &Error{File: name, Line: noBreakLine(string(text)), Message: "the top level is not a map of keys to values"}
+		if line := noBreakLine(string(text)); line > 0 {
+			return nil, noBreakError(name, line)
+		}
+		return nil, &Error{File: name, Message: "the top level is not a map of keys to values" + Stray(string(text), 1)}
 	}
 	if fields == nil {
 		fields = map[string]any{}
@@ -172,51 +175,12 @@ func explain(name, text string, err error) *Error {
 	if at := noBreakLine(text); at > 0 {
 		return noBreakError(name, at)
 	}
-	explained := &Error{File: name, Line: line, Message: "invalid YAML: " + cause}
-	if lines := strings.Split(text, "\n"); line > 0 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t") {
-		explained.Hint = "The line is indented with a tab; YAML takes only spaces."
-	}
+	explained := &Error{File: name, Line: line, Message: "invalid YAML: " + cause + Stray(text, line)}
 	if strings.Contains(cause, "UTF-8") || strings.HasPrefix(cause, "control characters") {
 		explained.Hint = "Save the file as UTF-8 text."
 	}
 	return explained
 }
-
-const noBreakSpaces = "\u00a0\u2007\u202f\u3000"
-
-func noBreakError(name string, line int) *Error {
-	return &Error{File: name, Line: line, Lossy: true, Message: "a no-break space stands where YAML needs a plain space",
-		Hint: "It often comes from a web page or a chat. Helm would take it as part of the text; replace it with a space."}
-}
-
-// noBreakLine returns the first line with a no-break space in its indentation or after a key's colon, or 0.
-func noBreakLine(text string) int {
-	for i, line := range strings.Split(text, "\n") {
-		_, value, _ := strings.Cut(line, ":")
-		if startsWithNoBreak(strings.TrimLeft(line, " -")) || startsWithNoBreak(value) {
-			return i + 1
-		}
-	}
-	return 0
-}
-
-// noBreakKeyLine returns the line of the first unquoted key or value that starts with a no-break space, or 0.
-func noBreakKeyLine(node *yamlv3.Node) int {
-	if node == nil {
-		return 0
-	}
-	if node.Kind == yamlv3.ScalarNode && node.Style == 0 && startsWithNoBreak(node.Value) {
-		return node.Line
-	}
-	for _, child := range node.Content {
-		if line := noBreakKeyLine(child); line > 0 {
-			return line
-		}
-	}
-	return 0
-}
-
-func startsWithNoBreak(text string) bool { return strings.TrimLeft(text, noBreakSpaces) != text }
 
 func deeperThan(value any, levels int) bool {
 	for _, child := range data.Children(value) {

@@ -66,6 +66,13 @@ func TestErrorsNameCauseAndLine(t *testing.T) {
 		"a:\n\u00a0\u00a0b: 1\n":    "f.yaml:2: a no-break space",
 		"a: 1\nb:\u00a02\n":         "f.yaml:2: a no-break space",
 		"a:\n  - \u00a0b\n":         "f.yaml:2: a no-break space",
+		"a:\n  b:\u00a01\n":         "f.yaml:2: a no-break space",
+		"a:\n  -\u00a0b\n":          "f.yaml:2: a no-break space",
+		"a:\n  - b:\u00a01\n":       "f.yaml:2: a no-break space",
+		"a: 1\nb\u00a0: 2\n":        "f.yaml:2: a no-break space",
+		"a:\u00a01\n":               "f.yaml:1: a no-break space",
+		"```yaml\na: 1\n```\n":      "a code fence",
+		"// Note\n{\n\"a\": 1\n}\n": "// starts no comment",
 		"a: 1\nb: caf\xe9\n":        "f.yaml: invalid YAML: incomplete UTF-8",
 		"a:\n\tb: 1\n":              "indented with a tab",
 		"a: 1\nb: {{ .Values.x }}":  "f.yaml:2: unquoted {{ }}",
@@ -79,7 +86,7 @@ func TestErrorsNameCauseAndLine(t *testing.T) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := Parse("f.yaml", []byte("a: |\n  \u00a0kept\nb: \"\u00a0kept\"\nc: 1\u00a0km\n")); err != nil {
+	if _, err := Parse("f.yaml", []byte("a: |\n  \u00a0kept\nb: \"\u00a0kept\"\nc: 1\u00a0km\nd: Note:\u00a0x\n")); err != nil {
 		t.Errorf("no-break spaces within text: %v", err)
 	}
 }

@@ -213,6 +213,7 @@ func syntaxError(text string, err error) *SyntaxError {
 	case cause == "could not find expected ':'":
 		line = keylessLine(text, line)
 	}
+	cause += yamlfile.Stray(text, line)
 	return &SyntaxError{Line: min(max(line, 1), 1+strings.Count(text, "\n")), Message: cause}
 }
 

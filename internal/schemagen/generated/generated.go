@@ -3,6 +3,7 @@ package generated
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -89,10 +90,15 @@ func (g File) guardPackage(onlyCheck bool) (notes []string, err error) {
 	return packaging.Hide(g.Chart, packaging.Coming{})
 }
 
-// IsCurrent reports whether a file, as ReadText returns it, holds the content. Helm cannot read a schema in UTF-16.
+// IsCurrent reports whether a file, as ReadText returns it, holds the content. A formatter may have laid out a
+// schema, but Helm cannot read one in UTF-16.
 func (g File) IsCurrent(raw, text []byte) bool {
-	isReadable := g.Name != chartschema.FileName || utf8.Valid(raw)
-	return isReadable && bytes.Equal(text, g.Content)
+	if g.Name != chartschema.FileName {
+		return bytes.Equal(text, g.Content)
+	}
+	var has, wants bytes.Buffer
+	isJSON := json.Compact(&has, text) == nil && json.Compact(&wants, g.Content) == nil
+	return isJSON && utf8.Valid(raw) && bytes.Equal(has.Bytes(), wants.Bytes())
 }
 
 // ReadText returns a file as it is and as plain UTF-8 with LF line endings. Both are nil if it does not exist.

@@ -6,6 +6,7 @@ package lint
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/chartest/chartest/internal/chart"
@@ -69,7 +70,7 @@ func Run(chart *chart.Chart, types *Types) (Result, error) {
 	for _, err := range l.analysis.Unparsed {
 		l.report(syntaxError(err))
 	}
-	l.findings = append(l.findings, chart.HiddenSchemas()...)
+	l.findings = slices.Concat(l.findings, chart.HiddenSchemas(), chart.MisreadFiles())
 	for _, fault := range l.wiring.Faults() {
 		l.report(fault.Finding)
 	}

@@ -53,7 +53,7 @@ func (j Judge) mend(values map[string]any, violation jsonschema.Violation) []map
 		options := Accepted(v)
 		for _, option := range options[:min(len(options), MaxValuesPerKey)] {
 			next := data.Clone(values)
-			put(next, data.PathIn(next, steps...), option)
+			data.Put(next, data.PathIn(next, steps...), option)
 			mended = append(mended, data.Clone(next))
 		}
 	}

@@ -133,9 +133,9 @@ func (j Judge) Switches(keys []string) map[string]any {
 			switch {
 			case dep.Key() != key:
 			case len(dep.Conditions) > 0:
-				put(values, data.PathOf(keys[:depth]...).Key(strings.Split(dep.Conditions[0], ".")...), true)
+				data.Put(values, data.PathOf(keys[:depth]...).Key(strings.Split(dep.Conditions[0], ".")...), true)
 			case len(dep.Tags) > 0:
-				put(values, data.PathOf("tags", dep.Tags[0]), true)
+				data.Put(values, data.PathOf("tags", dep.Tags[0]), true)
 			}
 		}
 	}

@@ -17,7 +17,7 @@ const (
 )
 
 // Update returns a README with table between its markers. Without markers, it
-// adds a section at the end. An error starts with name.
+// adds a section at the end. A table that a formatter has only aligned stays. An error starts with name.
 func Update(name, readme, table string) (string, error) {
 	starts, ends := findMarkers(readme)
 	switch markers := slices.Concat(starts, ends); {
@@ -34,7 +34,32 @@ func Update(name, readme, table string) (string, error) {
 		return "", fmt.Errorf("%s:%d: want one line %s, and after it one line %s", name, slices.Max(markers)+1, startMarker, endMarker)
 	}
 	lines := strings.SplitAfter(readme, "\n")
+	if withoutPadding(strings.Join(lines[starts[0]+1:ends[0]], "")) == withoutPadding(table) {
+		return readme, nil
+	}
 	return strings.Join(lines[:starts[0]+1], "") + table + strings.Join(lines[ends[0]:], ""), nil
+}
+
+// withoutPadding returns a table without the spaces, dashes and empty lines by which formatters align one.
+func withoutPadding(table string) string {
+	var rows []string
+	for line := range strings.Lines(table) {
+		if strings.Trim(line, "|-: \t\n") == "" {
+			line = strings.NewReplacer("-", "", ":", "").Replace(line)
+		}
+		cells := strings.Split(line, "|")
+		for i, cell := range cells {
+			// What follows an escaped pipe is still the same cell.
+			if i == 0 || !strings.HasSuffix(cells[i-1], `\`) {
+				cell = strings.TrimLeft(cell, " \t")
+			}
+			cells[i] = strings.TrimRight(cell, " \t\n")
+		}
+		if row := strings.Join(cells, "|"); row != "" {
+			rows = append(rows, row)
+		}
+	}
+	return strings.Join(rows, "\n")
 }
 
 // findMarkers returns the indexes of the lines that are markers. A README may also show them in a code block.
