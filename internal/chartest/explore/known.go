@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -104,14 +103,36 @@ func spells(text string, path data.Path, isGeneral bool) bool {
 	return from(0, dotted(text))
 }
 
+// knownPath returns the list in a tests folder, however its extension is spelt, or where a new one belongs.
+func knownPath(tests string) (string, error) {
+	paths, err := yamlfile.List(tests)
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		stem, _ := yamlfile.Stem(path)
+		return stem != "known" || strings.EqualFold(filepath.Ext(path), ".json")
+	})
+	if len(paths) > 1 {
+		return "", fmt.Errorf("%s and %s both list known findings; keep one", paths[0], paths[1])
+	}
+	return append(paths, filepath.Join(tests, KnownFile))[0], err
+}
+
 func readKnown(tests string) ([]knownFinding, error) {
-	path := filepath.Join(tests, KnownFile)
-	if _, err := os.Stat(path); tests == "" || errors.Is(err, fs.ErrNotExist) {
+	if tests == "" {
 		return nil, nil
 	}
-	file, err := yamlfile.ReadOwn(path)
+	path, err := knownPath(tests)
 	if err != nil {
 		return nil, err
+	}
+	file, err := yamlfile.ReadOwn(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	// Accept would drop for good what a second key or document hides.
+	if at := slices.IndexFunc(file.Pitfalls, func(p *yamlfile.Error) bool { return p.Lossy || p.LossyInHelm3 }); at >= 0 {
+		return nil, file.Pitfalls[at]
 	}
 	var list knownList
 	if err := yaml.UnmarshalStrict([]byte(asJSON(file.Data)), &list); err != nil {
@@ -165,6 +186,9 @@ func (r *Result) Accept() (string, error) {
 		return "", err
 	}
 	const header = "# Findings that `chartest explore` does not report. `--accept` rewrites this file: keep remarks under `note`.\n"
-	path := filepath.Join(r.plan.Dir, KnownFile)
+	path, err := knownPath(r.plan.Dir)
+	if err != nil {
+		return "", err
+	}
 	return path, packaging.Rewrite(path, append([]byte(header), text...))
 }
