@@ -41,7 +41,7 @@ func TestFilesThatHelmMisreadsAreNamed(t *testing.T) {
 			t.Errorf("%s %q: got %v, want %q", test.file, test.text, found, test.want)
 		}
 		if _, err := packaging.Hide(loaded.Dir, packaging.Coming{}); (err != nil) != (test.file == ".helmignore") {
-			t.Errorf("%s %q: adding rules gave %v, want a refusal only for a misread .helmignore", test.file, test.text, err)
+			t.Errorf("%s %q: adding rules gave %v, want a refusal only for .helmignore", test.file, test.text, err)
 		}
 	}
 }
@@ -58,7 +58,8 @@ func TestPitfallsOfAnArchivedSubchartAreLeftOut(t *testing.T) {
 	if err != nil || len(parent.Subcharts()) != 1 {
 		t.Fatalf("got %v, %v, want a chart with one subchart", parent, err)
 	}
-	if own, above := sub.Pitfalls(valueset.Set{}, true), parent.Pitfalls(valueset.Set{}, true); len(own) != 1 || len(above) != 0 {
+	own, above := sub.Pitfalls(valueset.Set{}, true), parent.Pitfalls(valueset.Set{}, true)
+	if len(own) != 1 || len(above) != 0 {
 		t.Errorf("got %v and, from the parent, %v; want one and none", own, above)
 	}
 }

@@ -47,7 +47,8 @@ func (c *Chart) As(engine Engine) *Chart {
 // twinInHelm4 shares all files with c. Helm 4 loads the same ones, and reads only values.yaml differently.
 func (c *Chart) twinInHelm4() *Chart {
 	twin := &Chart{Path: c.Path, Dir: c.Dir, Prefix: c.Prefix, Key: c.Key, Keys: c.Keys,
-		helm: copyTree(c.helm), linked: c.linked, missing: c.missing, faults: c.faults, editable: c.editable, engine: Helm4}
+		helm: copyTree(c.helm), linked: c.linked, missing: c.missing, faults: c.faults, editable: c.editable,
+		engine: Helm4}
 	wrap(twin)
 	originals := c.All()
 	for i, one := range twin.All() {

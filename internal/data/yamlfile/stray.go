@@ -81,6 +81,8 @@ func noBreakKeyLine(node *yamlv3.Node) int {
 }
 
 // gluedEntry matches an item's dash or a key's colon that a no-break space follows.
-var gluedEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:-|[\w./-]+:)[` + noBreakSpaces + `]`) })
+var gluedEntry = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:-|[\w./-]+:)[` + noBreakSpaces + `]`)
+})
 
 func startsWithNoBreak(text string) bool { return strings.TrimLeft(text, noBreakSpaces) != text }

@@ -34,7 +34,7 @@ type File struct {
 	Check, Remedy string
 	// Omissions name what the Go source says and the content does not.
 	Omissions []finding.Finding
-	// Loaded tells which of the defaults that a difference shows are secrets. It is nil if the command was given no chart.
+	// Loaded tells which of the defaults that a difference shows are secrets. It is nil without a chart.
 	Loaded *chart.Chart
 }
 
