@@ -15,7 +15,7 @@ var (
 		Remedy: "Keep the old value, or delete the object just before the upgrade."})
 	SecretRegenerated = effects.Add(Check{Name: "secret-regenerated", Severity: Error,
 		Doc: "A Secret's generated data is made anew. It is breaking unless that is a certificate or a salted hash, " +
-			"or only hooks read it.",
+			"or only hooks read it, or workloads that restart together.",
 		Remedy: "Give the present data in the values, or let the chart keep it with lookup."})
 	ValueDropped = effects.Add(Check{Name: "value-dropped", Severity: Error,
 		Doc:    "Only the old chart reads a key that you set. It is breaking if what the setting did is lost.",

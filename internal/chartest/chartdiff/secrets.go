@@ -9,6 +9,7 @@ import (
 	"github.com/chartest/chartest/internal/chartest/check/graph"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube"
 	"github.com/chartest/chartest/internal/kube/kubeupdate"
 )
 
@@ -46,15 +47,24 @@ func (u upgrade) overwritten(was, is *member, keys []string, content string) fin
 		f.Path = data.PathOf("stringData", keys[0])
 	}
 	isOfHooks := func(n *graph.Node) bool { return n.Object == is.Object && n.ServesOnlyHooks() }
+	isToken := func(n *graph.Node) bool { return n.Object == is.Object && n.IsSharedToken(u.restartsByChance) }
 	switch {
 	case kubeupdate.AreRenewable(is.Object, keys):
 		f.Hint = "These are certificates or salted hashes, so nothing is lost. Restart what reads them only at its start."
 	case slices.ContainsFunc(u.links.Named(is.Kind, is.Name), isOfHooks):
 		f.Hint = "Only hooks read it, and they get the new data."
+	case slices.ContainsFunc(u.links.Named(is.Kind, is.Name), isToken):
+		f.Hint = "The workloads that share it all restart with the new data, and none keeps the old on a claim."
 	default:
 		f.Message, f.Breaking = f.Message+", and whatever knows the old data will be locked out", true
 		f.Hint = "Give the present data in the values, or copy it to a Secret of your own and name that there. " +
 			"A chart keeps it by using lookup."
 	}
 	return f
+}
+
+// restartsByChance reports whether the random data of the upgrade replaces the pods of a new workload.
+func (u upgrade) restartsByChance(n *graph.Node) bool {
+	again := u.isRedrawn.byID[identity{kube.Group(n.APIVersion), n.Kind, n.Namespace, n.Name}]
+	return again != nil && kubeupdate.Changes(n.Object, again.Object, "spec", "template")
 }

@@ -74,9 +74,15 @@ func (t trial) upgradeOf(ctx context.Context, was, next rendering, ofOld []findi
 		u.isRedrawn = releaseOf(next.pinned.Manifests, to.Namespace)
 	}
 	u.options.StorageClasses = map[string]*manifest.Object{}
-	for _, o := range slices.Concat(t.new.Request.Lookup, manifest.Objects(is.Manifests)) {
+	for _, o := range t.new.Request.Lookup {
 		if o.Kind == "StorageClass" {
 			u.options.StorageClasses[o.Name] = o
+		}
+	}
+	for _, m := range u.is.members {
+		// No old claim was made by a class that is new.
+		if m.Kind == "StorageClass" && u.was.byID[m.id] != nil {
+			u.options.StorageClasses[m.Name] = m.Object
 		}
 	}
 	for _, f := range ofOld {

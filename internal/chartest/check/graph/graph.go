@@ -131,5 +131,19 @@ func (n *Node) ServesOnlyHooks() bool {
 	return len(n.In) > 0 && !slices.ContainsFunc(n.In, func(ref *Reference) bool { return ref.From.Hook == nil })
 }
 
+// IsSharedToken reports whether a Secret only lets workloads know each other: several read it, they keep nothing on
+// a claim, and each restarts when it is made anew.
+func (n *Node) IsSharedToken(restarts func(reader *Node) bool) bool {
+	const claims = "spec.volumeClaimTemplates[] spec.template.spec.volumes[].persistentVolumeClaim"
+	readers := map[*Node]bool{}
+	for _, ref := range n.In {
+		if !restarts(ref.From) || len(ref.From.Find(claims)) > 0 {
+			return false
+		}
+		readers[ref.From] = true
+	}
+	return len(readers) > 1
+}
+
 // Find is Field.Find from the top of the object.
 func (n *Node) Find(paths string) []Field { return Field{Value: n.Fields}.Find(paths) }

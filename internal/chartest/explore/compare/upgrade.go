@@ -107,7 +107,8 @@ func (l *Lab) madeAnew(u upgrade) (found []mishap) {
 			continue
 		}
 		keys := lostKeys(n, kubeupdate.MadeAnew(n.Object, now.Object, successor(n, lucky()).Object))
-		if len(keys) == 0 || u.isSharedToken(n, lucky()) {
+		restarts := func(reader *graph.Node) bool { return u.restartsByChance(reader, lucky()) }
+		if len(keys) == 0 || n.IsSharedToken(restarts) {
 			continue
 		}
 		path := data.PathOf("stringData", keys[0])
@@ -133,21 +134,10 @@ func lostKeys(secret *graph.Node, keys []string) []string {
 	})
 }
 
-// isSharedToken reports whether a Secret only lets workloads know each other: several read it, they keep nothing on
-// a claim, and all restart when it is made anew.
-func (u upgrade) isSharedToken(secret *graph.Node, lucky *release) bool {
-	readers := map[*graph.Node]bool{}
-	for _, ref := range secret.In {
-		redrawn, same := successor(ref.From, u.next), successor(ref.From, lucky)
-		if redrawn == nil || same == nil || !kubeupdate.Changes(same.Object, redrawn.Object, "spec", "template") {
-			return false
-		}
-		if len(ref.From.Find("spec.volumeClaimTemplates[] spec.template.spec.volumes[].persistentVolumeClaim")) > 0 {
-			return false
-		}
-		readers[ref.From] = true
-	}
-	return len(readers) > 1
+// restartsByChance reports whether the random data of an upgrade replaces the pods of an installed workload.
+func (u upgrade) restartsByChance(workload *graph.Node, lucky *release) bool {
+	redrawn, same := successor(workload, u.next), successor(workload, lucky)
+	return redrawn != nil && same != nil && kubeupdate.Changes(same.Object, redrawn.Object, "spec", "template")
 }
 
 func readerOf(r *release, n *graph.Node) spot {
