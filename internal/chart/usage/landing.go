@@ -119,10 +119,14 @@ func (l *Landing) ZeroMatters() bool {
 	if l.Type == nil || len(l.Path) == 0 {
 		return false
 	}
-	if field := l.Custom(); field != nil && field.ZeroMatters {
-		return true
+	name := l.Path[len(l.Path)-1].Name
+	if field := l.Custom(); field != nil {
+		takesZero := field.Takes(0.0) && !customkind.RefusesZero(l.Kind, name)
+		if field.ZeroMatters || !takesZero {
+			return takesZero
+		}
 	}
-	return kubefield.Named(l.Path[len(l.Path)-1].Name).ZeroMatters
+	return kubefield.Named(name).ZeroMatters
 }
 
 // land notes where the slots of a rendered file are written.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube/kubefield"
 )
 
 // tiedValues finds the optional lists and maps that are written only while unrelated values are set: the if around
@@ -70,14 +71,22 @@ func (t *template) opensOnly(a arm, site read, landing *usage.Landing) bool {
 	return indent > 0 && !slices.ContainsFunc(lines[:at], func(line string) bool { return indentOf(line) < indent })
 }
 
-// setsMode reports whether an arm writes the scalar that it tests beside a field of a custom resource. What such fields
-// mean to each other is the operator's affair, and one often gives the details of a mode that another turns on.
+// setsMode reports whether an arm tests the scalar that turns on the mode of which a field gives the details. In a
+// custom resource that may be any scalar beside it, since what such fields mean to each other is the operator's affair.
 func (t *template) setsMode(a arm, landing *usage.Landing) bool {
 	mode := soleValue(a.Test)
-	return mode != nil && landing.Custom() != nil && slices.ContainsFunc(t.writes(mode), func(use usage.Use) bool {
+	last := len(landing.Path) - 1
+	var modeField string
+	if landing.Owner != nil {
+		modeField = kubefield.Lookup(landing.Owner.Name(), landing.Path[last].Name).Mode
+	}
+	return mode != nil && slices.ContainsFunc(t.writes(mode), func(use usage.Use) bool {
 		field := fieldOf(use.Landing)
-		isBeside := len(field) == len(landing.Path) && field.HasPrefix(landing.Path[:len(field)-1])
-		return isBeside && use.Landing.Form == usage.Scalar
+		if len(field) != len(landing.Path) || !field.HasPrefix(landing.Path[:last]) {
+			return false
+		}
+		isMode := landing.Custom() != nil || field[last].Name == modeField
+		return isMode && use.Landing.Form == usage.Scalar
 	})
 }
 

@@ -18,7 +18,7 @@ const forComparisons, forWarnings = 0.11, 0.07
 // compareRenders gives the comparisons their share of the budget, or all that the search has left if that is more.
 func (s *search) compareRenders() {
 	renders := max(int(float64(s.opts.Budget)*forComparisons), s.left(forWarnings))
-	faults := compare.Run(compare.Search{
+	faults, unjudged := compare.Run(compare.Search{
 		Solver: s.solver, Chart: s.inspector.Renderer.Chart(), Comments: s.comments, Workers: s.opts.Workers,
 		Start:   func() *solve.Trial { return s.start(doubtful) },
 		Observe: s.observeEdited,
@@ -30,6 +30,7 @@ func (s *search) compareRenders() {
 		// A render that the time limit cut short may have looked like a difference.
 		return
 	}
+	s.unjudged = unjudged
 	for _, fault := range faults {
 		for _, symptom := range fault.Symptoms {
 			s.deferred = slices.DeleteFunc(s.deferred, func(seen sighting) bool { return seen.signature == signatureOf(symptom) })

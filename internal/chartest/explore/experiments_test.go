@@ -212,3 +212,16 @@ func TestExperimentsCanBeAccepted(t *testing.T) {
 		}
 	}
 }
+
+func TestCollisionSaysInWhichNamespaces(t *testing.T) {
+	for name, want := range map[string]string{
+		"reader":                          "in any namespace",
+		"default-reader":                  "in any namespace",
+		"{{ .Release.Namespace }}-reader": "in the same namespace",
+	} {
+		found := exploreEdited(t, edit{"roles.yaml", `{{ include "name" . }}-{{ .Release.Namespace }}-read`, name})
+		if len(found) != 1 || !strings.HasSuffix(found[0].Message, want) {
+			t.Errorf("%s: got %v, want a collision %s", name, found, want)
+		}
+	}
+}

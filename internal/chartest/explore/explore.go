@@ -74,6 +74,8 @@ type Result struct {
 	TimedOut bool
 	// Incomplete says what cut the search short. It is empty if the search ran its course.
 	Incomplete string
+	// Unjudged counts the suspects of the comparisons that Budget, the one that the search had, did not last for.
+	Unjudged, Budget int
 
 	chart   *chart.Chart
 	plan    *suite.Plan
@@ -134,6 +136,7 @@ func Run(ctx context.Context, chart *chart.Chart, opts Options) (*Result, error)
 		return nil, err
 	}
 	result.Incomplete = s.whyIncomplete(renders, result.TimedOut)
+	result.Unjudged, result.Budget = s.unjudged, s.budget()
 	tooLittle := s.checkedTooLittle()
 	if result.reports, err = s.confirmAll(ctx, plan); err != nil {
 		return nil, err

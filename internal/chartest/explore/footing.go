@@ -39,7 +39,7 @@ func (s *search) findFooting() bool {
 	for _, f := range out.findings {
 		sig := signatureOf(f)
 		r := s.rule(sighting{out, f, sig})
-		if r.Dropped() && len(s.footing) == 0 {
+		if r.Dropped() && !r.ExcusesDefaults && len(s.footing) == 0 {
 			// Nothing was made up that could excuse the chart.
 			r = blame.Ruling{Rule: blame.ChartsFault, Severity: f.Severity}
 		}

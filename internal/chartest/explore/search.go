@@ -79,6 +79,10 @@ type search struct {
 	// sawObject says that some render gave an object to check, and untried counts the goals that the budget left.
 	sawObject bool
 	untried   int
+	// unjudged counts the suspects that the comparisons had no renders for.
+	unjudged int
+	// rendered holds the kind and name of each object that some render gave.
+	rendered map[[2]string]bool
 	// cleanOnly makes the search look for renders without any error, which are then kept in clean.
 	cleanOnly bool
 	clean     []*outcome
@@ -92,7 +96,7 @@ func newSearch(opts Options, inspector *inspect.Inspector, base inspect.Request,
 		opts: opts, inspector: inspector, base: base, solver: m,
 		landings: map[string][]blame.Landed{}, sources: map[string]string{},
 		inBase: map[signature]bool{}, hazards: map[*space.Knob][]*cause{}, shrinks: map[signature]int{},
-		hits: make([]bool, branches), judged: make([]bool, branches),
+		rendered: map[[2]string]bool{}, hits: make([]bool, branches), judged: make([]bool, branches),
 	}
 	s.looksUp = inspector.Renderer.Chart().Spells("lookup")
 	values, _ := inspector.Renderer.Chart().File("values.yaml")
@@ -234,6 +238,9 @@ func (s *search) record(out *outcome) {
 	s.keepSound(out)
 	hidden := s.hiddenIn(out)
 	s.sawObject = s.sawObject || slices.ContainsFunc(out.manifests, func(m manifest.Manifest) bool { return len(m.Objects) > 0 })
+	for _, object := range manifest.Objects(out.manifests) {
+		s.rendered[[2]string{object.Kind, object.Name}] = true
+	}
 	for i, hit := range out.hits {
 		s.hits[i] = s.hits[i] || hit
 		s.judged[i] = s.judged[i] || hit && len(hidden) == 0

@@ -52,6 +52,10 @@ func (r *Result) Totals() []string {
 	if errors == 0 && r.Stopped > r.Renders/2 {
 		lines = append(lines, fmt.Sprintf("The chart refused or failed %d of the renders, so little was checked; give values that it takes with -f, or raise --budget.", r.Stopped))
 	}
+	if r.Unjudged > 0 {
+		lines = append(lines, fmt.Sprintf("Suspects that the comparisons had no renders left for: %d; "+
+			"to judge more, raise --budget from %d, as with --budget %d.", r.Unjudged, r.Budget, 2*r.Budget))
+	}
 	if r.Incomplete != "" {
 		lines = append(lines, r.Incomplete)
 	}

@@ -26,7 +26,9 @@ func (s *search) targetOf(seen sighting) func() blame.Target {
 		return nil
 	}
 	target := func(link *graph.Link, w want) func() blame.Target {
-		return sync.OnceValue(func() blame.Target { return blame.Target{Link: link, Remedies: s.remedies(seen, w)} })
+		return sync.OnceValue(func() blame.Target {
+			return blame.Target{Link: link, Remedies: s.remedies(seen, w), Makers: s.makersOf(link)}
+		})
 	}
 	if f.Check == check.MonitorPort {
 		return target(nil, wantPart("Service", "port"))
@@ -52,6 +54,21 @@ func (s *search) targetOf(seen sighting) func() blame.Target {
 		}
 	}
 	return nil
+}
+
+// makersOf returns the values that go into the names of objects of a link's kind, unless a render has had its target.
+func (s *search) makersOf(link *graph.Link) (makers []blame.Landed) {
+	if link == nil || s.rendered[[2]string{link.Kind, link.Name}] {
+		return nil
+	}
+	for _, template := range slices.Sorted(maps.Keys(s.landings)) {
+		for _, landed := range s.landings[template] {
+			if l := landed.Use.Landing; l.Kind == link.Kind && l.Path.String() == "metadata.name" {
+				makers = append(makers, landed)
+			}
+		}
+	}
+	return makers
 }
 
 // wantObject asks for the least that makes a template write an object of some kinds, unless it does so already.

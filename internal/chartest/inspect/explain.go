@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/chartest/chartest/internal/chart/chartsecret"
+	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/inspect/origin"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
@@ -160,6 +161,10 @@ func (e *explainer) trace(ctx context.Context, f finding.Finding) (finding.Findi
 	if len(from.Callers) > 0 {
 		caller := from.Callers[len(from.Callers)-1]
 		f.Hint = strings.TrimSpace(fmt.Sprintf("%s Included from %s:%d.", f.Hint, caller.File, caller.Line))
+	}
+	if at, isHelpers := output.Helper(line); isHelpers && f.Check == check.InvalidImage && at != from.At {
+		place := finding.Place{File: at.File, Line: at.Line, Role: "the image is put together at"}
+		f.Related = append(slices.Clip(f.Related), place)
 	}
 	if object == nil {
 		return f, nil

@@ -147,6 +147,9 @@ func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []fi
 		return nil, nil, err
 	}
 	e := explainer{Inspector: i, request: request, outcome: outcome, blamesValues: true}
+	if outcome.Findings, err = e.withoutBrought(ctx, outcome.Findings); err != nil {
+		return nil, nil, err
+	}
 	findings, err := e.explain(ctx, outcome.Findings)
 	if err != nil {
 		return nil, nil, err

@@ -121,3 +121,8 @@ func decode(name, text string, into any) {
 		panic(fmt.Sprintf("the table's line for %s: %v", name, err))
 	}
 }
+
+// RefusesZero reports whether a kind's own webhook refuses 0 in a field, though its CRD states no minimum.
+func RefusesZero(kind, field string) bool {
+	return kind == "Certificate" && field == "revisionHistoryLimit"
+}

@@ -18,6 +18,8 @@ type Field struct {
 	// ZeroMatters says that 0 or false means something other than leaving the field out, and is fit for use.
 	// A grace period of 0 is not: Kubernetes advises against it.
 	ZeroMatters bool
+	// Mode is the field beside this one without which it means nothing, or "".
+	Mode string
 	// InSchema says that a generated schema states Holds and Range. Setting it changes users' schemas.
 	InSchema bool
 }
@@ -153,6 +155,10 @@ func table() map[string]Field {
 		"LimitedPriorityLevelConfiguration.lendablePercent":          {Range: &Range{0, 100}},
 		"QueuingConfiguration.queues QueuingConfiguration.handSize":  {Range: from(0)},
 		"QueuingConfiguration.queueLengthLimit":                      {Range: from(0)},
+
+		// The details of a mode.
+		"ServiceSpec.sessionAffinityConfig":    {Mode: "sessionAffinity"},
+		"ServiceSpec.loadBalancerSourceRanges": {Mode: "type"},
 
 		// The rest.
 		"*.allocateLoadBalancerNodePorts":     {ZeroMatters: true},

@@ -18,6 +18,8 @@ type Rule struct {
 
 	// shrunk rules need the fewest options that show the finding, and are passed over until those are known.
 	shrunk bool
+	// excusesDefaults rules also drop what the chart shows with no value made up.
+	excusesDefaults bool
 	// judge reports whether the rule applies. It may fill in the ruling's Hint and Cure.
 	judge func(*Evidence, *Ruling) bool
 }
@@ -44,6 +46,8 @@ type Ruling struct {
 	Hint string
 	// Cure, for values that are incomplete, is what completes them.
 	Cure []*space.Option
+	// ExcusesDefaults says that the ruling holds even if no value was made up.
+	ExcusesDefaults bool
 }
 
 // Dropped reports whether the finding is not to be reported.
@@ -57,7 +61,7 @@ func Judge(e Evidence) Ruling {
 		if rule.shrunk && e.Retry == nil {
 			continue
 		}
-		r := Ruling{Rule: rule.Name}
+		r := Ruling{Rule: rule.Name, ExcusesDefaults: rule.excusesDefaults}
 		if !rule.judge(&e, &r) {
 			continue
 		}

@@ -74,7 +74,7 @@ func lacksRegistry(e *Evidence, r *Ruling) bool {
 	if !e.checkIs(check.InvalidImage) || !strings.HasPrefix(image, "/") || !isImage(image[1:]) {
 		return false
 	}
-	r.Hint = "An empty registry is how users say that the repository holds the whole name. Print the slash only with a registry."
+	r.Hint = "The chart allows for an empty registry elsewhere. Print the slash only with a registry."
 	return e.choice(func(o *space.Option) bool { return o.Data == "" && o.Knob.IsRegistry() }) != nil
 }
 

@@ -21,6 +21,8 @@ type Target struct {
 	Link *graph.Link
 	// Remedies are the choices, with others added by which the chart renders more objects of the kind.
 	Remedies [][]*space.Option
+	// Makers write the names of the objects of the kind. They are nil if any render had the one that is missing.
+	Makers []Landed
 }
 
 // setsOnlyThisEnd reports whether a value is the user's word on one end of a link, and the chart knows nothing of the
@@ -117,10 +119,14 @@ func leavesTargetOff(e *Evidence, _ *Ruling) bool {
 		return false
 	}
 	return slices.ContainsFunc(e.Target().Remedies, func(choices []*space.Option) bool {
-		again := e.Retry(choices)
-		asksTheSame := reflect.DeepEqual(at(again.Object, e.Finding.Path), e.field())
-		return again.cured() && asksTheSame && !e.waitsForOtherFeature(choices)
+		return e.bringsTarget(choices) && !e.waitsForOtherFeature(choices)
 	})
+}
+
+// bringsTarget reports whether other choices end the finding, while its field asks for the same.
+func (e *Evidence) bringsTarget(choices []*space.Option) bool {
+	again := e.Retry(choices)
+	return again.cured() && reflect.DeepEqual(at(again.Object, e.Finding.Path), e.field())
 }
 
 // waitsForOtherFeature reports whether pods cannot start until a switch is on that lies apart from those to blame.
@@ -137,4 +143,66 @@ func (e *Evidence) waitsForOtherFeature(remedy []*space.Option) bool {
 		}
 		return added.Data != true || e.choice(isBeside) != nil
 	})
+}
+
+// awaitsContent reports whether the chart as it was given lacks its target only for want of a text, such as a password.
+func awaitsContent(e *Evidence, _ *Ruling) bool {
+	if e.Target == nil || len(e.Choices) > 0 {
+		return false
+	}
+	isOther := func(o *space.Option) bool { return IsSwitch(o) || !space.IsUnset(o.Knob.Base) }
+	return slices.ContainsFunc(e.Target().Remedies, func(choices []*space.Option) bool {
+		return !slices.ContainsFunc(choices, isOther) && e.bringsTarget(choices)
+	})
+}
+
+// isMadeByItem reports whether only an item of the user's can give the object, under a name that the chart completes.
+func isMadeByItem(e *Evidence, _ *Ruling) bool {
+	if e.Target == nil || !e.checkIs(check.MissingObject) {
+		return false
+	}
+	name, _ := e.field().(string)
+	return slices.ContainsFunc(e.Target().Makers, func(maker Landed) bool {
+		l := maker.Use.Landing
+		return maker.Knob.InItem && l.After != "" && strings.Contains(name, l.After)
+	})
+}
+
+// isToldWhereToLook reports whether an object was moved by a value, beside which stands one for where it looks.
+func isToldWhereToLook(e *Evidence, _ *Ruling) bool {
+	if !e.checkIs(check.WrongNamespace) {
+		return false
+	}
+	holder := e.Finding.Path[:len(e.Finding.Path)-1]
+	var movers, pointers []*space.Knob
+	for _, landed := range e.Landings {
+		k, l := landed.Knob, landed.Use.Landing
+		isChosen := e.Trial.Chosen(k) != nil
+		switch {
+		case l.Path.String() == "metadata.namespace":
+			if isChosen && k.Parent.Parent != nil {
+				movers = append(movers, k)
+			}
+		case isChosen || len(l.Path) <= len(holder) || !overlaps(l, holder):
+		case slices.Contains([]string{"namespace", "namespaces", "namespaceSelector"}, l.Path[len(holder)].Name):
+			pointers = append(pointers, k)
+		}
+	}
+	return slices.ContainsFunc(movers, func(mover *space.Knob) bool {
+		return slices.ContainsFunc(pointers, func(k *space.Knob) bool { return k.Value.Under(mover.Parent.Value) })
+	})
+}
+
+func needsUndeclaredValue(e *Evidence, _ *Ruling) bool {
+	return e.is(finding.Link) && e.Finding.Severity == finding.Warning && e.choice(func(o *space.Option) bool {
+		return o.Knob.Value != nil && !o.Knob.InItem && !o.Knob.IsDocumented()
+	}) != nil
+}
+
+func isInOptionalTest(e *Evidence, _ *Ruling) bool {
+	events := data.At[string](e.Object, "metadata", "annotations", "helm.sh/hook")
+	if !e.is(finding.Link) || !strings.HasPrefix(events, "test") {
+		return false
+	}
+	return e.choice(func(o *space.Option) bool { return o.Data == true && e.Retry(e.without(o)).Object == nil }) != nil
 }

@@ -45,8 +45,9 @@ type Fault struct {
 	Symptoms []finding.Finding
 }
 
-// Run runs all comparisons, with about so many renders between them.
-func Run(search Search, renders int) (faults []Fault) {
+// Run runs all comparisons, with about so many renders between them. Unjudged counts the suspects that those did not
+// last for. An experiment on one scene counts as a suspect.
+func Run(search Search, renders int) (faults []Fault, unjudged int) {
 	lab := &Lab{Search: search}
 	shares := 0
 	for _, c := range comparisons() {
@@ -58,5 +59,5 @@ func Run(search Search, renders int) (faults []Fault) {
 		shares -= c.share
 		faults = append(faults, c.run(lab)...)
 	}
-	return faults
+	return faults, lab.unjudged
 }

@@ -53,7 +53,8 @@ func (l *Lab) conduct(experiments ...experiment) (faults []Fault) {
 	for _, scene := range l.scenes {
 		for _, e := range experiments {
 			if l.Left() == 0 {
-				return faults
+				l.unjudged++
+				continue
 			}
 			mishaps := slices.DeleteFunc(e.run(l, scene, e.changes), l.isReported)
 			for _, same := range data.GroupBy(mishaps, mishap.key) {

@@ -51,6 +51,8 @@ type Lab struct {
 
 	spent atomic.Int64
 	limit int
+	// unjudged counts the suspects that the shares did not last for.
+	unjudged int
 }
 
 // A Render is what came of some choices.
@@ -106,7 +108,14 @@ func (l *Lab) Locate(r *Render, object Object, path data.Path) finding.Finding {
 
 // judgeEach judges suspects side by side, in order, for as long as the share lasts. A suspect takes at most cost
 // renders, and what it does not take is left for later ones.
-func judgeEach[Suspect any](l *Lab, suspects []Suspect, cost int, judge func(Suspect) []Fault) (faults []Fault) {
+func judgeEach[Suspect any](l *Lab, suspects []Suspect, cost int, judge func(Suspect) []Fault) []Fault {
+	faults, left := judgeFirst(l, suspects, cost, judge)
+	l.unjudged += len(left)
+	return faults
+}
+
+// judgeFirst is judgeEach for a caller that counts what is left.
+func judgeFirst[S any](l *Lab, suspects []S, cost int, judge func(S) []Fault) (faults []Fault, left []S) {
 	for len(suspects) > 0 && l.Left() >= cost {
 		wave := suspects[:min(len(suspects), l.Left()/cost)]
 		suspects = suspects[len(wave):]
@@ -122,7 +131,7 @@ func judgeEach[Suspect any](l *Lab, suspects []Suspect, cost int, judge func(Sus
 		_ = group.Wait() // no function fails
 		faults = append(faults, slices.Concat(found...)...)
 	}
-	return faults
+	return faults, suspects
 }
 
 // chosenIn returns the choices of a trial from Start, without those that the chart needs anyway.

@@ -77,10 +77,15 @@ func (l *Lab) installBeside(first *release, _ []*space.Option) (found []mishap) 
 			return n.Namespace != "" && isKnownByName(n) && !first.valuesHold(n.Name)
 		})
 		for _, n := range fixed {
-			isInOwnPlace := n.Namespace == first.namespace && sharesNamespace
-			isInTheWay := n.Namespace == "" || isInOwnPlace
-			if isInTheWay && !first.valuesHold(n.Name) && !l.isNamedByUser(first, n) {
-				found = append(found, r.collision(n, ofChart[at]))
+			if first.valuesHold(n.Name) || l.isNamedByUser(first, n) {
+				continue
+			}
+			isInOwnPlace := n.Namespace == first.namespace || n.Namespace == ""
+			switch {
+			case n.Namespace == "" && !l.isNamedAfterNamespace(first, n):
+				found = append(found, r.collision(n, ofChart[at], "any namespace"))
+			case isInOwnPlace && sharesNamespace:
+				found = append(found, r.collision(n, ofChart[at], "the same namespace"))
 			}
 		}
 		if sharesNamespace {
@@ -127,16 +132,21 @@ func (l *Lab) isNamedByUser(r *release, n *graph.Node) bool {
 	})
 }
 
-func (r *renaming) collision(n, example *graph.Node) mishap {
-	where := "the same namespace"
-	if n.Namespace == "" {
-		where = "any namespace"
+// isNamedAfterNamespace takes a render, since a name may hold that of the namespace by chance.
+func (l *Lab) isNamedAfterNamespace(first *release, n *graph.Node) bool {
+	if !strings.Contains(n.Name, first.namespace) {
+		return false
 	}
+	r := l.installSecond(first, first.name, otherNamespace)
+	return r == nil || r.now[n] == nil || !r.collides(n)
+}
+
+func (r *renaming) collision(n, example *graph.Node, where string) mishap {
 	return mishap{
 		check: check.ReleaseCollision, mistake: ownerOf(n),
 		at: spot{r.before, n, namePath, ""}, other: spot{r.before, example, namePath, "a name that differs is at"},
-		message: fmt.Sprintf("has this name in every release, unlike the chart's other objects, so Helm refuses a second "+
-			"release in %s", where),
+		message: fmt.Sprintf("has a name that ignores the release's, unlike the chart's other objects, so Helm refuses "+
+			"a second release in %s", where),
 	}
 }
 
@@ -158,7 +168,7 @@ func (l *Lab) installElsewhere(first *release, _ []*space.Option) (found []misha
 			continue
 		}
 		if !first.valuesHold(n.Name) && !l.isNamedByUser(first, n) {
-			m := r.collision(n, example)
+			m := r.collision(n, example, "another namespace")
 			m.message = fmt.Sprintf("lacks the namespace in its name, unlike %s, so Helm refuses a release of the same "+
 				"name in another namespace", example)
 			found = append(found, m)

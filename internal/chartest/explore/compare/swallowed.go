@@ -47,7 +47,11 @@ func findSwallowed(l *Lab) []Fault {
 	// Users meet a lost false more often than a lost 0, so it comes first where the share is short.
 	flags := slices.DeleteFunc(slices.Clone(suspects), func(s swallower) bool { return s.zero != false })
 	numbers := slices.DeleteFunc(suspects, func(s swallower) bool { return s.zero == false })
-	return judgeEach(l, l.packSwallowers(append(flags, numbers...)), 3, l.swallowed)
+	faults, left := judgeFirst(l, l.packSwallowers(append(flags, numbers...)), 3, l.swallowed)
+	for _, pack := range left {
+		l.unjudged += len(pack.suspects)
+	}
+	return faults
 }
 
 func (s swallower) isSuspect() bool {

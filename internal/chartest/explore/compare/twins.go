@@ -92,6 +92,8 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 		return false
 	case in.level == ofObject && !p.missed.hasFieldOf(p.reached, in.field):
 		return false
+	case in.level == ofObject && s.isSaidToBeFor(in.knob, p.reached) && !s.isSaidToBeFor(in.knob, p.missed):
+		return false
 	case p.standIn && s.isSetting(in) && s.settingsDifferBesides(p, in.knob):
 		// The twins run the program in different modes, and each mode has its settings.
 		return false
@@ -104,6 +106,15 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 	}
 	isOwn := func(other intake) bool { return other.slot == in.slot && !p.reached.takesAnywhere(other.knob) }
 	return len(p.missed.knobsBeside(in, isOwn)) == 0
+}
+
+// isSaidToBeFor reports whether a value's comment names the kind of a site, or the ReplicaSets of a Deployment.
+func (s *survey) isSaidToBeFor(k *space.Knob, at *site) bool {
+	comment := s.commentOf(k)
+	if at.Kind == "Deployment" && strings.Contains(comment, "replicaset") {
+		return true
+	}
+	return strings.Contains(comment, strings.ToLower(at.Kind))
 }
 
 // isSetting reports whether a single value goes to the program in a container.

@@ -158,7 +158,7 @@ func (k *Knob) learnComments(doc *valuesdoc.Key) {
 	if k == nil || doc == nil {
 		return
 	}
-	k.commented = true
+	k.commented, k.doc = true, doc.Doc
 	for _, example := range doc.Examples {
 		k.learn(example)
 	}

@@ -41,8 +41,9 @@ type Knob struct {
 	kind     kind
 	// misfit is what a Misplaced value is, and what tells so.
 	misfit *kind
-	// commented says that values.yaml shows the key, if only in a comment.
+	// commented says that values.yaml shows the key, if only in a comment, and doc is what it says of it.
 	commented bool
+	doc       []string
 	// examples are what the chart gives the value anywhere. The first so many are from its documentation.
 	examples   []any
 	documented int

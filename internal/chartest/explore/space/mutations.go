@@ -67,7 +67,9 @@ func Mutations() []Mutation {
 		{Name: "flag-off", Style: Emptied, offer: flagOff, Doc: "`false` for a flag, unless it switches off a library."},
 		{Name: "zero", Style: Emptied, offer: zero, Doc: "`0` where it means something, or where a template tests for it."},
 		{Name: "empty", Style: Emptied, offer: empty, Doc: "`\"\"` or `[]` for a default that a template tests."},
-		{Name: "no-registry", Style: Emptied, offer: noRegistry, Doc: "`\"\"` for a host that starts an image."},
+		{Name: "no-registry", Style: Emptied, offer: noRegistry,
+			Doc: "`\"\"` for a host that starts an image, if its comment, its schema, a template or another image " +
+				"does without one."},
 		{Name: "null", Style: Emptied, offer: null, Doc: "`null` for a number or a block that a template tests."},
 		{Name: "item-without-key", Style: Emptied, offer: itemWithoutKey,
 			Doc: "An item without a key that a template treats as optional, unless the key identifies the item."},

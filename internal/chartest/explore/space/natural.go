@@ -1,9 +1,11 @@
 package space
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/data"
@@ -15,20 +17,59 @@ import (
 // IsRegistry reports whether the value starts an image, and has a host for its default.
 func (k *Knob) IsRegistry() bool {
 	base, _ := k.Base.(string)
-	startsImage := func(l *usage.Landing) bool {
+	return strings.Contains(base, ".") && !strings.Contains(base, "/") && k.startsImage()
+}
+
+func (k *Knob) startsImage() bool {
+	isFirst := func(l *usage.Landing) bool {
 		return LastStep(l) == "image" && l.Form == usage.Fragment && l.After == ""
 	}
-	if !strings.Contains(base, ".") || strings.Contains(base, "/") || !k.IsField() {
-		return false
-	}
-	return k.lands(startsImage) && !k.followsInImage(":", "/", "@")
+	return k.IsField() && k.lands(isFirst) && !k.followsInImage(":", "/", "@")
 }
 
 func noRegistry(k *Knob) []Option {
-	if !k.IsRegistry() {
-		return nil
+	switch {
+	case !k.IsRegistry():
+	case k.Value.Has(usage.Tested):
+		return tested().offer("")
+	case k.isSaidToBeOptional():
+		return sure("its comment or its schema allows for its being empty").offer("")
+	case slices.ContainsFunc(k.space.Knobs, k.isParalleledByOptional):
+		return sure("another image of the chart can do without its registry").offer("")
 	}
-	return sure("it is an image's registry, which a repository may hold itself").offer("")
+	return nil
+}
+
+var speaksOfEmpty = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(empty|blank|optional|omit|unset)\b|""`)
+})
+
+var forbidsEmpty = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(not|never|non)[ -](be )?(left )?(empty|blank|optional)`)
+})
+
+func (k *Knob) isSaidToBeOptional() bool {
+	said := strings.Join(k.doc, " ")
+	for _, part := range k.Schema.parts {
+		said += " " + part.Description
+	}
+	if slices.Contains(k.Schema.constants(), any("")) {
+		return true
+	}
+	return speaksOfEmpty().MatchString(said) && !forbidsEmpty().MatchString(said)
+}
+
+// isParalleledByOptional reports whether another value is the registry of another image, and may be empty. One that
+// only takes the place of this registry is empty when it is not used, and says nothing.
+func (k *Knob) isParalleledByOptional(other *Knob) bool {
+	if other.Parent == k.Parent || !other.startsImage() {
+		return false
+	}
+	isRepository := func(sibling *Knob) bool { return sibling.followsInImage("/") }
+	givesWay := func(use usage.Use) bool { return slices.Contains(use.Guard.Values(), other.Value) }
+	isOptional := other.Base == "" || other.Value.Has(usage.Tested)
+	hasFallback := other.Value.Has(usage.Defaulted)
+	return isOptional && !hasFallback && slices.ContainsFunc(other.Parent.Fields, isRepository) && !k.hasUse(givesWay)
 }
 
 func bareNumber(k *Knob) []Option {

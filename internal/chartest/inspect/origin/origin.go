@@ -101,6 +101,30 @@ func (o *Output) Field(line int) (Origin, bool) {
 	return origin, true
 }
 
+// Helper returns where the innermost helper that gave a line its value starts to print it, if a helper did.
+func (o *Output) Helper(line int) (at rewrite.Position, found bool) {
+	p, isWritten := o.writer(line)
+	if !isWritten {
+		return at, false
+	}
+	value := strings.Trim(p.text, " \t\"'")
+	for _, frame := range slices.Backward(p.piece.Included) {
+		inner := Of(frame)
+		for n := 1; n <= inner.Len(); n++ {
+			if strings.Trim(inner.Text(n), " \t\"'") != value {
+				continue
+			}
+			first := slices.IndexFunc(inner.lines[n-1], func(p part) bool { return strings.TrimSpace(p.text) != "" })
+			last, _ := inner.writer(n)
+			if deeper, found := inner.Helper(n); found && last.piece == inner.lines[n-1][first].piece {
+				return deeper, true
+			}
+			return inner.lines[n-1][first].origin().At, true
+		}
+	}
+	return at, false
+}
+
 // Syntax returns the origin of the fault for which a parser gave up at a line.
 func (o *Output) Syntax(line int) (Origin, bool) {
 	for ; line > 0; line-- {
