@@ -49,8 +49,11 @@ func isSatisfied(c *helmchart.Chart, dep *helmchart.Dependency) bool {
 }
 
 func satisfies(c *helmchart.Chart, dep *helmchart.Dependency) bool {
-	inRange := dep.Version == "" || chartutil.IsCompatibleRange(dep.Version, c.Metadata.Version)
-	return dep.Name == c.Name() && inRange
+	// The name comes first, because a range is slow to parse and every pair is asked about.
+	if dep.Name != c.Name() {
+		return false
+	}
+	return dep.Version == "" || chartutil.IsCompatibleRange(dep.Version, c.Metadata.Version)
 }
 
 // isCurrent reports whether a copy in charts/ is what packaging its file:// folder would give, and says so if not.

@@ -2,7 +2,6 @@ package jsonschema
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -116,9 +115,11 @@ func keyFaults(at fault, schema *santhosh.Schema, keyword string) []fault {
 		for key := range schema.Properties {
 			declared = append(declared, key)
 		}
+		homes := homesOfKeys(schema)
 		for key := range object {
 			if !declares(schema, key) {
-				faults = append(faults, fault{kind: unknownKey, path: below(at.path, key), known: declared, hint: misplaced(schema, key)})
+				hint := misplaced(homes[key])
+				faults = append(faults, fault{kind: unknownKey, path: below(at.path, key), known: declared, hint: hint})
 			}
 		}
 	}
@@ -134,22 +135,26 @@ func declares(schema *santhosh.Schema, key string) bool {
 	return schema.Properties[key] != nil
 }
 
-// misplaced tells where an unknown key would be known, one level further in.
-func misplaced(schema *santhosh.Schema, key string) string {
-	var homes []string
-	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
-		child := schema.Properties[name]
+// homesOfKeys returns, for each key that a schema knows one level further in, the properties that have it.
+func homesOfKeys(schema *santhosh.Schema) map[string][]string {
+	homes := map[string][]string{}
+	for name, child := range schema.Properties {
 		if child.Ref != nil {
 			child = child.Ref
 		}
-		if child.Properties[key] != nil {
-			homes = append(homes, name)
+		for key := range child.Properties {
+			homes[key] = append(homes[key], name)
 		}
 	}
+	return homes
+}
+
+// misplaced tells where an unknown key would be known.
+func misplaced(homes []string) string {
 	if len(homes) == 0 || len(homes) > 3 {
 		return ""
 	}
-	return fmt.Sprintf("There is such a key under %s; check the indentation.", finding.Either(homes))
+	return fmt.Sprintf("There is such a key under %s; check the indentation.", finding.Either(slices.Sorted(slices.Values(homes))))
 }
 
 // valueFault explains the keywords that blame a value as a whole.

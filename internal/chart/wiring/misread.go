@@ -16,11 +16,13 @@ import (
 // returns nil if there is none, or if two are equally likely.
 func (r *Reading) Meant(v *usage.Value, template string) (meant data.Path) {
 	best := 0
-	for _, f := range r.unused {
-		switch fit := r.fit(v, template, f.Path); {
+	own := v.Parent.Path()
+	// Only a key beside v, or one of its name, can fit. One may be both.
+	for _, key := range slices.Concat(r.unusedIn[own.String()], r.unusedNamed[v.Step.Name]) {
+		switch fit := r.fit(v, own, template, key); {
 		case fit > best:
-			meant, best = f.Path, fit
-		case fit == best:
+			meant, best = key, fit
+		case fit == best && !slices.Equal(key, meant):
 			meant = nil
 		}
 	}
@@ -33,11 +35,13 @@ func (r *Reading) Namesake(v *usage.Value, file string) (found data.Path) {
 	const much = 3
 	t := r.templateAt(file)
 	for other := range r.analysis.Values.All() {
-		keys := keysOf(other)
-		if t == nil || other.Step != v.Step || !other.Declared || keys == nil || t.touches(r.analysis.Values, keys) {
+		if t == nil || other.Step != v.Step || !other.Declared {
 			continue
 		}
-		if r.fit(v, file, other.Path()) >= much {
+		if keys := keysOf(other); keys == nil || t.touches(r.analysis.Values, keys) {
+			continue
+		}
+		if r.fit(v, v.Parent.Path(), file, other.Path()) >= much {
 			if found != nil {
 				return nil
 			}
@@ -48,16 +52,17 @@ func (r *Reading) Namesake(v *usage.Value, file string) (found data.Path) {
 }
 
 func (r *Reading) templateAt(file string) *template {
-	if at := slices.IndexFunc(r.templates, func(t *template) bool { return t.file == file }); at >= 0 {
+	byFile := func(t *template, file string) int { return strings.Compare(t.file, file) }
+	if at, found := slices.BinarySearchFunc(r.templates, file, byFile); found {
 		return r.templates[at]
 	}
 	return nil
 }
 
-// fit says how well a read of v may stand for a key. It is 0 if not at all.
-func (r *Reading) fit(v *usage.Value, file string, key data.Path) int {
+// fit says how well a read of v, whose block is own, may stand for a key. It is 0 if not at all.
+func (r *Reading) fit(v *usage.Value, own data.Path, file string, key data.Path) int {
 	const misspelt, renamed, nested = 1 << 20, 1 << 19, 1
-	own, block, name := v.Parent.Path(), key[:len(key)-1], key[len(key)-1].Name
+	block, name := key[:len(key)-1], key[len(key)-1].Name
 	switch isBeside := slices.Equal(own, block); {
 	case isBeside && IsSlipFor(v.Step.Name, name):
 		return misspelt

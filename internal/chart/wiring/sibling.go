@@ -1,8 +1,8 @@
 package wiring
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
@@ -37,22 +37,42 @@ func (r *Reading) namesakes(t *template, v *usage.Value) (found []namesake) {
 	depth := len(keys)
 	for away := v; away.Parent != nil; away = away.Parent {
 		depth--
-		for _, name := range slices.Sorted(maps.Keys(away.Parent.Fields)) {
-			home := away.Parent.Fields[name]
-			for _, rest := range [][]string{keys[depth+1:], keys[depth:]} {
-				value, isDeclared := data.Get(home.Default, rest...)
-				if home == away || len(rest) == 0 || !isDeclared || !areAlike(value, v.Default) {
+		start := len(found)
+		for _, rest := range [][]string{keys[depth+1:], keys[depth:]} {
+			for _, home := range r.blocksPassedOver(t, away.Parent, rest) {
+				if value, _ := data.Get(home.Default, rest...); home == away || !areAlike(value, v.Default) {
 					continue
 				}
-				n := namesake{keys: append(keysOf(home), rest...), home: home, away: away, isInner: len(rest) == len(keys)-depth}
-				n.isUnread = !r.analysis.Values.Reads(n.keys...)
-				if !r.analysis.IsForOthers(n.keys[0]) && !t.touches(r.analysis.Values, n.keys) {
-					found = append(found, n)
-				}
+				n := namesake{keys: append(keysOf(home), rest...), home: home, away: away}
+				n.isInner, n.isUnread = len(rest) == len(keys)-depth, !r.analysis.Values.Reads(n.keys...)
+				found = append(found, n)
 			}
 		}
+		slices.SortStableFunc(found[start:], func(a, b namesake) int { return cmp.Compare(a.home.Step.Name, b.home.Step.Name) })
 	}
 	return found
+}
+
+// blocksPassedOver returns the blocks of a parent that a template reads from, and in which values.yaml has some keys
+// that the template does not depend on.
+func (r *Reading) blocksPassedOver(t *template, parent *usage.Value, rest []string) []*usage.Value {
+	if len(rest) == 0 {
+		return nil
+	}
+	question := keyBelow{parent, data.PathOf(rest...).String()}
+	blocks, isKnown := t.passedOver[question]
+	if isKnown {
+		return blocks
+	}
+	for _, block := range t.blocks[keyBelow{parent, rest[0]}] {
+		keys := append(keysOf(block), rest...)
+		_, isDeclared := data.Get(block.Default, rest...)
+		if isDeclared && !r.analysis.IsForOthers(keys[0]) && !t.touches(r.analysis.Values, keys) {
+			blocks = append(blocks, block)
+		}
+	}
+	t.passedOver[question] = blocks
+	return blocks
 }
 
 // siblingValues finds the places where a template writes another block's value among those of a block that has its own.
@@ -148,10 +168,10 @@ func (t *template) isOnlyStranger(v *usage.Value, n namesake) (isNear bool) {
 // have been copied.
 func (r *Reading) servesElsewhere(site read, landing *usage.Landing, n namesake) bool {
 	isFromHome := func(r read) bool { return r.value.Under(n.home) }
-	for _, t := range r.templates {
-		for _, other := range t.reads {
+	for _, t := range r.readers[site.value] {
+		for _, other := range t.readsOf[site.value] {
 			isHere := other.At.File == site.At.File && areClose(other.At.Line, site.At.Line)
-			if other.value != site.value || isHere {
+			if isHere {
 				continue
 			}
 			here, there := fieldOf(landing), fieldOf(t.landingOf(other))

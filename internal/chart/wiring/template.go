@@ -8,6 +8,7 @@ import (
 
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/data"
 )
 
 // A template is what one of the chart's own files, with the helpers that it includes, does with the values.
@@ -20,6 +21,21 @@ type template struct {
 	reads []read
 	// arms are those of the file's own branches.
 	arms []arm
+
+	// The rest spares the rules a search of all reads for each one.
+	readsOf map[*usage.Value][]read
+	// named counts, for each key, the values that are read and have it in their paths.
+	named map[string]int
+	// blocks holds the blocks that the template reads from, by their parent and each key of their default.
+	blocks map[keyBelow][]*usage.Value
+	// passedOver holds what blocksPassedOver has found.
+	passedOver map[keyBelow][]*usage.Value
+}
+
+// A keyBelow is a key, or a path, in any of the blocks of a parent.
+type keyBelow struct {
+	parent *usage.Value
+	key    string
 }
 
 type read struct {
@@ -60,6 +76,7 @@ func templatesOf(c *chart.Chart, a *usage.Analysis) []*template {
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
 		slices.SortStableFunc(byFile[file].reads, func(a, b read) int { return cmp.Compare(a.At.Offset, b.At.Offset) })
 		byFile[file].forgetHashed()
+		byFile[file].index()
 		templates = append(templates, byFile[file])
 	}
 	for _, b := range a.Branches {
@@ -68,6 +85,32 @@ func templatesOf(c *chart.Chart, a *usage.Analysis) []*template {
 		}
 	}
 	return templates
+}
+
+func (t *template) index() {
+	t.readsOf, t.named = map[*usage.Value][]read{}, map[string]int{}
+	t.blocks, t.passedOver = map[keyBelow][]*usage.Value{}, map[keyBelow][]*usage.Value{}
+	for _, r := range t.reads {
+		t.readsOf[r.value] = append(t.readsOf[r.value], r)
+	}
+	blocks := map[*usage.Value]bool{}
+	for v := range t.readsOf {
+		names := map[string]bool{}
+		for ; v.Parent != nil; v = v.Parent {
+			if v.Step.Kind == data.Field {
+				names[v.Step.Name], blocks[v] = true, true
+			}
+		}
+		for name := range names {
+			t.named[name]++
+		}
+	}
+	for block := range blocks {
+		for step := range data.Children(block.Default) {
+			key := keyBelow{block.Parent, step.Name}
+			t.blocks[key] = append(t.blocks[key], block)
+		}
+	}
 }
 
 // forgetHashed drops the uses in other templates that this one includes only for a checksum.
@@ -93,7 +136,11 @@ func (t *template) follows(at usage.Position, keywords string) bool {
 func (t *template) armOf(b *usage.Branch) arm {
 	last, _, _ := strings.Cut(t.source[min(b.Last, len(t.source)):], "{{")
 	a := arm{Branch: b, end: b.Last + len(last)}
-	for _, r := range t.reads {
+	from := func(offset int) int {
+		i, _ := slices.BinarySearchFunc(t.reads, offset, func(r read, at int) int { return cmp.Compare(r.At.Offset, at) })
+		return i
+	}
+	for _, r := range t.reads[from(b.At.Offset):from(max(a.end+1, b.At.Offset))] {
 		if r.At.Line > b.At.Line && a.holds(r.Use) {
 			a.reads = append(a.reads, r)
 		}

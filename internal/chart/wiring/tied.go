@@ -150,9 +150,9 @@ func (t *template) addsItems(outer, a arm) bool {
 
 // isOtherwiseFree reports whether the template reads v where another switch has no say, and never where that is on.
 func (t *template) isOtherwiseFree(v, other *usage.Value, otherOff arm) (isFree bool) {
-	for _, r := range t.reads {
+	for _, r := range t.readsOf[v] {
 		switch {
-		case r.value != v || otherOff.holds(r.Use):
+		case otherOff.holds(r.Use):
 		case t.isInThen(r, otherOff):
 			return false
 		case !mentions(r.Guard, other):

@@ -2,7 +2,6 @@ package wiring
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
@@ -32,8 +31,12 @@ func (r *Reading) omission(path data.Path) (lacking *template, model read) {
 	above := r.analysis.Values
 	for i := 0; i < len(path) && above != nil; i++ {
 		own := path[i].Name
-		for _, other := range slices.Sorted(maps.Keys(above.Fields)) {
-			peer := above.Fields[other]
+		var peers []*usage.Value
+		if r.servers[own] != nil {
+			peers = r.components[above]
+		}
+		for _, peer := range peers {
+			other := peer.Step.Name
 			for _, step := range path[i+1:] {
 				if peer != nil {
 					peer = peer.Fields[step.Name]
@@ -51,17 +54,16 @@ func (r *Reading) omission(path data.Path) (lacking *template, model read) {
 }
 
 func (r *Reading) omissionOf(peer *usage.Value, own, other string) (lacking *template, model read) {
-	for _, t := range r.templates {
-		at := slices.IndexFunc(t.reads, func(r read) bool { return r.value == peer })
-		if at < 0 || !t.serves(other, own) {
+	for _, t := range r.readers[peer] {
+		if !t.serves(other, own) {
 			continue
 		}
-		landing := t.landingOf(t.reads[at])
-		candidates := slices.DeleteFunc(slices.Clone(r.templates), func(twin *template) bool {
+		landing := t.landingOf(t.readsOf[peer][0])
+		candidates := slices.DeleteFunc(slices.Clone(r.servers[own]), func(twin *template) bool {
 			return landing == nil || !twin.serves(own, other) || !twin.writesKind(landing.Kind)
 		})
 		if len(candidates) == 1 {
-			return candidates[0], t.reads[at]
+			return candidates[0], t.readsOf[peer][0]
 		}
 	}
 	return nil, read{}
@@ -69,16 +71,7 @@ func (r *Reading) omissionOf(peer *usage.Value, own, other string) (lacking *tem
 
 // serves reports whether a template reads many values that have one name in their paths, and hardly any with another.
 func (t *template) serves(name, other string) bool {
-	count := func(name string) int {
-		values := map[*usage.Value]bool{}
-		for _, r := range t.reads {
-			if slices.Contains(r.value.Path(), data.Step{Name: name}) {
-				values[r.value] = true
-			}
-		}
-		return len(values)
-	}
-	return count(name) >= nearlyAll*max(count(other), 1)
+	return t.named[name] >= nearlyAll*max(t.named[other], 1)
 }
 
 // writesBeside reports whether the template writes two or more of the keys beside a path.

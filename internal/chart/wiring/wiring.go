@@ -6,6 +6,7 @@
 package wiring
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -28,7 +29,7 @@ type Fault struct {
 	Like *usage.Value
 }
 
-// A Reading is a chart with what its own templates do to its own values.
+// A Reading is a chart with what its own templates do to its own values. Faults must not be called concurrently.
 type Reading struct {
 	chart    *chart.Chart
 	analysis *usage.Analysis
@@ -36,13 +37,50 @@ type Reading struct {
 	// templates are those that give objects, in the order of their names.
 	templates []*template
 	unused    []finding.Finding
+
+	// readers holds the templates that name a value, and servers those that read much under a key. Both keep the order.
+	readers map[*usage.Value][]*template
+	servers map[string][]*template
+	// components holds the children of a value that have servers, in the order of their names.
+	components map[*usage.Value][]*usage.Value
+	// unusedIn and unusedNamed hold the paths of unused values, by their block and by their last key.
+	unusedIn, unusedNamed map[string][]data.Path
 }
 
 // Read reads an analysed chart.
 func Read(c *chart.Chart, a *usage.Analysis) *Reading {
 	raw, _ := c.File(valuesFile)
-	return &Reading{
+	r := &Reading{
 		chart: c, analysis: a, doc: valuesdoc.Parse(raw, a.Names), templates: templatesOf(c, a), unused: a.Unused(c),
+	}
+	r.indexTemplates()
+	r.unusedIn, r.unusedNamed = map[string][]data.Path{}, map[string][]data.Path{}
+	for _, f := range r.unused {
+		block, name := f.Path[:len(f.Path)-1].String(), f.Path[len(f.Path)-1].Name
+		r.unusedIn[block], r.unusedNamed[name] = append(r.unusedIn[block], f.Path), append(r.unusedNamed[name], f.Path)
+	}
+	return r
+}
+
+func (r *Reading) indexTemplates() {
+	r.readers, r.servers = map[*usage.Value][]*template{}, map[string][]*template{}
+	for _, t := range r.templates {
+		for v := range t.readsOf {
+			r.readers[v] = append(r.readers[v], t)
+		}
+		for name, count := range t.named {
+			if count >= nearlyAll {
+				r.servers[name] = append(r.servers[name], t)
+			}
+		}
+	}
+	r.components = map[*usage.Value][]*usage.Value{}
+	for v := range r.analysis.Values.All() {
+		for _, name := range slices.Sorted(maps.Keys(v.Fields)) {
+			if r.servers[name] != nil {
+				r.components[v] = append(r.components[v], v.Fields[name])
+			}
+		}
 	}
 }
 
@@ -59,9 +97,12 @@ func (r *Reading) Faults() (faults []Fault) {
 		}
 	}
 	faults = r.add(faults, r.deadValues(r.analysis.Values))
-	misreads := r.misreads()
+	misreads, isTold := r.misreads(), map[string]bool{}
+	for _, fault := range faults {
+		isTold[fault.Path.String()] = true
+	}
 	for _, f := range r.unused {
-		if !slices.ContainsFunc(faults, func(told Fault) bool { return slices.Equal(told.Path, f.Path) }) {
+		if !isTold[f.Path.String()] {
 			faults = append(faults, Fault{Finding: r.explainUnused(f, misreads)})
 		}
 	}
@@ -78,7 +119,8 @@ func (r *Reading) add(told, faults []Fault) []Fault {
 		at := slices.IndexFunc(told, func(other Fault) bool {
 			isNext := other.File == fault.File && max(other.Line-fault.Line, fault.Line-other.Line) <= 1
 			isSeenTwice := isNext && other.Check != fault.Check
-			return isSeenTwice || slices.Equal(other.Path, fault.Path) || other.Position() == fault.Position()
+			isSameLine := isNext && other.Line == fault.Line
+			return isSeenTwice || isSameLine || slices.Equal(other.Path, fault.Path)
 		})
 		if at < 0 {
 			told = append(told, fault)

@@ -135,9 +135,8 @@ func (r *release) defaultsRequest(workload *graph.Node, name string) bool {
 		return data.At[string](limit, "type") == "Container" &&
 			slices.ContainsFunc([]string{"defaultRequest", "default", "max", "min"}, hasAmount)
 	}
-	limitRange := r.graph.First(func(n *graph.Node) bool {
-		isBeside := n.Kind == "LimitRange" && n.Namespace == workload.Namespace
+	return slices.ContainsFunc(r.ofKind("LimitRange"), func(n *graph.Node) bool {
+		isBeside := n.Namespace == workload.Namespace
 		return isBeside && slices.ContainsFunc(data.At[[]any](n.Fields, "spec", "limits"), gives)
 	})
-	return limitRange != nil
 }

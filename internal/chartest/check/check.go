@@ -76,6 +76,9 @@ type release struct {
 	// graph has a node for each member, in the same order. Owners holds who first claimed a kind, namespace and name.
 	graph  *graph.Graph
 	owners map[[3]string]*graph.Reference
+	// sorts holds what nodesThat has found, and definers what definersOf has.
+	sorts    map[string][]*graph.Node
+	definers map[groupKind][]*member
 	// celValues is filled when an assert first reads the values.
 	celValues any
 }
@@ -185,12 +188,19 @@ func withoutEchoes(findings []finding.Finding) []finding.Finding {
 	if !finding.HasError(findings) {
 		return findings
 	}
+	type field struct {
+		file, path string
+		object     finding.Object
+	}
+	shown := map[field]bool{}
+	for _, f := range findings {
+		showsText := f.Check == fault.WrongType || f.Check == InvalidImage
+		if showsText && f.Severity == finding.Error {
+			shown[field{f.File, f.Path.String(), f.Object}] = true
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
-		return f.Severity == finding.Warning && (f.Check == TemplateLeftover || f.Check == FormatLeftover) &&
-			slices.ContainsFunc(findings, func(other finding.Finding) bool {
-				showsText := other.Check == fault.WrongType || other.Check == InvalidImage
-				return showsText && other.Severity == finding.Error &&
-					other.File == f.File && other.Object == f.Object && slices.Equal(other.Path, f.Path)
-			})
+		isLeftover := f.Check == TemplateLeftover || f.Check == FormatLeftover
+		return isLeftover && f.Severity == finding.Warning && shown[field{f.File, f.Path.String(), f.Object}]
 	})
 }

@@ -84,10 +84,6 @@ func (r *release) definedTooLate(m *member) {
 	if m.hook != nil && !m.hook.RunsOn("pre-install") {
 		return
 	}
-	serves := func(o *manifest.Object) bool {
-		d := r.checker.definitionIn(o)
-		return d != nil && d.Serves(m.APIVersion, m.Kind)
-	}
 	// An object under lookup is often no more than a name.
 	isThere := func(definition *member) bool {
 		return slices.ContainsFunc(r.Install.Existing, func(o *manifest.Object) bool {
@@ -97,11 +93,14 @@ func (r *release) definedTooLate(m *member) {
 			return o.Kind == m.Kind && kube.Group(o.APIVersion) == kube.Group(m.APIVersion)
 		})
 	}
-	i := slices.IndexFunc(r.members, func(other member) bool { return serves(other.Object) })
-	if i < 0 || slices.ContainsFunc(r.CRDs, serves) {
+	serving := slices.DeleteFunc(slices.Clone(r.definersOf(m)), func(definer *member) bool {
+		return !r.checker.definitionIn(definer.Object).Serves(m.APIVersion, m.Kind)
+	})
+	isThereBefore := func(definer *member) bool { return definer.source == nil }
+	if len(serving) == 0 || slices.ContainsFunc(serving, isThereBefore) {
 		return
 	}
-	definition := &r.members[i]
+	definition := serving[0]
 	if m.hook != nil && definition.hook.RunsOn("pre-install") && !m.hook.Precedes(definition.hook) {
 		return
 	}

@@ -105,23 +105,31 @@ func stranger(o *manifest.Object, v kube.Version) []fault.Fault {
 	return []fault.Fault{f}
 }
 
+type groupKind struct{ group, kind string }
+
+// definersOf returns the CRDs of an object's kind: those of the release, and then those of the Options, which have
+// no source.
+func (r *release) definersOf(m *member) []*member {
+	if r.definers == nil {
+		r.definers = map[groupKind][]*member{}
+		add := func(definer *member) {
+			if d := r.checker.definitionIn(definer.Object); d != nil {
+				r.definers[groupKind{d.Group, d.Kind}] = append(r.definers[groupKind{d.Group, d.Kind}], definer)
+			}
+		}
+		for i := range r.members {
+			add(&r.members[i])
+		}
+		for _, o := range r.CRDs {
+			add(&member{Object: o})
+		}
+	}
+	return r.definers[groupKind{kube.Group(m.APIVersion), m.Kind}]
+}
+
 func (r *release) definitionOf(m *member) *crd.Definition {
-	group := kube.Group(m.APIVersion)
-	defining := func(o *manifest.Object) *crd.Definition {
-		if d := r.checker.definitionIn(o); d != nil && d.Kind == m.Kind && d.Group == group {
-			return d
-		}
-		return nil
-	}
-	for i := range r.members {
-		if d := defining(r.members[i].Object); d != nil {
-			return d
-		}
-	}
-	for _, o := range r.CRDs {
-		if d := defining(o); d != nil {
-			return d
-		}
+	if definers := r.definersOf(m); len(definers) > 0 {
+		return r.checker.definitionIn(definers[0].Object)
 	}
 	return nil
 }

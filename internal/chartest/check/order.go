@@ -62,10 +62,7 @@ func (r *release) absence(needed, user *graph.Node, event string) (why string) {
 	if event == "pre-install" && r.Install != nil && r.Install.Upgrade {
 		return ""
 	}
-	for _, n := range r.graph.Named(needed.Kind, needed.Name) {
-		if n.Namespace != needed.Namespace {
-			continue
-		}
+	for _, n := range r.graph.NamedIn(needed.Kind, needed.Name, needed.Namespace) {
 		if why = absenceOf(n, user.Hook, event); why == "" {
 			break
 		}

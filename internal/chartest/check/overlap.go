@@ -16,7 +16,7 @@ func (r *release) selectorOverlap(s *graph.Selection) []tie {
 		return nil
 	}
 	if s.OfServices {
-		return r.scrapedTwice(s)
+		return scrapedTwice(s)
 	}
 	own := meantFor(s)
 	for _, other := range s.Matches {
@@ -24,7 +24,7 @@ func (r *release) selectorOverlap(s *graph.Selection) []tie {
 		if own == nil || other == own || other.Hook.RunsOn("test") || other.Hook.RunsOn("test-success") {
 			continue
 		}
-		harm := r.harmOf(s, own, other)
+		harm := harmOf(s, own, other)
 		if harm == "" || isSameProgram(own, other) || !slices.ContainsFunc(s.Terms, r.isChartsTerm) {
 			continue
 		}
@@ -68,7 +68,7 @@ func isSameProgram(a, b *graph.Node) bool {
 }
 
 // harmOf says what comes of selecting another component's pods, or returns "" if nothing need.
-func (r *release) harmOf(s *graph.Selection, own, other *graph.Node) string {
+func harmOf(s *graph.Selection, own, other *graph.Node) string {
 	switch s.Purpose {
 	case graph.Serves:
 		if !s.From.IsHeadless() && slices.ContainsFunc(s.Ports, func(p graph.Field) bool { return misleads(p, own, other) }) {
@@ -79,7 +79,7 @@ func (r *release) harmOf(s *graph.Selection, own, other *graph.Node) string {
 			return "which then count towards its budget"
 		}
 	case graph.Isolates:
-		if r.shutsOut(s, own, other) {
+		if shutsOut(s, own, other) {
 			return "and admits nothing to their ports"
 		}
 	case graph.Spreads:
@@ -115,7 +115,7 @@ func tellsApart(own, other *graph.Node) bool {
 }
 
 // shutsOut reports whether a network policy opens only ports of one component, and no other policy is for the second.
-func (r *release) shutsOut(policy *graph.Selection, own, other *graph.Node) bool {
+func shutsOut(policy *graph.Selection, own, other *graph.Node) bool {
 	opensOwn := false
 	for _, rule := range policy.From.Find("spec.ingress[]") {
 		ports := rule.Find("ports[].port")
@@ -124,23 +124,27 @@ func (r *release) shutsOut(policy *graph.Selection, own, other *graph.Node) bool
 		}
 		opensOwn = opensOwn || slices.ContainsFunc(ports, func(port graph.Field) bool { return declares(own, port) })
 	}
-	return opensOwn && len(other.Pods.Ports) > 0 && !slices.ContainsFunc(r.graph.Selections, func(s graph.Selection) bool {
-		return s.Purpose == graph.Isolates && s.From != policy.From && slices.Contains(s.Matches, other)
+	return opensOwn && len(other.Pods.Ports) > 0 && !slices.ContainsFunc(other.SelectedBy, func(s *graph.Selection) bool {
+		return s.Purpose == graph.Isolates && s.From != policy.From
 	})
 }
 
 // scrapedTwice finds two Services of a monitor that lead to the same port of the same pods.
-func (r *release) scrapedTwice(monitor *graph.Selection) []tie {
+func scrapedTwice(monitor *graph.Selection) []tie {
 	// Relabeling may drop one of the two.
 	for _, action := range monitor.From.Find("spec.endpoints[].relabelings[].action") {
 		if strings.EqualFold(action.Text(), "keep") || strings.EqualFold(action.Text(), "drop") {
 			return nil
 		}
 	}
+	var services []*graph.Selection
+	for _, service := range monitor.Matches {
+		services = append(services, service.Selects...)
+	}
 	for _, port := range monitor.Ports {
 		ledToBy := map[*graph.Node]*graph.Node{}
-		for _, s := range r.graph.Selections {
-			if !slices.Contains(monitor.Matches, s.From) || !slices.Contains(portNamesOf(s.From), port.Text()) {
+		for _, s := range services {
+			if !slices.Contains(portNamesOf(s.From), port.Text()) {
 				continue
 			}
 			for _, n := range s.Matches {

@@ -146,9 +146,9 @@ func (r *release) portsLeftBehind(m *member) {
 // is told so, or another probe finds it there.
 func (r *release) hasMoved(m *member, stray call, port int64) bool {
 	isConfigured := func(number int64) bool {
-		return r.graph.First(func(other *graph.Node) bool {
-			return other.Kind == "ConfigMap" && other.Namespace == m.namespace && mentions(other.Fields["data"], number)
-		}) != nil
+		return slices.ContainsFunc(r.ofKind("ConfigMap"), func(n *graph.Node) bool {
+			return n.Namespace == m.namespace && mentions(n.Fields["data"], number)
+		})
 	}
 	follows := func(c call) bool { return c.container == stray.container && c.number() == port }
 	if stray.container.isTold(port) {

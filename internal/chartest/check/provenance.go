@@ -18,14 +18,20 @@ func (r *release) isMadeUp(name string) bool {
 	if r.Spells == nil {
 		return false
 	}
-	isStem := func(n *graph.Node) bool {
-		rest, hasStem := strings.CutPrefix(name, n.Name)
-		return n.Pods != nil && hasStem && strings.HasPrefix(rest+"-", "-")
-	}
-	if !r.isOfRelease(name) && r.graph.First(isStem) == nil {
+	if !r.isOfRelease(name) && !r.extendsWorkload(name) {
 		return false
 	}
 	return !r.Spells(": "+name+"\n") || r.Spells("metadata:\n  name: "+name+"\n")
+}
+
+// extendsWorkload reports whether a name is that of an object with pods, or is that with more after a dash.
+func (r *release) extendsWorkload(name string) bool {
+	for end := len(name); end >= 0; end = strings.LastIndexByte(name[:end], '-') {
+		if r.graph.HasWorkload(name[:end]) {
+			return true
+		}
+	}
+	return false
 }
 
 // isOfRelease reports whether the release's name is a part of a text.
@@ -120,15 +126,30 @@ func mayRenderAs(text, name string) bool {
 
 // mayAppear reports whether the cluster has, or something in the release may make, what a reference names.
 func (r *release) mayAppear(ref *graph.Reference) bool {
-	isWriter := func(other graph.Reference) bool {
-		return other.Use == graph.Writes && other.Kind == ref.Kind && other.Name == ref.Name
-	}
-	if r.exists(ref) || slices.ContainsFunc(r.graph.References, isWriter) {
+	if r.exists(ref) || r.graph.IsWritten(ref.Kind, ref.Name) {
 		return true
 	}
-	return r.graph.First(func(n *graph.Node) bool { return r.mayMake(n, ref) }) != nil
+	return slices.ContainsFunc(r.makers(ref.Kind), func(n *graph.Node) bool { return r.mayMake(n, ref) })
 }
 
+// makers returns the objects that may make or change one of a kind, whatever its name. Most are plainly unable to.
+func (r *release) makers(kind string) []*graph.Node {
+	return r.nodesThat("may make a "+kind, func(n *graph.Node) bool {
+		switch {
+		case n.IsForeign(), n.Kind == "ExternalSecret":
+			return true
+		case n.Is("StatefulSet") && kind == "PersistentVolumeClaim":
+			return true
+		case n.Is("Ingress"), n.Is("Service"):
+			return len(annotationsOf(n)) > 0
+		case n.Pods == nil:
+			return false
+		}
+		return runsToAnEnd(n) || len(bindingsOf(n)) > 0
+	})
+}
+
+// mayMake judges one of the makers of what a reference names.
 func (r *release) mayMake(n *graph.Node, ref *graph.Reference) bool {
 	mentions := func(_ string, value any) bool { return hasWord(data.At[string](value), ref.Name) }
 	switch {
@@ -166,7 +187,7 @@ func (r *release) mayWrite(n *graph.Node, kind, name string, verbs ...string) bo
 	if n.Pods == nil {
 		return false
 	}
-	isJob := n.Is("Job") || n.Is("CronJob") || n.Hook != nil
+	isJob := runsToAnEnd(n)
 	isTold := slices.ContainsFunc(n.Pods.Containers, func(container graph.Field) bool {
 		return slices.ContainsFunc(container.Find("command[] args[] env[].value"), func(text graph.Field) bool {
 			return hasWord(text.Text(), name)
@@ -238,8 +259,8 @@ func (r *release) mayBeFilled(holder *graph.Node, key string) bool {
 	if slices.ContainsFunc(holder.In, func(ref *graph.Reference) bool { return ref.Use == graph.Writes }) {
 		return true
 	}
-	return r.graph.First(func(n *graph.Node) bool {
+	return slices.ContainsFunc(r.makers(holder.Kind), func(n *graph.Node) bool {
 		isOperators := n.IsForeign() && n.Name == holder.Name && isEmpty
 		return isOperators || r.mayWrite(n, holder.Kind, holder.Name, "update", "patch")
-	}) != nil
+	})
 }

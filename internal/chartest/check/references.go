@@ -24,7 +24,7 @@ func (r *release) missingObject(ref *graph.Reference) []tie {
 	if isUpgrade || r.elsewhere(ref) != nil || !r.isMadeUp(ref.Name) {
 		return nil
 	}
-	spare := r.graph.First(func(n *graph.Node) bool { return r.isSpareFor(ref, n) })
+	spare := graph.FirstOf(r.unused(ref.Kind), func(n *graph.Node) bool { return isSpareFor(ref, n) })
 	if ref.Use == graph.Prefers && spare == nil {
 		return nil
 	}
@@ -42,19 +42,25 @@ func (r *release) missingObject(ref *graph.Reference) []tie {
 	return []tie{t}
 }
 
-// isSpareFor reports whether an object is what a reference may have meant: fit for it, and of use to nothing else.
-func (r *release) isSpareFor(ref *graph.Reference, n *graph.Node) bool {
-	isUsed := slices.ContainsFunc(n.In, func(other *graph.Reference) bool { return other.Use != graph.Calls })
+// unused returns the objects of a kind that nothing needs.
+func (r *release) unused(kind string) []*graph.Node {
+	return r.nodesThat("are unused, and of the kind "+kind, func(n *graph.Node) bool {
+		return n.Kind == kind && !slices.ContainsFunc(n.In, func(ref *graph.Reference) bool { return ref.Use != graph.Calls })
+	})
+}
+
+// isSpareFor reports whether an unused object of its kind is what a reference may have meant.
+func isSpareFor(ref *graph.Reference, n *graph.Node) bool {
 	switch {
-	case n.Kind != ref.Kind || isUsed || !ref.Reaches(n):
+	case !ref.Reaches(n):
 		return false
 	case ref.Use != graph.Prefers:
 		return n.Kind != "Service"
 	case n.Kind == "Secret":
 		return n.Fields["type"] == "kubernetes.io/tls"
 	case n.Kind == "Service":
-		return n.IsHeadless() && slices.ContainsFunc(r.graph.Selections, func(s graph.Selection) bool {
-			return s.From == n && slices.Equal(s.Matches, []*graph.Node{ref.From})
+		return n.IsHeadless() && slices.ContainsFunc(n.Selects, func(s *graph.Selection) bool {
+			return slices.Equal(s.Matches, []*graph.Node{ref.From})
 		})
 	}
 	return true
@@ -218,13 +224,14 @@ func (r *release) autoscalerTarget(ref *graph.Reference) []tie {
 	}
 	t := tie{path: ref.Path[:len(ref.Path)-1], otherPath: namePath(),
 		message: fmt.Sprintf("the release has no %s named %s in this namespace", ref.Kind, fault.Quote(ref.Name))}
+	workloads := r.nodesThat("make pods", func(n *graph.Node) bool { return n.Pods != nil })
 	isNear := func(n *graph.Node) bool {
 		isAlike := n.Kind == ref.Kind || n.Name == ref.Name
-		return n.Pods != nil && ref.Reaches(n) && isAlike
+		return ref.Reaches(n) && isAlike
 	}
 	if t.other = r.elsewhere(ref); t.other != nil {
 		t.message += "; it is in " + fault.Quote(t.other.Namespace)
-	} else if t.other = r.graph.First(isNear); t.other != nil {
+	} else if t.other = graph.FirstOf(workloads, isNear); t.other != nil {
 		t.message += "; it has " + t.other.String()
 	}
 	return []tie{t}

@@ -19,18 +19,21 @@ func (r *release) nearest(s *graph.Selection) (nearest *graph.Node, unmet []grap
 	closeness := func(n *graph.Node) int {
 		return sharedLength(n.Name, s.From.Name) + sharedLength(n.Source.Template, s.From.Source.Template)
 	}
-	for i := range r.graph.Nodes {
-		n := &r.graph.Nodes[i]
-		if !s.IsFor(n) || n.Hook != nil || !s.Reaches(n) {
+	fewest, closest := len(s.Terms)+1, 0
+	for _, n := range r.graph.Nearby(s) {
+		if n.Hook != nil || !s.Reaches(n) {
 			continue
 		}
-		terms := s.Unmet(n)
-		isCloser := nearest != nil && len(terms) == len(unmet) && closeness(n) > closeness(nearest)
-		if nearest == nil || len(terms) < len(unmet) || isCloser {
-			nearest, unmet = n, terms
+		count := s.CountUnmet(n)
+		isCloser := count == fewest && closeness(n) > closest
+		if count < fewest || isCloser {
+			nearest, fewest, closest = n, count, closeness(n)
 		}
 	}
-	return nearest, unmet
+	if nearest == nil {
+		return nil, nil
+	}
+	return nearest, s.Unmet(nearest)
 }
 
 func sharedLength(a, b string) (length int) {
@@ -63,7 +66,7 @@ func (r *release) serviceSelector(s *graph.Selection) []tie {
 
 // mayBeForOperator reports whether a selector may be meant for what an operator makes.
 func (r *release) mayBeForOperator(s *graph.Selection, nearest *graph.Node, unmet []graph.Term) bool {
-	if r.graph.First(func(n *graph.Node) bool { return s.Reaches(n) && runByOperator(n) }) != nil {
+	if slices.ContainsFunc(r.nodesThat("an operator runs", runByOperator), s.Reaches) {
 		return true
 	}
 	// An operator labels its pods under its own domain, which is also that of its custom resources.
@@ -73,7 +76,7 @@ func (r *release) mayBeForOperator(s *graph.Selection, nearest *graph.Node, unme
 			return false
 		}
 		ofVendor := func(n *graph.Node) bool { return strings.HasSuffix("."+kube.Group(n.APIVersion), "."+domain) }
-		return len(unmet) == len(s.Terms) || r.graph.First(ofVendor) != nil
+		return len(unmet) == len(s.Terms) || r.nodesThat("are of the vendor "+domain, ofVendor) != nil
 	})
 }
 
@@ -99,7 +102,7 @@ func runByOperator(n *graph.Node) bool {
 
 // matchElsewhere returns an object that a selector would match if it looked in its namespace, or nil.
 func (r *release) matchElsewhere(s *graph.Selection) *graph.Node {
-	return r.graph.First(func(n *graph.Node) bool { return s.IsFor(n) && !s.Reaches(n) && s.Unmet(n) == nil })
+	return graph.FirstOf(r.graph.Labelled(s.Selector), func(n *graph.Node) bool { return !s.Reaches(n) && s.Holds(n) })
 }
 
 func (r *release) selectionAcrossNamespaces(s *graph.Selection) []tie {
@@ -121,9 +124,12 @@ func (r *release) unmatchedSelector(s *graph.Selection) []tie {
 	if s.Purpose == graph.Serves || isMet {
 		return nil
 	}
-	nearest, unmet := r.nearest(s)
+	var nearest *graph.Node
+	var unmet []graph.Term
 	if s.Purpose == graph.Spreads || s.Purpose == graph.Avoids {
 		nearest, unmet = s.From, s.Unmet(s.From)
+	} else {
+		nearest, unmet = r.nearest(s)
 	}
 	if len(unmet) == 0 || !r.isForRelease(s, nearest, unmet) {
 		return nil

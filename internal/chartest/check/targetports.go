@@ -24,7 +24,7 @@ func (r *release) servicePorts(s *graph.Selection) (ties []tie) {
 		if portName(port.Text()) != "" {
 			t.message = fmt.Sprintf("no pod that the Service selects has a port named %s", fault.Quote(port.Text()))
 			ties = append(ties, t)
-		} else if idle := r.idlePorts(s); idle != nil && !r.mayListenOn(s.Matches, port.Text()) {
+		} else if idle := idlePorts(s); idle != nil && !r.mayListenOn(s.Matches, port.Text()) {
 			t.message = fmt.Sprintf("traffic goes to port %s, which no pod that the Service selects declares; "+
 				"no Service leads to their port %s", port.Text(), strings.Join(idle, " or "))
 			ties = append(ties, t)
@@ -47,13 +47,13 @@ func declares(n *graph.Node, port graph.Field) bool {
 
 // idlePorts returns the ports of a Service's pods that no Service leads to. A program may listen on a port that it
 // does not declare, so only such a port shows that a number is wrong.
-func (r *release) idlePorts(service *graph.Selection) (idle []string) {
+func idlePorts(service *graph.Selection) (idle []string) {
 	for _, n := range service.Matches {
 		served := map[int64]bool{}
-		for _, s := range r.graph.Selections {
+		for _, s := range n.SelectedBy {
 			for _, target := range s.Ports {
 				port, found := n.Pods.Port(target.Text())
-				if found && !s.OfServices && !s.From.IsHeadless() && slices.Contains(s.Matches, n) {
+				if found && !s.OfServices && !s.From.IsHeadless() {
 					served[port.Number] = true
 				}
 			}

@@ -57,12 +57,17 @@ func unexpandedIn(f *facts) (found []unexpanded) {
 // unexpanded returns the first use of each variable that comes too early, or that has no definition.
 func (c container) unexpanded() (found []unexpanded) {
 	env := data.At[[]any](c.fields, "env")
+	// positions holds where each variable is first defined.
+	positions, told := make(map[string]int, len(env)), map[string]bool{}
+	for i, variable := range slices.Backward(env) {
+		positions[data.At[string](variable, "name")] = i
+	}
 	// read judges a text that sees so many of the variables.
 	read := func(path data.Path, text string, known int) {
 		for _, name := range variablesIn(text) {
-			at := slices.IndexFunc(env, func(variable any) bool { return data.At[string](variable, "name") == name })
-			isKnown := at >= 0 && at < known
-			if isKnown || slices.ContainsFunc(found, func(u unexpanded) bool { return u.name == name }) {
+			at, isDefined := positions[name]
+			isKnown := isDefined && at < known
+			if isKnown || told[name] {
 				continue
 			}
 			u := unexpanded{fault.Fault{Path: path}, name, data.At[[]any](c.fields, "envFrom")}
@@ -79,7 +84,7 @@ func (c container) unexpanded() (found []unexpanded) {
 			default:
 				continue
 			}
-			found = append(found, u)
+			found, told[name] = append(found, u), true
 		}
 	}
 	for i, variable := range env {
@@ -114,12 +119,10 @@ func (r *release) mayGive(user *member, source any, variable string) bool {
 	if name == "" {
 		kind, name = "Secret", data.At[string](source, "secretRef", "name")
 	}
-	named := r.graph.Named(kind, name)
-	i := slices.IndexFunc(named, func(n *graph.Node) bool { return n.BuiltIn && n.Namespace == user.namespace })
-	if i < 0 {
+	holder := graph.FirstOf(r.graph.NamedIn(kind, name, user.namespace), func(n *graph.Node) bool { return n.BuiltIn })
+	if holder == nil {
 		return true
 	}
-	holder := named[i]
 	_, inData := data.Get(holder.Fields, "data", key)
 	_, inStringData := data.Get(holder.Fields, "stringData", key)
 	return inData || inStringData

@@ -197,21 +197,27 @@ func (e *explainer) copiedValue(at field) data.Path {
 	if len(keys) == 0 || !data.ShapeOf(rendered).Has(data.Collections) || len(want) <= len("{}") {
 		return nil
 	}
-	var copies []data.Path
+	if copies := e.collections()[want]; len(copies) == 1 {
+		return copies[0]
+	}
+	return nil
+}
+
+// collectionsIn returns the paths of the maps and lists within values, by their JSON.
+func collectionsIn(values map[string]any) map[string][]data.Path {
+	paths := map[string][]data.Path{}
 	var visit func(path data.Path, value any)
 	visit = func(path data.Path, value any) {
 		for step, child := range data.Children(value) {
-			if data.ShapeOf(child) == data.ShapeOf(rendered) && asJSON(child) == want {
-				copies = append(copies, path.With(step))
+			if data.ShapeOf(child).Has(data.Collections) {
+				text := asJSON(child)
+				paths[text] = append(paths[text], path.With(step))
+				visit(path.With(step), child)
 			}
-			visit(path.With(step), child)
 		}
 	}
-	visit(nil, e.outcome.Values)
-	if len(copies) != 1 {
-		return nil
-	}
-	return copies[0]
+	visit(nil, values)
+	return paths
 }
 
 // asJSON spells data so that a whole number is the same whether it came from values or from an object.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -28,6 +29,9 @@ func (e explainer) explain(ctx context.Context, findings []finding.Finding) ([]f
 	e.outputs, e.probes = map[string]*origin.Output{}, map[string]*Outcome{}
 	e.frames = sync.OnceValues(func() (map[string]*rewrite.Frame, error) { return i.Renderer.Trace(ctx, request.Request) })
 	e.holders = sync.OnceValue(func() map[placedObject]manifest.Manifest { return holdersOf(outcome.Manifests) })
+	e.byTemplate = sync.OnceValue(func() map[string][]manifest.Manifest { return byTemplate(outcome.Manifests) })
+	e.scalars = sync.OnceValue(func() map[string][]data.Path { return scalarsIn(outcome.Values) })
+	e.collections = sync.OnceValue(func() map[string][]data.Path { return collectionsIn(outcome.Values) })
 	findings = slices.Clone(findings)
 	for n, f := range findings {
 		var err error
@@ -68,6 +72,10 @@ type explainer struct {
 	frames  func() (map[string]*rewrite.Frame, error)
 	outputs map[string]*origin.Output
 	holders func() map[placedObject]manifest.Manifest
+	// byTemplate has the manifests of each template, from the top down.
+	byTemplate func() map[string][]manifest.Manifest
+	// scalars and collections find values by their text.
+	scalars, collections func() map[string][]data.Path
 	// blamesValues moves a finding to the line of the value that is at fault.
 	blamesValues bool
 	// probes holds renders with one value changed, by its path.
@@ -93,16 +101,29 @@ func (e *explainer) manifestOf(f finding.Finding) (manifest.Manifest, *manifest.
 	if f.RenderedLine == 0 {
 		holder = e.holders()[placedObject{f.File, f.Object.Kind, f.Object.Name}]
 	} else {
-		for _, m := range e.outcome.Manifests {
-			if m.Template == f.File && m.Line <= f.RenderedLine {
-				holder = m
-			}
-		}
+		holder = manifestAt(e.byTemplate()[f.File], f.RenderedLine)
 	}
 	if holder.Document == nil {
 		return holder, nil
 	}
 	return holder, objectNamed(holder, f.Object)
+}
+
+// manifestAt returns the one of a template's manifests that holds a rendered line, or none.
+func manifestAt(manifests []manifest.Manifest, line int) manifest.Manifest {
+	after := sort.Search(len(manifests), func(i int) bool { return manifests[i].Line > line })
+	if after == 0 {
+		return manifest.Manifest{}
+	}
+	return manifests[after-1]
+}
+
+func byTemplate(manifests []manifest.Manifest) map[string][]manifest.Manifest {
+	grouped := map[string][]manifest.Manifest{}
+	for _, m := range manifests {
+		grouped[m.Template] = append(grouped[m.Template], m)
+	}
+	return grouped
 }
 
 type placedObject struct{ template, kind, name string }
@@ -181,6 +202,7 @@ func (e *explainer) trace(ctx context.Context, f finding.Finding) (finding.Findi
 
 // tracePlaces moves places in rendered text to the template lines that wrote it, and keeps each once.
 func (e *explainer) tracePlaces(places []finding.Place) (traced []finding.Place, _ error) {
+	isTraced := map[finding.Place]bool{}
 	for _, place := range places {
 		if place.RenderedLine > 0 {
 			output, err := e.output(place.File)
@@ -194,8 +216,8 @@ func (e *explainer) tracePlaces(places []finding.Place) (traced []finding.Place,
 			}
 			place.RenderedLine = 0
 		}
-		if !slices.Contains(traced, place) {
-			traced = append(traced, place)
+		if !isTraced[place] {
+			traced, isTraced[place] = append(traced, place), true
 		}
 	}
 	return traced, nil

@@ -23,10 +23,7 @@ func (e *explainer) namedValue(f finding.Finding, object *manifest.Object, from 
 	clues := f.Path.String() + " " + e.sourceAround(from.At)
 	var best data.Path
 	bestScore, tied := 0, false
-	for path, value := range data.Leaves(e.outcome.Values) {
-		if value == nil || fmt.Sprint(value) != text {
-			continue
-		}
+	for _, path := range e.scalars()[text] {
 		score := 0
 		for _, key := range path.Names() {
 			if _, err := strconv.Atoi(key); err != nil && namesKey(clues, key) {
@@ -37,13 +34,25 @@ func (e *explainer) namedValue(f finding.Finding, object *manifest.Object, from 
 			score++
 		}
 		if tied = tied || score == bestScore; score > bestScore {
-			best, bestScore, tied = slices.Clone(path), score, false
+			best, bestScore, tied = path, score, false
 		}
 	}
 	if tied {
 		return nil
 	}
 	return best
+}
+
+// scalarsIn returns the paths of the leaves of values, by their text.
+func scalarsIn(values map[string]any) map[string][]data.Path {
+	paths := map[string][]data.Path{}
+	for path, value := range data.Leaves(values) {
+		if value != nil {
+			text := fmt.Sprint(value)
+			paths[text] = append(paths[text], slices.Clone(path))
+		}
+	}
+	return paths
 }
 
 // withValue names a value, if there is one, in a finding's message.

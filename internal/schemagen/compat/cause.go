@@ -54,13 +54,13 @@ func takesAnything(v jsonschema.View) bool {
 
 // visitUnruled compares keys of p for which the old side had no rules. That the new side describes them is one cause,
 // so the search ends once there are too many to list.
-func (c *comparer) visitUnruled(p place, keys []string, above []place) {
+func (c *comparer) visitUnruled(p place, keys, added []string, above []place) {
 	start := len(c.changes)
 	var broken []string
 	var example map[string]any
 	for _, key := range keys {
 		before := len(c.changes)
-		c.visit(p.key(key), above)
+		c.visit(p.key(key, added), above)
 		i := slices.IndexFunc(c.changes[before:], func(f found) bool { return f.Example != nil })
 		if i < 0 {
 			continue

@@ -73,8 +73,9 @@ type place struct {
 	renamedTo string
 }
 
-func (p place) key(key string) place {
-	return place{p.path.Key(key), p.old.Key(key), p.new.Key(key), renamedTo(p, key)}
+// key returns the place of a key. Added are the keys beside it that only the new side names.
+func (p place) key(key string, added []string) place {
+	return place{p.path.Key(key), p.old.Key(key), p.new.Key(key), renamedTo(p, key, added)}
 }
 
 // visitSubchart compares a subchart's schema with what the old side said of its values. Nobody has values for a
@@ -139,17 +140,17 @@ func (c *comparer) visit(p place, above []place) {
 
 func (c *comparer) visitKeys(p place, above []place) {
 	var unruled []string
-	namesKeys := len(p.old.Keys()) > 0
+	namesKeys, added := len(p.old.Keys()) > 0, addedKeys(p)
 	for _, key := range keysToVisit(p) {
 		// A chart's own top-level keys are worth a line each, and so is the closing of an object that named its keys.
 		isClosing := namesKeys && p.new.Key(key).RefusesAll()
 		if len(p.path) > len(c.subchart) && !isClosing && takesAnything(p.old.Key(key)) {
 			unruled = append(unruled, key)
 		} else {
-			c.visit(p.key(key), above)
+			c.visit(p.key(key, added), above)
 		}
 	}
-	c.visitUnruled(p, unruled, above)
+	c.visitUnruled(p, unruled, added, above)
 }
 
 func namesNull(n *jsonschema.Node) bool {
@@ -176,18 +177,26 @@ func keysToVisit(p place) []string {
 	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return p.old.Key(key).RefusesAll() })
 }
 
-func renamedTo(p place, key string) string {
-	if !p.new.Key(key).RefusesAll() {
+func addedKeys(p place) []string {
+	return slices.DeleteFunc(p.new.Keys(), func(key string) bool { return hasProperty(p.old, key) })
+}
+
+func hasProperty(v jsonschema.View, key string) bool {
+	return v.Any(func(n *jsonschema.Node) bool { return n.Properties[key] != nil })
+}
+
+// renamedTo returns the only added key that has the schema of a removed one, or "".
+func renamedTo(p place, key string, added []string) string {
+	if !p.new.Key(key).RefusesAll() || !hasProperty(p.old, key) {
 		return ""
 	}
-	known := p.old.Keys()
-	added := slices.DeleteFunc(p.new.Keys(), func(other string) bool {
-		return slices.Contains(known, other) || !p.old.Key(key).Equal(p.new.Key(other))
-	})
-	if len(added) != 1 || !slices.Contains(known, key) {
+	was := p.old.Key(key)
+	isAlike := func(other string) bool { return was.Equal(p.new.Key(other)) }
+	first := slices.IndexFunc(added, isAlike)
+	if first < 0 || slices.ContainsFunc(added[first+1:], isAlike) {
 		return ""
 	}
-	return added[0]
+	return added[first]
 }
 
 // try puts a value at a place, and records what only the new side refuses about it.

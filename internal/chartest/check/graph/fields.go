@@ -170,12 +170,17 @@ func (f *facts) followMounts(o *manifest.Object) {
 		}
 	}
 	claimed := Field{Value: o.Fields}.Find("spec.volumeClaimTemplates[].metadata.name")
-	for _, volume := range f.Pods.Spec.Find("volumes[]") {
+	volumes, links := f.Pods.Spec.Path.Key("volumes"), map[int][]*Link{}
+	for i, link := range f.links {
+		if len(link.Path) > len(volumes) && link.Path.HasPrefix(volumes) {
+			item := link.Path[len(volumes)].Index()
+			links[item] = append(links[item], &f.links[i])
+		}
+	}
+	for item, volume := range f.Pods.Spec.Find("volumes[]") {
 		name := data.At[string](volume.Value, "name")
-		for i := range f.links {
-			link := &f.links[i]
+		for _, link := range links[item] {
 			switch {
-			case !link.Path.HasPrefix(volume.Path):
 			case slices.ContainsFunc(claimed, func(claim Field) bool { return claim.Text() == name }):
 				// A StatefulSet's claim takes the place of a volume of its name.
 				link.Use = Optional

@@ -18,11 +18,17 @@ type Graph struct {
 	References []Reference
 	Selections []Selection
 
-	named   map[name][]*Node
-	byLabel map[labelKey]map[string][]*Node
+	named     map[name][]*Node
+	placed    map[place][]*Node
+	workloads map[string]bool
+	written   map[name]bool
+	pods      *pool
+	services  *pool
 }
 
 type name struct{ kind, name string }
+
+type place struct{ kind, name, namespace string }
 
 // A Node is an object of a release.
 type Node struct {
@@ -38,6 +44,9 @@ type Node struct {
 	// Out are the references that it makes, and In those that lead to it.
 	Out []Reference
 	In  []*Reference
+	// Selects are the selections that it makes, and SelectedBy those that it matches.
+	Selects    []*Selection
+	SelectedBy []*Selection
 }
 
 // A Reference is a Link within a release.
@@ -53,7 +62,8 @@ type Reference struct {
 // New resolves the references among manifests. The namespace is that of the objects that name none.
 func New(manifests []manifest.Manifest, namespace string) *Graph {
 	g := &Graph{Nodes: make([]Node, 0, len(manifests)), named: make(map[name][]*Node, len(manifests)),
-		byLabel: map[labelKey]map[string][]*Node{}}
+		placed: make(map[place][]*Node, len(manifests)), workloads: map[string]bool{}, written: map[name]bool{},
+		pods: newPool(), services: newPool()}
 	links := 0
 	for i := range manifests {
 		for _, o := range manifests[i].Objects {
@@ -66,8 +76,7 @@ func New(manifests []manifest.Manifest, namespace string) *Graph {
 		}
 	}
 	for i := range g.Nodes {
-		n := &g.Nodes[i]
-		g.named[name{n.Kind, n.Name}] = append(g.named[name{n.Kind, n.Name}], n)
+		g.index(&g.Nodes[i])
 	}
 	// The nodes point into this list, so it must not grow.
 	g.References = make([]Reference, 0, links)
@@ -83,17 +92,45 @@ func New(manifests []manifest.Manifest, namespace string) *Graph {
 			g.Selections = append(g.Selections, g.selection(n, &n.selectors[j]))
 		}
 	}
+	for i := range g.Selections {
+		s := &g.Selections[i]
+		s.From.Selects = append(s.From.Selects, s)
+		for _, n := range s.Matches {
+			n.SelectedBy = append(n.SelectedBy, s)
+		}
+	}
 	return g
 }
 
+func (g *Graph) index(n *Node) {
+	g.named[name{n.Kind, n.Name}] = append(g.Named(n.Kind, n.Name), n)
+	g.placed[place{n.Kind, n.Name, n.Namespace}] = append(g.NamedIn(n.Kind, n.Name, n.Namespace), n)
+	if n.Pods != nil {
+		g.workloads[n.Name] = true
+		g.pods.add(n, n.Pods.Labels)
+	}
+	if n.Is("Service") {
+		g.services.add(n, n.labels)
+	}
+}
+
 func (g *Graph) resolve(ref *Reference) {
-	for _, n := range g.Named(ref.Kind, ref.Name) {
-		// Knative's Service, say, is none that an Ingress could mean.
-		isNamesake := !n.BuiltIn && slices.Contains([]string{"Service", "Role"}, n.Kind)
-		if ref.Reaches(n) && !isNamesake {
-			ref.To, n.In = n, append(n.In, ref)
-			return
+	if ref.Use == Writes {
+		g.written[name{ref.Kind, ref.Name}] = true
+	}
+	// Knative's Service, say, is none that an Ingress could mean.
+	isMeant := func(n *Node) bool { return n.BuiltIn || !slices.Contains([]string{"Service", "Role"}, n.Kind) }
+	for _, namespace := range []string{ref.Namespace, ""} {
+		n := FirstOf(g.NamedIn(ref.Kind, ref.Name, namespace), isMeant)
+		if n == nil {
+			continue
 		}
+		if ref.To == nil || n.Index < ref.To.Index {
+			ref.To = n
+		}
+	}
+	if ref.To != nil {
+		ref.To.In = append(ref.To.In, ref)
 	}
 }
 
@@ -102,6 +139,25 @@ func (r *Reference) Reaches(n *Node) bool { return n.Namespace == "" || n.Namesp
 
 // Named returns the objects of a kind and name, in all namespaces. A hook may have a namesake.
 func (g *Graph) Named(kind, objectName string) []*Node { return g.named[name{kind, objectName}] }
+
+// NamedIn is Named for one namespace, which is "" for a kind that has none.
+func (g *Graph) NamedIn(kind, objectName, namespace string) []*Node {
+	return g.placed[place{kind, objectName, namespace}]
+}
+
+// HasWorkload reports whether an object of a name makes pods.
+func (g *Graph) HasWorkload(objectName string) bool { return g.workloads[objectName] }
+
+// IsWritten reports whether a controller is told to write an object of a kind and name, in any namespace.
+func (g *Graph) IsWritten(kind, objectName string) bool { return g.written[name{kind, objectName}] }
+
+// FirstOf returns the first of some nodes that meets a condition, or nil.
+func FirstOf(nodes []*Node, matches func(*Node) bool) *Node {
+	if i := slices.IndexFunc(nodes, matches); i >= 0 {
+		return nodes[i]
+	}
+	return nil
+}
 
 // First returns the first node that meets a condition, or nil. It looks at them all, so keep it for what is amiss.
 func (g *Graph) First(matches func(*Node) bool) *Node {

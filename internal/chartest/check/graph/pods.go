@@ -113,12 +113,13 @@ var address = sync.OnceValue(func() *regexp.Regexp {
 // filled in each $(VARIABLE).
 func addressesIn(container Field) (links []Link) {
 	const ownNamespace = "(own)"
-	var variables []string
+	var expansion *strings.Replacer
 	for _, field := range container.Find("env[].value command[] args[]") {
 		if !strings.Contains(field.Text(), ".svc") {
 			continue
 		}
-		if variables == nil {
+		if expansion == nil {
+			var variables []string
 			for _, variable := range data.At[[]any](container.Value, "env") {
 				value := data.At[string](variable, "value")
 				if data.At[string](variable, "valueFrom", "fieldRef", "fieldPath") == "metadata.namespace" {
@@ -128,8 +129,9 @@ func addressesIn(container Field) (links []Link) {
 					variables = append(variables, "$("+data.At[string](variable, "name")+")", value)
 				}
 			}
+			expansion = strings.NewReplacer(variables...)
 		}
-		text := strings.NewReplacer(variables...).Replace(field.Text())
+		text := expansion.Replace(field.Text())
 		for _, match := range address().FindAllStringSubmatch(text, -1) {
 			link := Link{Path: field.Path, Kind: "Service", Name: match[1], Use: Calls,
 				namespace: strings.TrimPrefix(match[2], ownNamespace)}

@@ -135,14 +135,6 @@ func (t Term) holds(labels map[string]any) bool {
 	return isListed || t.Operator == "Exists"
 }
 
-// IsFor reports whether a node is of the sort that a selector picks from.
-func (s *Selector) IsFor(n *Node) bool {
-	if s.OfServices {
-		return n.Is("Service")
-	}
-	return n.Pods != nil
-}
-
 // LabelsOf returns the labels by which a selector judges a node that it is for.
 func (s *Selector) LabelsOf(n *Node) map[string]any {
 	if s.OfServices {
@@ -177,43 +169,27 @@ func (s *Selection) Namespace() string {
 	return s.From.Namespace
 }
 
-// selection tries only the nodes that have the rarest of the labels asked for.
-func (g *Graph) selection(from *Node, selector *Selector) Selection {
-	s := Selection{Selector: selector, From: from}
-	candidates := g.labelled(selector, "")[""]
+// Holds reports whether all terms hold for a node that the selector is for.
+func (s *Selector) Holds(n *Node) bool {
+	return !slices.ContainsFunc(s.Terms, func(t Term) bool { return !t.holds(s.LabelsOf(n)) })
+}
+
+// CountUnmet is the length of Unmet.
+func (s *Selector) CountUnmet(n *Node) (count int) {
 	for _, term := range s.Terms {
-		if len(candidates) > 4 && term.Operator == "In" && len(term.Values) == 1 && !term.setLater {
-			if having := g.labelled(selector, term.Key)[term.Values[0]]; len(having) < len(candidates) {
-				candidates = having
-			}
+		if !term.holds(s.LabelsOf(n)) {
+			count++
 		}
 	}
-	for _, n := range candidates {
-		if s.Reaches(n) && !slices.ContainsFunc(s.Terms, func(t Term) bool { return !t.holds(s.LabelsOf(n)) }) {
+	return count
+}
+
+func (g *Graph) selection(from *Node, selector *Selector) Selection {
+	s := Selection{Selector: selector, From: from}
+	for _, n := range shorter(g.Nearby(&s), g.Labelled(selector)) {
+		if s.Reaches(n) && s.Holds(n) {
 			s.Matches = append(s.Matches, n)
 		}
 	}
 	return s
-}
-
-type labelKey struct {
-	ofServices bool
-	key        string
-}
-
-// labelled returns the nodes that a selector is for, by the value of one label. Those without it are under "".
-func (g *Graph) labelled(s *Selector, key string) map[string][]*Node {
-	byValue, found := g.byLabel[labelKey{s.OfServices, key}]
-	if found {
-		return byValue
-	}
-	byValue = map[string][]*Node{}
-	for i := range g.Nodes {
-		if n := &g.Nodes[i]; s.IsFor(n) {
-			value, _ := s.LabelsOf(n)[key].(string)
-			byValue[value] = append(byValue[value], n)
-		}
-	}
-	g.byLabel[labelKey{s.OfServices, key}] = byValue
-	return byValue
 }

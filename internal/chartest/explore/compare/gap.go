@@ -26,9 +26,17 @@ type gap struct {
 func findGaps(l *Lab) []Fault {
 	s := newSurvey(l)
 	gaps, pairs := slices.Concat(s.oddOnesOut(), s.registryGaps()), s.findTwins()
+	type miss struct {
+		knob *space.Knob
+		at   *site
+	}
+	isKnown := map[miss]bool{}
+	for _, g := range gaps {
+		isKnown[miss{g.knob, g.missed}] = true
+	}
 	for _, g := range s.twinGaps(pairs) {
-		if !slices.ContainsFunc(gaps, func(other gap) bool { return other.knob == g.knob && other.missed == g.missed }) {
-			gaps = append(gaps, g)
+		if !isKnown[miss{g.knob, g.missed}] {
+			gaps, isKnown[miss{g.knob, g.missed}] = append(gaps, g), true
 		}
 	}
 	faults := judgeEach(l, byMistake(gaps), 3, s.confirmGaps)

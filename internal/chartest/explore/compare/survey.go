@@ -16,6 +16,8 @@ type survey struct {
 	*Lab
 	// sites leave out tests, and the objects that users write whole.
 	sites []*site
+	// knobsOf holds the knobs that each template uses.
+	knobsOf map[string][]*space.Knob
 }
 
 // A site is an object as a template makes it, in whichever render.
@@ -77,7 +79,12 @@ func slotAt(object Object, path data.Path) slot {
 func isContainerList(field string) bool { return field == "containers" || field == "initContainers" }
 
 func newSurvey(l *Lab) *survey {
-	s := &survey{Lab: l}
+	s := &survey{Lab: l, knobsOf: map[string][]*space.Knob{}}
+	for _, k := range l.Solver.Knobs {
+		for template := range k.Templates {
+			s.knobsOf[template] = append(s.knobsOf[template], k)
+		}
+	}
 	type identity struct{ template, kind, name string }
 	several := map[identity]bool{}
 	for _, r := range l.Effects.Renders {

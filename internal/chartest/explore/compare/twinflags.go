@@ -18,10 +18,11 @@ type twinFlag struct {
 }
 
 func (s *survey) twinFlags(pairs []twins) (suspects []twinFlag) {
+	flags := s.flagsByTemplate()
 	for _, p := range pairs {
 		// Twins that differ in more flags than this are no copies of each other.
 		const most = 3
-		options := s.flagsOwedTo(p)
+		options := s.flagsOwedTo(p, flags[p.reached.Template])
 		if len(options) > most {
 			continue
 		}
@@ -35,11 +36,30 @@ func (s *survey) twinFlags(pairs []twins) (suspects []twinFlag) {
 	return suspects
 }
 
-// flagsOwedTo returns an option for each value without a mark that a twin never reads, though it takes its neighbours.
-func (s *survey) flagsOwedTo(p twins) (options []*space.Option) {
+// flagsByTemplate returns the single values without a mark that each template uses.
+func (s *survey) flagsByTemplate() map[string][]*space.Knob {
+	flags := map[string][]*space.Knob{}
 	for _, k := range s.Solver.Knobs {
-		isUnmarked := k.IsField() && !k.InItem && s.Effects.Mark(k) == nil && data.ShapeOf(k.Base).Has(data.Scalars)
-		if !isUnmarked || k.Templates[p.missed.Template] || writeIn(k, p.reached.Template) == nil {
+		if !k.IsField() || k.InItem || s.Effects.Mark(k) != nil || !data.ShapeOf(k.Base).Has(data.Scalars) {
+			continue
+		}
+		templates := map[string]bool{}
+		for v := range k.Value.All() {
+			for _, use := range v.Uses {
+				templates[use.Template] = true
+			}
+		}
+		for template := range templates {
+			flags[template] = append(flags[template], k)
+		}
+	}
+	return flags
+}
+
+// flagsOwedTo returns an option for each of some flags that a twin never reads, though it takes its neighbours.
+func (s *survey) flagsOwedTo(p twins, flags []*space.Knob) (options []*space.Option) {
+	for _, k := range flags {
+		if k.Templates[p.missed.Template] {
 			continue
 		}
 		at := slices.IndexFunc(k.Options, func(o *space.Option) bool { return o.Trust == space.Sure && o.Data != nil })

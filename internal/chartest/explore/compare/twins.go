@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,8 +21,22 @@ type twins struct {
 
 func (s *survey) findTwins() (pairs []twins) {
 	workloads := slices.DeleteFunc(slices.Clone(s.sites), func(at *site) bool { return len(at.containers) == 0 })
+	// Nothing is owed to a twin that takes no value of the other's, so only those that share one are paired.
+	takers := map[*space.Knob][]int{}
+	for i, at := range workloads {
+		for _, k := range at.knobsOfPods() {
+			takers[k] = append(takers[k], i)
+		}
+	}
 	for _, missed := range workloads {
-		for _, reached := range workloads {
+		sharers := map[int]bool{}
+		for _, k := range missed.knobsOfPods() {
+			for _, i := range takers[k] {
+				sharers[i] = true
+			}
+		}
+		for _, i := range slices.Sorted(maps.Keys(sharers)) {
+			reached := workloads[i]
 			isAlike := reached.runsToEnd() == missed.runsToEnd() && reached.isForWindows() == missed.isForWindows()
 			if reached == missed || !isAlike || chartOf(reached.Template) != chartOf(missed.Template) {
 				continue
@@ -33,6 +48,10 @@ func (s *survey) findTwins() (pairs []twins) {
 		}
 	}
 	return pairs
+}
+
+func (s *site) knobsOfPods() []*space.Knob {
+	return s.knobsBeside(intake{}, func(in intake) bool { return in.level != ofObject })
 }
 
 func (p twins) bothHave(c Container) bool {
@@ -69,10 +88,11 @@ func (p twins) gap(in intake) gap {
 
 // knobsBeside returns the values that a site takes in the container of an intake or, if it has none, anywhere.
 func (s *site) knobsBeside(in intake, keep func(intake) bool) (knobs []*space.Knob) {
+	isListed := map[*space.Knob]bool{}
 	for _, other := range s.intakes {
 		isBeside := in.container == "" || other.container == in.container
-		if isBeside && keep(other) && !slices.Contains(knobs, other.knob) {
-			knobs = append(knobs, other.knob)
+		if isBeside && keep(other) && !isListed[other.knob] {
+			knobs, isListed[other.knob] = append(knobs, other.knob), true
 		}
 	}
 	return knobs
@@ -153,8 +173,8 @@ func (s *survey) writesAnyValue(at *site, to slot) bool {
 	lands := func(use usage.Use) bool {
 		return use.Template == at.Template && use.Landing != nil && slotAt(at.Object, use.Landing.Path) == to
 	}
-	return slices.ContainsFunc(s.Solver.Knobs, func(k *space.Knob) bool {
-		return k.Templates[at.Template] && slices.ContainsFunc(k.Value.Uses, lands)
+	return slices.ContainsFunc(s.knobsOf[at.Template], func(k *space.Knob) bool {
+		return slices.ContainsFunc(k.Value.Uses, lands)
 	})
 }
 

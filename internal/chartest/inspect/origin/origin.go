@@ -20,9 +20,18 @@ type Origin struct {
 	Filled bool
 }
 
-// An Output is one template's rendered text, with the writer of each part of each line.
+// An Output is one template's rendered text, with the writer of each part of each line. It is not safe for
+// concurrent use.
 type Output struct {
 	lines [][]part
+	// sources holds what sourcesOf has found, since each line of a piece may have a finding.
+	sources map[*rewrite.Piece][]source
+}
+
+// A source is a line of an included frame. It has no frame where a line comes from none.
+type source struct {
+	frame *Output
+	line  int
 }
 
 // A part is the share that one piece has in one line.
@@ -35,7 +44,7 @@ type part struct {
 
 // Of cuts a frame into lines.
 func Of(frame *rewrite.Frame) *Output {
-	o := &Output{lines: make([][]part, 1)}
+	o := &Output{lines: make([][]part, 1), sources: map[*rewrite.Piece][]source{}}
 	for i := range frame.Pieces {
 		piece := &frame.Pieces[i]
 		for index, text := range strings.Split(piece.Text, "\n") {
@@ -89,7 +98,7 @@ func (o *Output) Field(line int) (Origin, bool) {
 		return Origin{}, false
 	}
 	// A helper that gives only a value, such as a name, is used in many fields: the field's own line says more.
-	if inner, innerLine := p.included(); inner != nil && strings.TrimSpace(p.text) == strings.TrimSpace(o.Text(line)) {
+	if inner, innerLine := o.included(p); inner != nil && strings.TrimSpace(p.text) == strings.TrimSpace(o.Text(line)) {
 		if origin, found := inner.Field(innerLine); found {
 			return p.through(origin), true
 		}
@@ -138,7 +147,7 @@ func (o *Output) Syntax(line int) (Origin, bool) {
 	line = o.culprit(line)
 	p, _ := o.writer(line)
 	// A helper whose text is sound on its own was put in the wrong place, and that is its caller's doing.
-	if inner, innerLine := p.included(); inner != nil && !inner.parses(1, inner.Len(), nil) {
+	if inner, innerLine := o.included(p); inner != nil && !inner.parses(1, inner.Len(), nil) {
 		if origin, found := inner.Syntax(innerLine); found {
 			return p.through(origin), true
 		}
@@ -151,28 +160,42 @@ func (p part) through(inner Origin) Origin {
 	return inner
 }
 
-// included finds the line of an included frame that became this part. Indenting and trimming keep a line's content,
-// so it is the one with the same content and as many equal lines before it.
-func (p part) included() (inner *Output, line int) {
-	content := strings.TrimSpace(p.text)
-	earlier := 0
-	for _, text := range strings.Split(p.piece.Text, "\n")[:p.index] {
-		if strings.TrimSpace(text) == content {
-			earlier++
-		}
+// included finds the line of an included frame that became a part, or returns nil.
+func (o *Output) included(p part) (inner *Output, line int) {
+	if len(p.piece.Included) == 0 {
+		return nil, 0
 	}
-	for _, frame := range slices.Backward(p.piece.Included) {
-		inner, skip := Of(frame), earlier
+	if o.sources[p.piece] == nil {
+		o.sources[p.piece] = sourcesOf(p.piece)
+	}
+	found := o.sources[p.piece][p.index]
+	return found.frame, found.line
+}
+
+// sourcesOf returns the source of each line of a piece. Indenting and trimming keep a line's content, so it is the
+// one with the same content and as many equal lines before it, in the last frame that has such a one.
+func sourcesOf(piece *rewrite.Piece) []source {
+	type occurrence struct {
+		content string
+		earlier int
+	}
+	known := map[occurrence]source{}
+	for _, frame := range piece.Included {
+		inner, seen := Of(frame), map[string]int{}
 		for line := 1; line <= inner.Len(); line++ {
-			if strings.TrimSpace(inner.Text(line)) != content {
-				continue
-			}
-			if skip--; skip < 0 {
-				return inner, line
-			}
+			content := strings.TrimSpace(inner.Text(line))
+			known[occurrence{content, seen[content]}] = source{inner, line}
+			seen[content]++
 		}
 	}
-	return nil, 0
+	var sources []source
+	seen := map[string]int{}
+	for text := range strings.SplitSeq(piece.Text, "\n") {
+		content := strings.TrimSpace(text)
+		sources = append(sources, known[occurrence{content, seen[content]}])
+		seen[content]++
+	}
+	return sources
 }
 
 // culprit returns the line to blame for an error at a line. A parser often notices a misplaced block only at the
