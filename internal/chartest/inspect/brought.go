@@ -12,12 +12,12 @@ import (
 
 // withoutBrought drops the findings about an account or a role that the user has switched off, which is how users say
 // that it exists elsewhere. A render with the switch on is the evidence.
-func (e explainer) withoutBrought(ctx context.Context, findings []finding.Finding) ([]finding.Finding, error) {
+func (e *explainer) withoutBrought(ctx context.Context, findings []finding.Finding) ([]finding.Finding, error) {
 	isOpen := func(f finding.Finding) bool { return e.missingAccess(f) != "" }
 	if !slices.ContainsFunc(findings, isOpen) {
 		return findings, nil
 	}
-	findings, e.probes = slices.Clone(findings), map[string]*Outcome{}
+	findings = slices.Clone(findings)
 	for path, value := range data.Leaves(e.request.Values.Data) {
 		if value != false || !slices.ContainsFunc(findings, isOpen) {
 			continue
@@ -37,7 +37,7 @@ func (e explainer) withoutBrought(ctx context.Context, findings []finding.Findin
 }
 
 // missingAccess returns the name of the account or role that a finding misses, or "" if it is about something else.
-func (e explainer) missingAccess(f finding.Finding) string {
+func (e *explainer) missingAccess(f finding.Finding) string {
 	keys := f.Path.Names()
 	isAccess := func(key string) bool { return key == "serviceAccountName" || key == "subjects" || key == "roleRef" }
 	if f.Check != check.MissingObject || f.RenderedLine == 0 || !slices.ContainsFunc(keys, isAccess) {

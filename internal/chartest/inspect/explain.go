@@ -21,17 +21,25 @@ import (
 // rendered lines around it and the value behind it, and template errors in Helm's own words. That takes another
 // render, so it does nothing until there is a finding to explain.
 func (i *Inspector) Explain(ctx context.Context, request Request, outcome *Outcome, findings []finding.Finding) ([]finding.Finding, error) {
-	return explainer{Inspector: i, request: request, outcome: outcome}.explain(ctx, findings)
+	return i.explainerOf(ctx, request, outcome).explain(ctx, findings)
 }
 
-func (e explainer) explain(ctx context.Context, findings []finding.Finding) ([]finding.Finding, error) {
+func (i *Inspector) explainerOf(ctx context.Context, request Request, outcome *Outcome) *explainer {
+	return &explainer{
+		Inspector: i, request: request, outcome: outcome,
+		outputs: map[string]*origin.Output{}, probes: map[string]*Outcome{},
+		frames: sync.OnceValues(func() (map[string]*rewrite.Frame, error) {
+			return i.Renderer.Trace(ctx, request.Request)
+		}),
+		holders:     sync.OnceValue(func() map[placedObject]manifest.Manifest { return holdersOf(outcome.Manifests) }),
+		byTemplate:  sync.OnceValue(func() map[string][]manifest.Manifest { return byTemplate(outcome.Manifests) }),
+		scalars:     sync.OnceValue(func() map[string][]data.Path { return scalarsIn(outcome.Values) }),
+		collections: sync.OnceValue(func() map[string][]data.Path { return collectionsIn(outcome.Values) }),
+	}
+}
+
+func (e *explainer) explain(ctx context.Context, findings []finding.Finding) ([]finding.Finding, error) {
 	i, request, outcome := e.Inspector, e.request, e.outcome
-	e.outputs, e.probes = map[string]*origin.Output{}, map[string]*Outcome{}
-	e.frames = sync.OnceValues(func() (map[string]*rewrite.Frame, error) { return i.Renderer.Trace(ctx, request.Request) })
-	e.holders = sync.OnceValue(func() map[placedObject]manifest.Manifest { return holdersOf(outcome.Manifests) })
-	e.byTemplate = sync.OnceValue(func() map[string][]manifest.Manifest { return byTemplate(outcome.Manifests) })
-	e.scalars = sync.OnceValue(func() map[string][]data.Path { return scalarsIn(outcome.Values) })
-	e.collections = sync.OnceValue(func() map[string][]data.Path { return collectionsIn(outcome.Values) })
 	findings = slices.Clone(findings)
 	for n, f := range findings {
 		var err error

@@ -146,7 +146,8 @@ func (i *Inspector) Report(ctx context.Context, request Request) (*Outcome, []fi
 	if err != nil {
 		return nil, nil, err
 	}
-	e := explainer{Inspector: i, request: request, outcome: outcome, blamesValues: true}
+	e := i.explainerOf(ctx, request, outcome)
+	e.blamesValues = true
 	if outcome.Findings, err = e.withoutBrought(ctx, outcome.Findings); err != nil {
 		return nil, nil, err
 	}
