@@ -203,7 +203,8 @@ func (r *Reading) siblingSwitches(t *template) (faults []Fault) {
 				continue
 			}
 			for _, n := range r.namesakes(t, v) {
-				if !n.isInner && hangsOnAnother(a, v, n) {
+				// Where the whole template serves the switch's block, it is the arm's body that strays.
+				if !n.isInner && hangsOnAnother(a, v, n) && !isAllAbout(n.away, n.home, t.reads) {
 					faults = append(faults, r.siblingFault(read{usage.Use{At: a.At}, v}, n, a.Guards[0]))
 				}
 			}

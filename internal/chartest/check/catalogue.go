@@ -142,7 +142,7 @@ var (
 		Doc:    "What a name or a selector is meant for is in the release, but in another namespace.",
 		Remedy: "Take both namespaces from the same helper. A monitor in another namespace needs a namespaceSelector."},
 		run{reference: (*release).referenceAcrossNamespaces, selection: (*release).selectionAcrossNamespaces})
-	_ = define(between, finding.Check{Name: "backend-port", Severity: finding.Warning,
+	BackendPort = define(between, finding.Check{Name: "backend-port", Severity: finding.Warning,
 		Class:  finding.Link,
 		Doc:    "A route, a webhook, an APIService or an address names a port that its Service lacks.",
 		Remedy: "Use the number of one of the Service's ports, not the container's."},

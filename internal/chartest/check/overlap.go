@@ -139,7 +139,9 @@ func scrapedTwice(monitor *graph.Selection) []tie {
 	}
 	var services []*graph.Selection
 	for _, service := range monitor.Matches {
-		services = append(services, service.Selects...)
+		if !optsOut(service) {
+			services = append(services, service.Selects...)
+		}
 	}
 	for _, port := range monitor.Ports {
 		ledToBy := map[*graph.Node]*graph.Node{}
@@ -157,6 +159,16 @@ func scrapedTwice(monitor *graph.Selection) []tie {
 		}
 	}
 	return nil
+}
+
+// optsOut reports whether a Service has a label that says no, by which the chart lets a monitor leave it out.
+func optsOut(service *graph.Node) bool {
+	for _, value := range data.At[map[string]any](service.Fields, "metadata", "labels") {
+		if value == "false" {
+			return true
+		}
+	}
+	return false
 }
 
 func declaresAny(n *graph.Node, ports []graph.Field) bool {

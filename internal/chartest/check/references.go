@@ -106,6 +106,10 @@ func acrossNamespaces(path data.Path, sought string, other *graph.Node) tie {
 
 // exists reports whether the cluster is known to hold what a reference names.
 func (r *release) exists(ref *graph.Reference) bool {
+	// Kubernetes puts these two into every namespace.
+	if ref.Kind == "ServiceAccount" && ref.Name == "default" || ref.Kind == "ConfigMap" && ref.Name == "kube-root-ca.crt" {
+		return true
+	}
 	return r.Install != nil && slices.ContainsFunc(r.Install.Existing, func(o *manifest.Object) bool {
 		return o.Kind == ref.Kind && o.Name == ref.Name && cmp.Or(o.Namespace, ref.Namespace) == ref.Namespace
 	})

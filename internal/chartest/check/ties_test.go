@@ -129,6 +129,8 @@ func TestTies(t *testing.T) {
 			account("demo-job") + rights("demo-job", "«get¦patch»"), ""},
 		{"wrong-namespace", "a subject", account("a") +
 			object("RoleBinding", "a", "subjects: [{kind: ServiceAccount, name: a, namespace: «other¦default»}]"), ""},
+		{"wrong-namespace", "the account that every namespace has", web("serviceAccountName: «a¦default»", "") +
+			account("«a¦default», namespace: other"), ""},
 		{"wrong-namespace", "a monitor", service("a", toWeb) + object("ServiceMonitor", "a, namespace: other",
 			"spec: {selector: {matchLabels: {app: web}}«¦, namespaceSelector: {matchNames: [default]}»}"), ""},
 		{"backend-port", "a route", service("a", toWeb) +
@@ -154,6 +156,9 @@ func TestTies(t *testing.T) {
 		{"selector-overlap", "a canary", web("", http) + service("demo-web", toWeb) +
 			workload("Deployment", "demo-canary", "app: web", "", "ports: [{name: http, containerPort: «9¦8080»}]"), ""},
 		{"selector-overlap", "a monitor", web("", http) + service("a", toWeb) + "«" + service("b", toWeb) + "¦»" +
+			selecting("ServiceMonitor", "selector", "app: web", "endpoints: [{port: http}]"), ""},
+		{"selector-overlap", "a Service that opts out", web("", http) + service("a", toWeb) +
+			object("Service", `b, labels: {app: web, scrape: "«true¦false»"}`, "spec: {selector: {app: web}, "+toWeb+"}") +
 			selecting("ServiceMonitor", "selector", "app: web", "endpoints: [{port: http}]"), ""},
 		{"hook-order", "weights", job("pre-install") + account(hook("demo-job", `pre-install, helm.sh/hook-weight: "«¦-»1"`)), ""},
 		{"hook-order", "deleted", job("post-install") +

@@ -136,6 +136,7 @@ func TestExperiments(t *testing.T) {
 		{"the Service's port in a policy", []edit{policy(".Values.servicePort")},
 			"warning stale-port templates/policy.yaml:7 servicePort"},
 		{"the pods' port in a policy", []edit{policy(".Values.listenPort")}, ""},
+		{"both ports in a policy", []edit{policy(".Values.servicePort }}}, {port: {{ .Values.listenPort")}, ""},
 		{"the pods' port in an address", []edit{{"secret.yaml", ".Values.servicePort", ".Values.listenPort"}},
 			"warning stale-port templates/secret.yaml:9 servicePort"},
 		{"a port with a value of its own", []edit{{"values.yaml", "colour:", "target: 8080\ncolour:"},

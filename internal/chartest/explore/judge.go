@@ -13,7 +13,7 @@ func (s *search) evidence(seen sighting) blame.Evidence {
 	template := s.sourceOf(seen.finding)
 	return blame.Evidence{
 		Finding: seen.finding, Choices: seen.choices, Trial: seen.trial, Footing: s.footing,
-		Object: seen.fields(seen.finding), Template: template, Landings: s.landings[template], Comments: s.comments,
+		Object: seen.fields(seen.finding), Template: template, Landings: s.landings[template],
 	}
 }
 

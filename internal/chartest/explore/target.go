@@ -30,7 +30,7 @@ func (s *search) targetOf(seen sighting) func() blame.Target {
 			return blame.Target{Link: link, Remedies: s.remedies(seen, w), Makers: s.makersOf(link)}
 		})
 	}
-	if f.Check == check.MonitorPort {
+	if f.Check == check.MonitorPort || f.Check == check.BackendPort {
 		return target(nil, wantPart("Service", "port"))
 	}
 	g, object := graph.New(seen.manifests, s.base.WithDefaults().Namespace), seen.object(f)

@@ -191,8 +191,9 @@ func (e *explainer) trace(ctx context.Context, f finding.Finding) (finding.Findi
 		caller := from.Callers[len(from.Callers)-1]
 		f.Hint = strings.TrimSpace(fmt.Sprintf("%s Included from %s:%d.", f.Hint, caller.File, caller.Line))
 	}
-	if at, isHelpers := output.Helper(line); isHelpers && f.Check == check.InvalidImage && at != from.At {
-		place := finding.Place{File: at.File, Line: at.Line, Role: "the image is put together at"}
+	// What lies between two objects has its second place in the other, and a name's helper serves both.
+	if at, isHelpers := output.Helper(line); isHelpers && at != from.At && !check.Is(f, finding.Link) {
+		place := finding.Place{File: at.File, Line: at.Line, Role: "the value is put together at"}
 		f.Related = append(slices.Clip(f.Related), place)
 	}
 	if object == nil {

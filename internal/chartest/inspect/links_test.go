@@ -64,16 +64,18 @@ spec:
 	}
 }
 
-func TestMalformedImageNamesItsHelper(t *testing.T) {
+func TestWrongValueNamesItsHelper(t *testing.T) {
 	const helpers = `{{ define "outer" }}{{ include "inner" . }}{{ end }}
 {{ define "inner" -}}
 {{ .Values.from }}/
 {{- include "name" . }}
 {{- end }}
-{{ define "name" }}app{{ end }}`
+{{ define "name" }}app{{ end }}
+{{ define "nothing" }}{{ if .Values.from }}app{{ end }}{{ end }}`
 	for image, want := range map[string][]string{
 		`{{ include "inner" . }}`:         {"templates/_h.tpl:3"},
 		`{{ include "outer" . | quote }}`: {"templates/_h.tpl:3"},
+		`{{ include "nothing" . }}`:       {"templates/_h.tpl:7"},
 		`"{{ .Values.from }}/app"`:        nil,
 	} {
 		found := reportOn(t, map[string]string{

@@ -91,7 +91,7 @@ func (e *emitter) body(root *parse.ListNode) {
 		e.signal(root.Pos, opStep, e.site(root.Pos))
 	}
 	if e.mode.Trace {
-		e.signal(root.Pos, opEnter, "-")
+		e.signal(root.Pos, opEnter, e.site(root.Pos))
 	}
 	if e.tree.Name == bodyName && len(e.longTexts) > 0 {
 		e.signal(root.Pos, opOpen, e.site(root.Pos))

@@ -124,7 +124,7 @@ func (r *Runtime) Lookup(op, argument string) (map[string]any, error) {
 		seed := r.template + "\n" + argument + "\n" + strconv.Itoa(r.seedCalls[argument])
 		return map[string]any{GatewayKey: r.program.seeds.CallOn(r.Occasion, seed)}, nil
 	case opEnter:
-		r.tracer.enter()
+		r.tracer.enter(r.position(parseSite(argument)))
 	case opLeave:
 		r.tracer.leave()
 	case opText:

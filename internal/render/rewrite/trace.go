@@ -7,7 +7,11 @@ import (
 )
 
 // A Frame is the text that one run of a template or definition wrote, piece by piece.
-type Frame struct{ Pieces []Piece }
+type Frame struct {
+	// At is where the template or definition starts.
+	At     Position
+	Pieces []Piece
+}
 
 // A Piece is a stretch of a template's own text, or what one action printed.
 type Piece struct {
@@ -33,7 +37,7 @@ type openFrame struct {
 	ended []*Frame
 }
 
-func (t *tracer) enter() { t.open = append(t.open, openFrame{frame: &Frame{}}) }
+func (t *tracer) enter(at Position) { t.open = append(t.open, openFrame{frame: &Frame{At: at}}) }
 
 func (t *tracer) leave() {
 	if len(t.open) == 0 {

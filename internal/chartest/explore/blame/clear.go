@@ -125,7 +125,6 @@ func isOwnExample(e *Evidence, _ *Ruling) bool {
 			return true
 		}
 		isSame := func(example any) bool { return reflect.DeepEqual(example, f.Option.Data) }
-		comment := e.comment(f.Knob)
-		return comment != nil && slices.ContainsFunc(comment.Examples, isSame)
+		return f.Knob.Comment != nil && slices.ContainsFunc(f.Knob.Comment.Examples, isSame)
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
 	"github.com/chartest/chartest/internal/chartest/explore/space"
@@ -28,8 +27,6 @@ type Evidence struct {
 	// Template is the file whose output holds the finding, and Landings are the values that it prints.
 	Template string
 	Landings []Landed
-	// Comments are those of values.yaml.
-	Comments *valuesdoc.Key
 	// Retry renders other choices. It is nil until Choices are the fewest that show the finding.
 	Retry func([]*space.Option) Retrial
 	// Target is nil as long as Retry is, and unless the finding's field refers to something that the release lacks.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/embedded"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
@@ -21,7 +22,7 @@ import (
 // madeUpIn returns the strings that the trial's values put into a text, the longest first.
 func (e *Evidence) madeUpIn(text string) (found []string) {
 	for _, o := range e.Trial.Choices {
-		if o.Knob.Value == nil || IsSwitch(o) {
+		if o.Knob.Value == nil {
 			continue
 		}
 		given := o.Data
@@ -151,11 +152,15 @@ func isUsersToMatch(e *Evidence, _ *Ruling) bool {
 		// The definition may have been in a default that was replaced, and the use in an example.
 		return e.choice(func(o *space.Option) bool {
 			replacesItems := data.ShapeOf(o.Knob.Base) == data.Array && !space.IsEmpty(o.Knob.Base)
-			return replacesItems || strings.Contains(fmt.Sprint(o.Data), "$(")
+			isVariables := o.Knob.Value != nil && slices.ContainsFunc(o.Knob.Value.Landings(), isEnv)
+			replacesVariables := isVariables && e.checkIs(check.UndefinedVariable)
+			return replacesItems || replacesVariables || strings.Contains(fmt.Sprint(o.Data), "$(")
 		}) != nil
 	}
 	return false
 }
+
+func isEnv(l *usage.Landing) bool { return space.LastStep(l) == "env" }
 
 var speaksOfEncoding = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)base[ -]?64|b64|encoded`) })
 
@@ -165,7 +170,7 @@ func isAskedForEncoded(e *Evidence, _ *Ruling) bool {
 			return false
 		}
 		for k := o.Knob; k.Parent != nil; k = k.Parent {
-			if comment := e.comment(k); comment != nil && speaksOfEncoding().MatchString(fmt.Sprint(comment.Doc, comment.Examples)) {
+			if k.Comment != nil && speaksOfEncoding().MatchString(fmt.Sprint(k.Comment.Doc, k.Comment.Examples)) {
 				return true
 			}
 		}

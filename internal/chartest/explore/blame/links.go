@@ -26,7 +26,8 @@ type Target struct {
 }
 
 // setsOnlyThisEnd reports whether a value is the user's word on one end of a link, and the chart knows nothing of the
-// other. A key is different: whoever sets that of the chart's own Secret expects the chart to write it.
+// other. A key is different: whoever sets that of the chart's own Secret expects the chart to write it, unless the
+// value is for a Secret that users bring.
 func (e *Evidence) setsOnlyThisEnd(f Feed) bool {
 	own := f.Use.Landing
 	isOtherEnd := func(l *usage.Landing) bool {
@@ -42,9 +43,15 @@ func (e *Evidence) setsOnlyThisEnd(f Feed) bool {
 		return f.isBlock()
 	case e.checkIs(check.MissingKey, check.WrongNamespace):
 		// Whoever names a subPath brings the file too.
-		return f.isBlock() || f.Knob.InItem || space.LastStep(own) == "subPath"
+		return f.isBlock() || f.Knob.InItem || space.LastStep(own) == "subPath" ||
+			e.checkIs(check.MissingKey) && isForExisting(f.Knob)
 	}
 	return !slices.ContainsFunc(f.Knob.Value.Landings(), isOtherEnd)
+}
+
+// isForExisting reports whether the chart's own object does without a value, or the value speaks of an existing one.
+func isForExisting(k *space.Knob) bool {
+	return space.IsUnset(k.Base) || strings.Contains(strings.ToLower(k.Name)+k.Doc(), "existing")
 }
 
 func isInLabels(l *usage.Landing) bool { return slices.Contains(l.Path.Names(), "labels") }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/chartest/chartest/internal/chart/usage"
-	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/chartest/check"
 	"github.com/chartest/chartest/internal/chartest/check/fault"
 	"github.com/chartest/chartest/internal/chartest/explore/solve"
@@ -236,24 +235,10 @@ func isNullBlock(o *space.Option) bool {
 }
 
 // comment returns what values.yaml says of a knob, or nil.
-func (e *Evidence) comment(k *space.Knob) *valuesdoc.Key {
-	switch {
-	case k.Parent == nil:
-		return e.Comments
-	case k.IsField():
-		return e.comment(k.Parent).Key(k.Name)
-	}
-	return e.comment(k.Parent).Item()
-}
-
 // deletedBlock returns the choice that deletes a block, unless the chart tells its users to.
 func (e *Evidence) deletedBlock() *space.Option {
 	return e.choice(func(o *space.Option) bool {
-		if !isNullBlock(o) {
-			return false
-		}
-		comment := e.comment(o.Knob)
-		return comment == nil || !usage.Mentions([]byte(strings.Join(comment.Doc, "\n")), "null")
+		return isNullBlock(o) && !usage.Mentions([]byte(o.Knob.Doc()), "null")
 	})
 }
 

@@ -59,7 +59,8 @@ func (s *survey) oddOnesOut() (gaps []gap) {
 func (s *survey) maySpread(in intake) bool {
 	switch in.level {
 	case ofObject:
-		return in.isMetadata() && s.isBlock(in.knob)
+		// What is named after pods reaches other objects only because they share a helper.
+		return in.isMetadata() && s.isBlock(in.knob) && !isNamedAfterPods().MatchString(in.knob.Name)
 	case ofPod:
 		isName := in.field == "spec.imagePullSecrets" || in.field == "spec.priorityClassName"
 		isAddition := s.isBlock(in.knob) && !isContainerList(strings.TrimPrefix(in.field, "spec."))
@@ -67,6 +68,8 @@ func (s *survey) maySpread(in intake) bool {
 	}
 	return s.isBlock(in.knob) && slices.Contains([]string{"env", "envFrom", "volumeMounts"}, in.field)
 }
+
+var isNamedAfterPods = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^pod[A-Z_]|[a-z]Pod[A-Z]`) })
 
 // claimsAll matches a comment which says that a value is for all objects or pods.
 var claimsAll = sync.OnceValue(func() *regexp.Regexp {
@@ -89,7 +92,7 @@ func (s *survey) missedBy(p *spread) []*site {
 	if missed = s.inScope(missed, p.knob.Parent, p.reached); len(missed) == 0 {
 		return nil
 	}
-	claim := claimsAll().FindString(s.commentOf(p.knob))
+	claim := claimsAll().FindString(p.knob.Doc())
 	isClaimed := claim != ""
 	if p.level != ofObject && !slices.ContainsFunc(p.reached, (*site).runsToEnd) {
 		// What a server takes is often not meant for a job.

@@ -107,6 +107,9 @@ func (r *renaming) mayStillWork(use portUse, target *graph.Node, port string) bo
 		return r.after.tells(r.now[use.holder], port)
 	case target.Pods == nil:
 		return false
+	case slices.Contains(textsOf(r.now[use.holder].Find("spec.ingress[].ports[].port")), port):
+		// A policy for several kinds of pods lists the ports of each.
+		return true
 	case use.is != use.was:
 		return r.after.tells(target, use.is)
 	}

@@ -271,15 +271,3 @@ func (s *survey) usesIn(at *site, k *space.Knob) (uses []usage.Use) {
 	}
 	return uses
 }
-
-// commentOf returns what values.yaml says above a key, in lower case.
-func (s *survey) commentOf(k *space.Knob) string {
-	key := s.Comments
-	for _, name := range k.Value.Path().Names() {
-		key = key.Key(name)
-	}
-	if key == nil {
-		return ""
-	}
-	return strings.ToLower(strings.Join(key.Doc, " "))
-}

@@ -44,7 +44,7 @@ func (s *survey) partialSwitches() (suspects []kindSwitch) {
 		// A switch that is for one feature's objects removes a minority. Roles come in pairs, and so may tie.
 		isTie := len(w.removed) == len(others) && w.off.Knob.Base == true && familyOf(first.Object) == rbac
 		isForMost := len(w.removed) > len(others) || isTie
-		others = slices.DeleteFunc(others, func(at *site) bool { return hasSwitch[at] || !s.isFor(w, at) })
+		others = slices.DeleteFunc(others, func(at *site) bool { return hasSwitch[at] || !w.isFor(at) })
 		w.spared = s.inScope(others, scope, w.removed)
 		if isForMost && len(w.spared) > 0 && len(w.removed) > 1 {
 			suspects = append(suspects, w)
@@ -54,12 +54,19 @@ func (s *survey) partialSwitches() (suspects []kindSwitch) {
 }
 
 // isFor reports whether a switch may be meant for a site of its family. One for roles may be for the cluster's alone.
-func (s *survey) isFor(w kindSwitch, at *site) bool {
+func (w kindSwitch) isFor(at *site) bool {
+	// A hook's roles last only while it runs, and it cannot count on any that users bring.
+	isHook := func(at *site) bool {
+		return data.At[string](at.Fields, "metadata", "annotations", "helm.sh/hook") != ""
+	}
+	if isHook(at) && !slices.ContainsFunc(w.removed, isHook) {
+		return false
+	}
 	isClusters := func(at *site) bool { return strings.HasPrefix(at.Kind, "Cluster") }
 	if slices.ContainsFunc(w.removed, func(other *site) bool { return isClusters(other) == isClusters(at) }) {
 		return true
 	}
-	comment := s.commentOf(w.off.Knob)
+	comment := w.off.Knob.Doc()
 	return strings.Contains(comment, "rbac") && !strings.Contains(comment, "cluster")
 }
 

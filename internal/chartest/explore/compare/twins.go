@@ -112,7 +112,7 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 		return false
 	case in.level == ofObject && !p.missed.hasFieldOf(p.reached, in.field):
 		return false
-	case in.level == ofObject && s.isSaidToBeFor(in.knob, p.reached) && !s.isSaidToBeFor(in.knob, p.missed):
+	case in.level == ofObject && isSaidToBeFor(in.knob, p.reached) && !isSaidToBeFor(in.knob, p.missed):
 		return false
 	case p.standIn && s.isSetting(in) && s.settingsDifferBesides(p, in.knob):
 		// The twins run the program in different modes, and each mode has its settings.
@@ -129,8 +129,8 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 }
 
 // isSaidToBeFor reports whether a value's comment names the kind of a site, or the ReplicaSets of a Deployment.
-func (s *survey) isSaidToBeFor(k *space.Knob, at *site) bool {
-	comment := s.commentOf(k)
+func isSaidToBeFor(k *space.Knob, at *site) bool {
+	comment := k.Doc()
 	if at.Kind == "Deployment" && strings.Contains(comment, "replicaset") {
 		return true
 	}

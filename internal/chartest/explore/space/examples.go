@@ -158,7 +158,10 @@ func (k *Knob) learnComments(doc *valuesdoc.Key) {
 	if k == nil || doc == nil {
 		return
 	}
-	k.commented, k.doc = true, doc.Doc
+	// A parent that sets a subchart's value seldom describes it again.
+	if k.Comment == nil || len(k.Comment.Doc)+len(k.Comment.Examples) == 0 {
+		k.Comment = doc
+	}
 	for _, example := range doc.Examples {
 		k.learn(example)
 	}

@@ -1,10 +1,13 @@
 package space
 
 import (
+	"strings"
+
 	"reflect"
 	"slices"
 
 	"github.com/chartest/chartest/internal/chart/usage"
+	"github.com/chartest/chartest/internal/chart/valuesdoc"
 	"github.com/chartest/chartest/internal/data"
 )
 
@@ -41,9 +44,8 @@ type Knob struct {
 	kind     kind
 	// misfit is what a Misplaced value is, and what tells so.
 	misfit *kind
-	// commented says that values.yaml shows the key, if only in a comment, and doc is what it says of it.
-	commented bool
-	doc       []string
+	// Comment is what a values.yaml says of the key. It is nil if none shows the key, even in a comment.
+	Comment *valuesdoc.Key
 	// examples are what the chart gives the value anywhere. The first so many are from its documentation.
 	examples   []any
 	documented int
@@ -92,4 +94,12 @@ func (k *Knob) hasUse(test func(usage.Use) bool) bool { return slices.ContainsFu
 // IsEmptinessTest reports whether a use treats all empty values alike, as if and with do.
 func IsEmptinessTest(use usage.Use) bool {
 	return use.How == usage.Tested && (use.Func == "" || use.Func == "with")
+}
+
+// Doc returns the text of the value's comment, in lower case.
+func (k *Knob) Doc() string {
+	if k.Comment == nil {
+		return ""
+	}
+	return strings.ToLower(strings.Join(k.Comment.Doc, " "))
 }

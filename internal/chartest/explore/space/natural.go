@@ -49,7 +49,7 @@ var forbidsEmpty = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (k *Knob) isSaidToBeOptional() bool {
-	said := strings.Join(k.doc, " ")
+	said := k.Doc()
 	for _, part := range k.Schema.parts {
 		said += " " + part.Description
 	}

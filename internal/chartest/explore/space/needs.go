@@ -12,7 +12,7 @@ import (
 // IsDocumented reports whether a user could know of the key: values.yaml or the
 // schema shows it, or it lies in a map that values.yaml leaves for the user to fill.
 func (k *Knob) IsDocumented() bool {
-	if k.Declared || k.commented || len(k.examples) > 0 || len(k.Schema.parts) > 0 {
+	if k.Declared || k.Comment != nil || len(k.examples) > 0 || len(k.Schema.parts) > 0 {
 		return true
 	}
 	// A map that templates test for is known to be there for filling, even if nothing shows it.

@@ -110,13 +110,20 @@ func (o *Output) Field(line int) (Origin, bool) {
 	return origin, true
 }
 
-// Helper returns where the innermost helper that gave a line its value starts to print it, if a helper did.
+// Helper returns where the innermost helper that gave a line its value starts to print it, if a helper did. For one
+// that left the line without a value, it returns the definition.
 func (o *Output) Helper(line int) (at rewrite.Position, found bool) {
 	p, isWritten := o.writer(line)
 	if !isWritten {
 		return at, false
 	}
 	value := strings.Trim(p.text, " \t\"'")
+	for _, other := range o.lines[line-1] {
+		isSilent := len(other.piece.Included) > 0 && strings.Trim(other.piece.Text, " \t\r\n\"'") == ""
+		if isSilent && strings.HasSuffix(value, ":") {
+			return other.piece.Included[len(other.piece.Included)-1].At, true
+		}
+	}
 	for _, frame := range slices.Backward(p.piece.Included) {
 		inner := Of(frame)
 		for n := 1; n <= inner.Len(); n++ {
