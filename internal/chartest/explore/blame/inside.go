@@ -44,17 +44,14 @@ func (e *Evidence) madeUpIn(text string) (found []string) {
 
 // worksInOtherForm reports whether a text passes a test once one of its made-up strings, or each, has another form.
 func (e *Evidence) worksInOtherForm(text string, forms []string, passes func(string) bool) bool {
-	// More are there only before shrinking, which asks again.
-	const most = 8
+	// Of more than so many, hardly one alone is to blame.
+	const few = 8
 	madeUp := e.madeUpIn(text)
-	if len(madeUp) == 0 || len(madeUp) > most {
-		return false
-	}
 	for _, form := range forms {
 		all := text
 		for _, own := range madeUp {
 			all = strings.ReplaceAll(all, own, form)
-			if passes(strings.ReplaceAll(text, own, form)) {
+			if len(madeUp) <= few && passes(strings.ReplaceAll(text, own, form)) {
 				return true
 			}
 		}

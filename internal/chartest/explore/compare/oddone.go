@@ -60,7 +60,10 @@ func (s *survey) maySpread(in intake) bool {
 	switch in.level {
 	case ofObject:
 		// What is named after pods reaches other objects only because they share a helper.
-		return in.isMetadata() && s.isBlock(in.knob) && !isNamedAfterPods().MatchString(in.knob.Name)
+		isForPods := isNamedAfterPods().MatchString(in.knob.Name)
+		// Items with fields of their own make objects, and are no labels.
+		isOfItems := in.knob.Elem != nil && len(in.knob.Elem.Fields) > 0
+		return in.isMetadata() && s.isBlock(in.knob) && !isForPods && !isOfItems
 	case ofPod:
 		isName := in.field == "spec.imagePullSecrets" || in.field == "spec.priorityClassName"
 		isAddition := s.isBlock(in.knob) && !isContainerList(strings.TrimPrefix(in.field, "spec."))
@@ -98,6 +101,10 @@ func (s *survey) missedBy(p *spread) []*site {
 		// What a server takes is often not meant for a job.
 		isForJobs := claimsPods().MatchString(claim) || p.isNeededToStart()
 		missed = slices.DeleteFunc(missed, func(at *site) bool { return at.runsToEnd() && !isForJobs })
+	}
+	if p.level == ofContainer && !claimsPods().MatchString(claim) {
+		// Each job runs a command of its own, which need not want what another's does.
+		missed = slices.DeleteFunc(missed, (*site).runsToEnd)
 	}
 	families := data.GroupBy(p.reached, func(at *site) string { return familyOf(at.Object) })
 	if p.level == ofObject && (len(families) == 1 || !s.areFew(missed, p, isClaimed)) {

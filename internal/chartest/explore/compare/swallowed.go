@@ -69,6 +69,9 @@ func (s swallower) isSuspect() bool {
 		return false
 	case s.field != "" || s.Const == true:
 		return true
+	case !k.Declared && !usage.Mentions([]byte(k.Doc()), "0"):
+		// The fallback is the only default of a value that nobody is offered a 0 for.
+		return false
 	case k.Type != nil:
 		// In most numeric fields of Kubernetes, and in any port, 0 is no value that a user means.
 		return space.KindOf(k.Type) == reflect.String
@@ -259,11 +262,16 @@ func (l *Lab) describeSwallowed(s swallower) finding.Finding {
 		Hint: `default, if and with take 0 and false for empty. Test with kindIs "invalid" or hasKey, ` +
 			"or keep the default in values.yaml.",
 	}
+	// A test may let the zero through to a fallback on the next line.
+	fallback := slices.IndexFunc(s.knob.Value.Uses, func(use usage.Use) bool {
+		isHere := use.At == s.At || s.How != usage.Defaulted && use.At.File == s.At.File && use.At.Line == s.At.Line+1
+		return isHere && use.How == usage.Defaulted && use.Const != nil
+	})
 	switch {
 	case s.Instead != nil:
 		f.Message += "replaced by " + s.Instead.String()
-	case s.How == usage.Defaulted:
-		f.Message += fmt.Sprint("replaced by ", s.Const)
+	case fallback >= 0:
+		f.Message += fmt.Sprint("replaced by ", s.knob.Value.Uses[fallback].Const)
 	default:
 		f.Message += fmt.Sprintf("%s is left out, which does not mean %v", s.field, s.zero)
 	}

@@ -59,10 +59,16 @@ func (k *Knob) isSaidToBeOptional() bool {
 	return speaksOfEmpty().MatchString(said) && !forbidsEmpty().MatchString(said)
 }
 
-// isParalleledByOptional reports whether another value is the registry of another image, and may be empty. One that
-// only takes the place of this registry is empty when it is not used, and says nothing.
+// homeOfFirstUse returns the folder of the chart or subchart whose templates read the value.
+func (k *Knob) homeOfFirstUse() string {
+	home, _, _ := strings.Cut(k.Value.Uses[0].Template, "templates/")
+	return home
+}
+
+// isParalleledByOptional reports whether another value is the registry of another image of the same chart, and may be
+// empty. One that only takes the place of this registry is empty when it is not used, and says nothing.
 func (k *Knob) isParalleledByOptional(other *Knob) bool {
-	if other.Parent == k.Parent || !other.startsImage() {
+	if other.Parent == k.Parent || !other.startsImage() || other.homeOfFirstUse() != k.homeOfFirstUse() {
 		return false
 	}
 	isRepository := func(sibling *Knob) bool { return sibling.followsInImage("/") }
