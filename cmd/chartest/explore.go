@@ -15,13 +15,14 @@ import (
 	"github.com/chartest/chartest/internal/chartest/cover"
 	"github.com/chartest/chartest/internal/chartest/explore"
 	"github.com/chartest/chartest/internal/cli"
+	"github.com/chartest/chartest/internal/cli/headroom"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/report"
 	"github.com/chartest/chartest/internal/report/shell"
 )
 
 // exploreMemory is a soft limit: the collector works harder near it, and nothing fails beyond it.
-const exploreMemory = 768 << 20
+const exploreMemory = 800<<20 + headroom.Bytes
 
 type exploreCommand struct {
 	opts          explore.Options

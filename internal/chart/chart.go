@@ -13,6 +13,7 @@ import (
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/data/yamlfile"
 	"github.com/chartest/chartest/internal/finding"
 	"github.com/chartest/chartest/internal/jsonschema"
@@ -50,6 +51,8 @@ type Chart struct {
 	valuesFile func() *yamlfile.File
 	crdFiles   func() []manifest.Output
 	schema     func() (*jsonschema.Schema, error)
+	// spelt holds what Spells has found, since every case asks for much the same.
+	spelt data.Cache[string, bool]
 }
 
 // A File is one file of a chart. Its Name is relative to the chart that holds it, with forward slashes.

@@ -15,7 +15,10 @@ import (
 // a golden or a README may quote the very accident that is looked for.
 func (c *Chart) Spells(text string) bool {
 	holds := func(file *helmchart.File) bool { return bytes.Contains(file.Data, []byte(text)) }
-	return slices.ContainsFunc(c.helm.Templates, holds) || slices.ContainsFunc(c.subcharts, func(sub *Chart) bool { return sub.Spells(text) })
+	return c.spelt.Get(text, len(text), func() bool {
+		inSubchart := func(sub *Chart) bool { return sub.Spells(text) }
+		return slices.ContainsFunc(c.helm.Templates, holds) || slices.ContainsFunc(c.subcharts, inSubchart)
+	})
 }
 
 func (c *Chart) readCRDs() []manifest.Output {

@@ -3,12 +3,42 @@ package render
 import (
 	"maps"
 	"reflect"
+	"sync"
 	"unsafe"
 )
 
 // A copier makes deep copies that are shared just where their originals are. Libraries copy a map once for each way
 // that leads to it, but Helm shares parts of `global` between charts, and a parent sees what a subchart sets there.
-type copier map[original]any
+type copier struct {
+	made map[original]any
+	// room holds the copies of files, which may be megabytes, and used counts what they have asked of it.
+	room []byte
+	used int
+}
+
+var copiers = sync.Pool{New: func() any { return &copier{made: map[original]any{}} }}
+
+func newCopier() *copier { return copiers.Get().(*copier) }
+
+// release lets another render write over the copies.
+func (c *copier) release() {
+	if c.used > len(c.room) {
+		c.room = make([]byte, c.used)
+	}
+	clear(c.made)
+	c.used = 0
+	copiers.Put(c)
+}
+
+func (c *copier) copyBytes(from []byte) []byte {
+	start := c.used
+	if c.used += cap(from); c.used > len(c.room) {
+		return append(make([]byte, 0, cap(from)), from...)
+	}
+	to := append(c.room[start:start:c.used], from...)
+	clear(to[len(to):cap(to)])
+	return to
+}
 
 // An original is a map, list or pointer.
 type original struct {
@@ -17,9 +47,9 @@ type original struct {
 	length int
 }
 
-func copyOf[T any](c copier, value T) T { return c.copy(value).(T) }
+func copyOf[T any](c *copier, value T) T { return c.copy(value).(T) }
 
-func (c copier) copy(value any) any {
+func (c *copier) copy(value any) any {
 	from := reflect.ValueOf(value)
 	if from.Kind() == reflect.Struct {
 		to := reflect.New(from.Type()).Elem()
@@ -34,15 +64,15 @@ func (c copier) copy(value any) any {
 	if from.Kind() == reflect.Slice {
 		key.length = from.Len()
 	}
-	made, found := c[key]
+	made, found := c.made[key]
 	if !found {
 		made = c.copyContent(from)
-		c[key] = made
+		c.made[key] = made
 	}
 	return made
 }
 
-func (c copier) copyContent(from reflect.Value) any {
+func (c *copier) copyContent(from reflect.Value) any {
 	// Nearly all of the work is values, for which reflection is too slow.
 	if dict, isDict := from.Interface().(map[string]any); isDict {
 		to := maps.Clone(dict)
@@ -52,6 +82,9 @@ func (c copier) copyContent(from reflect.Value) any {
 			}
 		}
 		return to
+	}
+	if bytes, isBytes := from.Interface().([]byte); isBytes {
+		return c.copyBytes(bytes)
 	}
 	var to reflect.Value
 	switch from.Kind() {
@@ -81,7 +114,7 @@ func (c copier) copyContent(from reflect.Value) any {
 }
 
 // replace puts a copy in the place of a value. It leaves out unexported fields, which templates cannot reach.
-func (c copier) replace(place reflect.Value) {
+func (c *copier) replace(place reflect.Value) {
 	switch {
 	case !place.CanSet() || !canShare(place.Kind()):
 	case place.Kind() == reflect.Struct:

@@ -57,7 +57,6 @@ type Renderer struct {
 	alone *sync.RWMutex
 
 	renders atomic.Int64
-	ballast *ballast
 
 	// scopes holds the Engine's Scope by target, and plainFiles the twin of a file with LF line endings.
 	scopes     data.Cache[string, map[string]any]

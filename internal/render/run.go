@@ -42,7 +42,9 @@ func (r *Renderer) runRewritten(ctx context.Context, j *Job, result *Result) err
 
 func (r *Renderer) runUntouched(_ context.Context, j *Job, result *Result) error {
 	objects := &cluster{objects: j.Lookup}
-	texts, err := r.engine.Render(j.Release.Tree, j.isolate(j.Release.Tree), objects.lookup)
+	copies := newCopier()
+	defer copies.release()
+	texts, err := r.engine.Render(j.Release.Tree, j.isolate(j.Release.Tree, copies), objects.lookup)
 	if err != nil {
 		result.Findings = append(result.Findings, j.TemplateFinding(r.engine.Explain(err)))
 		return nil
@@ -85,13 +87,12 @@ func (r *Renderer) run(ctx context.Context, j *Job, mode rewrite.Mode) (*run, er
 }
 
 func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run, error) {
-	dots, err := j.dots()
+	copies := newCopier()
+	dots, err := j.dots(copies)
 	if err != nil {
 		return nil, err
 	}
-	if r.renders.Add(1) == 2 {
-		r.ballast = sharedBallast()
-	}
+	r.renders.Add(1)
 	w := r.workers.take(j, mode)
 	pass := &run{runtime: r.program.NewRuntime(ctx, mode, j.Time), frames: map[string]*rewrite.Frame{}}
 	pass.runtime.Occasion = seeded.Occasion{Later: j.Later, Redraw: j.Redraw}
@@ -132,6 +133,7 @@ func (r *Renderer) runOnce(ctx context.Context, j *Job, mode rewrite.Mode) (*run
 			Message: fmt.Sprintf("the templates are still running after %s", j.Time)}
 		return &run{runtime: &rewrite.Runtime{}, err: errStuck, failure: &stuck}, nil
 	}
+	copies.release()
 	if pass.err == nil {
 		r.workers.put(w)
 		pass.failure = oversized(pass.outputs)

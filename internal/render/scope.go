@@ -13,8 +13,7 @@ import (
 
 // isolate gives tree its own metadata and files, and returns the rest of what Helm's engine takes, also copied.
 // Templates can change any of it: sortAlpha sorts .Chart.Keywords in place, and a merge reaches into every type.
-func (j *Job) isolate(tree *helmchart.Chart) map[string]any {
-	copies := copier{}
+func (j *Job) isolate(tree *helmchart.Chart, copies *copier) map[string]any {
 	for _, c := range chart.Flatten(tree) {
 		c.Metadata, c.Files = copyOf(copies, c.Metadata), copyOf(copies, c.Files)
 	}
@@ -28,9 +27,9 @@ func (j *Job) isolate(tree *helmchart.Chart) map[string]any {
 
 // dots returns the dot of each of the job's templates. As in Helm, a chart's templates share one map. Helm builds
 // them, from types that it does not export, for a twin of the release whose only template hands them to us.
-func (j *Job) dots() ([]map[string]any, error) {
+func (j *Job) dots(copies *copier) ([]map[string]any, error) {
 	twin := withoutTemplates(j.Release.Tree)
-	scope := j.isolate(twin)
+	scope := j.isolate(twin, copies)
 	twin.Templates = []*helmchart.File{{Name: "scope", Data: []byte(`{{call ` + ownValue + ` .}}`)}}
 	var root map[string]any
 	keep := func(dot map[string]any) string {

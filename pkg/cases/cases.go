@@ -66,6 +66,8 @@ func (o Options) plan() suite.PlanOptions {
 type Suite struct {
 	suite *suite.Suite
 	opts  Options
+	// ballast only has to be held.
+	ballast *ballast
 }
 
 // Open reads a chart, from a folder or an archive, and its tests. A fault in any of their files is an error.
@@ -95,7 +97,7 @@ func Open(path string, opts Options) (*Suite, error) {
 		return nil, err
 	}
 	gotest.DependOn(append(slices.Clip(opened.Plan.Inputs), opened.Plan.Dir)...)
-	return &Suite{suite: opened, opts: opts}, nil
+	return &Suite{suite: opened, opts: opts, ballast: sharedBallast()}, nil
 }
 
 // Find returns the paths of the charts that `chartest run` takes a path for: the chart itself or, for a folder of

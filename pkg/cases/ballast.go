@@ -1,4 +1,4 @@
-package render
+package cases
 
 import (
 	"sync"
@@ -9,7 +9,7 @@ import (
 // without a setting that a program which links us would feel for good.
 type ballast [64 << 20]byte
 
-// lastBallast lasts while some Renderer holds it. One for each would let garbage pile up with the number of charts.
+// lastBallast lasts while some Suite holds it. One for each would let garbage pile up with the number of charts.
 var lastBallast struct {
 	sync.Mutex
 	weak.Pointer[ballast]
