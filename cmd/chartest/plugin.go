@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,8 @@ func adaptToHelm(root *cobra.Command) {
 	// That suits the commands that stand in for `helm template`, but goldens must not depend on it.
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		namespace := os.Getenv("HELM_NAMESPACE")
-		if namespace == "" || namespace == render.DefaultNamespace || cmd.Name() != "render" && cmd.Name() != "check" {
+		takesIt := slices.Contains([]string{"render", "check", "diff"}, cmd.Name())
+		if namespace == "" || namespace == render.DefaultNamespace || !takesIt {
 			return nil
 		}
 		return cmd.Flags().Set("namespace", namespace)

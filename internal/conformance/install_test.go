@@ -31,6 +31,8 @@ func doMainJobAsPlugin(s terminal, helm, install string) {
 	s.run("$HELM plugin install " + install)
 	doMainJob(s)
 	s.run(`echo 'note: {{ .Release.Namespace }}' >> web/templates/service.yaml && $CHARTEST render web -n shop`, "note: shop")
+	s.run(`cp -R web next && echo 'more: in-{{ .Release.Namespace }}' >> next/templates/service.yaml
+$CHARTEST diff web next -n shop || true`, "in-shop")
 }
 
 func TestRelease(t *testing.T) {

@@ -294,3 +294,15 @@ func TestProgress(t *testing.T) {
 		t.Errorf("got %q, want %q", b.String(), want)
 	}
 }
+
+func TestLongUpgradeEndsWithItsVerdict(t *testing.T) {
+	for changes, want := range map[int]int{1: 1, 100: 2} {
+		r := Report{IsUpgrade: true}
+		for i := range changes {
+			r.Findings = append(r.Findings, finding.Finding{Severity: finding.Error, Check: fmt.Sprint("c", i), Message: "m"})
+		}
+		if got := printed(t, r, Options{Format: Text}); strings.Count(got, "Nothing breaking") != want {
+			t.Errorf("%d changes: want the verdict %d times in\n%s", changes, want, got)
+		}
+	}
+}

@@ -118,6 +118,12 @@ func asText(r Report, color bool) string {
 	for _, line := range r.Summary {
 		p.line("", plain, line)
 	}
+	// The lead of a long report has scrolled out of sight.
+	const screen = 50
+	if r.IsUpgrade && len(all) > 0 && strings.Count(p.String(), "\n") > screen {
+		p.WriteByte('\n')
+		p.lead(r, all)
+	}
 	return p.String()
 }
 

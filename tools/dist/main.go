@@ -51,6 +51,7 @@ func release(out string, platforms []string, portable bool) error {
 		if !ok {
 			return fmt.Errorf("got the platform %q, want OS/ARCH", platform)
 		}
+		fmt.Fprintln(os.Stderr, "building for", platform)
 		commands, err := build(goos, goarch, p.Version, portable)
 		if err != nil {
 			return err

@@ -98,7 +98,7 @@ func (t trial) describeDropped(key droppedKey, given map[string]any, fate fate) 
 			f.Hint, f.Breaking = "Remove the key after the upgrade.", false
 			return f
 		}
-		f.Hint = fmt.Sprintf("Its new name is likely %s. Move your setting there.", heir)
+		f.Hint = fmt.Sprintf("Its new name is likely %s. Set that too.", heir)
 		// The key repeated the old default, and the new one is another.
 		oldDefault, _ := data.Get(t.before.Defaults(), key.path.Names()...)
 		isComparable := data.ShapeOf(heir.Default) == data.ShapeOf(key.value)

@@ -270,7 +270,7 @@ var (
 
 	AssertFailed = usersOwn.Add(finding.Check{Name: "assert", Severity: finding.Error,
 		Doc:    "An assert in chartest.yaml does not hold.",
-		Remedy: "Mend the chart, or the assert if the chart is right."})
+		Remedy: "Change the value or the template, or else the assert."})
 	AssertUnmatched = usersOwn.Add(finding.Check{Name: "assert-unmatched", Severity: finding.Error,
 		Doc:    "An assert's select matches no object, so it would test nothing.",
 		Remedy: "Correct the select. If only some cases render such an object, give the assert their `labels`, or `optional: true`."})

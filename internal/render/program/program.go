@@ -32,7 +32,7 @@ type helm string
 func (helm) Check(q render.Request) error {
 	switch {
 	case q.WithDefaults().Capabilities != render.HelmAPIs:
-		return errors.New("--helm needs `capabilities: helm`, because `helm template` cannot leave out APIs that a cluster lacks")
+		return errors.New("--helm needs `capabilities: helm` or --capabilities helm, because `helm template` cannot leave out APIs that a cluster lacks")
 	case len(q.Lookup) > 0:
 		return errors.New("--helm cannot honour `lookup`: `helm template` looks nothing up")
 	case q.Cover:
