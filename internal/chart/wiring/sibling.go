@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"
@@ -99,6 +100,9 @@ func (r *Reading) siblingValues(t *template) []Fault {
 }
 
 func (t *template) isOutOfPlace(site read, n namesake) bool {
+	if t.namesBlock(site, n) {
+		return false
+	}
 	if n.isUnread {
 		return isAllAbout(n.home, n.away, t.reads) || t.isAmong(site, n) || t.isOnlyStranger(site.value, n)
 	}
@@ -107,6 +111,17 @@ func (t *template) isOutOfPlace(site read, n namesake) bool {
 	isField := landing != nil && landing.Verbatim() && !slices.Contains(landing.Path, data.Step{Name: "env"})
 	isStranger := isAllAbout(n.home, n.away, t.reads) || t.isOnlyStranger(site.value, n)
 	return isField && !n.isInner && isStranger
+}
+
+// namesBlock reports whether the name of the variable that a read fills, on the line above, holds that of its block.
+func (t *template) namesBlock(site read, n namesake) bool {
+	if site.At.File != t.file || n.isInner {
+		return false
+	}
+	lines := strings.Split(t.source[max(site.At.Offset-200, 0):site.At.Offset], "\n")
+	variable, isNamed := strings.CutPrefix(strings.TrimSpace(lines[max(len(lines)-2, 0)]), "- name: ")
+	letters := strings.ToLower(strings.ReplaceAll(variable, "_", ""))
+	return isNamed && !strings.Contains(variable, "{{") && strings.Contains(letters, strings.ToLower(n.away.Step.Name))
 }
 
 // landingOf returns where the value of a read is written, if it is.

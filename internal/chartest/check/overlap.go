@@ -21,7 +21,7 @@ func (r *release) selectorOverlap(s *graph.Selection) []tie {
 	own := meantFor(s)
 	for _, other := range s.Matches {
 		// A test's pod is there for seconds, and only when somebody asks.
-		if own == nil || other == own || other.Hook.RunsOn("test") || other.Hook.RunsOn("test-success") {
+		if own == nil || other == own || other.Hook.RunsOn("test") {
 			continue
 		}
 		harm := harmOf(s, own, other)

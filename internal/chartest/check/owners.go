@@ -13,6 +13,11 @@ func (r *release) replicasBesideAutoscaler(ref *graph.Reference) []tie {
 	if ref.Use != graph.Scales || ref.To == nil || data.At[any](ref.To.Fields, "spec", "replicas") == nil {
 		return nil
 	}
+	// An autoscaler that is held at one number has nothing to lose.
+	least, most := data.At[any](ref.From.Fields, "spec", "minReplicas"), data.At[any](ref.From.Fields, "spec", "maxReplicas")
+	if replicas := data.At[any](ref.To.Fields, "spec", "replicas"); fmt.Sprint(least, most) == fmt.Sprint(replicas, replicas) {
+		return nil
+	}
 	// A chart may look up the number that the autoscaler has chosen.
 	if r.Spells != nil && r.Spells(`lookup "apps/v1"`) {
 		return nil

@@ -156,11 +156,15 @@ func (r *release) unmatchedSelector(s *graph.Selection) []tie {
 func (r *release) isForRelease(s *graph.Selection, nearest *graph.Node, unmet []graph.Term) bool {
 	if s.Purpose == graph.Admits {
 		// A policy also admits clients, and components that are switched off. So it takes a slip of the pen.
-		letters := strings.NewReplacer("-", "", "_", "", ".", "")
-		label := data.At[string](s.LabelsOf(nearest), unmet[0].Key)
-		return len(unmet) == 1 && label != "" && slices.ContainsFunc(unmet[0].Values, func(value string) bool {
-			return strings.EqualFold(letters.Replace(value), letters.Replace(label))
-		})
+		return len(unmet) == 1 && isSlipOf(unmet[0], s.LabelsOf(nearest))
+	}
+	// Pods may keep away from another program's, whose name stands where theirs has its own.
+	namesOther := func(term graph.Term) bool {
+		_, hasKey := s.LabelsOf(nearest)[term.Key]
+		return hasKey && !slices.ContainsFunc(term.Values, r.isOfRelease) && !isSlipOf(term, s.LabelsOf(nearest))
+	}
+	if s.Purpose == graph.Avoids && slices.ContainsFunc(unmet, namesOther) {
+		return false
 	}
 	namesRelease := func(term graph.Term) bool { return slices.ContainsFunc(term.Values, r.isOfRelease) }
 	isAboutOwn := s.Purpose == graph.Protects || s.Purpose == graph.Spreads
@@ -226,4 +230,13 @@ func portNamesOf(n *graph.Node) (names []string) {
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// isSlipOf reports whether a term asks for a label in another spelling than it has.
+func isSlipOf(term graph.Term, labels map[string]any) bool {
+	letters := strings.NewReplacer("-", "", "_", "", ".", "")
+	label := data.At[string](labels, term.Key)
+	return label != "" && slices.ContainsFunc(term.Values, func(value string) bool {
+		return strings.EqualFold(letters.Replace(value), letters.Replace(label))
+	})
 }

@@ -160,6 +160,12 @@ func TestTies(t *testing.T) {
 		{"selector-overlap", "a Service that opts out", web("", http) + service("a", toWeb) +
 			object("Service", `b, labels: {app: web, scrape: "«true¦false»"}`, "spec: {selector: {app: web}, "+toWeb+"}") +
 			selecting("ServiceMonitor", "selector", "app: web", "endpoints: [{port: http}]"), ""},
+		{"hook-order", "a test by its old name", job("test-success") + account(hook("demo-job", "«pre-delete¦test»")), ""},
+		{"autoscaled-replicas", "held at one number", object("Deployment", "demo-web", "spec: {replicas: 1}") +
+			object("HorizontalPodAutoscaler", "a", strings.Replace(scale, "{", "{minReplicas: 1, maxReplicas: «2¦1», ", 1)), ""},
+		{"unmatched-selector", "away from another program", workload("Deployment", "demo-web", "app: my-web, release: demo",
+			"affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
+				"[{labelSelector: {matchLabels: {app: «myWeb¦db», release: demo}}}]}}", ""), ""},
 		{"hook-order", "weights", job("pre-install") + account(hook("demo-job", `pre-install, helm.sh/hook-weight: "«¦-»1"`)), ""},
 		{"hook-order", "deleted", job("post-install") +
 			account(hook("demo-job", "pre-install«, helm.sh/hook-delete-policy: hook-succeeded¦»")), ""},

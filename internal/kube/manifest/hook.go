@@ -65,7 +65,13 @@ func (o *Object) annotationList(key string) []string {
 }
 
 // RunsOn reports whether Helm creates the hook at an event. It is false of a nil Hook.
-func (h *Hook) RunsOn(event string) bool { return h != nil && slices.Contains(h.Events, event) }
+func (h *Hook) RunsOn(event string) bool {
+	// Helm reads test-success as test.
+	isSame := func(own string) bool {
+		return strings.TrimSuffix(own, "-success") == strings.TrimSuffix(event, "-success")
+	}
+	return h != nil && slices.ContainsFunc(h.Events, isSame)
+}
 
 // DeletedOn reports whether the hook has a delete policy. It is false of a nil Hook.
 func (h *Hook) DeletedOn(policy string) bool {

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +24,7 @@ import (
 	"github.com/chartest/chartest/internal/chart"
 	"github.com/chartest/chartest/internal/data"
 	"github.com/chartest/chartest/internal/finding"
+	"github.com/chartest/chartest/internal/kube/manifest"
 	"github.com/chartest/chartest/internal/render"
 )
 
@@ -101,6 +103,10 @@ func (g *Gauge) Check(request render.Request, result *render.Result) ([]finding.
 	if g.surelyFits(len(chartJSON), append(texts, names.String())) {
 		return nil, nil
 	}
+	// Many small documents compress far better together, but any change to one then costs its whole run.
+	if g.surelyFits(len(chartJSON), append(runsOf(result.Manifests), string(valuesJSON), result.Notes)) {
+		return nil, nil
+	}
 	size, stored := g.storedSize(request, values, result)
 	if !stored || size <= corev1.MaxSecretSize {
 		return nil, nil
@@ -110,6 +116,23 @@ func (g *Gauge) Check(request render.Request, result *render.Result) ([]finding.
 			(size+1023)>>10, corev1.MaxSecretSize>>10, largestParts(g.renderer.Chart(), valuesJSON, result))}
 	f.Hint = finding.ShrinkRelease
 	return []finding.Finding{f}, nil
+}
+
+// runsOf joins the manifests of one kind and folder, which Helm stores next to each other.
+func runsOf(manifests []manifest.Manifest) (texts []string) {
+	for _, run := range data.GroupBy(manifests, func(m manifest.Manifest) string {
+		if len(m.Objects) != 1 || m.Objects[0].Hook() != nil {
+			return fmt.Sprint(m.Template, ":", m.Line)
+		}
+		return m.Objects[0].Kind + " " + path.Dir(m.Template)
+	}) {
+		var text strings.Builder
+		for _, m := range run {
+			text.WriteString("---\n# Source: " + m.Template + "\n" + m.Written + "\n")
+		}
+		texts = append(texts, text.String())
+	}
+	return texts
 }
 
 // surelyFits compresses no more than it takes to clear a release. What it has not compressed counts in full.

@@ -150,7 +150,9 @@ func (s *survey) inScope(sites []*site, block *space.Knob, members []*site) []*s
 		}
 	}
 	return slices.DeleteFunc(sites, func(at *site) bool {
-		return !slices.ContainsFunc(shared, at.dependsOn)
+		// What prints all values depends on every block, and belongs to none.
+		printsAll := func(use usage.Use) bool { return use.Template == at.Template && use.PassesOn() }
+		return !slices.ContainsFunc(shared, at.dependsOn) || slices.ContainsFunc(s.Solver.Analysis.Values.Uses, printsAll)
 	})
 }
 

@@ -38,15 +38,16 @@ func (l *Lab) installSecond(first *release, name, namespace string) *renaming {
 // isOnePerCluster reports whether the root chart adds to the cluster's own API, which only one release can do.
 func isOnePerCluster(r *release) bool {
 	return len(r.CRDs) > 0 || r.First(func(n *graph.Node) bool {
-		return slices.Contains([]string{"CustomResourceDefinition", "APIService", "CSIDriver"}, n.Kind)
+		return slices.Contains([]string{"CustomResourceDefinition", "APIService", "CSIDriver",
+			"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, n.Kind)
 	}) != nil
 }
 
 // mayCollide reports whether Helm would refuse an object that another release has, and its name is the chart's to choose.
 func (r *renaming) mayCollide(n *graph.Node) bool {
-	// Others know these by their names, and a webhook guards the whole cluster, so that one is enough.
+	// Others know these by their names.
 	isPublic := slices.Contains([]string{"Namespace", "StorageClass", "IngressClass", "GatewayClass", "RuntimeClass",
-		"PriorityClass", "VolumeSnapshotClass", "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, n.Kind)
+		"PriorityClass", "VolumeSnapshotClass"}, n.Kind)
 	return r.now[n] != nil && n.Object.Hook() == nil && !isPublic
 }
 
