@@ -34,7 +34,7 @@ func (s *survey) registryGaps() (gaps []gap) {
 		for _, k := range knobs {
 			var reached, missed []siteContainer
 			for _, c := range all {
-				if slices.Contains(c.intakes, intake{k, image, c.Container.Name}) {
+				if slices.Contains(c.intakes, intake{k, image, c.Name}) {
 					reached = append(reached, c)
 				} else {
 					missed = append(missed, c)
@@ -48,7 +48,7 @@ func (s *survey) registryGaps() (gaps []gap) {
 				reachedSites = append(reachedSites, c.site)
 			}
 			for _, c := range missed {
-				in := intake{k, image, c.Container.Name}
+				in := intake{k, image, c.Name}
 				gaps = append(gaps, gap{intake: in, missed: c.site, reached: reachedSites})
 			}
 		}
