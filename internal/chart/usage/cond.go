@@ -2,7 +2,6 @@ package usage
 
 import (
 	"fmt"
-	"slices"
 )
 
 // An Op is the operator of a [Cond].
@@ -45,25 +44,32 @@ const maxCondSize = 300
 // Values returns the values that the condition depends on, in order, each once.
 func (c *Cond) Values() []*Value {
 	var values []*Value
+	seen := map[*Value]bool{nil: true}
+	add := func(v *Value) {
+		if !seen[v] {
+			values, seen[v] = append(values, v), true
+		}
+	}
 	for _, atom := range c.Atoms() {
-		for _, v := range append([]*Value{atom.Value}, atom.Inputs...) {
-			if v != nil && !slices.Contains(values, v) {
-				values = append(values, v)
-			}
+		add(atom.Value)
+		for _, v := range atom.Inputs {
+			add(v)
 		}
 	}
 	return values
 }
 
 // Atoms returns the parts of the condition other than Not, And and Or.
-func (c *Cond) Atoms() []*Cond {
+func (c *Cond) Atoms() []*Cond { return c.appendAtoms(nil) }
+
+func (c *Cond) appendAtoms(atoms []*Cond) []*Cond {
 	switch {
 	case c == nil:
-		return nil
+		return atoms
 	case c.Op == Not || c.Op == And || c.Op == Or:
-		return append(c.X.Atoms(), c.Y.Atoms()...)
+		return c.Y.appendAtoms(c.X.appendAtoms(atoms))
 	}
-	return []*Cond{c}
+	return append(atoms, c)
 }
 
 // String returns the condition in words, as in `a.enabled and not (b = "x")`.
@@ -164,7 +170,7 @@ func or(x, y *Cond) *Cond {
 }
 
 func bounded(c *Cond) *Cond {
-	if c.size > maxCondSize {
+	if c != nil && c.size > maxCondSize {
 		return &Cond{Op: Opaque, Inputs: c.Values()}
 	}
 	return c

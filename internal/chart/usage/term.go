@@ -100,7 +100,7 @@ func (e *evaluator) choose(among ...option) term {
 	for _, outer := range among {
 		for _, inner := range options(outer.term) {
 			if when := and(outer.when, inner.when); !when.never() {
-				flat = append(flat, option{when, inner.term})
+				flat = append(flat, option{e.bounded(when), inner.term})
 			}
 		}
 	}
@@ -117,11 +117,24 @@ func (e *evaluator) choose(among ...option) term {
 	return choice{options: flat}
 }
 
+// bounded counts the work of cutting a condition short, which far exceeds that of a step.
+func (e *evaluator) bounded(c *Cond) *Cond {
+	cut := bounded(c)
+	if cut != c {
+		e.steps += (c.size + len(cut.Inputs)) / 4
+	}
+	return cut
+}
+
 // apply maps f over the options of t, each under its own guard.
 func (e *evaluator) apply(t term, f func(term) term) term {
 	c, ok := t.(choice)
 	if !ok {
 		return f(t)
+	}
+	// Choices within choices multiply the work of one step.
+	if e.steps += len(c.options); e.steps > maxSteps {
+		return literal{}
 	}
 	results := make([]option, len(c.options))
 	for i, o := range c.options {
