@@ -113,10 +113,14 @@ func (t *template) isOutOfPlace(site read, n namesake) bool {
 	return isField && !n.isInner && isStranger
 }
 
-// namesBlock reports whether the name of the variable that a read fills, on the line above, holds that of its block.
+// namesBlock reports whether a read fills something that is named after its block: a list such as initContainers, or
+// the variable on the line above.
 func (t *template) namesBlock(site read, n namesake) bool {
 	if site.At.File != t.file || n.isInner {
 		return false
+	}
+	if slices.Contains(fieldOf(t.landingOf(site)).Names(), n.away.Step.Name+"s") {
+		return true
 	}
 	lines := strings.Split(t.source[max(site.At.Offset-200, 0):site.At.Offset], "\n")
 	variable, isNamed := strings.CutPrefix(strings.TrimSpace(lines[max(len(lines)-2, 0)]), "- name: ")

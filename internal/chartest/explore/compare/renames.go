@@ -21,6 +21,8 @@ const otherNamespace = "my-namespace"
 func findRenames(l *Lab) []Fault {
 	wideNames, narrowNames := l.optionsFor(namePath, func(k *space.Knob) string { return k.Label })
 	wideMoves, narrowMoves := l.optionsFor(namespacePath, func(*space.Knob) string { return otherNamespace })
+	// A helper may look for a namespace in any block, though the chart offers none there.
+	narrowMoves = slices.DeleteFunc(narrowMoves, func(o *space.Option) bool { return !o.Knob.IsDocumented() })
 	var experiments []experiment
 	add := func(run func(*Lab, *release, []*space.Option) []mishap, changes ...*space.Option) {
 		if len(changes) > 0 {

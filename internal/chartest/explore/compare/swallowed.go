@@ -60,8 +60,10 @@ func (s swallower) isSuspect() bool {
 	case s.How != usage.Defaulted || s.Func == "dig":
 		return s.field != "" && space.IsEmptinessTest(s.Use)
 	case s.Instead != nil && k.ScalarShape() == data.Boolean:
+		// A value that is only ever tested may as well be a text, for which false means nothing.
+		isFlag := k.Base != nil || k.Type != nil || data.ShapeOf(s.Instead.Default) == data.Boolean
 		// Where both are false to begin with, either is meant to switch the thing on.
-		return k.Base != false || s.Instead.Default == true
+		return isFlag && (k.Base != false || s.Instead.Default == true)
 	case s.Instead != nil:
 		// A default of 0 is the chart's own way to say "not set".
 		return s.field != "" && k.Base != 0.0
