@@ -18,10 +18,10 @@ func (r *release) selectorOverlap(s *graph.Selection) []tie {
 	if s.OfServices {
 		return scrapedTwice(s)
 	}
-	own := meantFor(s)
+	own, harmless := meantFor(s), []string{"test", "pre-delete", "post-delete"}
 	for _, other := range s.Matches {
-		// A test's pod is there for seconds, and only when somebody asks.
-		if own == nil || other == own || other.Hook.RunsOn("test") {
+		// Such a hook's pod is there for seconds, when somebody tests the release or deletes it.
+		if own == nil || other == own || slices.ContainsFunc(harmless, other.Hook.RunsOn) {
 			continue
 		}
 		harm := harmOf(s, own, other)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -191,6 +192,11 @@ func (r *release) mayWrite(n *graph.Node, kind, name string, verbs ...string) bo
 	isTold := slices.ContainsFunc(n.Pods.Containers, func(container graph.Field) bool {
 		return slices.ContainsFunc(container.Find("command[] args[] env[].value"), func(text graph.Field) bool {
 			return hasWord(text.Text(), name)
+		})
+	})
+	isTold = isTold || slices.ContainsFunc(n.Out, func(ref graph.Reference) bool {
+		return ref.To != nil && ref.To.Is("ConfigMap") && slices.ContainsFunc(ref.To.Find("data"), func(files graph.Field) bool {
+			return hasWord(fmt.Sprint(files.Value), name)
 		})
 	})
 	if isJob == isTold {

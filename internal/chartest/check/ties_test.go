@@ -166,6 +166,11 @@ func TestTies(t *testing.T) {
 		{"unmatched-selector", "away from another program", workload("Deployment", "demo-web", "app: my-web, release: demo",
 			"affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "+
 				"[{labelSelector: {matchLabels: {app: «myWeb¦db», release: demo}}}]}}", ""), ""},
+		{"selector-overlap", "a hook of the release's end", web("", http) + service("demo-web", "ports: [{port: 8080}]") +
+			workload("Job", hook("demo-job", "«post-install¦pre-delete»"), "app: web", "", "command: [clean]"), ""},
+		{"missing-object", "a controller's, by its ConfigMap", reader + account("demo-job") + rights("demo-job", "create") +
+			workload("Deployment", "demo-maker", "app: maker", "serviceAccountName: demo-job", "envFrom: [{configMapRef: {name: a}}]") +
+			object("ConfigMap", "a", "data: {secret: demo-«db¦auth»}"), ""},
 		{"hook-order", "weights", job("pre-install") + account(hook("demo-job", `pre-install, helm.sh/hook-weight: "«¦-»1"`)), ""},
 		{"hook-order", "deleted", job("post-install") +
 			account(hook("demo-job", "pre-install«, helm.sh/hook-delete-policy: hook-succeeded¦»")), ""},

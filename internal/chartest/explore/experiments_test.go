@@ -214,6 +214,21 @@ func TestExperimentsCanBeAccepted(t *testing.T) {
 	}
 }
 
+func TestChartForTheWholeClusterIsNotInstalledTwice(t *testing.T) {
+	fixed := edit{"roles.yaml", `{{ include "name" . }}-{{ .Release.Namespace }}-read`, "reader"}
+	for _, object := range []string{
+		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}}`,
+		`{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}},
+  template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}}`,
+	} {
+		for _, f := range exploreEdited(t, fixed, edit{"templates/more.yaml", "", object}) {
+			if f.Check == check.ReleaseCollision {
+				t.Errorf("beside %s: got %v", object, f)
+			}
+		}
+	}
+}
+
 func TestCollisionSaysInWhichNamespaces(t *testing.T) {
 	for name, want := range map[string]string{
 		"reader":                          "in any namespace",

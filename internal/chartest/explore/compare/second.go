@@ -35,10 +35,10 @@ func (l *Lab) installSecond(first *release, name, namespace string) *renaming {
 	return &renaming{first, second, counterparts(first, second)}
 }
 
-// isOnePerCluster reports whether the root chart adds to the cluster's own API, which only one release can do.
+// isOnePerCluster reports whether a chart adds to the cluster's own API or runs on every node, as only one release does.
 func isOnePerCluster(r *release) bool {
 	return len(r.CRDs) > 0 || r.First(func(n *graph.Node) bool {
-		return slices.Contains([]string{"CustomResourceDefinition", "APIService", "CSIDriver",
+		return slices.Contains([]string{"CustomResourceDefinition", "APIService", "CSIDriver", "DaemonSet",
 			"MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"}, n.Kind)
 	}) != nil
 }
@@ -154,7 +154,7 @@ func (r *renaming) collision(n, example *graph.Node, where string) mishap {
 // installElsewhere finds the objects without a namespace whose names lack it, though those of others have it.
 func (l *Lab) installElsewhere(first *release, _ []*space.Option) (found []mishap) {
 	example := first.First(func(n *graph.Node) bool {
-		return n.Namespace == "" && strings.Contains(n.Name, first.namespace)
+		return n.Namespace == "" && n.Kind != "Namespace" && strings.Contains(n.Name, first.namespace)
 	})
 	if example == nil {
 		return nil

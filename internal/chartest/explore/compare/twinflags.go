@@ -59,7 +59,7 @@ func (s *survey) flagsByTemplate() map[string][]*space.Knob {
 // flagsOwedTo returns an option for each of some flags that a twin never reads, though it takes its neighbours.
 func (s *survey) flagsOwedTo(p twins, flags []*space.Knob) (options []*space.Option) {
 	for _, k := range flags {
-		if k.Templates[p.missed.Template] {
+		if k.Templates[p.missed.Template] || p.isUnderOwnKind(k) {
 			continue
 		}
 		at := slices.IndexFunc(k.Options, func(o *space.Option) bool { return o.Trust == space.Sure && o.Data != nil })

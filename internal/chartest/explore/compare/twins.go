@@ -112,6 +112,8 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 		return false
 	case in.level == ofObject && !p.missed.hasFieldOf(p.reached, in.field):
 		return false
+	case p.isUnderOwnKind(in.knob):
+		return false
 	case in.level == ofObject && isSaidToBeFor(in.knob, p.reached) && !isSaidToBeFor(in.knob, p.missed):
 		return false
 	case p.standIn && s.isSetting(in) && s.settingsDifferBesides(p, in.knob):
@@ -126,6 +128,12 @@ func (s *survey) suitsTwin(p twins, in intake) bool {
 	}
 	isOwn := func(other intake) bool { return other.slot == in.slot && !p.reached.takesAnywhere(other.knob) }
 	return len(p.missed.knobsBeside(in, isOwn)) == 0
+}
+
+// isUnderOwnKind reports whether a value lies in a block that is named after the kind of the twin that honours it.
+func (p twins) isUnderOwnKind(k *space.Knob) bool {
+	isKind := func(key string) bool { return strings.EqualFold(key, p.reached.Kind) }
+	return p.reached.Kind != p.missed.Kind && slices.ContainsFunc(k.Value.Path().Names(), isKind)
 }
 
 // isSaidToBeFor reports whether a value's comment names the kind of a site, or the ReplicaSets of a Deployment.
