@@ -5,7 +5,7 @@
 package headroom
 
 // Bytes is how much of the heap only seems to be in use.
-const Bytes = 96 << 20
+const Bytes = 72 << 20
 
 // ballast is never touched, so it takes no memory. The collector waits for as much garbage as it thinks is in use.
 var ballast = make([]byte, Bytes) //nolint:unused // It only has to be there.
