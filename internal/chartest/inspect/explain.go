@@ -192,9 +192,11 @@ func (e *explainer) trace(ctx context.Context, f finding.Finding) (finding.Findi
 		f.Hint = strings.TrimSpace(fmt.Sprintf("%s Included from %s:%d.", f.Hint, caller.File, caller.Line))
 	}
 	// What lies between two objects has its second place in the other, and a name's helper serves both.
-	if at, isHelpers := output.Helper(line); isHelpers && at != from.At && !check.Is(f, finding.Link) {
-		place := finding.Place{File: at.File, Line: at.Line, Role: "the value is put together at"}
-		f.Related = append(slices.Clip(f.Related), place)
+	if !check.Is(f, finding.Link) {
+		if at, isHelpers := output.Helper(line); isHelpers && at != from.At {
+			place := finding.Place{File: at.File, Line: at.Line, Role: "the value is put together at"}
+			f.Related = append(slices.Clip(f.Related), place)
+		}
 	}
 	if object == nil {
 		return f, nil

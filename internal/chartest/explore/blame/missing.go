@@ -234,7 +234,6 @@ func isNullBlock(o *space.Option) bool {
 	return o.Data == nil && o.Items == 0 && !o.Knob.InItem && data.ShapeOf(o.Knob.Base) == data.Object
 }
 
-// comment returns what values.yaml says of a knob, or nil.
 // deletedBlock returns the choice that deletes a block, unless the chart tells its users to.
 func (e *Evidence) deletedBlock() *space.Option {
 	return e.choice(func(o *space.Option) bool {

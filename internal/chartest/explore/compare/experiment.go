@@ -219,4 +219,4 @@ func (l *Lab) retry(e experiment, choices, changes []*space.Option, m mishap) (a
 }
 
 // ownerOf returns the chart or subchart that wrote an object.
-func ownerOf(n *graph.Node) string { return chartOf(n.Source.Template) }
+func ownerOf(n *graph.Node) string { return space.ChartOf(n.Source.Template) }

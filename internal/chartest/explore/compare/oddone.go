@@ -33,7 +33,7 @@ func (s *survey) oddOnesOut() (gaps []gap) {
 			if !s.maySpread(in) {
 				continue
 			}
-			id := key{in.knob, in.slot, chartOf(at.Template)}
+			id := key{in.knob, in.slot, space.ChartOf(at.Template)}
 			if known[id] == nil {
 				known[id] = &spread{knob: in.knob, slot: in.slot}
 				spreads = append(spreads, known[id])
@@ -87,7 +87,7 @@ var claimsPods = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 func (s *survey) missedBy(p *spread) []*site {
 	var missed []*site
 	for _, at := range s.sites {
-		isInChart := chartOf(at.Template) == chartOf(p.reached[0].Template)
+		isInChart := space.ChartOf(at.Template) == space.ChartOf(p.reached[0].Template)
 		if isInChart && !slices.Contains(p.reached, at) && s.couldTake(at, p) {
 			missed = append(missed, at)
 		}

@@ -17,7 +17,7 @@ type siteContainer struct {
 // registryGaps returns the containers that are left out by a value which starts the names of most of a chart's images.
 func (s *survey) registryGaps() (gaps []gap) {
 	image := slot{ofContainer, "image"}
-	for _, sites := range data.GroupBy(s.sites, func(at *site) string { return chartOf(at.Template) }) {
+	for _, sites := range data.GroupBy(s.sites, func(at *site) string { return space.ChartOf(at.Template) }) {
 		var all []siteContainer
 		var knobs []*space.Knob
 		for _, at := range sites {

@@ -223,12 +223,6 @@ func demands(c *usage.Cond, v *usage.Value) bool {
 	return c != nil && c.Value == v
 }
 
-// chartOf returns the folder of the chart that has a template, which is empty for the root chart.
-func chartOf(template string) string {
-	folder, _, _ := strings.Cut(template, "templates/")
-	return folder
-}
-
 // The families of several kinds.
 const workload, rbac = "workload", "RBAC object"
 

@@ -30,7 +30,7 @@ func (s *survey) partialSwitches() (suspects []kindSwitch) {
 	for _, w := range switches {
 		first := w.removed[0]
 		others := slices.DeleteFunc(slices.Clone(s.sites), func(at *site) bool {
-			isAlike := familyOf(at.Object) == familyOf(first.Object) && chartOf(at.Template) == chartOf(first.Template)
+			isAlike := familyOf(at.Object) == familyOf(first.Object) && space.ChartOf(at.Template) == space.ChartOf(first.Template)
 			return !isAlike || slices.Contains(w.removed, at)
 		})
 		// The switch's own block is about the kind, and the one above says whose objects those are.
@@ -56,9 +56,7 @@ func (s *survey) partialSwitches() (suspects []kindSwitch) {
 // isFor reports whether a switch may be meant for a site of its family. One for roles may be for the cluster's alone.
 func (w kindSwitch) isFor(at *site) bool {
 	// A hook's roles last only while it runs, and it cannot count on any that users bring.
-	isHook := func(at *site) bool {
-		return data.At[string](at.Fields, "metadata", "annotations", "helm.sh/hook") != ""
-	}
+	isHook := func(at *site) bool { return at.Hook() != nil }
 	if isHook(at) && !slices.ContainsFunc(w.removed, isHook) {
 		return false
 	}

@@ -38,7 +38,7 @@ func (s *survey) findTwins() (pairs []twins) {
 		for _, i := range slices.Sorted(maps.Keys(sharers)) {
 			reached := workloads[i]
 			isAlike := reached.runsToEnd() == missed.runsToEnd() && reached.isForWindows() == missed.isForWindows()
-			if reached == missed || !isAlike || chartOf(reached.Template) != chartOf(missed.Template) {
+			if reached == missed || !isAlike || space.ChartOf(reached.Template) != space.ChartOf(missed.Template) {
 				continue
 			}
 			pair := twins{reached: reached, missed: missed, standIn: s.standInForEachOther(reached, missed)}

@@ -1,10 +1,9 @@
 package space
 
 import (
-	"strings"
-
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/chartest/chartest/internal/chart/usage"
 	"github.com/chartest/chartest/internal/chart/valuesdoc"

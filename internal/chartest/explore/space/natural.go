@@ -59,16 +59,19 @@ func (k *Knob) isSaidToBeOptional() bool {
 	return speaksOfEmpty().MatchString(said) && !forbidsEmpty().MatchString(said)
 }
 
-// homeOfFirstUse returns the folder of the chart or subchart whose templates read the value.
-func (k *Knob) homeOfFirstUse() string {
-	home, _, _ := strings.Cut(k.Value.Uses[0].Template, "templates/")
-	return home
+// ChartOf returns the folder of the chart or subchart that holds a template.
+func ChartOf(template string) string {
+	folder, _, _ := strings.Cut(template, "templates/")
+	return folder
 }
 
 // isParalleledByOptional reports whether another value is the registry of another image of the same chart, and may be
 // empty. One that only takes the place of this registry is empty when it is not used, and says nothing.
 func (k *Knob) isParalleledByOptional(other *Knob) bool {
-	if other.Parent == k.Parent || !other.startsImage() || other.homeOfFirstUse() != k.homeOfFirstUse() {
+	if other.Parent == k.Parent || !other.startsImage() {
+		return false
+	}
+	if ChartOf(other.Value.Uses[0].Template) != ChartOf(k.Value.Uses[0].Template) {
 		return false
 	}
 	isRepository := func(sibling *Knob) bool { return sibling.followsInImage("/") }
